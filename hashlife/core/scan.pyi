@@ -1,0 +1,6 @@
+from collections.abc import Iterator
+
+from hashlife.core.store import Tree
+
+def cells(tree: Tree) -> Iterator[tuple[int, int]]: ...
+def encode_runs(tree: Tree, left: int, top: int) -> str: ...

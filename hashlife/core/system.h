@@ -1,0 +1,100 @@
+/* What the core needs from the processor and the operating system, and Cython cannot say. */
+#ifndef HASHLIFE_SYSTEM_H
+#define HASHLIFE_SYSTEM_H
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define hl_prefetch(address) __builtin_prefetch(address)
+#define hl_lowest_bit(bits) __builtin_ctzll(bits)
+#define hl_highest_bit(bits) (63 - __builtin_clzll(bits))
+
+/* Spelt out because the builtin is a library call on baseline x86-64. */
+static inline uint64_t hl_count_bits(uint64_t bits) {
+    bits -= (bits >> 1) & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+    return (((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56;
+}
+
+/* Hash two words: the halves of their 128-bit product, folded together. The constants are
+   digits of pi and e, there to keep the factors of sparse words far from zero. */
+static inline uint64_t hl_mix(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)(a ^ 0x243F6A8885A308D3) * (b ^ 0xB7E151628AED2A6B);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* Bit i of the answer says whether byte i of the 16 equals `wanted`. */
+static inline uint32_t hl_match_bytes(const uint8_t *bytes, uint8_t wanted) {
+#ifdef __SSE2__
+    __m128i all = _mm_loadu_si128((const __m128i *)bytes);
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi32(wanted * 0x01010101u)));
+#else
+    typedef uint8_t bytes16 __attribute__((vector_size(16)));
+    typedef uint64_t words2 __attribute__((vector_size(16)));
+    bytes16 all;
+    memcpy(&all, bytes, 16);
+    words2 bits = (words2)(all == wanted) & 0x8040201008040201;
+    return (bits[0] * 0x0101010101010101) >> 56 | (bits[1] * 0x0101010101010101) >> 56 << 8;
+#endif
+}
+
+static inline double hl_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+/* hl_resize(block, old_bytes, bytes) resizes a block that is aligned to a cache line. Sizes are
+   multiples of 4096, and a size of 0 stands for no block. New bytes are zero. If the system
+   refuses, it returns NULL and the old block stands. */
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+
+/* Pages are moved, not copied, so a growing block is never held twice. Large blocks start on a
+   huge page, since random reads otherwise spend much of their time on address translation. */
+static inline void *hl_resize(void *block, size_t old_bytes, size_t bytes) {
+    const size_t huge = 2 << 20;
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    void *moved;
+    if (bytes == 0) {
+        if (block) munmap(block, old_bytes);
+        return NULL;
+    }
+    if (!block) {
+        moved = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+    } else if (bytes <= old_bytes || bytes < huge) {
+        moved = mremap(block, old_bytes, bytes, MREMAP_MAYMOVE);
+    } else {
+        char *room = mmap(NULL, bytes + huge, PROT_NONE, flags, -1, 0);
+        if (room == MAP_FAILED) return NULL;
+        size_t lead = -(uintptr_t)room % huge;
+        if (lead) munmap(room, lead);
+        munmap(room + lead + bytes, huge - lead);
+        moved = mremap(block, old_bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, room + lead);
+        if (moved == MAP_FAILED) munmap(room + lead, bytes);
+    }
+    if (moved == MAP_FAILED) return NULL;
+    if (bytes >= huge) madvise(moved, bytes, MADV_HUGEPAGE);
+    return moved;
+}
+
+#else
+
+static inline void *hl_resize(void *block, size_t old_bytes, size_t bytes) {
+    void *moved = NULL;
+    if (bytes) {
+        if (posix_memalign(&moved, 64, bytes)) return NULL;
+        memset(moved, 0, bytes);
+        if (block) memcpy(moved, block, bytes < old_bytes ? bytes : old_bytes);
+    }
+    free(block);
+    return moved;
+}
+
+#endif
+#endif

@@ -1,0 +1,54 @@
+"""What hashlife raises and warns."""
+
+
+class HashlifeError(Exception):
+    """The base of every error that hashlife raises on purpose."""
+
+
+class InputError(HashlifeError, ValueError):
+    """An argument or a file cannot be used as it is."""
+
+
+class FormatError(InputError):
+    """A file or text is not a pattern. `line` and `column` count from 1, and may be None."""
+
+    def __init__(
+        self,
+        cause: str,
+        source: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
+    ) -> None:
+        super().__init__(cause, source, line, column)
+        self.cause = cause
+        self.source = source
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        position = f"line {self.line}, column {self.column}" if self.line else None
+        return ": ".join(part for part in (self.source, position, self.cause) if part)
+
+
+class RuleError(InputError):
+    """A rule is misspelt or not supported."""
+
+
+class LimitError(InputError):
+    """A number, a pattern or a file is past one of the documented limits."""
+
+
+class MemoryLimitError(HashlifeError, MemoryError):
+    """The work does not fit in the memory allowed. Every existing pattern is still valid."""
+
+
+class HashlifeWarning(UserWarning):
+    """A file was read, but perhaps not as its author meant."""
+
+
+class CellDataError(InputError):
+    """Private: the core found a fault `offset` characters into the text that it was given."""
+
+    def __init__(self, cause: str, offset: int) -> None:
+        super().__init__(cause)
+        self.offset = offset
