@@ -1,0 +1,45 @@
+"""A fast, exact research engine for Conway's Life and its relatives.
+
+The names in `__all__` are public and will keep working. Every other module is private.
+"""
+
+from hashlife import core as core  # First, to say so if the engine is not built.
+from hashlife import naive
+from hashlife.catalogue import named, names
+from hashlife.errors import (
+    FormatError,
+    HashlifeError,
+    HashlifeWarning,
+    InputError,
+    LimitError,
+    MemoryLimitError,
+    RuleError,
+)
+from hashlife.geometry import Box
+from hashlife.memory import Stats, set_memory_limit, stats
+from hashlife.pattern import Pattern, Progress, read
+from hashlife.rules import Rule
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Box",
+    "FormatError",
+    "HashlifeError",
+    "HashlifeWarning",
+    "InputError",
+    "LimitError",
+    "MemoryLimitError",
+    "Pattern",
+    "Progress",
+    "Rule",
+    "RuleError",
+    "Stats",
+    "__version__",
+    "naive",
+    "named",
+    "names",
+    "read",
+    "set_memory_limit",
+    "stats",
+]

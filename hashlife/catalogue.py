@@ -1,0 +1,36 @@
+"""The classic patterns that come with the package."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from hashlife.errors import InputError
+from hashlife.pattern import Pattern, read
+
+_FOLDER = Path(import_module("hashlife.patterns").__path__[0])
+
+
+def names() -> list[str]:
+    """The names that `named` knows, in alphabetical order."""
+    return sorted(path.stem for path in _FOLDER.glob("*.rle"))
+
+
+def find_name(name: str) -> str | None:
+    """The bundled name that this one spells, ignoring case, and blanks or _ for -."""
+    spelling = re.sub(r"[\s_]+", "-", name.strip().lower())
+    return spelling if spelling in names() else None
+
+
+def suggestion(name: str) -> str:
+    """Words to end an error about a name that was not found."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name.lower()[:100], names(), n=1)
+    return f"did you mean {close[0]}?" if close else "`hashlife patterns` lists the bundled ones"
+
+
+def named(name: str) -> Pattern:
+    """A bundled pattern, such as "glider" or "gosper-gun"."""
+    if not (found := find_name(name)):
+        raise InputError(f"no bundled pattern is called {name!r}; {suggestion(name)}")
+    return read(_FOLDER / f"{found}.rle")

@@ -1,0 +1,71 @@
+"""The program as a whole: its commands, and how it ends."""
+
+import gc
+import signal
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+import hashlife
+from hashlife.cli import commands
+from hashlife.cli.output import say
+from hashlife.core.kernel import kernel_name
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (commands.run, commands.convert, commands.patterns):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"hashlife {hashlife.__version__} ({kernel_name()} kernel)")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, is_eager=True, help="Show the version and kernel."
+        ),
+    ] = False,
+) -> None:
+    """A fast, exact engine for Conway's Life and its relatives.
+
+    \b
+    Example:
+      hashlife run gosper-gun -g 1e9
+    """
+
+
+def main() -> None:
+    gc.freeze()  # What the imports made is never garbage, and searching it slows a short run.
+    sys.set_int_max_str_digits(0)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+    try:
+        try:
+            app(prog_name="hashlife")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (hashlife.HashlifeError, OSError, MemoryError) as fault:
+        say(f"error: {_describe(fault)}")
+        sys.exit(1)
+
+
+def _describe(fault: Exception) -> str:
+    if isinstance(fault, OSError) and fault.strerror:
+        cause = fault.strerror[0].lower() + fault.strerror[1:]
+        return f"{fault.filename}: {cause}" if fault.filename else cause
+    return str(fault) or "the system refused more memory: free some, or lower --memory"

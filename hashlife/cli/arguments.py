@@ -1,0 +1,134 @@
+"""Arguments and options, each defined once so that it means the same in every command."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import typer
+
+from hashlife import Box, InputError, Pattern, catalogue, named, read
+from hashlife.geometry import as_box
+from hashlife.memory import parse_size
+from hashlife.numbers import parse_number
+
+T = TypeVar("T")
+
+# A file name has none of these shapes, so a mistyped one is never read as a pattern.
+_LINE_OF_RLE = re.compile(r".*!\s*|[0-9bo\s]*\$[0-9bo$\s]*|\s*(#\w.*\n\s*)?x\s*=.*", re.DOTALL)
+
+
+def load(source: str, rule: str | None) -> Pattern:
+    """The pattern that a PATTERN argument stands for."""
+    if source == "-":
+        return read(sys.stdin.buffer, rule)
+    is_file = os.path.exists(source) and not os.path.isdir(source)
+    if not is_file and catalogue.find_name(source):
+        return Pattern(named(source).to_rle(), rule) if rule is not None else named(source)
+    if os.path.exists(source):
+        return read(source, rule)
+    if _LINE_OF_RLE.fullmatch(source):
+        return Pattern(source, rule)
+    if re.fullmatch(r"[\w -]+", source):
+        raise InputError(f"{source}: no such file or pattern; {catalogue.suggestion(source)}")
+    raise InputError(f"{source}: no such file")
+
+
+def _as_usage(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """Report a value that cannot be read as bad usage."""
+
+    def parser(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as fault:
+            raise typer.BadParameter(str(fault)) from None
+
+    return parser
+
+
+@_as_usage
+def _count(text: str) -> int:
+    if (count := parse_number(text)) < 0:
+        raise InputError("it cannot be negative")
+    return count
+
+
+@_as_usage
+def _window(text: str) -> Box:
+    match [parse_number(part) for part in text.split(",")]:
+        case x, y, width, height:
+            return as_box((x, y, width, height))
+    raise InputError("give four numbers, X,Y,W,H, with no commas inside them")
+
+
+@_as_usage
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", str(text)) or not float(text):
+        raise InputError(f"{text!r} is not a positive number of seconds")
+    return float(text)
+
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="PATTERN", help="A file, - for standard input, a bundled name, or a line of RLE."
+    ),
+]
+Generations = Annotated[
+    int | None,
+    typer.Option(
+        "--generations",
+        "-g",
+        metavar="N",
+        parser=_count,
+        help="Advance by N generations: 1000, 1,000, 1e9, 10^9 or 2^30.",
+    ),
+]
+Target = Annotated[
+    int | None, typer.Option("--to", metavar="N", parser=_count, help="Advance to generation N.")
+]
+RuleText = Annotated[
+    str | None,
+    typer.Option("--rule", metavar="RULE", help="Use this rule in place of the pattern's own."),
+]
+Window = Annotated[
+    object | None,
+    typer.Option(
+        "--window", metavar="X,Y,W,H", parser=_window, help="Keep only this box of the result."
+    ),
+]
+Output = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Save the result: .rle or .mc, or .gz."),
+]
+Memory = Annotated[
+    int | None,
+    typer.Option(
+        "--memory",
+        metavar="SIZE",
+        parser=_as_usage(parse_size),
+        help="Cap the engine's memory, as in 500M or 4G. Default: half of the machine's.",
+    ),
+]
+CheckpointFile = Annotated[
+    str | None,
+    typer.Option(
+        "--checkpoint",
+        metavar="FILE",
+        help="Save progress in this Macrocell file, and resume from it.",
+    ),
+]
+CheckpointEvery = Annotated[
+    float | None,
+    typer.Option(
+        "--checkpoint-every",
+        metavar="SECONDS",
+        parser=_seconds,
+        help="Time between checkpoints. Default: 300.",
+    ),
+]
+ShowStats = Annotated[
+    bool, typer.Option("--stats", help="Also report nodes, memory, collections and time.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]

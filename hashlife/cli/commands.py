@@ -1,0 +1,111 @@
+"""The commands. Their docstrings are their help."""
+
+import json
+from typing import Annotated
+
+import typer
+
+import hashlife as hl
+from hashlife import formats
+from hashlife.cli import arguments as arg
+from hashlife.cli.output import print_table, report, say
+from hashlife.cli.progress import ProgressBar
+from hashlife.numbers import check_generation, format_brief
+
+_CHECKPOINT_SECONDS = 300.0
+
+
+def run(
+    source: arg.Source,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    rule: arg.RuleText = None,
+    window: arg.Window = None,
+    output: arg.Output = None,
+    memory: arg.Memory = None,
+    checkpoint: arg.CheckpointFile = None,
+    checkpoint_every: arg.CheckpointEvery = None,
+    stats: arg.ShowStats = False,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Advance a pattern, and report its population and bounding box.
+
+    \b
+    Example:
+      hashlife run gosper-gun -g 1e9 -o far.mc
+    """
+    if generations is not None and to is not None:
+        raise typer.BadParameter("give -g or --to, not both")
+    if checkpoint_every is not None and checkpoint is None:
+        raise typer.BadParameter("--checkpoint-every needs --checkpoint FILE")
+    if output is not None:
+        formats.check_destination(output)
+    if memory is not None:
+        hl.set_memory_limit(memory)
+    pattern = arg.load(source, rule)
+    target = pattern.generation + (generations or 0) if to is None else to
+    check_generation(target)
+    if target < pattern.generation:
+        now = format_brief(pattern.generation)
+        raise hl.InputError(f"the pattern is at generation {now} already, and cannot go back")
+
+    if checkpoint is None:
+        with ProgressBar(pattern.generation) as bar:
+            pattern = pattern.advance(target - pattern.generation, progress=bar)
+    else:
+        pattern = _run_saving(pattern, target, checkpoint, checkpoint_every or _CHECKPOINT_SECONDS)
+    if isinstance(window, hl.Box):
+        pattern = pattern.crop(window)
+    if output is not None:
+        pattern.write(output)
+    report(pattern, as_json, hl.stats() if stats else None)
+
+
+def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float) -> hl.Pattern:
+    from hashlife.checkpoint import Checkpoint
+
+    checkpoint = Checkpoint(path, start, target)
+    if checkpoint.saved is not None:
+        say(f"resuming from generation {format_brief(checkpoint.saved.generation)} in {path}")
+    try:
+        with ProgressBar(start.generation) as bar:
+            return checkpoint.run(every_seconds, bar)
+    except (KeyboardInterrupt, hl.MemoryLimitError):
+        if checkpoint.saved is not None:
+            reached = format_brief(checkpoint.saved.generation)
+            say(f"generation {reached} is saved in {path}; run the command again to resume")
+        raise
+
+
+def convert(
+    source: arg.Source,
+    output: Annotated[str, typer.Argument(metavar="FILE", help="Its name gives the format.")],
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+) -> None:
+    """Save a pattern in another format.
+
+    \b
+    Example:
+      hashlife convert gosper-gun gun.mc.gz
+    """
+    formats.check_destination(output)
+    if memory is not None:
+        hl.set_memory_limit(memory)
+    arg.load(source, rule).write(output)
+
+
+def patterns(as_json: arg.AsJson = False) -> None:
+    """List the bundled patterns.
+
+    \b
+    Example:
+      hashlife patterns
+    """
+    bundled = {name: hl.named(name) for name in hl.names()}
+    if not as_json:
+        print_table([(name, pattern.comments[0]) for name, pattern in bundled.items()])
+        return
+    for name, pattern in bundled.items():
+        facts = {"name": name, "description": pattern.comments[0], "discoverer": pattern.author}
+        print(json.dumps(facts))

@@ -1,0 +1,51 @@
+"""Results on standard output, and everything else on standard error."""
+
+import json
+import sys
+from dataclasses import asdict
+
+from hashlife import Pattern, Stats
+
+
+def say(message: str) -> None:
+    """Tell the user something. Control characters from a file or its name are shown, not obeyed."""
+    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
+    print(f"hashlife: {shown}", file=sys.stderr)
+
+
+def print_table(rows: list[tuple[str, object]]) -> None:
+    width = max(len(label) for label, _ in rows)
+    for label, value in rows:
+        print(f"{label:{width}}  {value}")
+
+
+def report(pattern: Pattern, as_json: bool, stats: Stats | None = None) -> None:
+    box = pattern.bounding_box
+    if as_json:
+        facts = {
+            "rule": str(pattern.rule),
+            "generation": pattern.generation,
+            "population": pattern.population,
+            "bounding_box": box and box._asdict(),
+        }
+        print(json.dumps(facts | ({"stats": asdict(stats)} if stats else {})))
+        return
+    rows: list[tuple[str, object]] = [
+        ("rule", pattern.rule),
+        ("generation", pattern.generation),
+        ("population", pattern.population),
+        ("bounding box", f"{box.width} x {box.height} at ({box.x}, {box.y})" if box else "none"),
+    ]
+    if stats:
+        peak, limit = megabytes(stats.peak_memory_bytes), megabytes(stats.memory_limit_bytes)
+        rows += [
+            ("nodes", stats.nodes),
+            ("memory", f"{megabytes(stats.memory_bytes)} (peak {peak}, limit {limit})"),
+            ("collections", stats.collections),
+            ("time", f"{stats.step_seconds:.3f} s ({stats.collection_seconds:.3f} s collecting)"),
+        ]
+    print_table(rows)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 2**20:,.1f} MB"

@@ -1,0 +1,82 @@
+"""A text being read: parsing it by a grammar, and saying where it goes wrong."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
+
+from hashlife.errors import CellDataError, FormatError, HashlifeWarning, InputError
+from hashlife.numbers import check_generation, parse_number
+from hashlife.rules import LIFE, Rule
+
+
+@cache
+def _parser(grammar: str) -> Lark:
+    return Lark.open(str(Path(__file__).with_name(f"{grammar}.lark")), parser="lalr")
+
+
+def start_of(token: Token) -> int:
+    assert token.start_pos is not None
+    return token.start_pos
+
+
+class Source:
+    def __init__(self, text: str, name: str | None, rule: Rule | None) -> None:
+        self.text = text
+        self.name = name
+        self.given_rule = rule
+
+    def parse(self, grammar: str, title: str) -> list[Token]:
+        """The named tokens of the text, in order."""
+        try:
+            tree = _parser(grammar).parse(self.text)
+        except UnexpectedInput as fault:
+            if isinstance(fault, UnexpectedToken) and fault.token.type == "$END":
+                raise self.error(f"the {title} ends too early", len(self.text.rstrip())) from None
+            at = fault.pos_in_stream or 0
+            found = "end of line" if self.text[at] == "\n" else repr(self.text[at])
+            raise self.error(f"unexpected {found} in {title}", at) from None
+        return list(tree.scan_values(lambda value: isinstance(value, Token)))
+
+    def error(self, cause: str, at: int) -> FormatError:
+        """An error at an offset into the text."""
+        line, column = self.text.count("\n", 0, at) + 1, at - self.text.rfind("\n", 0, at)
+        return FormatError(cause, self.name, line, column)
+
+    def warn(self, message: str) -> None:
+        text = f"{self.name}: {message}" if self.name else message
+        warnings.warn(text, HashlifeWarning, stacklevel=1)
+
+    @contextmanager
+    def blame(self, token: Token) -> Iterator[None]:
+        """Put the token's position on any error that has none."""
+        try:
+            yield
+        except FormatError:
+            raise
+        except InputError as fault:
+            offset = fault.offset if isinstance(fault, CellDataError) else 0
+            raise self.error(str(fault), start_of(token) + offset) from None
+
+    def rule(self, tokens: list[Token]) -> Rule:
+        """The rule that the caller gave, or else the one that the tokens agree on."""
+        if self.given_rule:
+            return self.given_rule
+        rules: list[Rule] = []
+        for token in tokens:
+            with self.blame(token):
+                rules.append(Rule(str(token)))
+                if rules[-1] != rules[0]:
+                    raise InputError(f"the rule is both {rules[0]} and {rules[-1]}; name one")
+        return rules[0] if rules else LIFE
+
+    def generation(self, token: Token) -> int:
+        with self.blame(token):
+            generation = parse_number(token)
+            if generation < 0:
+                raise InputError("a generation cannot be negative")
+            check_generation(generation)
+        return generation

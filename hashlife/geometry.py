@@ -1,0 +1,33 @@
+"""Rectangles of cells."""
+
+from operator import index
+from typing import Any, NamedTuple
+
+from hashlife.errors import InputError
+from hashlife.numbers import format_digits
+
+
+class Box(NamedTuple):
+    """The cells from (x, y) to (x + width - 1, y + height - 1). y grows downward."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def __contains__(self, cell: Any) -> bool:
+        """Whether the cell (x, y) is inside."""
+        x, y = cell
+        return bool(0 <= x - self.x < self.width and 0 <= y - self.y < self.height)
+
+    def __repr__(self) -> str:
+        x, y, width, height = map(format_digits, self)
+        return f"Box(x={x}, y={y}, width={width}, height={height})"
+
+
+def as_box(box: tuple[int, int, int, int]) -> Box:
+    """Check a caller's box. Integers of any type will do, such as numpy's."""
+    checked = Box(*map(index, box))
+    if checked.width < 0 or checked.height < 0:
+        raise InputError("a box cannot have a negative width or height")
+    return checked

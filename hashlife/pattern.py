@@ -1,0 +1,281 @@
+"""Pattern, the one value that users hold."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import index
+from typing import IO, Any
+
+from hashlife import formats
+from hashlife.core import algebra, node_lines, queries, scan, step
+from hashlife.core.canvas import Canvas
+from hashlife.core.kernel import Circuit
+from hashlife.core.store import Tree
+from hashlife.errors import HashlifeError, InputError
+from hashlife.formats import Document, Notes
+from hashlife.formats.document import split_lines
+from hashlife.formats.files import StrPath
+from hashlife.geometry import Box, as_box
+from hashlife.memory import STORE
+from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
+from hashlife.rules import LIFE, Rule
+
+_PICKLE_VERSION = 1
+_LARGEST_DRAWING = 78, 40
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far an `advance` has come. `generation` is an estimate until it reaches `target`."""
+
+    generation: int
+    target: int
+    nodes: int
+    memory_bytes: int
+
+
+class Pattern:
+    """Live cells on the plane, under a rule, at a generation. A pattern never changes.
+
+    `Pattern(text)` reads any supported format, and `Pattern()` is empty. `rule` overrides the rule
+    in the text. Two patterns are equal when they have the same rule and the same cells in the same
+    place. x grows to the right and y downward.
+    """
+
+    __slots__ = ("__weakref__", "_generation", "_hash", "_notes", "_population", "_rule", "_tree")
+    _tree: Tree
+    _rule: Rule
+    _generation: int
+    _notes: Notes
+    _population: int | None
+    _hash: int | None
+
+    def __new__(cls, text: str | None = None, rule: Rule | str | None = None) -> "Pattern":
+        if text is None:
+            return cls.from_cells((), LIFE if rule is None else rule)
+        if not isinstance(text, str):
+            raise TypeError("Pattern() takes text; see Pattern.from_cells and hashlife.read")
+        return _make(*formats.parse(text, None, None if rule is None else Rule(rule)))
+
+    @staticmethod
+    def from_cells(cells: Iterable[tuple[int, int]], rule: Rule | str = "B3/S23") -> "Pattern":
+        """The pattern of these (x, y), in any order. Repeats count once."""
+        rule = Rule(rule)
+        canvas = Canvas(STORE)
+        canvas.add_cells(cells)
+        return _make(canvas.finish(), rule, 0, Notes())
+
+    # What it is
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def name(self) -> str | None:
+        """The file's `#N` line."""
+        return self._notes.name
+
+    @property
+    def author(self) -> str | None:
+        """The file's `#O` line."""
+        return self._notes.author
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        """The file's other comment lines."""
+        return self._notes.comments
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        if self._population is None:
+            self._population = queries.population(self._tree)
+        return self._population
+
+    @property
+    def bounding_box(self) -> Box | None:
+        """The smallest box around the live cells, or None if there are none."""
+        box = queries.bounding_box(self._tree)
+        return box and Box(*box)
+
+    def cells(self) -> Iterator[tuple[int, int]]:
+        """The (x, y) of each live cell, row by row. It is lazy, so any pattern has a first cell."""
+        return scan.cells(self._tree)
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        x, y = cell
+        return queries.is_alive(self._tree, index(x), index(y))
+
+    def __bool__(self) -> bool:
+        return bool(self._tree)
+
+    # New patterns
+
+    def advance(
+        self, generations: int, *, progress: Callable[[Progress], object] | None = None
+    ) -> "Pattern":
+        """The pattern so many generations later.
+
+        `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
+        """
+        generations = index(generations)
+        target = self._generation + generations
+        if generations < 0:
+            raise InputError("a pattern cannot be advanced by a negative number of generations")
+        if target >= LIMIT:
+            check_generation(target)
+        report = progress and _reporter(progress, self._generation, target)
+        tree = step.advance(self._tree, _circuit(self._rule), generations, report)
+        if report:
+            report(generations)
+        return _make(tree, self._rule, target, self._notes)
+
+    def crop(self, box: Box) -> "Pattern":
+        """The cells inside a box, where they are."""
+        return self._with_tree(algebra.crop(self._tree, *as_box(box)))
+
+    def shift(self, dx: int, dy: int) -> "Pattern":
+        """The pattern moved right by dx and down by dy."""
+        dx, dy = index(dx), index(dy)
+        check_coordinates(dx // 2, dy // 2)
+        return self._with_tree(algebra.shift(self._tree, dx, dy))
+
+    def with_comments(self, *comments: str) -> "Pattern":
+        """The pattern with these comments in place of its own."""
+        notes = self._notes._replace(comments=tuple(split_lines(comments)))
+        return _make(self._tree, self._rule, self._generation, notes)
+
+    def _with_tree(self, tree: Tree) -> "Pattern":
+        return _make(tree, self._rule, self._generation, self._notes)
+
+    # Set algebra. The result has the left pattern's generation and comments.
+
+    def _combine(self, other: "Pattern", operation: Callable[[Tree, Tree], Tree]) -> "Pattern":
+        if self._rule is not other._rule and self._rule != other._rule:
+            raise InputError(f"the patterns have different rules, {self._rule} and {other._rule}")
+        return self._with_tree(operation(self._tree, other._tree))
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._combine(other, algebra.union)
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._combine(other, algebra.intersection)
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._combine(other, algebra.symmetric_difference)
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._combine(other, algebra.difference)
+
+    def __le__(self, other: "Pattern") -> bool:
+        return not self - other if isinstance(other, Pattern) else NotImplemented
+
+    def __lt__(self, other: "Pattern") -> bool:
+        return self <= other and self != other if isinstance(other, Pattern) else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._tree == other._tree and self._rule == other._rule
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash((self._rule, queries.fingerprint(self._tree)))
+        return self._hash
+
+    # Text and files
+
+    def to_rle(self) -> str:
+        return formats.format_text(self._document(), "rle")
+
+    def to_macrocell(self) -> str:
+        return formats.format_text(self._document(), "mc")
+
+    def write(self, path: StrPath) -> None:
+        """Save to a file, atomically. Its name gives the format: .rle or .mc, and perhaps .gz."""
+        formats.write(self._document(), path)
+
+    def _document(self) -> Document:
+        return Document(self._tree, self._rule, self._generation, self._notes)
+
+    def __repr__(self) -> str:
+        facts = [
+            str(self._rule),
+            f"generation {format_brief(self._generation)}",
+            f"population {format_brief(self.population)}",
+        ]
+        if box := self.bounding_box:
+            facts.append("{2} x {3} at ({0}, {1})".format(*map(format_brief, box)))
+        return f"<Pattern {', '.join(facts)}>"
+
+    def __str__(self) -> str:
+        """A drawing of a small pattern, and a summary of any other."""
+        box = self.bounding_box
+        if not box or box.width > _LARGEST_DRAWING[0] or box.height > _LARGEST_DRAWING[1]:
+            return repr(self)
+        rows = [["."] * box.width for _ in range(box.height)]
+        for x, y in self.cells():
+            rows[y - box.y][x - box.x] = "O"
+        return "\n".join(map("".join, rows))
+
+    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
+        cells = zlib.compress(node_lines.encode(self._tree).encode())
+        return _unpickle, (_PICKLE_VERSION, cells, str(self._rule), self._generation, *self._notes)
+
+    def __copy__(self) -> "Pattern":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Pattern":
+        return self
+
+
+def read(file: StrPath | IO[bytes], rule: Rule | str | None = None) -> Pattern:
+    """Load a path or a binary file. The content gives the format; `rule` overrides the file's."""
+    return _make(*formats.read(file, None if rule is None else Rule(rule)))
+
+
+def _make(tree: Tree, rule: Rule, generation: int, notes: Notes) -> Pattern:
+    if tree.level > LIMIT_LOG2 and (box := queries.bounding_box(tree)):
+        x, y, width, height = box
+        check_coordinates(x, y, x + width - 1, y + height - 1)
+    pattern = object.__new__(Pattern)
+    pattern._tree = tree
+    pattern._rule = rule
+    pattern._generation = generation
+    pattern._notes = notes
+    pattern._population = pattern._hash = None
+    return pattern
+
+
+def _unpickle(version: int, *fields: Any) -> Pattern:
+    """Stored pickles name this function, so it must stay here and read every past version."""
+    if version != _PICKLE_VERSION:
+        raise HashlifeError(f"this pickle has format {version}, which needs a newer hashlife")
+    cells, rule, generation, *notes = fields
+    tree, _ = node_lines.decode(STORE, zlib.decompress(cells))
+    return _make(tree, Rule(rule), generation, Notes(*notes))
+
+
+@lru_cache(maxsize=256)
+def _circuit(rule: Rule) -> Circuit:
+    return Circuit(rule._birth, rule._survival)
+
+
+def _reporter(
+    progress: Callable[[Progress], object], start: int, target: int
+) -> Callable[[int], object]:
+    return lambda done: progress(Progress(start + done, target, *STORE.usage()))

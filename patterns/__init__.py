@@ -1,0 +1,1 @@
+"""The RLE files behind `hashlife.named`. Private."""
