@@ -1,0 +1,172 @@
+"""Race hashlife against bgolly and lifelib, check the answers, and print Markdown tables.
+
+It needs Debian's golly package and the `benchmark` extra. Run nothing else meanwhile.
+"""
+
+import argparse
+import platform
+import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+import workloads
+from runners import bgolly, command_line, library, measure, process, race
+
+
+def heading(*columns):
+    print(f"\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def times(ratio):
+    return f"{ratio:.1f}x" if ratio >= 1 else f"{ratio:.2f}x"
+
+
+def heavy(options):
+    """Load, advance and count. Ratios are to the faster peer."""
+    heading(
+        *("pattern", "generations", "hashlife s", "bgolly s", "lifelib s", "ratio", "with AVX2"),
+        *("hashlife MB", "bgolly MB", "lifelib MB"),
+    )
+    ratios, avx2_ratios, peaks = [], [], []
+    for name, generations in options.patterns or workloads.HEAVY.items():
+        path = workloads.find(name, options.folder)
+        end = workloads.first_generation(path) + generations
+        macrocell = workloads.as_macrocell(path, options.folder)
+        runners = {
+            "hashlife": library("hashlife", "run", path, generations),
+            "bgolly": bgolly(path, end),
+            "lifelib": library("lifelib", "run", macrocell, generations),
+        }
+        if platform.machine() == "x86_64":
+            runners["avx2"] = library("hashlife", "run", path, generations, HASHLIFE_KERNEL="avx2")
+        if name.startswith("soup"):
+            runners["quicklife"] = bgolly(path, end, "QuickLife")
+        results = race(runners, options.rounds)
+        ours, lifelib = results["hashlife"], results["lifelib"]
+        golly = min(results["bgolly"], results.get("quicklife", results["bgolly"]))
+        best = min(golly.seconds, lifelib.seconds)
+        ratios.append(best / ours.seconds)
+        avx2_ratios.append(best / results.get("avx2", ours).seconds)
+        peaks.append([result.megabytes for result in (ours, golly, lifelib)])
+        row(
+            *(name, f"{generations:,}"),
+            *(f"{result.seconds:.2f}" for result in (ours, golly, lifelib)),
+            *(times(ratios[-1]), times(avx2_ratios[-1])),
+            *(f"{peak:.0f}" for peak in peaks[-1]),
+        )
+    row(
+        *("**geometric mean**", "", "", "", ""),
+        *(f"**{geometric_mean(column):.2f}x**" for column in (ratios, avx2_ratios)),
+        *(f"**{geometric_mean(column):.0f}**" for column in zip(*peaks, strict=True)),
+    )
+
+
+def commands(options):
+    """Whole processes, start-up included."""
+    heading("command", "hashlife s", "compared with", "its s", "ratio")
+    imports = process([sys.executable, "-c", "import lark, typer"])
+    gun = command_line("gosper-gun", "1e9")
+    ours, floor = race({"hashlife": gun, "imports": imports}, 7 * options.rounds).values()
+    ratio = f"{ours.seconds / floor.seconds:.2f} times as long"
+    row(
+        "gosper-gun at 10^9",
+        f"{ours.seconds:.3f}",
+        "`import lark, typer`",
+        f"{floor.seconds:.3f}",
+        ratio,
+    )
+    for name in ("metapixel-galaxy", "mosquito5"):
+        path, generations = workloads.find(name, options.folder), workloads.HEAVY[name]
+        runners = {"hashlife": command_line(path, generations), "bgolly": bgolly(path, generations)}
+        ours, golly = race(runners, options.rounds).values()
+        ratio = times(golly.seconds / ours.seconds)
+        row(
+            f"{name} at {generations:,}",
+            f"{ours.seconds:.2f}",
+            "bgolly",
+            f"{golly.seconds:.2f}",
+            ratio,
+        )
+
+
+def capped(options):
+    """Whole processes, allowed 32 MB."""
+    heading("with 32 MB", "hashlife s", "bgolly s", "ratio", "peak MB above a trivial run")
+    trivial = command_line("block", 1, "--memory", "32M")().megabytes
+    for name, generations in options.patterns or [("jagged2", 2**19)]:
+        path = workloads.find(name, options.folder)
+        runners = {
+            "hashlife": command_line(path, generations, "--memory", "32M"),
+            "bgolly": bgolly(path, workloads.first_generation(path) + generations, megabytes=32),
+        }
+        ours, golly = race(runners, options.rounds).values()
+        row(
+            *(f"{name} at {generations:,}", f"{ours.seconds:.2f}", f"{golly.seconds:.2f}"),
+            *(times(golly.seconds / ours.seconds), f"{ours.megabytes - trivial:.1f}"),
+        )
+
+
+def loops(options):
+    """Many tiny calls."""
+    heading("loop", "hashlife µs each", "lifelib µs each", "ratio")
+    for title, task, calls in [("collisions", "collisions", 2000), ("single steps", "steps", 5000)]:
+        runners = {engine: library(engine, task) for engine in ("hashlife", "lifelib")}
+        ours, lifelib = race(runners, 3 * options.rounds).values()
+        each = (f"{result.seconds / calls * 1e6:.1f}" for result in (ours, lifelib))
+        row(f"{calls:,} {title}", *each, times(lifelib.seconds / ours.seconds))
+
+
+def loading(options):
+    """Load RLE and count. The second file is ten times the first."""
+    heading("soup", "file MB", "hashlife s", "bgolly s", "ratio", "hashlife MB", "bgolly MB")
+    for side in (4096, 12953):
+        path = workloads.soup(side, options.folder)
+        runners = {"hashlife": library("hashlife", "run", path, 0), "bgolly": bgolly(path, 0)}
+        ours, golly = race(runners, options.rounds).values()
+        row(
+            *(f"{side}x{side}", f"{path.stat().st_size / 2**20:.0f}"),
+            *(f"{ours.seconds:.2f}", f"{golly.seconds:.2f}", times(golly.seconds / ours.seconds)),
+            *(f"{ours.megabytes:.0f}", f"{golly.megabytes:.0f}"),
+        )
+
+
+TABLES = {table.__name__: table for table in (heavy, commands, capped, loops, loading)}
+
+
+def pattern_option(text):
+    name, _, generations = text.partition(":")
+    return name, int(generations) if generations else workloads.HEAVY[name]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"any of: {', '.join(TABLES)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--pattern",
+        dest="patterns",
+        action="append",
+        type=pattern_option,
+        metavar="NAME[:GENERATIONS]",
+        help="race this pattern of the collection in `heavy` or `capped`; may be repeated",
+    )
+    options = parser.parse_args()
+    if unknown := set(options.tables) - set(TABLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+
+    print(measure([sys.executable, "-m", "hashlife", "--version"])[2].strip())
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    library("lifelib", "steps")()  # It compiles itself on first use.
+    with tempfile.TemporaryDirectory() as folder:
+        options.folder = Path(folder)
+        for name in options.tables or TABLES:
+            TABLES[name](options)
+
+
+if __name__ == "__main__":
+    main()

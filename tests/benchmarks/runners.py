@@ -1,0 +1,85 @@
+"""Running each engine in a fresh process, and measuring it."""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+CONTESTANT = Path(__file__).with_name("contestant.py")
+
+
+class Result(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: int | None
+
+
+def measure(command, **environment):
+    """A command's wall time, peak resident memory and output."""
+    words = [str(word) for word in command]
+    started = time.perf_counter()
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, text=True, env=os.environ | environment
+    ) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if status:
+        sys.exit(f"{' '.join(words)} failed:\n{output}")
+    return seconds, usage.ru_maxrss / 1024, output
+
+
+def library(engine, *task, megabytes=8000, **environment):
+    """A runner for hashlife or lifelib, which time themselves after their imports."""
+
+    def run():
+        command = [sys.executable, CONTESTANT, engine, megabytes, *task]
+        _, peak, output = measure(command, **environment)
+        seconds, answer = output.split()[-2:]
+        return Result(float(seconds), peak, int(answer))
+
+    return run
+
+
+def process(command, answer_pattern=None):
+    """A runner for a whole process. Its answer is the last match in its output."""
+
+    def run():
+        seconds, peak, output = measure(command)
+        found = re.findall(answer_pattern, output) if answer_pattern else [None]
+        return Result(seconds, peak, found[-1] and int(found[-1].replace(",", "")))
+
+    return run
+
+
+def command_line(path, generations, *options):
+    program = Path(sys.executable).with_name("hashlife")
+    return process([program, "run", path, "-g", generations, *options], r"population +(\d+)")
+
+
+def bgolly(path, generation, algorithm="HashLife", megabytes=8000):
+    command = ["bgolly", "-a", algorithm, "-M", megabytes, "-m", generation, path]
+    return process(command, r"(?m)^[\d,]+: ([\d,]+)$")
+
+
+def race(runners, rounds):
+    """Each runner's medians over interleaved rounds. It stops if their answers differ."""
+    results = {name: [] for name in runners}
+    for _ in range(rounds):
+        for name, run in runners.items():
+            results[name].append(run())
+    answers = {(name, run.answer) for name, runs in results.items() for run in runs}
+    if len({answer for _, answer in answers} - {None}) > 1:
+        sys.exit(f"the answers differ: {sorted(answers)}")
+    return {
+        name: Result(
+            statistics.median(run.seconds for run in runs),
+            statistics.median(run.megabytes for run in runs),
+            runs[0].answer,
+        )
+        for name, runs in results.items()
+    }

@@ -1,0 +1,63 @@
+"""The patterns that are raced. Most are in the collection of Debian's golly package."""
+
+import gzip
+import random
+import re
+import subprocess
+from pathlib import Path
+
+COLLECTION = Path("/usr/share/golly/Patterns")
+
+HEAVY = {
+    "catacryst": 2**26,
+    "gotts-dots": 10**7,
+    "mosquito5": 10**5,
+    "unlimited-novelty": 2**16,
+    "hexadecimal": 2**14,
+    "metapixel-galaxy": 2**20,
+    "demonoid-c512-hashlife-friendly": 2**18,
+    "linear-propagator-p237228340": 2**22,
+    "logarithmic-width": 2**25,
+    "jagged2": 2**18,
+    "twinprimes": 500_000,
+    "Cambrian-Explosion": 2**26,
+    "soup-1024": 2**12,
+}
+
+
+def find(name, folder):
+    """The file of a pattern in the collection, or of `soup-SIDE`, which is made in `folder`."""
+    if name.startswith("soup-"):
+        return soup(int(name.removeprefix("soup-")), folder)
+    return min(COLLECTION.rglob(f"{name}.*"))
+
+
+def soup(side, folder, rule="B3/S23"):
+    """A seeded square, half full, as RLE."""
+    path = folder / re.sub(r"\W", "-", f"soup-{side}-{rule}")
+    path = path.with_suffix(".rle")
+    if not path.exists():
+        bits = random.Random(side)
+        with path.open("w") as file:
+            file.write(f"x = {side}, y = {side}, rule = {rule}\n")
+            for y in range(side):
+                row = f"{bits.getrandbits(side):0{side}b}".translate(str.maketrans("01", "bo"))
+                runs = re.sub("bb+|oo+", lambda run: f"{len(run[0])}{run[0][0]}", row)
+                file.write("\n".join(re.findall(".{0,68}[bo]", runs)))
+                file.write("$\n" if y < side - 1 else "!\n")
+    return path
+
+
+def first_generation(path):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        found = re.search(rb"(?m)^#(?:G |CXRLE.*Gen=)(\d+)", file.read(10_000))
+    return int(found[1]) if found else 0
+
+
+def as_macrocell(path, folder):
+    """The pattern as bgolly writes it, which is what lifelib loads fastest."""
+    copy = folder / f"{path.name}.mc"
+    if not copy.exists():
+        command = ["bgolly", "-a", "HashLife", "-m", "0", "-o", copy, path]
+        subprocess.run(command, check=True, capture_output=True)
+    return copy

@@ -1,0 +1,15 @@
+import hypothesis
+import pytest
+
+import hashlife as hl
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.settings.register_profile("long", max_examples=3000, database=None, deadline=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture
+def restore_limit():
+    limit = hl.stats().memory_limit_bytes
+    yield
+    hl.set_memory_limit(limit)

@@ -1,0 +1,95 @@
+"""Strategies, oracles and shortcuts that the tests share."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+from hypothesis import strategies as st
+
+import hashlife as hl
+
+COMMAND = [sys.executable, "-m", "hashlife"]
+
+# Near the origin, near the edges of leaves and of large nodes, and far beyond 64 bits.
+coordinates = st.one_of(
+    st.integers(-70, 70),
+    st.builds(
+        lambda sign, power, nudge: sign * 2**power + nudge,
+        st.sampled_from([-1, 1]),
+        st.sampled_from([5, 6, 7, 10, 30, 31, 32, 62, 63, 64, 65, 200]),
+        st.integers(-20, 20),
+    ),
+    st.integers(-(10**40), 10**40),
+)
+
+
+@st.composite
+def clumps(draw, side=14):
+    """A small soup, anywhere."""
+    chance = random.Random(draw(st.integers(0, 10**6)))
+    width, height = draw(st.integers(0, side)), draw(st.integers(1, side))
+    left, top = draw(coordinates), draw(coordinates)
+    density = draw(st.sampled_from([0.4, 0.15, 0.9]))
+    area = [(left + x, top + y) for x in range(width) for y in range(height)]
+    return frozenset(cell for cell in area if chance.random() < density)
+
+
+cell_sets = st.lists(clumps(), min_size=1, max_size=3).map(lambda sets: frozenset().union(*sets))
+
+
+def _digits(least):
+    return st.sets(st.integers(least, 8)).map(lambda counts: "".join(map(str, sorted(counts))))
+
+
+totalistic_rules = st.just("B3/S23") | st.builds("B{}/S{}".format, _digits(1), _digits(0))
+
+
+def picture(text, left=0, top=0):
+    """The cells drawn as O, in rows parted by blanks or line breaks."""
+    rows = enumerate(text.split(), top)
+    return {(x, y) for y, row in rows for x, mark in enumerate(row, left) if mark == "O"}
+
+
+def moved(cells, dx, dy):
+    return {(x + dx, y + dy) for x, y in cells}
+
+
+def box_of(cells):
+    if not cells:
+        return None
+    xs, ys = zip(*cells, strict=True)
+    return hl.Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
+
+
+def naive_advance(cells, rule, generations):
+    for _ in range(generations):
+        cells = hl.naive.step(cells, rule)
+    return set(cells)
+
+
+def soup_cells(seed, side):
+    chance = random.Random(seed)
+    return {(x, y) for x in range(side) for y in range(side) if chance.random() < 0.4}
+
+
+def soup(seed, side, rule="B3/S23"):
+    return hl.Pattern.from_cells(soup_cells(seed, side), rule)
+
+
+def command(*arguments, stdin=None, **environment):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+        timeout=120,
+    )
+
+
+def run_json(*arguments, **options):
+    done = command(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
