@@ -131,7 +131,7 @@ class Pattern:
         if target >= LIMIT:
             check_generation(target)
         report = progress and _reporter(progress, self._generation, target)
-        tree = step.advance(self._tree, _circuit(self._rule), generations, report)
+        tree = step.advance(self._tree, _circuit(self._rule._text), generations, report)
         if report:
             report(generations)
         return _make(tree, self._rule, target, self._notes)
@@ -271,7 +271,8 @@ def _unpickle(version: int, *fields: Any) -> Pattern:
 
 
 @lru_cache(maxsize=256)
-def _circuit(rule: Rule) -> Circuit:
+def _circuit(text: str) -> Circuit:
+    rule = Rule(text)
     return Circuit(rule._birth, rule._survival)
 
 

@@ -93,7 +93,7 @@ def shift(tree: Tree, dx: int, dy: int) -> Tree:
 
 def _shift(store: Store, tree: Tree, dx: int, dy: int) -> Tree:
     """Moving the cells one way is moving a window over them the other way."""
-    level: cython.int = max(tree.level, max(abs(dx), abs(dy)).bit_length() + 1) + 1
+    level: cython.int = (side(tree.level - 1) + max(abs(dx), abs(dy)) - 1).bit_length() + 1
     padded = node_at(store.nodes, store.pad(tree.root, tree.level, level + 1)).quad
     window: Window = Window(store, level, side(level - 1) - dx, side(level - 1) - dy)
     return store.tree(window.cut(padded.nw, padded.ne, padded.sw, padded.se, level), level)

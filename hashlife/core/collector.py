@@ -75,7 +75,7 @@ class Collection:
             self.kept[kind] = 0
             for i in range((self.tables[kind].count + 63) // 64):
                 self.marks[kind][i].before = self.kept[kind]
-                self.kept[kind] += count_bits(self.marks[kind][i].bits)
+                self.kept[kind] += count_bits(cython.address(self.marks[kind][i].bits), 1)
         return cost(self.tables, self.kept[0]) + cost(self.tables + 1, self.kept[1])
 
     def keep(self, square: Id) -> cython.void:
@@ -86,7 +86,8 @@ class Collection:
 
     def renumbered(self, square: Id) -> Id:
         marks = self.marks[square >> 31][(square & ~LEAF_FLAG) >> 6]
-        place = marks.before + count_bits(marks.bits & (ONE << (square & 63)) - 1)
+        earlier: uint64_t = marks.bits & (ONE << (square & 63)) - 1
+        place = marks.before + count_bits(cython.address(earlier), 1)
         return square & LEAF_FLAG | place
 
     def keep_recent(

@@ -11,7 +11,7 @@ cdef extern from "kernel.h" nogil:
         uint64_t born[9]
         uint64_t differs[9]
 
-    ctypedef void (*hl_kernel)(
+    ctypedef bint (*hl_kernel)(
         const hl_rule* rule, const uint32_t** quadrants, int generations, uint32_t* middle
     ) noexcept
     hl_kernel hl_find_kernel(const char* name)

@@ -61,7 +61,7 @@ cdef extern from "system.h" nogil:
     void prefetch "hl_prefetch" (const void* address)
     int lowest_bit "hl_lowest_bit" (uint64_t bits)
     int highest_bit "hl_highest_bit" (uint64_t bits)
-    uint64_t count_bits "hl_count_bits" (uint64_t bits)
+    uint64_t count_bits "hl_count_bits" (const void* words, int count)
     uint64_t mix "hl_mix" (uint64_t a, uint64_t b)
     uint32_t match_bytes "hl_match_bytes" (const uint8_t* bytes, uint8_t wanted)
     double seconds "hl_seconds" ()

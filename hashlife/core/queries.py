@@ -25,7 +25,6 @@ from cython.cimports.hashlife.core.layout import (
 )
 from cython.cimports.hashlife.core.store import Store, Tree
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
-from cython.cimports.libc.string import memcpy
 
 # The highest level whose populations fit in 64 bits.
 SMALL_LEVEL = cython.declare(cython.const[cython.int], 31)
@@ -62,18 +61,14 @@ def _population(store: Store, tree: Tree) -> int:
 @cython.cfunc
 @cython.exceptval(-1, check=False)
 def count_cells(cache: Cache, square: Id, level: cython.int) -> int64_t:
-    total: int64_t = 0
     if level == LEAF_LEVEL:
-        words = cython.declare(uint64_t[16])
-        memcpy(words, leaf_at(cache.store.leaves, square), cython.sizeof(words))
-        for i in range(16):
-            total += count_bits(words[i])
-        return total
+        return count_bits(leaf_at(cache.store.leaves, square), LEAF_SIDE // 2)
     key = Quad(square, 0, 0, 0)
     known = cache.get(key)
     if known:
         return known[0]
     quad = node_at(cache.store.nodes, square).quad
+    total: int64_t = 0
     for index in range(4):
         if quadrant(quad, index):
             total += count_cells(cache, quadrant(quad, index), level - 1)

@@ -9,6 +9,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernel import Circuit
 from cython.cimports.hashlife.core.layout import (
     BASE_LEVEL,
+    LEAF_LEVEL,
     LEAF_SIDE,
     STAMP_BITS,
     STAMP_MASK,
@@ -17,6 +18,7 @@ from cython.cimports.hashlife.core.layout import (
     Memo,
     Quad,
     Roots,
+    Table,
     leaf_at,
     node_at,
     prefetch,
@@ -24,16 +26,29 @@ from cython.cimports.hashlife.core.layout import (
     seconds,
     side,
 )
-from cython.cimports.hashlife.core.step import CHUNK, NONE, PART, WHOLE, Frame, Pace, Wait
+from cython.cimports.hashlife.core.step import (
+    ALL_SIDES,
+    CHUNK,
+    EAST,
+    NONE,
+    NORTH,
+    PART,
+    SOUTH,
+    WEST,
+    WHOLE,
+    Frame,
+    Pace,
+    Wait,
+)
 from cython.cimports.hashlife.core.store import Store, Tree, unlink
-from cython.cimports.hashlife.core.table import intern_all, join_all
+from cython.cimports.hashlife.core.table import LEAF_BATCH, intern_all, join_all
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
-from cython.cimports.libc.string import memcpy
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
 JOBS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 512)
 BASE_JUMP = cython.declare(cython.const[cython.int], 16)
+RIM_DEPTH = cython.declare(cython.const[cython.int], 5)
 USUAL_LEVELS = cython.declare(cython.const[cython.int], 72)
 
 
@@ -47,10 +62,9 @@ def advance(
     if not generations or not tree.root:
         return tree
     store = tree.store
-    # The result is the middle half of the root, and has to hold all that the cells can reach.
-    level: cython.int = max(tree.level - 1, (generations - 1).bit_length()) + 3
     store.enter()
     try:
+        level = root_level(tree, generations)
         stepper: Stepper = store.spare_stepper
         store.spare_stepper = None
         if stepper is None or stepper.levels < level:
@@ -61,6 +75,35 @@ def advance(
         return result
     finally:
         store.leave()
+
+
+@cython.cfunc
+def root_level(tree: Tree, generations: int) -> cython.int:
+    """How far to pad: the result is the root's middle, and must hold all that the cells reach."""
+    reach_log2: cython.int = (generations - 1).bit_length()
+    rim_level: cython.int = max(tree.level - RIM_DEPTH, reach_log2, LEAF_LEVEL)
+    if rim_level < tree.level - 1 and not touches_rim(
+        tree.store.nodes, tree.root, tree.level - rim_level, ALL_SIDES
+    ):
+        return tree.level + 1
+    return max(tree.level - 1, reach_log2) + 3
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def touches_rim(
+    nodes: cython.pointer[Table], square: Id, depth: cython.int, sides: cython.int
+) -> cython.bint:
+    """Whether any square `depth` levels down that lies along one of these sides has cells."""
+    if not square or not sides or not depth:
+        return square and sides
+    quad = node_at(nodes, square).quad
+    return (
+        touches_rim(nodes, quad.nw, depth - 1, sides & (NORTH | WEST))
+        or touches_rim(nodes, quad.ne, depth - 1, sides & (NORTH | EAST))
+        or touches_rim(nodes, quad.sw, depth - 1, sides & (SOUTH | WEST))
+        or touches_rim(nodes, quad.se, depth - 1, sides & (SOUTH | EAST))
+    )
 
 
 @cython.final
@@ -90,7 +133,9 @@ class Stepper:
 
     # Working space. Nothing is kept in it across a call that might collect.
     quads: cython.pointer[Quad]
-    results: Id[256]
+    results: cython.pointer[Id]
+    cells: Leaf[32]
+    destinations: cython.pointer[Id][32]
 
     def __cinit__(self, store: Store, levels: cython.int) -> None:
         self.store = store
@@ -100,6 +145,7 @@ class Stepper:
         store.reserve(0, 0, self.own_bytes())
         self.frames = cython.cast(cython.pointer[Frame], store.claim(self.own_bytes()))
         self.quads = cython.cast(cython.pointer[Quad], self.frames + levels + 1)
+        self.results = cython.cast(cython.pointer[Id], self.quads + 5 * CHUNK)
 
     def __dealloc__(self) -> None:
         unlink(cython.address(self.roots))
@@ -110,7 +156,9 @@ class Stepper:
 
     @cython.cfunc
     def own_bytes(self) -> cython.size_t:
-        return (self.levels + 1) * cython.sizeof(Frame) + 5 * CHUNK * cython.sizeof(Quad)
+        return (self.levels + 1) * cython.sizeof(Frame) + CHUNK * (
+            5 * cython.sizeof(Quad) + cython.sizeof(Id)
+        )
 
     @cython.cfunc
     def run(
@@ -147,8 +195,6 @@ class Stepper:
         self, squares: cython.pointer[Id], count: cython.size_t, level: cython.int, pace: Pace
     ) -> cython.int:
         """Replace each square by its result."""
-        if pace == NONE:
-            return self.take_middles(squares, count, level)
         frame = self.frames + level
         if frame.capacity < count:
             with cython.gil:
@@ -175,16 +221,26 @@ class Stepper:
         frame.second_half = False
         self.look_up_from_work(count)
         if level == BASE_LEVEL:
-            self.run_kernel(jobs, count, BASE_JUMP if pace == WHOLE else self.base_part)
+            self.reserve(0, count)
+            for i in range(count):
+                self.quads[i] = node_at(self.store.nodes, jobs[i]).quad
+            self.run_kernel(count, BASE_JUMP if pace == WHOLE else self.base_part, self.results)
         else:
             self.split_in_nine(jobs, count, smaller)
             frame.roots.count = frame.jobs + 9 * count
             self.advance(smaller, 9 * count, level - 1, self.first_pace(level, pace))
 
+            second_pace = self.second_pace(level, pace)
+            makes_leaves: cython.bint = second_pace == NONE and level - 1 == BASE_LEVEL
+            self.reserve(4 * count, 4 * count * makes_leaves)
             self.group_in_four(smaller, count)
             frame.roots.count = frame.jobs + 4 * count
             frame.second_half = True
-            self.advance(smaller, 4 * count, level - 1, self.second_pace(level, pace))
+            if second_pace == NONE:
+                self.take_middles(4 * count, level - 1, smaller)
+            else:
+                join_all(self.store.nodes, self.quads, 4 * count, smaller)
+                self.advance(smaller, 4 * count, level - 1, second_pace)
 
             self.reserve(count, 0)
             fours = cython.cast(cython.pointer[Quad], smaller)
@@ -235,12 +291,16 @@ class Stepper:
         waits = frame.waits
         jobs = frame.roots.ids
         node_at(nodes, 0).memos[slot] = Memo(0, label)
+        if self.store.is_crowded:
+            for i in range(count):
+                memo = node_at(nodes, squares[i]).memos + slot
+                memo.label = label if memo.label ^ label <= STAMP_MASK else memo.label
+
         waiting: cython.size_t = 0
         for i in range(count):
             square = squares[i]
             memo = node_at(nodes, square).memos + slot
             known: uint32_t = -cython.cast(uint32_t, (memo.label ^ label) <= STAMP_MASK)
-            memo.label = label & known
             squares[i] = memo.result & known | square & ~known
             waits[waiting].position = i
             waiting += 1 + cython.cast(cython.int, known)
@@ -252,9 +312,10 @@ class Stepper:
             square = squares[waits[i].position]
             memo = node_at(nodes, square).memos + slot
             jobs[job_count] = square
-            job = min(memo.result, job_count)
-            job = job if jobs[job] == square else job_count
-            waits[i].job = memo.result = job
+            job: uint32_t = min(memo.result, job_count)
+            job += (job_count - job) * (jobs[job] != square)
+            waits[i].job = job
+            memo[0] = Memo(job, 0)
             job_count += job == job_count
         frame.jobs = frame.roots.count = job_count
         return waiting
@@ -308,10 +369,9 @@ class Stepper:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def group_in_four(self, nines: cython.pointer[Id], count: cython.size_t) -> cython.int:
-        """Replace every job's nine results by the four overlapping squares that they make."""
-        self.reserve(4 * count, 0)
+    @cython.exceptval(check=False)
+    def group_in_four(self, nines: cython.pointer[Id], count: cython.size_t) -> cython.void:
+        """Put the four overlapping squares that each job's nine results make in `self.quads`."""
         for i in range(count):
             corners = cython.cast(cython.pointer[Quad], nines)[i]
             between = nines + 4 * count + 5 * i
@@ -322,61 +382,52 @@ class Stepper:
             fours[1] = Quad(north, corners.ne, middle, east)
             fours[2] = Quad(west, middle, corners.sw, south)
             fours[3] = Quad(middle, east, south, corners.se)
-        join_all(self.store.nodes, self.quads, 4 * count, nines)
-        return 0
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
+    @cython.exceptval(check=False)
     def take_middles(
-        self, squares: cython.pointer[Id], count: cython.size_t, level: cython.int
-    ) -> cython.int:
+        self, count: cython.size_t, level: cython.int, out: cython.pointer[Id]
+    ) -> cython.void:
+        """The middles of the squares in `self.quads`: their results after no time at all."""
         if level == BASE_LEVEL:
-            for start in range(0, count, 256):
-                size: cython.size_t = min(count - start, CHUNK)
-                self.run_kernel(squares + start, size, 0)
-                memcpy(squares + start, self.results, size * cython.sizeof(Id))
-            return 0
-        self.reserve(count, 0)
+            self.run_kernel(count, 0, out)
+            return
         nodes = self.store.nodes
         for i in range(count):
-            quad = node_at(nodes, squares[i]).quad
-            self.quads[i] = Quad(
-                node_at(nodes, quad.nw).quad.se,
-                node_at(nodes, quad.ne).quad.sw,
-                node_at(nodes, quad.sw).quad.ne,
-                node_at(nodes, quad.se).quad.nw,
-            )
-        join_all(nodes, self.quads, count, squares)
-        return 0
+            quad = self.quads + i
+            quad.nw = node_at(nodes, quad.nw).quad.se
+            quad.ne = node_at(nodes, quad.ne).quad.sw
+            quad.sw = node_at(nodes, quad.sw).quad.ne
+            quad.se = node_at(nodes, quad.se).quad.nw
+        join_all(nodes, self.quads, count, out)
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
+    @cython.exceptval(check=False)
     def run_kernel(
-        self, squares: cython.pointer[Id], count: cython.size_t, generations: cython.int
-    ) -> cython.int:
-        """Put the results of squares of four leaves in `self.results`."""
-        self.reserve(0, count)
-        nodes, leaves = self.store.nodes, self.store.leaves
-        cells = cython.cast(cython.pointer[Leaf], self.quads)
+        self, count: cython.size_t, generations: cython.int, out: cython.pointer[Id]
+    ) -> cython.void:
+        """The results of the squares of four leaves in `self.quads`."""
+        leaves = self.store.leaves
         quadrants = cython.declare(cython.pointer[cython.const[uint32_t]][4])
-        for start in range(0, count, 32):
-            size: cython.size_t = min(count - start, 32)
-            for i in range(size):
-                if start + i + 1 < count:
-                    quad = node_at(nodes, squares[start + i + 1]).quad
-                    for corner in range(4):
-                        prefetch(leaf_at(leaves, quadrant(quad, corner)).rows)
-                        prefetch(leaf_at(leaves, quadrant(quad, corner)).rows + LEAF_SIDE // 2)
-                quad = node_at(nodes, squares[start + i]).quad
-                for corner in range(4):
-                    quadrants[corner] = leaf_at(leaves, quadrant(quad, corner)).rows
-                self.circuit.kernel(
-                    cython.address(self.circuit.rule), quadrants, generations, cells[i].rows
-                )
-            intern_all(leaves, cells, size, self.results + start)
-        return 0
+        size: cython.size_t = 0
+        for i in range(count):
+            for corner in range(4):
+                upcoming = leaf_at(leaves, quadrant(self.quads[min(i + 1, count - 1)], corner))
+                prefetch(upcoming.rows)
+                prefetch(upcoming.rows + LEAF_SIDE // 2)
+                quadrants[corner] = leaf_at(leaves, quadrant(self.quads[i], corner)).rows
+            out[i] = 0
+            quad = self.quads[i]
+            if quad.nw | quad.ne | quad.sw | quad.se:
+                rule = cython.address(self.circuit.rule)
+                if self.circuit.kernel(rule, quadrants, generations, self.cells[size].rows):
+                    self.destinations[size] = out + i
+                    size += 1
+            if size == LEAF_BATCH or i + 1 == count:
+                intern_all(leaves, self.cells, size, self.destinations)
+                size = 0
 
     # Memory
 
@@ -385,10 +436,7 @@ class Stepper:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
-        if (
-            self.store.nodes.count + nodes > self.store.nodes.capacity
-            or self.store.leaves.count + leaves > self.store.leaves.capacity
-        ):
+        if not self.store.has_room(nodes, leaves):
             with cython.gil:
                 self.store.reserve(nodes, leaves, 0)
         return 0

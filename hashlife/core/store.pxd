@@ -21,6 +21,7 @@ cdef class Store:
 
     cdef Collection unfinished
     cdef uint32_t clock                 # stamps memos; ticks as the tables fill
+    cdef bint is_crowded                # near the limit, where stamps are worth keeping fresh
     cdef size_t next_tick_bytes
     cdef uint32_t ages_kept             # by the last collection
     cdef public uint32_t last_tag
@@ -44,6 +45,8 @@ cdef class Store:
     cdef void link(self, Roots* roots) noexcept
     cdef void* claim(self, size_t size) except NULL
     cdef void release(self, void* block, size_t size) noexcept
+    cdef bint has_room(self, size_t nodes, size_t leaves) noexcept nogil
+    cdef int make_room(self, size_t nodes, size_t leaves) except -1
     cdef int reserve(self, size_t nodes, size_t leaves, size_t scratch_bytes) except -1
     cdef bint fit(self, size_t nodes, size_t leaves, size_t scratch_bytes, double slack) except -1
     cdef size_t table_budget(self, size_t scratch_bytes) noexcept

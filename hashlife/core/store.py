@@ -35,6 +35,7 @@ from cython.cimports.hashlife.core.table import (
     index_more,
     intern_all,
     join,
+    join_all,
     resize,
 )
 from cython.cimports.libc.stdint import uint32_t
@@ -146,8 +147,7 @@ class Store:
     def join(self, nw: Id, ne: Id, sw: Id, se: Id) -> Id:
         if not nw | ne | sw | se:
             return 0
-        if self.nodes.count == self.nodes.capacity and not self.fit(1, 0, 0, WORTH_RESIZING):
-            raise StoreFullError
+        self.make_room(1, 0)
         return join(self.nodes, Quad(nw, ne, sw, se))
 
     def blank_leaf(self) -> cython.pointer[Leaf]:
@@ -157,19 +157,22 @@ class Store:
 
     def intern(self, cells: cython.pointer[Leaf]) -> Id:
         leaf: Id = 0
-        if self.leaves.count == self.leaves.capacity and not self.fit(0, 1, 0, WORTH_RESIZING):
-            raise StoreFullError
-        intern_all(self.leaves, cells, 1, cython.address(leaf))
+        self.make_room(0, 1)
+        destination = cython.address(leaf)
+        intern_all(self.leaves, cells, 1, cython.address(destination))
         return leaf
 
     def pad(self, root: Id, level: cython.int, new_level: cython.int) -> Id:
         """The larger node that has `root` in its middle. It takes four new nodes a level."""
+        if level == new_level:
+            return root
+        self.make_room(4 * (new_level - level), 0)
         quad = node_at(self.nodes, root).quad
+        corners = cython.declare(Quad[4])
         for _ in range(level, new_level):
-            quad.nw = self.join(0, 0, 0, quad.nw)
-            quad.ne = self.join(0, 0, quad.ne, 0)
-            quad.sw = self.join(0, quad.sw, 0, 0)
-            quad.se = self.join(quad.se, 0, 0, 0)
+            corners[0], corners[1] = Quad(0, 0, 0, quad.nw), Quad(0, 0, quad.ne, 0)
+            corners[2], corners[3] = Quad(0, quad.sw, 0, 0), Quad(quad.se, 0, 0, 0)
+            join_all(self.nodes, corners, 4, cython.address(quad.nw))
         return self.join(quad.nw, quad.ne, quad.sw, quad.se)
 
     def tree(self, root: Id, level: cython.int) -> "Tree":
@@ -214,15 +217,25 @@ class Store:
         free(block)
         self.scratch_bytes -= size
 
+    def has_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.bint:
+        return (
+            self.nodes.count + nodes <= self.nodes.capacity
+            and self.leaves.count + leaves <= self.leaves.capacity
+        )
+
+    def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        """Make room for this many more squares by growing, which moves no id."""
+        if not self.has_room(nodes, leaves) and not self.fit(nodes, leaves, 0, WORTH_RESIZING):
+            raise StoreFullError
+        return 0
+
     def reserve(
         self, nodes: cython.size_t, leaves: cython.size_t, scratch_bytes: cython.size_t
     ) -> cython.int:
         """Make room for this much more, by growing or else by collecting."""
-        if (
-            self.nodes.count + nodes <= self.nodes.capacity
-            and self.leaves.count + leaves <= self.leaves.capacity
-            and self.held_bytes() + scratch_bytes <= self.limit_bytes
-        ) or self.fit(nodes, leaves, scratch_bytes, WORTH_RESIZING):
+        if self.has_room(nodes, leaves) and self.held_bytes() + scratch_bytes <= self.limit_bytes:
+            return 0
+        if self.fit(nodes, leaves, scratch_bytes, WORTH_RESIZING):
             return 0
         for keep_results in (True, False):
             self.sweep(keep_results)
@@ -317,6 +330,7 @@ class Store:
         """Move the clock on if the tables have filled a little more."""
         if self.used_bytes() >= self.next_tick_bytes:
             self.clock += 1
+            self.is_crowded = 4 * self.held_bytes() > self.limit_bytes
             self.next_tick_bytes = self.used_bytes() + self.held_bytes() // TICKS_TO_FILL
 
     def collect(self, keep_results: bool = True) -> None:

@@ -15,11 +15,18 @@
 #define hl_lowest_bit(bits) __builtin_ctzll(bits)
 #define hl_highest_bit(bits) (63 - __builtin_clzll(bits))
 
-/* Spelt out because the builtin is a library call on baseline x86-64. */
-static inline uint64_t hl_count_bits(uint64_t bits) {
-    bits -= (bits >> 1) & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-    return (((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56;
+/* The set bits in up to 16 words. The builtin is a library call on baseline x86-64. */
+static inline uint64_t hl_count_bits(const void *words, int count) {
+    uint64_t bytes = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)words + 8 * i, 8);
+        bits -= (bits >> 1) & 0x5555555555555555;
+        bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+        bytes += (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
+    }
+    return (((bytes & 0x00FF00FF00FF00FF) + ((bytes >> 8) & 0x00FF00FF00FF00FF)) * 0x0001000100010001) >> 48;
 }
 
 /* Hash two words: the halves of their 128-bit product, folded together. The constants are

@@ -10,6 +10,7 @@ import cython
 from cython.cimports.hashlife.core.layout import (
     BUCKET_SLOTS,
     LEAF_FLAG,
+    LEAF_SIDE,
     Bucket,
     Id,
     Leaf,
@@ -18,6 +19,7 @@ from cython.cimports.hashlife.core.layout import (
     Table,
     hash_leaf,
     hash_quad,
+    leaf_at,
     lowest_bit,
     match_bytes,
     node_at,
@@ -30,7 +32,7 @@ from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
 # Lookups go in blocks, a pass at a time, so that the cache misses of a block overlap.
-BLOCK = cython.declare(cython.const[cython.size_t], 64)
+BLOCK = cython.declare(cython.const[cython.size_t], 256)
 
 
 @cython.cfunc
@@ -129,8 +131,8 @@ def join_all(
     out: cython.pointer[Id],
 ) -> cython.void:
     """Join many quads. Most name a node that exists, and those are found without a branch."""
-    hashes = cython.declare(uint64_t[64])
-    missed = cython.declare(uint8_t[64])
+    hashes = cython.declare(uint64_t[256])
+    missed = cython.declare(uint8_t[256])
     while count:
         size: cython.size_t = min(count, BLOCK)
         for i in range(size):
@@ -158,33 +160,26 @@ def intern_all(
     leaves: cython.pointer[Table],
     cells: cython.pointer[Leaf],
     count: cython.size_t,
-    out: cython.pointer[Id],
+    destinations: cython.pointer[cython.pointer[Id]],
 ) -> cython.void:
-    """Find the id of each of many leaves."""
-    hashes = cython.declare(uint64_t[64])
-    while count:
-        size: cython.size_t = min(count, BLOCK)
-        for i in range(size):
-            hashes[i] = hash_leaf(cells + i)
-            prefetch(home(leaves, hashes[i]))
-        for i in range(size):
-            bucket = home(leaves, hashes[i])
-            likely: cython.size_t = bucket.places[first_slot(bucket, mark_of(hashes[i]))]
-            prefetch(leaves.items + likely * cython.sizeof(Leaf))
-            prefetch(leaves.items + likely * cython.sizeof(Leaf) + cython.sizeof(Leaf) // 2)
-        for i in range(size):
-            place = find_or_add(
-                leaves, cells + i, cython.sizeof(Leaf), cython.sizeof(Leaf), hashes[i]
-            )
-            out[i] = place | LEAF_FLAG if place else 0
-        cells += size
-        out += size
-        count -= size
+    """Find the ids of up to LEAF_BATCH leaves, and put each at its destination."""
+    hashes = cython.declare(uint64_t[32])
+    for i in range(count):
+        hashes[i] = hash_leaf(cells + i)
+        prefetch(home(leaves, hashes[i]))
+    for i in range(count):
+        bucket = home(leaves, hashes[i])
+        likely = leaf_at(leaves, bucket.places[first_slot(bucket, mark_of(hashes[i]))])
+        prefetch(likely.rows)
+        prefetch(likely.rows + LEAF_SIDE // 2)
+    for i in range(count):
+        place = find_or_add(leaves, cells + i, cython.sizeof(Leaf), cython.sizeof(Leaf), hashes[i])
+        destinations[i][0] = place | LEAF_FLAG if place else 0
 
 
 def index_more(table: cython.pointer[Table], count: cython.size_t) -> cython.void:
     """Enter up to `count` more items in an index that is being rebuilt."""
-    hashes = cython.declare(uint64_t[64])
+    hashes = cython.declare(uint64_t[256])
     if table.indexed == 0:
         memset(table.buckets, 0, table.bucket_count * cython.sizeof(Bucket))
     end = min(table.count, table.indexed + count)

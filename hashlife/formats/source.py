@@ -1,8 +1,9 @@
 """A text being read: parsing it by a grammar, and saying where it goes wrong."""
 
+import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +16,12 @@ from hashlife.rules import LIFE, Rule
 
 @cache
 def _parser(grammar: str) -> Lark:
-    return Lark.open(str(Path(__file__).with_name(f"{grammar}.lark")), parser="lalr")
+    """Building the tables takes longer than most runs, so lark keeps them in the user's cache."""
+    path = Path(__file__).with_name(f"{grammar}.lark")
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hashlife")
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Lark(path.read_text("utf-8"), parser="lalr", cache=str(folder / f"{grammar}.tables"))
 
 
 def start_of(token: Token) -> int:
