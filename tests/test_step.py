@@ -75,6 +75,16 @@ def test_every_kernel_for_every_count(kernel, rule):
         assert set(scan.cells(step.advance(start, circuit, count))) == cells
 
 
+@pytest.mark.parametrize("kernel", available_kernels())
+def test_every_kernel_on_every_neighbourhood_and_on_ash(kernel):
+    circuit = Circuit(frozenset({3}), frozenset({2, 3}), kernel)
+    every = {(4 * n + i % 3, i // 3) for n in range(512) for i in range(9) if n >> i & 1}
+    ash = set(soup(7, 100).advance(500).cells())
+    for cells, count in [(every, 1), (ash, 16), (ash, 29), (set(hl.named("pulsar").cells()), 16)]:
+        result = step.advance(hl.Pattern.from_cells(cells)._tree, circuit, count)
+        assert set(scan.cells(result)) == naive_advance(cells, "B3/S23", count)
+
+
 @given(cell_sets, totalistic_rules, st.integers(0, 100), st.integers(0, 100))
 def test_steps_add_up(cells, rule, first, second):
     pattern = hl.Pattern.from_cells(cells, rule)

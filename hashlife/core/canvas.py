@@ -28,11 +28,13 @@ class Canvas:
 
     store: Store
     tree: Tree
-    tiles: dict  # (column, row) of a tile, in leaves: its cells
+    tiles: dict  # the cells of each tile, by its row and then its column
+    tile_count: cython.Py_ssize_t
 
     # The pen. Moving east only adds to `x`, which `find_tile` carries over into `column`.
     column: object
     row: object
+    row_tiles: dict  # if they were looked up
     x: int64_t
     y: cython.int
     word: cython.pointer[uint32_t]  # the pen's row of the tile at `column`, if that was looked up
@@ -55,6 +57,7 @@ class Canvas:
         self.column, self.x = x >> LEAF_LEVEL, x & LEAF_SIDE - 1
         self.row, self.y = y - CENTRE_Y >> LEAF_LEVEL, y - CENTRE_Y & LEAF_SIDE - 1
         self.word = cython.NULL
+        self.row_tiles = None
         return 0
 
     def add_cells(self, cells: Iterable[tuple[int, int]]) -> None:
@@ -77,17 +80,24 @@ class Canvas:
                     count, start = 0, at
                 count = min(count, LARGEST_SMALL_COUNT) * 10 + letter - ord("0")
             elif letter in b"bo$":
+                length: int64_t = max(count, 1)
                 if count == 0 or count > LARGEST_SMALL_COUNT or len(self.digits):
                     self.digits += text[start:at] if count >= 0 else b""
                     self.long_run(letter, self.take_count(at))
+                elif (
+                    letter != ord("$") and self.word != cython.NULL and self.x + length <= LEAF_SIDE
+                ):
+                    # Nearly every run, so this does not branch on whether it is alive.
+                    self.word[0] |= run_bits(self.x, length) * (letter == ord("o"))
+                    self.x += length
                 elif letter == ord("b"):
-                    self.x += abs(count)
+                    self.x += length
                     if self.x > LARGEST_SMALL_COUNT:
                         self.carry()
                 elif letter == ord("o") and count <= LONGEST_DRAWN_RUN:
-                    self.draw(abs(count))
+                    self.draw(length)
                 else:
-                    self.long_run(letter, abs(count))
+                    self.long_run(letter, length)
                 count = -1
         if count >= 0:
             self.digits += text[start:]
@@ -137,7 +147,7 @@ class Canvas:
             if self.x >= LEAF_SIDE or not self.word:
                 self.find_tile()
             length = min(count, LEAF_SIDE - self.x)
-            self.word[0] |= ((cython.cast(uint64_t, 1) << length) - 1) << self.x
+            self.word[0] |= run_bits(self.x, length)
             self.x += length
             count -= length
         return 0
@@ -145,13 +155,15 @@ class Canvas:
     @cython.cfunc
     def find_tile(self) -> cython.int:
         self.carry()
-        place = self.column, self.row
-        tile: bytearray = self.tiles.get(place)
+        if self.tile_count == MAX_TILES:
+            self.finish()
+        if self.row_tiles is None:
+            self.row_tiles = self.tiles.setdefault(self.row, {})
+        tile: bytearray = self.row_tiles.get(self.column)
         if tile is None:
-            if len(self.tiles) == MAX_TILES:
-                self.finish()
             check_coordinates(*self.position)
-            tile = self.tiles[place] = bytearray(BLANK)
+            tile = self.row_tiles[self.column] = bytearray(BLANK)
+            self.tile_count += 1
         self.word = cython.cast(cython.pointer[uint32_t], cython.cast(cython.p_char, tile)) + self.y
         return 0
 
@@ -159,18 +171,26 @@ class Canvas:
         """The tree of all that has been drawn."""
         if self.tiles:
             self.tree = union(self.tree, self.store.run(_assemble, self.tiles))
-            self.tiles = {}
+            self.tiles, self.row_tiles, self.tile_count = {}, None, 0
             self.word = cython.NULL
         return self.tree
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def run_bits(start: cython.int, length: cython.int) -> uint32_t:
+    return ((cython.cast(uint64_t, 1) << length) - 1) << start
 
 
 def _assemble(store: Store, tiles: dict) -> Tree:
     """Join neighbours in fours, level by level, until only the four around the centre are left."""
     squares: dict = {}
-    for place, tile in tiles.items():
-        cells = cython.cast(cython.p_char, cython.cast(bytearray, tile))
-        squares[place] = store.intern(cython.cast(cython.pointer[Leaf], cells))
-    levels = max([max(column, ~column, row, ~row) for column, row in tiles]).bit_length()
+    for row, row_tiles in tiles.items():
+        for column, tile in row_tiles.items():
+            cells = cython.cast(cython.p_char, cython.cast(bytearray, tile))
+            squares[column, row] = store.intern(cython.cast(cython.pointer[Leaf], cells))
+    levels = max([max(column, ~column, row, ~row) for column, row in squares]).bit_length()
     for _ in range(levels):
         PyErr_CheckSignals()
         groups: dict = {}

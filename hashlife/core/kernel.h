@@ -88,6 +88,7 @@ typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 #define LOGIC(f, a, b, c) f((a), (b), (c))
 #define IS_EMPTY(a) !((a)[0] | (a)[1])
 #endif
+#define FOUR_ROWS_ON(rows, i) (LANES == 8 ? ROWS_FROM(rows[i], rows[i + 1], 4) : rows[i + 4 / LANES])
 #define SUM(a, b, c) ((a ^ b) ^ c)
 #define CARRY(a, b, c) ((a & b) | ((a ^ b) & c))
 #define CARRY_GIVEN_SUM(b, c, sum) ((b & c) | ((b ^ c) & ~sum))
@@ -103,8 +104,28 @@ INLINE Rows NAMED(add)(Rows a, Rows b, Rows c, Rows *carry) {
     return sum;
 }
 
+#if LANES == 8
+/* Life in eight three-input gates, where the adders below take ten. The last few gates came from a
+   search, and have no meaning of their own. The tests try all 512 neighbourhoods. */
+#define NOT_ALL_EQUAL(a, b, sum) ((a ^ b) | (a ^ sum))
+#define NOT_JUST_ONE(a, b, c) (~(a ^ b ^ c) | (a & b & c))
+#define NEARLY_ALIVE(a, b, c) ((a ^ c) & ~(a & b))
+INLINE Rows NAMED(next_in_life)(Rows above, Rows cells, Rows below) {
+    Rows high, low = NAMED(add)(above, below, cells, &high);
+    Rows low_west = low << 1, high_west = high << 1, high_east = high >> 1;
+    Rows ones = LOGIC(SUM, low >> 1, low_west, low);
+    Rows mixed = LOGIC(NOT_ALL_EQUAL, low, low_west, ones);
+    Rows many = LOGIC(CARRY, low_west, high_west, high_east);
+    Rows not_one = LOGIC(NOT_JUST_ONE, high, high_west, high_east);
+    return LOGIC(EITHER_AND, ones, cells, LOGIC(NEARLY_ALIVE, not_one, many, mixed));
+}
+#endif
+
 /* The next state of the rows `cells`. */
 INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, Rows below) {
+#if LANES == 8
+    if (kind == HL_LIFE) return NAMED(next_in_life)(above, cells, below);
+#endif
     /* Add up each column of three, then the columns on either side and the two cells between:
        neighbours = ones + 2 * (twos + more_twos) + 4 * fours. */
     Rows one_between = above ^ below, two_between = above & below, twos, fours;
@@ -123,7 +144,8 @@ INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, R
 
 /* Run the last `generations` of a schedule of 16. It has four stages, each with a fixed number of
    vectors, so that the loops unroll and the rows stay in registers. Most squares lie at the edge
-   of something, so after each stage it gives up if no live cell can still reach the middle. */
+   of something, or hold only ash. So it stops after a stage if no live cell can still reach the
+   middle, or if the stage has brought all that can back to how it was. */
 INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int generations,
                       uint32_t *middle) {
     Rows rows[64 / LANES + 1];
@@ -131,6 +153,10 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
     for (int i = 0; i <= 64 / LANES; i++) memcpy(&rows[i], square + i * LANES, sizeof(Rows));
 #pragma GCC unroll 4
     for (int reach = 12; reach >= 0; reach -= 4) {
+        int is_whole = generations == reach + 4;
+        Rows before[64 / LANES + 1];
+#pragma GCC unroll 32
+        for (int i = 0; i * LANES < 32 + 2 * reach; i++) before[i] = FOUR_ROWS_ON(rows, i);
 #pragma GCC unroll 1
         for (; generations > reach; generations--) {
 #pragma GCC unroll 32
@@ -139,11 +165,18 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
                                       ROWS_FROM(rows[i], rows[i + 1], 2));
             }
         }
-        Rows alive = {0};
+        Rows alive = {0}, changed = {0};
 #pragma GCC unroll 32
-        for (int i = 0; i * LANES < 32 + 2 * reach; i++) alive |= rows[i];
-        alive &= ~0ull >> (32 - 2 * reach) << (16 - reach);
-        if (IS_EMPTY(alive)) return 0;
+        for (int i = 0; i * LANES < 32 + 2 * reach; i++) alive |= rows[i], changed |= rows[i] ^ before[i];
+        uint64_t columns = ~0ull >> (32 - 2 * reach) << (16 - reach);
+        if (IS_EMPTY(alive & columns)) return 0;
+        if (reach && is_whole && IS_EMPTY(changed & columns)) {
+            uint64_t settled[64], any = 0;
+#pragma GCC unroll 32
+            for (int i = 0; i * LANES < 32 + reach; i++) memcpy(settled + i * LANES, &rows[i], sizeof(Rows));
+            for (int y = 0; y < 32; y++) any |= middle[y] = settled[reach + y] >> 16;
+            return any != 0;
+        }
     }
     typedef uint32_t Halves __attribute__((vector_size(4 * LANES)));
 #pragma GCC unroll 16

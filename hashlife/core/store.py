@@ -45,6 +45,7 @@ from cython.cimports.libc.string import memset
 from hashlife.errors import HashlifeError, MemoryLimitError
 
 FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 1024)
+QUICK_GROWTH_CAPACITY = cython.declare(cython.const[cython.size_t], 1 << 18)
 INDEX_SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
 TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)
 LAST_TAG = cython.declare(cython.const[uint32_t], 0xFFFFFF)
@@ -252,7 +253,7 @@ class Store:
     ) -> cython.bint:
         """Resize the tables to take this much more. False if `slack` times that would not fit.
 
-        A full table doubles. Near the limit, the two share it in proportion to their contents.
+        A full table doubles, or quadruples if small. Near the limit, the two share it in proportion to their contents.
         """
         wanted: cython.size_t[2] = [self.nodes.count + nodes, self.leaves.count + leaves]
         capacities = cython.declare(cython.size_t[2])
@@ -265,7 +266,8 @@ class Store:
         for kind in range(2):
             capacities[kind] = self.tables[kind].capacity
             while capacities[kind] < wanted[kind]:
-                capacities[kind] = min(2 * capacities[kind], LEAF_FLAG - CAPACITY_STEP)
+                factor = 4 if capacities[kind] < QUICK_GROWTH_CAPACITY else 2
+                capacities[kind] = min(factor * capacities[kind], LEAF_FLAG - CAPACITY_STEP)
         if cost(self.nodes, capacities[0]) + cost(self.leaves, capacities[1]) > budget:
             for kind in range(2):
                 share = cython.cast(cython.size_t, wanted[kind] * scale)
