@@ -8,7 +8,7 @@ from cython.cimports.hashlife.core.layout import Quad, hash_quad, same_quad
 from cython.cimports.hashlife.core.store import Store
 from cython.cimports.libc.stdint import uint64_t
 
-FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 128)
+FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 32)
 SIGNAL_INTERVAL = cython.declare(cython.const[cython.size_t], 4096)
 
 
@@ -46,7 +46,7 @@ class Cache:
         if self.count % SIGNAL_INTERVAL == 0:
             PyErr_CheckSignals()
         if 4 * self.count > 3 * self.capacity:
-            self.grow(2 * self.capacity)
+            self.grow((8 if self.capacity == FIRST_CAPACITY else 2) * self.capacity)
         return 0
 
     def grow(self, capacity: cython.size_t) -> cython.int:

@@ -13,6 +13,7 @@ from cython.cimports.hashlife.core.layout import (
     LEAF_SIDE,
     Id,
     Quad,
+    Table,
     count_bits,
     hash_leaf,
     highest_bit,
@@ -23,11 +24,15 @@ from cython.cimports.hashlife.core.layout import (
     quadrant,
     side,
 )
+from cython.cimports.hashlife.core.queries import ALL_SIDES, EAST, NORTH, SOUTH, WEST
 from cython.cimports.hashlife.core.store import Store, Tree
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 
 # The highest level whose populations fit in 64 bits.
 SMALL_LEVEL = cython.declare(cython.const[cython.int], 31)
+
+# A tree needs less padding if a rim this many levels below its root is empty.
+RIM_DEPTH = cython.declare(cython.const[cython.int], 5)
 
 # Edges are numbered west, east, north, south. Each has two quadrants along it, then two behind.
 QUADRANTS_FROM = cython.declare(
@@ -63,11 +68,16 @@ def _population(store: Store, tree: Tree) -> int:
 def count_cells(cache: Cache, square: Id, level: cython.int) -> int64_t:
     if level == LEAF_LEVEL:
         return count_bits(leaf_at(cache.store.leaves, square), LEAF_SIDE // 2)
+    quad = node_at(cache.store.nodes, square).quad
+    quadrants: cython.int = 0
+    for index in range(4):
+        quadrants += quadrant(quad, index) != 0
+    if quadrants < 2:  # As most are, around a lone glider. There is nothing to remember.
+        return count_cells(cache, quad.nw | quad.ne | quad.sw | quad.se, level - 1)
     key = Quad(square, 0, 0, 0)
     known = cache.get(key)
     if known:
         return known[0]
-    quad = node_at(cache.store.nodes, square).quad
     total: int64_t = 0
     for index in range(4):
         if quadrant(quad, index):
@@ -146,6 +156,34 @@ def _is_alive(store: Store, tree: Tree, column: int, row: int) -> bool:
         index = 2 * (row >> level & 1) + (column >> level & 1)
         square = quadrant(node_at(store.nodes, square).quad, index)
     return bool(leaf_at(store.leaves, square).rows[row % LEAF_SIDE] >> column % LEAF_SIDE & 1)
+
+
+def root_level(tree: Tree, generations: object) -> cython.int:
+    """How far to pad for a step, so that the root's middle holds all that the cells can reach."""
+    reach_log2: cython.int = (generations - 1).bit_length()
+    rim_level: cython.int = max(tree.level - RIM_DEPTH, reach_log2, LEAF_LEVEL)
+    if rim_level < tree.level - 1 and not touches_rim(
+        tree.store.nodes, tree.root, tree.level - rim_level, ALL_SIDES
+    ):
+        return tree.level + 1
+    return max(tree.level - 1, reach_log2) + 3
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def touches_rim(
+    nodes: cython.pointer[Table], square: Id, depth: cython.int, sides: cython.int
+) -> cython.bint:
+    """Whether any square `depth` levels down that lies along one of these sides has cells."""
+    if not square or not sides or not depth:
+        return square and sides
+    quad = node_at(nodes, square).quad
+    return (
+        touches_rim(nodes, quad.nw, depth - 1, sides & (NORTH | WEST))
+        or touches_rim(nodes, quad.ne, depth - 1, sides & (NORTH | EAST))
+        or touches_rim(nodes, quad.sw, depth - 1, sides & (SOUTH | WEST))
+        or touches_rim(nodes, quad.se, depth - 1, sides & (SOUTH | EAST))
+    )
 
 
 def fingerprint(tree: Tree) -> int:

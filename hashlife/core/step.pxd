@@ -10,13 +10,6 @@ cdef enum Pace:           # how far a square of level k goes when n generations 
 cdef enum:
     CHUNK = 256           # nodes that are worked on side by side
 
-cdef enum:
-    NORTH = 1
-    SOUTH = 2
-    WEST = 4
-    EAST = 8
-    ALL_SIDES = 15
-
 cdef struct Wait:         # a square whose result was not known
     uint32_t position     # where the caller wants it
     uint32_t job          # which of the frame's jobs will give it

@@ -9,7 +9,6 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernel import Circuit
 from cython.cimports.hashlife.core.layout import (
     BASE_LEVEL,
-    LEAF_LEVEL,
     LEAF_SIDE,
     STAMP_BITS,
     STAMP_MASK,
@@ -18,7 +17,6 @@ from cython.cimports.hashlife.core.layout import (
     Memo,
     Quad,
     Roots,
-    Table,
     leaf_at,
     node_at,
     prefetch,
@@ -26,15 +24,11 @@ from cython.cimports.hashlife.core.layout import (
     seconds,
     side,
 )
+from cython.cimports.hashlife.core.queries import root_level
 from cython.cimports.hashlife.core.step import (
-    ALL_SIDES,
     CHUNK,
-    EAST,
     NONE,
-    NORTH,
     PART,
-    SOUTH,
-    WEST,
     WHOLE,
     Frame,
     Pace,
@@ -48,7 +42,6 @@ from cython.cimports.libc.stdint import uint32_t
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
 JOBS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 512)
 BASE_JUMP = cython.declare(cython.const[cython.int], 16)
-RIM_DEPTH = cython.declare(cython.const[cython.int], 5)
 USUAL_LEVELS = cython.declare(cython.const[cython.int], 72)
 
 
@@ -75,35 +68,6 @@ def advance(
         return result
     finally:
         store.leave()
-
-
-@cython.cfunc
-def root_level(tree: Tree, generations: int) -> cython.int:
-    """How far to pad: the result is the root's middle, and must hold all that the cells reach."""
-    reach_log2: cython.int = (generations - 1).bit_length()
-    rim_level: cython.int = max(tree.level - RIM_DEPTH, reach_log2, LEAF_LEVEL)
-    if rim_level < tree.level - 1 and not touches_rim(
-        tree.store.nodes, tree.root, tree.level - rim_level, ALL_SIDES
-    ):
-        return tree.level + 1
-    return max(tree.level - 1, reach_log2) + 3
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def touches_rim(
-    nodes: cython.pointer[Table], square: Id, depth: cython.int, sides: cython.int
-) -> cython.bint:
-    """Whether any square `depth` levels down that lies along one of these sides has cells."""
-    if not square or not sides or not depth:
-        return square and sides
-    quad = node_at(nodes, square).quad
-    return (
-        touches_rim(nodes, quad.nw, depth - 1, sides & (NORTH | WEST))
-        or touches_rim(nodes, quad.ne, depth - 1, sides & (NORTH | EAST))
-        or touches_rim(nodes, quad.sw, depth - 1, sides & (SOUTH | WEST))
-        or touches_rim(nodes, quad.se, depth - 1, sides & (SOUTH | EAST))
-    )
 
 
 @cython.final
@@ -491,7 +455,7 @@ class Stepper:
 
     @cython.cfunc
     def resume(self) -> cython.int:
-        self.tags[0], self.tags[1] = self.store.tags(self.circuit, self.generations)
+        self.tags[0], self.tags[1] = self.store.tags_of(self.circuit, self.generations)
         self.resumed = seconds()
         return 0
 

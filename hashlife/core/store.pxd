@@ -25,7 +25,8 @@ cdef class Store:
     cdef size_t next_tick_bytes
     cdef uint32_t ages_kept             # by the last collection
     cdef public uint32_t last_tag
-    cdef object tag_of
+    cdef object tags_of                 # _new_tags, remembered
+    cdef object whole_tag_of
 
     cdef object lock
     cdef unsigned long holder           # a thread, or 0
@@ -54,7 +55,6 @@ cdef class Store:
     cdef size_t used_bytes(self) noexcept nogil
     cdef void tick(self) noexcept nogil
     cdef int sweep(self, bint keep_results) except -1
-    cdef tuple tags(self, object circuit, object generations)
 
 @cython.final
 @cython.no_gc

@@ -71,7 +71,8 @@ class Store:
         self.ring.previous = self.ring.next = cython.address(self.ring)
         self.limit_bytes = limit_bytes
         self.ages_kept = TICKS_TO_FILL // 2
-        self.tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
+        self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
+        self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
         self.lock = threading.Lock()
         for kind in range(2):
             if not resize(self.tables + kind, FIRST_CAPACITY):
@@ -253,7 +254,8 @@ class Store:
     ) -> cython.bint:
         """Resize the tables to take this much more. False if `slack` times that would not fit.
 
-        A full table doubles, or quadruples if small. Near the limit, the two share it in proportion to their contents.
+        A full table doubles, or quadruples if it is small. Near the limit, the two tables share
+        it in proportion to their contents.
         """
         wanted: cython.size_t[2] = [self.nodes.count + nodes, self.leaves.count + leaves]
         capacities = cython.declare(cython.size_t[2])
@@ -364,17 +366,18 @@ class Store:
 
     # Tags, which say what question a memo answers
 
-    def tags(self, circuit: object, generations: object) -> tuple:
+    def _new_tags(self, circuit: object, generations: object) -> tuple:
         """The tags for whole jumps under `circuit`, and for the parts that make `generations`."""
         if self.last_tag + 2 > LAST_TAG:
             for place in range(self.nodes.count):
                 for pace in range(2):
                     node_at(self.nodes, place).memos[pace].label = 0
-            self.tag_of.cache_clear()
+            self.tags_of.cache_clear()
+            self.whole_tag_of.cache_clear()
             self.last_tag = 0
-        return self.tag_of(circuit), self.tag_of(circuit, generations)
+        return self.whole_tag_of(circuit), self._new_tag()
 
-    def _new_tag(self, *question: object) -> int:
+    def _new_tag(self, *circuit: object) -> int:
         self.last_tag += 1
         return self.last_tag
 
