@@ -69,32 +69,31 @@ static inline hl_kernel hl_find_kernel(const char *name) {
 #define Rows NAMED(rows)
 typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 
-/* ROWS_FROM gives the rows that start n lanes into `a` and run on into `b`. LOGIC applies a
-   function of three vectors. AVX-512 has one instruction for any such function, named by its truth
-   table. It overwrites its first operand, so that is always one that is not needed again. */
+INLINE Rows NAMED(load)(const void *rows, int first) {
+    Rows loaded;
+    memcpy(&loaded, (const uint64_t *)rows + first, sizeof loaded);
+    return loaded;
+}
+
+/* ROWS_ON is vector i of an array, moved on by n rows. Only AVX-512 has registers for the whole
+   square; the others keep it in memory, where an unaligned load moves it for free.
+   LOGIC applies a function of three vectors. AVX-512 has one instruction for any such function,
+   named by its truth table. It overwrites its first operand, so that is one not needed again. */
 #if LANES == 8
-#define ROWS_FROM(a, b, n) (Rows) _mm512_alignr_epi64((__m512i)(b), (__m512i)(a), n)
+#define ROWS_ON(rows, i, n) (Rows) _mm512_alignr_epi64((__m512i)rows[i + 1], (__m512i)rows[i], n)
 #define LOGIC(f, a, b, c) \
     (Rows) _mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), f(0xF0, 0xCC, 0xAA) & 0xFF)
 #define IS_EMPTY(a) !_mm512_test_epi64_mask((__m512i)(a), (__m512i)(a))
-#elif LANES == 4
-#define ROWS_FROM(a, b, n) \
-    (Rows)(n == 2 ? ACROSS(a, b) : _mm256_alignr_epi8(ACROSS(a, b), (__m256i)(a), 8))
-#define ACROSS(a, b) _mm256_permute2x128_si256((__m256i)(a), (__m256i)(b), 0x21)
-#define LOGIC(f, a, b, c) f((a), (b), (c))
-#define IS_EMPTY(a) _mm256_testz_si256((__m256i)(a), (__m256i)(a))
 #else
-#define ROWS_FROM(a, b, n) (n == 2 ? (b) : (Rows){(a)[1], (b)[0]})
+#define ROWS_ON(rows, i, n) NAMED(load)(rows, i * LANES + n)
 #define LOGIC(f, a, b, c) f((a), (b), (c))
-#define IS_EMPTY(a) !((a)[0] | (a)[1])
+#define IS_EMPTY(a) !((a)[0] | (a)[1] | (a)[LANES - 2] | (a)[LANES - 1])
 #endif
-#define FOUR_ROWS_ON(rows, i) (LANES == 8 ? ROWS_FROM(rows[i], rows[i + 1], 4) : rows[i + 4 / LANES])
 #define SUM(a, b, c) ((a ^ b) ^ c)
 #define CARRY(a, b, c) ((a & b) | ((a ^ b) & c))
 #define CARRY_GIVEN_SUM(b, c, sum) ((b & c) | ((b ^ c) & ~sum))
 #define CHOOSE(no, yes, which) (no ^ (which & (no ^ yes)))
 #define FLIP_IF_BOTH(a, b, c) (a ^ (b & c))
-#define ONE_AND_NOT(a, b, c) ((a ^ b) & ~c)
 #define EITHER_AND(a, b, c) ((a | b) & c)
 
 /* Add three one-bit numbers. */
@@ -104,9 +103,10 @@ INLINE Rows NAMED(add)(Rows a, Rows b, Rows c, Rows *carry) {
     return sum;
 }
 
+/* Life has circuits of its own: 8 gates of three inputs, or 18 of two. Both begin by adding up each
+   column of three into `low` and `high`. Their last gates came from a search, and have no meaning
+   of their own. The tests try all 512 neighbourhoods. */
 #if LANES == 8
-/* Life in eight three-input gates, where the adders below take ten. The last few gates came from a
-   search, and have no meaning of their own. The tests try all 512 neighbourhoods. */
 #define NOT_ALL_EQUAL(a, b, sum) ((a ^ b) | (a ^ sum))
 #define NOT_JUST_ONE(a, b, c) (~(a ^ b ^ c) | (a & b & c))
 #define NEARLY_ALIVE(a, b, c) ((a ^ c) & ~(a & b))
@@ -119,20 +119,26 @@ INLINE Rows NAMED(next_in_life)(Rows above, Rows cells, Rows below) {
     Rows not_one = LOGIC(NOT_JUST_ONE, high, high_west, high_east);
     return LOGIC(EITHER_AND, ones, cells, LOGIC(NEARLY_ALIVE, not_one, many, mixed));
 }
+#else
+INLINE Rows NAMED(next_in_life)(Rows above, Rows cells, Rows below) {
+    Rows one = above ^ below, some = above | below;
+    Rows low = one ^ cells, high = some & ~(one & ~cells);
+    Rows partial = one ^ low >> 1, ones = partial ^ low << 1, odd_out = partial & (ones ^ low >> 1);
+    Rows parity = (odd_out ^ high >> 1) ^ (some ^ high << 1), crowded = high << 1 & high >> 1;
+    return ((cells & ~(some & odd_out)) | ones) & ~crowded & parity;
+}
 #endif
 
 /* The next state of the rows `cells`. */
 INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, Rows below) {
-#if LANES == 8
     if (kind == HL_LIFE) return NAMED(next_in_life)(above, cells, below);
-#endif
+
     /* Add up each column of three, then the columns on either side and the two cells between:
        neighbours = ones + 2 * (twos + more_twos) + 4 * fours. */
     Rows one_between = above ^ below, two_between = above & below, twos, fours;
     Rows low = one_between ^ cells, high = LOGIC(CARRY, below, above, cells);
     Rows ones = NAMED(add)(low << 1, low >> 1, one_between, &twos);
     Rows more_twos = NAMED(add)(high << 1, high >> 1, two_between, &fours);
-    if (kind == HL_LIFE) return LOGIC(EITHER_AND, ones, cells, LOGIC(ONE_AND_NOT, twos, more_twos, fours));
 
 #define FATE(n) LOGIC(FLIP_IF_BOTH, (Rows){0} + rule->born[n], cells, (Rows){0} + rule->differs[n])
 #define FATE_OF_2(n) LOGIC(CHOOSE, FATE(n), FATE(n + 1), ones)
@@ -156,13 +162,12 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
         int is_whole = generations == reach + 4;
         Rows before[64 / LANES + 1];
 #pragma GCC unroll 32
-        for (int i = 0; i * LANES < 32 + 2 * reach; i++) before[i] = FOUR_ROWS_ON(rows, i);
+        for (int i = 0; i * LANES < 32 + 2 * reach; i++) before[i] = ROWS_ON(rows, i, 4);
 #pragma GCC unroll 1
         for (; generations > reach; generations--) {
 #pragma GCC unroll 32
             for (int i = 0; i * LANES < 38 + 2 * reach; i++) {
-                rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_FROM(rows[i], rows[i + 1], 1),
-                                      ROWS_FROM(rows[i], rows[i + 1], 2));
+                rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_ON(rows, i, 1), ROWS_ON(rows, i, 2));
             }
         }
         Rows alive = {0}, changed = {0};
@@ -205,7 +210,7 @@ static TARGET int NAMED(advance)(const hl_rule *rule, const uint32_t *const quad
 #undef LANES
 #undef NAMED
 #undef TARGET
-#undef ROWS_FROM
+#undef ROWS_ON
 #undef IS_EMPTY
 #undef Rows
 #undef LOGIC

@@ -1,6 +1,7 @@
 """Running each engine in a fresh process, and measuring it."""
 
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -67,11 +68,11 @@ def bgolly(path, generation, algorithm="HashLife", megabytes=8000):
 
 
 def race(runners, rounds):
-    """Each runner's medians over interleaved rounds. It stops if their answers differ."""
+    """Each runner's medians over rounds in shuffled order. It stops if their answers differ."""
     results = {name: [] for name in runners}
-    for _ in range(rounds):
-        for name, run in runners.items():
-            results[name].append(run())
+    for seed in range(rounds):
+        for name in random.Random(seed).sample(list(runners), len(runners)):
+            results[name].append(runners[name]())
     answers = {(name, run.answer) for name, runs in results.items() for run in runs}
     if len({answer for _, answer in answers} - {None}) > 1:
         sys.exit(f"the answers differ: {sorted(answers)}")
