@@ -24,7 +24,7 @@ class Checkpoint:
     """The file of one run, which is a starting pattern and a target generation."""
 
     def __init__(self, path: str, start: Pattern, target: int) -> None:
-        if not re.search(r"\.mc(\.gz)?$|^[^.]*$|\.(?!rle|gz)[^.]*$", path.lower()):
+        if re.search(r"\.(rle|cells|lif|apg)(\.gz)?$", path.lower()):
             raise InputError(f"{path}: a checkpoint is a Macrocell file, so call it .mc or .mc.gz")
         files.check_writable(path)
         self.path = path
@@ -51,8 +51,7 @@ class Checkpoint:
 
     def _save(self, pattern: Pattern) -> None:
         if self.saved is None or self.saved.generation < pattern.generation:
-            stamped = pattern.with_comments(*pattern.comments, self.stamp)
-            files.write_text(self.path, stamped.to_macrocell())
+            pattern.with_comments(*pattern.comments, self.stamp).write(self.path, "mc")
             self.saved = pattern
 
     def run(self, every_seconds: float, progress: Callable[[Progress], object]) -> Pattern:

@@ -29,7 +29,7 @@ def parse_digits(digits: str) -> int:
     """The value of decimal digits with an optional sign."""
     if len(digits.lstrip("+-0")) > MAX_DIGITS:
         raise LimitError(f"a number of {len(digits):,} digits is past the limit of {_LIMIT_TEXT}")
-    return int(Decimal(digits))
+    return int(digits) if len(digits) < 600 else int(Decimal(digits))
 
 
 def format_digits(number: int) -> str:

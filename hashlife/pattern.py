@@ -3,23 +3,27 @@
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from operator import index
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from hashlife import formats
-from hashlife.core import algebra, node_lines, queries, scan, step
+from hashlife.core import algebra, node_lines, queries, scan
 from hashlife.core.canvas import Canvas
-from hashlife.core.kernel import Circuit
 from hashlife.core.store import Tree
 from hashlife.errors import HashlifeError, InputError
+from hashlife.evolution import universe
 from hashlife.formats import Document, Notes
 from hashlife.formats.document import split_lines
 from hashlife.formats.files import StrPath
+from hashlife.formats.plaintext import picture
 from hashlife.geometry import Box, as_box
 from hashlife.memory import STORE
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
 from hashlife.rules import LIFE, Rule
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import ArrayLike, NDArray
 
 _PICKLE_VERSION = 1
 _LARGEST_DRAWING = 78, 40
@@ -65,6 +69,15 @@ class Pattern:
         canvas = Canvas(STORE)
         canvas.add_cells(cells)
         return _make(canvas.finish(), rule, 0, Notes())
+
+    @staticmethod
+    def from_numpy(
+        array: "ArrayLike", rule: Rule | str = "B3/S23", *, x: int = 0, y: int = 0
+    ) -> "Pattern":
+        """The pattern of a 2D array of 0 and 1, indexed [row, column], its corner at (x, y)."""
+        from hashlife import arrays
+
+        return _make(arrays.from_array(array, index(x), index(y)), Rule(rule), 0, Notes())
 
     # What it is
 
@@ -131,7 +144,7 @@ class Pattern:
         if target >= LIMIT:
             check_generation(target)
         report = progress and _reporter(progress, self._generation, target)
-        tree = step.advance(self._tree, _circuit(self._rule._text), generations, report)
+        tree = universe(self._rule._text).advance(self._tree, self._generation, generations, report)
         if report:
             report(generations)
         return _make(tree, self._rule, target, self._notes)
@@ -145,6 +158,10 @@ class Pattern:
         dx, dy = index(dx), index(dy)
         check_coordinates(dx // 2, dy // 2)
         return self._with_tree(algebra.shift(self._tree, dx, dy))
+
+    def with_rule(self, rule: Rule | str) -> "Pattern":
+        """The same cells, in the same place, under another rule."""
+        return _make(self._tree, Rule(rule), self._generation, self._notes)
 
     def with_comments(self, *comments: str) -> "Pattern":
         """The pattern with these comments in place of its own."""
@@ -200,14 +217,24 @@ class Pattern:
     # Text and files
 
     def to_rle(self) -> str:
-        return formats.format_text(self._document(), "rle")
+        return self.to_text("rle")
 
     def to_macrocell(self) -> str:
-        return formats.format_text(self._document(), "mc")
+        return self.to_text("mc")
 
-    def write(self, path: StrPath) -> None:
-        """Save to a file, atomically. Its name gives the format: .rle or .mc, and perhaps .gz."""
-        formats.write(self._document(), path)
+    def to_text(self, format: str) -> str:
+        """The pattern as "rle", "mc", "cells", "life105", "life106" or "apgcode"."""
+        return formats.format_text(self._document(), formats.find_format(format))
+
+    def to_numpy(self, box: Box | None = None) -> "NDArray[numpy.bool_]":
+        """The cells of a box, by default the bounding box, indexed [row, column]."""
+        from hashlife import arrays
+
+        return arrays.to_array(self._tree, as_box(box or self.bounding_box or (0, 0, 0, 0)))
+
+    def write(self, path: StrPath, format: str | None = None) -> None:
+        """Save to a file, atomically. The name gives the format by default, and .gz gzips it."""
+        formats.write(self._document(), path, format)
 
     def _document(self) -> Document:
         return Document(self._tree, self._rule, self._generation, self._notes)
@@ -227,10 +254,7 @@ class Pattern:
         box = self.bounding_box
         if not box or box.width > _LARGEST_DRAWING[0] or box.height > _LARGEST_DRAWING[1]:
             return repr(self)
-        rows = [["."] * box.width for _ in range(box.height)]
-        for x, y in self.cells():
-            rows[y - box.y][x - box.x] = "O"
-        return "\n".join(map("".join, rows))
+        return "\n".join(picture(self._tree, *box))
 
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
         cells = zlib.compress(node_lines.encode(self._tree).encode())
@@ -268,12 +292,6 @@ def _unpickle(version: int, *fields: Any) -> Pattern:
     cells, rule, generation, *notes = fields
     tree, _ = node_lines.decode(STORE, zlib.decompress(cells))
     return _make(tree, Rule(rule), generation, Notes(*notes))
-
-
-@lru_cache(maxsize=256)
-def _circuit(text: str) -> Circuit:
-    rule = Rule(text)
-    return Circuit(rule._birth, rule._survival)
 
 
 def _reporter(

@@ -1,5 +1,6 @@
 """Strategies, oracles and shortcuts that the tests share."""
 
+import base64
 import json
 import os
 import random
@@ -45,6 +46,43 @@ def _digits(least):
 
 totalistic_rules = st.just("B3/S23") | st.builds("B{}/S{}".format, _digits(1), _digits(0))
 
+_LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
+FAMILIES = ["totalistic", "hensel", "hexagonal", "von neumann", "map", "wolfram", "b0", "b0 map"]
+GRIDS = [
+    *(":P{w},{h}", ":P{w},0", ":P0,{h}", ":T{w},{h}", ":T{w},0", ":T0,{h}"),
+    *(":T{w}{s:+},{h}", ":T{w},{h}{s:+}", ":K{w}*,{h}", ":K{w},{h}*", ":K{w}*+1,{h}"),
+    *(":K{w},{h}*+1", ":C{w},{h}", ":S{w}"),
+]
+
+
+def random_rule(chance, family):
+    def counts(first, last, lettered=False):
+        text = ""
+        for count in range(first, last + 1):
+            if chance.random() < 0.5:
+                letters = [c for c in _LETTERS[count] if lettered and chance.random() < 0.5]
+                text += f"{count}{chance.choice(['', '-']) if letters else ''}{''.join(letters)}"
+        return text
+
+    if family.endswith("map"):
+        bits = bytearray(chance.randbytes(chance.choice([64, 16, 4])))
+        bits[0] = bits[0] | 0x80 if family == "b0 map" else bits[0] & 0x7F
+        return "MAP" + base64.b64encode(bits).decode()
+    if family == "wolfram":
+        return f"W{2 * chance.randrange(128)}"
+    kind = chance.choice(FAMILIES[:4]) if family == "b0" else family
+    suffix, most = {"hexagonal": ("H", 6), "von neumann": ("V", 4)}.get(kind, ("", 8))
+    birth = "0" * (family == "b0") + counts(chance.choice([1, 2, 2]), most, kind == "hensel")
+    return f"B{birth}/S{counts(0, most, kind == 'hensel')}{suffix}"
+
+
+def random_world(chance, family, grid, sides):
+    """A rule on a grid, and a soup that fills the grid, or as much of it as there is room for."""
+    width, height = chance.choice(sides), chance.choice(sides)
+    height = width if grid.startswith(":S") else height
+    rule = random_rule(chance, family) + grid.format(w=width, h=height, s=chance.randint(-40, 40))
+    return rule, moved(soup_cells(chance.random(), width, height), -(width // 2), -(height // 2))
+
 
 def picture(text, left=0, top=0):
     """The cells drawn as O, in rows parted by blanks or line breaks."""
@@ -63,15 +101,15 @@ def box_of(cells):
     return hl.Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
 
 
-def naive_advance(cells, rule, generations):
-    for _ in range(generations):
-        cells = hl.naive.step(cells, rule)
+def naive_advance(cells, rule, generations, start=0):
+    for generation in range(start, start + generations):
+        cells = hl.naive.step(cells, rule, generation)
     return set(cells)
 
 
-def soup_cells(seed, side):
+def soup_cells(seed, width, height=None):
     chance = random.Random(seed)
-    return {(x, y) for x in range(side) for y in range(side) if chance.random() < 0.4}
+    return {(x, y) for x in range(width) for y in range(height or width) if chance.random() < 0.4}
 
 
 def soup(seed, side, rule="B3/S23"):

@@ -92,3 +92,13 @@ def test_errors(arguments, status, message):
     done = command("run", *arguments)
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr and "Traceback" not in done.stderr
+
+
+def test_an_apgcode_in_and_any_format_out(tmp_path):
+    assert command("run", "xp2_7", "-g", 2, "-o", "-").stdout == (
+        "#CXRLE Pos=0,0 Gen=2\nx = 1, y = 3, rule = B3/S23\no$o$o!\n"
+    )
+    assert command("convert", "lwss", "-", "--format", "apgcode").stdout == "xq4_6frc\n"
+    done = command("convert", "3o!", tmp_path / "a.txt", "--format", "cells", "--rule", "HighLife")
+    assert done.stderr == "hashlife: warning: plaintext cannot hold the pattern's rule; RLE can\n"
+    assert (tmp_path / "a.txt").read_text() == "!\nOOO\n"

@@ -1,8 +1,11 @@
 """Agreement with bgolly, in both directions."""
 
+import random
+import re
+
 import golly
 import pytest
-from helpers import soup
+from helpers import FAMILIES, GRIDS, random_rule, random_world, soup
 
 import hashlife as hl
 
@@ -35,3 +38,84 @@ def test_patterns_of_its_collection(tmp_path, name, generations):
         pytest.skip("Golly's pattern collection is not installed")
     golly.population(path, generations, "-o", tmp_path / "its.mc")
     assert hl.read(path).advance(generations) == hl.read(tmp_path / "its.mc")
+
+
+def at_origin(pattern):
+    x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
+    return pattern.shift(-x, -y)
+
+
+@pytest.mark.parametrize("grid", ["", *GRIDS])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_family_on_every_grid(tmp_path, family, grid):
+    chance = random.Random(family + grid)
+    rule, cells = random_world(chance, family, grid, range(5, 90))
+    pattern = hl.Pattern.from_cells(cells, rule).advance(chance.randrange(2))
+    end = chance.randrange(100, 200)
+    expected = pattern.advance(end - pattern.generation)
+    pattern.write(tmp_path / "ours.rle")
+
+    # Only QuickLife runs strobing rules, and its RLE has no position.
+    golly.population(tmp_path / "ours.rle", end, "-o", tmp_path / "its.rle", algorithm="QuickLife")
+    assert at_origin(hl.read(tmp_path / "its.rle")) == at_origin(expected)
+    if not family.startswith("b0"):
+        # Unless told again, bgolly 3.3 runs the MAP rule of any Macrocell file upside down.
+        again = ["-r", rule] if family == "map" else []
+        pattern.write(tmp_path / "ours.mc")
+        golly.population(tmp_path / "ours.mc", end, *again, "-o", tmp_path / "its.mc")
+        assert hl.read(tmp_path / "its.mc") == expected
+
+
+def as_golly_spells_it(rule, folder):
+    (folder / "in.rle").write_text(f"x = 1, y = 1, rule = {rule}\no!\n")
+    (folder / "out.rle").unlink(missing_ok=True)
+    golly.bgolly("-m", 0, "-o", folder / "out.rle", folder / "in.rle")
+    return re.search(r"rule = (\S+)", (folder / "out.rle").read_text())[1]
+
+
+def test_canonical_spellings(tmp_path):
+    chance = random.Random(1)
+    rules = [random_rule(chance, family) for family in FAMILIES * 4 + ["hensel"] * 40]
+    rules += ["b3s23" + grid.format(w=10, h=7, s=s).lower() for grid in GRIDS for s in (-13, 70)]
+    rules += ["3/23", "S23", "/", "B2-3", "23/3:T10", "23/3:K9", "23/3:C8", "23/3:T0,0", "w30"]
+    for rule in rules:
+        assert str(hl.Rule(rule)) == as_golly_spells_it(rule, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = 3, y = 2, rule = B3/S23:T9,8\nbo$3o!",
+        "x = 0, y = 0, rule = B3/S23:P9,8\nbo$3o!",
+        "x = 30, y = 2, rule = B3/S23:T9,8\nbo$3o!",
+        "x = 3, y = 2, rule = B3/S23:T0,8\nbo$3o!",
+        "x = 3, y = 20, rule = B3/S23:T0,8\nbo$3o!",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 20x11\n#WRAP 1\n#L .A$3A\n",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/36\n#BOARD 21x10\n#WRAP 0\n#L $..A$\n#L .B.2A\n",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L 2.A$3A\n",
+        "#Life 1.05\n#R 23/36\n#P -3 2\n.*\n.\n\n***\n#P 10 -9\n*\n",
+        "#Life 1.06\n-3 2\n5 -9\n",
+        "!Name: x\n\n.O\n\n2.3O\n",
+    ],
+)
+def test_cells_are_placed_as_golly_places_them(tmp_path, text):
+    (tmp_path / "in.txt").write_text(text)
+    golly.bgolly("-a", "HashLife", "-m", 0, "-o", tmp_path / "its.mc", tmp_path / "in.txt")
+    assert hl.Pattern(text) == hl.read(tmp_path / "its.mc")
+
+
+@pytest.mark.parametrize("format", ["cells", "life105", "life106"])
+def test_bgolly_reads_our_other_formats(tmp_path, format):
+    pattern = at_origin(soup(3, 150)).with_comments("words")
+    pattern.write(tmp_path / "ours.txt", format)
+    golly.bgolly("-a", "HashLife", "-m", 0, "-o", tmp_path / "its.mc", tmp_path / "ours.txt")
+    assert hl.read(tmp_path / "its.mc") == pattern
+
+
+@pytest.mark.parametrize("grid", [":P10,10", ":T10,10"])
+def test_cells_outside_a_grid(tmp_path, grid):
+    pattern = soup(2, 9, "B3/S23" + grid).shift(-2, -2)
+    pattern.write(tmp_path / "ours.mc")
+    golly.population(tmp_path / "ours.mc", 3, "-o", tmp_path / "its.mc")
+    with pytest.warns(hl.HashlifeWarning, match="outside the grid"):
+        assert pattern.advance(3) == hl.read(tmp_path / "its.mc")

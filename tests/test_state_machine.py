@@ -29,8 +29,8 @@ class Engine(RuleBasedStateMachine):
         self.limit = hl.stats().memory_limit_bytes
         self.held = {}
         self.made = 0
-        self.busy = soup(0, 120)
-        hl.set_memory_limit("1M")
+        self.busy = soup(0, 180)
+        hl.set_memory_limit("2M")
 
     def teardown(self):
         self.held.clear()
@@ -54,7 +54,7 @@ class Engine(RuleBasedStateMachine):
     @rule(target=pairs, key=pairs, text=totalistic_rules)
     def change_rule(self, key, text):
         pattern, cells = self.held[key]
-        return self.hold(hl.Pattern(pattern.to_macrocell(), rule=text), cells)
+        return self.hold(pattern.with_rule(text), cells)
 
     @rule(target=pairs, key=pairs, dx=coordinates, dy=coordinates)
     def overlay(self, key, dx, dy):

@@ -65,9 +65,11 @@ def test_growth_at_the_speed_of_light_is_not_clipped(count):
 
 
 @pytest.mark.parametrize("kernel", available_kernels())
-@pytest.mark.parametrize("rule", ["B3/S23", "B1357/S02468", "B2468/S1357", "B34578/S0126"])
+@pytest.mark.parametrize(
+    "rule", ["B3/S23", "B1357/S02468", "B2468/S1357", "B34578/S0126", "B2-a3cq/S12k4w"]
+)
 def test_every_kernel_for_every_count(kernel, rule):
-    circuit = Circuit(hl.Rule(rule)._birth, hl.Rule(rule)._survival, kernel)
+    circuit = Circuit(hl.Rule(rule)._table, hl.Rule(rule)._table, kernel=kernel)
     cells = soup_cells(1, 50)
     start = hl.Pattern.from_cells(cells)._tree
     for count in range(1, 18):
@@ -77,7 +79,7 @@ def test_every_kernel_for_every_count(kernel, rule):
 
 @pytest.mark.parametrize("kernel", available_kernels())
 def test_every_kernel_on_every_neighbourhood_and_on_ash(kernel):
-    circuit = Circuit(frozenset({3}), frozenset({2, 3}), kernel)
+    circuit = Circuit(hl.Rule("Life")._table, hl.Rule("Life")._table, kernel=kernel)
     every = {(4 * n + i % 3, i // 3) for n in range(512) for i in range(9) if n >> i & 1}
     ash = set(soup(7, 100).advance(500).cells())
     for cells, count in [(every, 1), (ash, 16), (ash, 29), (set(hl.named("pulsar").cells()), 16)]:

@@ -9,6 +9,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from hashlife import Box, InputError, Pattern, catalogue, named, read
+from hashlife.formats import apgcode, find_format
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
 from hashlife.numbers import parse_number
@@ -28,7 +29,9 @@ def load(source: str, rule: str | None) -> Pattern:
         return Pattern(named(source).to_rle(), rule) if rule is not None else named(source)
     if os.path.exists(source):
         return read(source, rule)
-    if _LINE_OF_RLE.fullmatch(source):
+    if _LINE_OF_RLE.fullmatch(source) or (
+        re.match(apgcode.START, source) and not re.search(r"\.\w+$", source)
+    ):
         return Pattern(source, rule)
     if re.fullmatch(r"[\w -]+", source):
         raise InputError(f"{source}: no such file or pattern; {catalogue.suggestion(source)}")
@@ -63,6 +66,12 @@ def _window(text: str) -> Box:
 
 
 @_as_usage
+def _format(text: str) -> str:
+    find_format(text)
+    return text
+
+
+@_as_usage
 def _seconds(text: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", str(text)) or not float(text):
         raise InputError(f"{text!r} is not a positive number of seconds")
@@ -72,7 +81,8 @@ def _seconds(text: str) -> float:
 Source = Annotated[
     str,
     typer.Argument(
-        metavar="PATTERN", help="A file, - for standard input, a bundled name, or a line of RLE."
+        metavar="PATTERN",
+        help="A file, - for standard input, a bundled name, an apgcode or a line of RLE.",
     ),
 ]
 Generations = Annotated[
@@ -100,7 +110,16 @@ Window = Annotated[
 ]
 Output = Annotated[
     str | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Save the result: .rle or .mc, or .gz."),
+    typer.Option("--output", "-o", metavar="FILE", help="Save the result; - is standard output."),
+]
+OutputFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        parser=_format,
+        help="rle, mc, cells, life105, life106 or apgcode. Default: by the file's name, or rle.",
+    ),
 ]
 Memory = Annotated[
     int | None,

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 import hashlife as hl
-from hashlife import formats
 from hashlife.cli import arguments as arg
-from hashlife.cli.output import print_table, report, say
+from hashlife.cli.output import check_destination, print_table, report, save, say
 from hashlife.cli.progress import ProgressBar
 from hashlife.numbers import check_generation, format_brief
 
@@ -22,6 +21,7 @@ def run(
     rule: arg.RuleText = None,
     window: arg.Window = None,
     output: arg.Output = None,
+    format: arg.OutputFormat = None,
     memory: arg.Memory = None,
     checkpoint: arg.CheckpointFile = None,
     checkpoint_every: arg.CheckpointEvery = None,
@@ -38,8 +38,12 @@ def run(
         raise typer.BadParameter("give -g or --to, not both")
     if checkpoint_every is not None and checkpoint is None:
         raise typer.BadParameter("--checkpoint-every needs --checkpoint FILE")
+    if format is not None and output is None:
+        raise typer.BadParameter("--format needs -o FILE, or -o - for standard output")
+    if output == "-" and (as_json or stats):
+        raise typer.BadParameter("with -o -, standard output has no room for --json or --stats")
     if output is not None:
-        formats.check_destination(output)
+        check_destination(output, format)
     if memory is not None:
         hl.set_memory_limit(memory)
     pattern = arg.load(source, rule)
@@ -57,8 +61,9 @@ def run(
     if isinstance(window, hl.Box):
         pattern = pattern.crop(window)
     if output is not None:
-        pattern.write(output)
-    report(pattern, as_json, hl.stats() if stats else None)
+        save(pattern, output, format)
+    if output != "-":
+        report(pattern, as_json, hl.stats() if stats else None)
 
 
 def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float) -> hl.Pattern:
@@ -79,7 +84,10 @@ def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float)
 
 def convert(
     source: arg.Source,
-    output: Annotated[str, typer.Argument(metavar="FILE", help="Its name gives the format.")],
+    output: Annotated[
+        str, typer.Argument(metavar="FILE", help="Where to save it; - is standard output.")
+    ],
+    format: arg.OutputFormat = None,
     rule: arg.RuleText = None,
     memory: arg.Memory = None,
 ) -> None:
@@ -89,10 +97,10 @@ def convert(
     Example:
       hashlife convert gosper-gun gun.mc.gz
     """
-    formats.check_destination(output)
+    check_destination(output, format)
     if memory is not None:
         hl.set_memory_limit(memory)
-    arg.load(source, rule).write(output)
+    save(arg.load(source, rule), output, format)
 
 
 def patterns(as_json: arg.AsJson = False) -> None:

@@ -4,7 +4,7 @@ import json
 import sys
 from dataclasses import asdict
 
-from hashlife import Pattern, Stats
+from hashlife import Pattern, Stats, formats
 
 
 def say(message: str) -> None:
@@ -45,6 +45,19 @@ def report(pattern: Pattern, as_json: bool, stats: Stats | None = None) -> None:
             ("time", f"{stats.step_seconds:.3f} s ({stats.collection_seconds:.3f} s collecting)"),
         ]
     print_table(rows)
+
+
+def check_destination(path: str, format: str | None) -> None:
+    """Fail before the work, not after it."""
+    if path != "-":
+        formats.check_destination(path, format)
+
+
+def save(pattern: Pattern, path: str, format: str | None) -> None:
+    if path == "-":
+        sys.stdout.buffer.write(pattern.to_text(format or "rle").encode())
+    else:
+        pattern.write(path, format)
 
 
 def megabytes(size: int) -> str:

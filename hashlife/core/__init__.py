@@ -31,7 +31,9 @@ Read the modules in this order:
     table        canonical ids                 kernel      the base case (with kernel.h)
     store        memory, roots and the lock    queries     population, box, one cell
     collector    garbage collection            algebra     set operations, shifts
-    cache        the memo of one walk          canvas, scan, node_lines   cells and text
+    cache        the memo of one walk          symmetry    turns and reflections
+    audit        the invariants, for tests     walls       bounded planes
+    canvas, scan, node_lines   cells and text, in and out
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES

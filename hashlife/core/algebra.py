@@ -68,9 +68,7 @@ def combine(cache: Cache, a: Id, b: Id, level: cython.int, parts: cython.int) ->
     out = cython.declare(Id[4])
     for i in range(4):
         out[i] = combine(cache, quadrant(first, i), quadrant(second, i), level - 1, parts)
-    node = cache.store.join(out[0], out[1], out[2], out[3])
-    cache.put(key, node)
-    return node
+    return cache.put_node(key, out)
 
 
 @cython.cfunc

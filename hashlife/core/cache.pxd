@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from hashlife.core.layout cimport Quad
+from hashlife.core.layout cimport Id, Quad
 from hashlife.core.store cimport Store
 
 cdef struct Entry:
@@ -19,4 +19,5 @@ cdef class Cache:
     cdef Entry* find(self, Quad key) noexcept
     cdef uint64_t* get(self, Quad key) noexcept
     cdef int put(self, Quad key, uint64_t value) except -1
+    cdef Id put_node(self, Quad key, Id* quadrants) except 0xFFFFFFFF
     cdef int grow(self, size_t capacity) except -1

@@ -4,7 +4,7 @@
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.cache import Entry
-from cython.cimports.hashlife.core.layout import Quad, hash_quad, same_quad
+from cython.cimports.hashlife.core.layout import Id, Quad, hash_quad, same_quad
 from cython.cimports.hashlife.core.store import Store
 from cython.cimports.libc.stdint import uint64_t
 
@@ -48,6 +48,12 @@ class Cache:
         if 4 * self.count > 3 * self.capacity:
             self.grow((8 if self.capacity == FIRST_CAPACITY else 2) * self.capacity)
         return 0
+
+    def put_node(self, key: Quad, quadrants: cython.pointer[Id]) -> Id:
+        """Join four quadrants, and remember the node."""
+        node = self.store.join(quadrants[0], quadrants[1], quadrants[2], quadrants[3])
+        self.put(key, node)
+        return node
 
     def grow(self, capacity: cython.size_t) -> cython.int:
         old_entries, old_capacity = self.entries, self.capacity

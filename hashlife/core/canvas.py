@@ -65,6 +65,18 @@ class Canvas:
             self.move_to(index(x), index(y))
             self.draw(1)
 
+    def add_bits(self, row: bytes) -> None:
+        """Draw a row of cells packed eight to a byte, low bit first."""
+        packed: cython.p_uchar = row
+        for at in range(len(row)):
+            bits: cython.uint = packed[at]
+            for _ in range(8):
+                if bits & 1:
+                    self.draw(1)
+                else:
+                    self.x += 1
+                bits >>= 1
+
     def add_runs(self, text: bytes) -> None:
         """Draw run-length code: counts, `b` for dead, `o` for alive, `$` for a new row.
 

@@ -19,17 +19,26 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { HL_LIFE, HL_TOTALISTIC };
+enum { HL_LIFE, HL_TOTALISTIC, HL_GATES };
 
-typedef struct {
+/* Signals are numbered as in rules/gates.py. No table of nine cells needs more than 141 gates. */
+enum { HL_FIRST_INPUT = 2, HL_FIRST_GATE = 11, HL_MOST_GATES = 141 };
+typedef struct { uint8_t no, yes, which; } hl_gate;
+
+typedef struct hl_rule {
     int kind;
-    /* HL_TOTALISTIC: for each count of neighbours, all ones or all zeros. */
+    const struct hl_rule *next; /* the rule of the following generation, of the same kind */
+    /* For HL_TOTALISTIC: by the count of neighbours, all ones or all zeros. */
     uint64_t born[9];    /* a dead cell comes to life */
     uint64_t differs[9]; /* a live cell's fate is the opposite of a dead cell's */
+    /* For HL_GATES, and for any kind that meets walls. */
+    int gate_count, output;
+    hl_gate gates[HL_MOST_GATES];
 } hl_rule;
 
-typedef int (*hl_kernel)(const hl_rule *rule, const uint32_t *const quadrants[4], int generations,
-                         uint32_t *middle);
+/* `walls` is NULL, or four more quadrants, of cells that must stay dead. */
+typedef int (*hl_kernel)(const hl_rule *rule, const uint32_t *const quadrants[4],
+                         const uint32_t *const walls[4], int generations, uint32_t *middle);
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 
@@ -164,7 +173,7 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
 #pragma GCC unroll 32
         for (int i = 0; i * LANES < 32 + 2 * reach; i++) before[i] = ROWS_ON(rows, i, 4);
 #pragma GCC unroll 1
-        for (; generations > reach; generations--) {
+        for (; generations > reach; generations--, rule = rule->next) {
 #pragma GCC unroll 32
             for (int i = 0; i * LANES < 38 + 2 * reach; i++) {
                 rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_ON(rows, i, 1), ROWS_ON(rows, i, 2));
@@ -192,17 +201,58 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
     return 1;
 }
 
-static TARGET int NAMED(advance)(const hl_rule *rule, const uint32_t *const quadrants[4],
-                                 int generations, uint32_t *middle) {
-    /* The spare rows are read into lanes that never reach the middle. */
-    uint64_t square[64 + 16 + LANES] __attribute__((aligned(64)));
+/* Any rule at all, by interpreting its gates. Each is applied to a strip of four vectors, which
+   pays for decoding it and keeps all the signals in the first-level cache. */
+static __attribute__((noinline)) TARGET int NAMED(run_gates)(
+    const hl_rule *rule, uint64_t *square, const uint64_t *walls, int generations, uint32_t *middle) {
+    Rows signals[HL_FIRST_GATE + HL_MOST_GATES][4];
+    for (int i = 0; i < 4; i++) signals[0][i] = (Rows){0}, signals[1][i] = ~(Rows){0};
+    for (int done = 1; done <= generations; done++, rule = rule->next) {
+        for (int top = 0; top < 32 + 2 * (generations - done); top += 4 * LANES) {
+            for (int y = 0; y < 3; y++) {
+                Rows(*east)[4] = signals + HL_FIRST_INPUT + 3 * (2 - y);
+                for (int i = 0; i < 4; i++) {
+                    Rows rows = NAMED(load)(square, top + i * LANES + y);
+                    east[0][i] = rows >> 1, east[1][i] = rows, east[2][i] = rows << 1;
+                }
+            }
+            for (int number = 0, count = rule->gate_count; number < count; number++) {
+                hl_gate gate = rule->gates[number];
+                for (int i = 0; i < 4; i++) {
+                    signals[HL_FIRST_GATE + number][i] =
+                        LOGIC(CHOOSE, signals[gate.no][i], signals[gate.yes][i], signals[gate.which][i]);
+                }
+            }
+            for (int i = 0; i < 4; i++) {
+                Rows rows = signals[rule->output][i];
+                if (walls) rows &= ~NAMED(load)(walls, top + i * LANES + done);
+                memcpy(square + top + i * LANES, &rows, sizeof rows);
+            }
+        }
+    }
+    uint32_t alive = 0;
+    for (int y = 0; y < 32; y++) alive |= middle[y] = square[y] >> 16;
+    return alive != 0;
+}
+
+/* Make rows of 64 cells, and return the first that matters. The spare rows after them are read into
+   lanes that never reach the middle. */
+INLINE uint64_t *NAMED(gather)(const uint32_t *const quadrants[4], int generations, uint64_t *square) {
     for (int y = 0; y < 32; y++) {
         square[y] = quadrants[0][y] | (uint64_t)quadrants[1][y] << 32;
         square[32 + y] = quadrants[2][y] | (uint64_t)quadrants[3][y] << 32;
     }
 #pragma GCC unroll 16
     for (int y = 64; y < 64 + 16 + LANES; y += LANES) memcpy(square + y, &(Rows){0}, sizeof(Rows));
-    const uint64_t *top = square + 16 - generations;
+    return square + 16 - generations;
+}
+
+static TARGET int NAMED(advance)(const hl_rule *rule, const uint32_t *const quadrants[4],
+                                 const uint32_t *const walls[4], int generations, uint32_t *middle) {
+    uint64_t square[64 + 16 + LANES] __attribute__((aligned(64))), wall[64 + 16 + LANES];
+    uint64_t *top = NAMED(gather)(quadrants, generations, square);
+    if (walls) return NAMED(run_gates)(rule, top, NAMED(gather)(walls, generations, wall), generations, middle);
+    if (rule->kind == HL_GATES) return NAMED(run_gates)(rule, top, NULL, generations, middle);
     if (rule->kind == HL_LIFE) return NAMED(run)(rule, HL_LIFE, top, generations, middle);
     return NAMED(run)(rule, HL_TOTALISTIC, top, generations, middle);
 }

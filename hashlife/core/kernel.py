@@ -3,10 +3,18 @@
 import os
 
 import cython
-from cython.cimports.hashlife.core.kernel import HL_LIFE, HL_TOTALISTIC, hl_find_kernel
+from cython.cimports.hashlife.core.kernel import (
+    HL_GATES,
+    HL_LIFE,
+    HL_TOTALISTIC,
+    hl_find_kernel,
+    hl_gate,
+    hl_rule,
+)
 from cython.cimports.libc.stdint import uint64_t
 
 from hashlife.errors import InputError
+from hashlife.rules import gates
 
 
 def available_kernels() -> list[str]:
@@ -32,13 +40,45 @@ def kernel_name() -> str:
 @cython.final
 @cython.cclass
 class Circuit:
-    """A rule and the kernel that runs it. Results are remembered by circuit, so reuse them."""
+    """Two tables without B0 that take turns, and the kernel that runs them. Most are one twice.
 
-    def __init__(self, birth: frozenset, survival: frozenset, kernel: str | None = None) -> None:
+    Results are remembered by circuit, so reuse them. Every jump but the last part of a step is
+    even, so each starts with the first table.
+    """
+
+    def __init__(
+        self, first: int, second: int, has_walls: bool = False, kernel: str | None = None
+    ) -> None:
         self.kernel = hl_find_kernel((kernel or kernel_name()).encode())
         if not self.kernel:
             raise InputError(f"this processor cannot run the kernel {kernel!r}")
-        self.rule.kind = HL_LIFE if (birth, survival) == ({3}, {2, 3}) else HL_TOTALISTIC
-        for count in range(9):
-            self.rule.born[count] = -cython.cast(uint64_t, count in birth)
-            self.rule.differs[count] = -cython.cast(uint64_t, count in birth ^ survival)
+        self.has_walls = has_walls
+        counts = [gates.counts(first), gates.counts(second)]
+        turn: cython.int
+        for turn in range(2):
+            rule: cython.pointer[hl_rule] = cython.address(self.rules[turn])
+            rule.next = cython.address(self.rules[1 - turn])
+            rule.kind = HL_GATES
+            if None not in counts:
+                rule.kind = HL_LIFE if counts == [({3}, {2, 3})] * 2 else HL_TOTALISTIC
+                set_counts(rule, counts[turn][0], counts[turn][1])
+            if rule.kind == HL_GATES or has_walls:
+                set_gates(rule, second if turn else first)
+
+
+@cython.cfunc
+def set_counts(rule: cython.pointer[hl_rule], birth: set, survival: set) -> cython.int:
+    for count in range(9):
+        rule.born[count] = -cython.cast(uint64_t, count in birth)
+        rule.differs[count] = -cython.cast(uint64_t, count in birth ^ survival)
+    return 0
+
+
+@cython.cfunc
+def set_gates(rule: cython.pointer[hl_rule], table: int) -> cython.int:
+    wiring, rule.output = gates.circuit(table)
+    rule.gate_count = len(wiring)
+    number: cython.int
+    for number, (no, yes, which) in enumerate(wiring):
+        rule.gates[number] = hl_gate(no, yes, which)
+    return 0

@@ -6,5 +6,5 @@ def kernel_name() -> str: ...
 @final
 class Circuit:
     def __init__(
-        self, birth: frozenset[int], survival: frozenset[int], kernel: str | None = None
+        self, first: int, second: int, has_walls: bool = False, kernel: str | None = None
     ) -> None: ...

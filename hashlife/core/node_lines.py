@@ -34,20 +34,24 @@ TOO_LARGE = cython.declare(cython.const[uint64_t], 10**10)
 Line = cython.struct(level=cython.int, is_used=cython.bint, square=Id, rows=uint16_t[16])
 
 
-def decode(store: Store, text: bytes, states: bytes = b"\0\1") -> tuple[Tree, int]:
-    """The last line's tree, and how many other lines no line refers to.
+def decode(
+    store: Store, text: bytes, states: bytes = b"\0\1", root: int | None = None
+) -> tuple[Tree, int]:
+    """The tree of line `root`, or of the last, and how many lines but the last nothing refers to.
 
     `states` says which states are alive. Any line that starts with `#` is passed over.
     """
-    return store.run(_decode, text, states)
+    return store.run(_decode, text, states, root)
 
 
-def _decode(store: Store, text: bytes, states: bytes) -> tuple[Tree, int]:
+def _decode(store: Store, text: bytes, states: bytes, root: int | None) -> tuple[Tree, int]:
     decoder: Decoder = Decoder(store, text, states)
     while decoder.skip_to_line():
         decoder.read_line()
     unused = sum([not decoder.lines[number].is_used for number in range(1, decoder.count)])
-    return decoder.last_tree(), unused
+    if root is not None and root > decoder.count:
+        raise decoder.error("a frame's node is missing; is the file cut short?", decoder.at)
+    return decoder.tree_of(decoder.count if root is None else root), unused
 
 
 @cython.final
@@ -185,8 +189,8 @@ class Decoder:
         return 0
 
     @cython.cfunc
-    def last_tree(self) -> Tree:
-        root = self.lines + self.count
+    def tree_of(self, number: cython.size_t) -> Tree:
+        root = self.lines + number
         if root.level > LEAF_LEVEL:
             return self.store.tree(root.square, root.level)
         # A root no larger than a leaf is spread over the four leaves that meet at the centre.

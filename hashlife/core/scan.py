@@ -88,7 +88,7 @@ def _bands(squares: list, level: cython.int) -> Iterator[tuple[int, dict]]:
         yield top, band
 
 
-def _words(tree: Tree) -> Iterator[tuple[int, int, int]]:
+def words(tree: Tree) -> Iterator[tuple[int, int, int]]:
     """x, y and bits of each 32 cells of a row that are not all dead."""
     if not tree.root:
         return
@@ -116,7 +116,7 @@ def _words(tree: Tree) -> Iterator[tuple[int, int, int]]:
 
 def cells(tree: Tree) -> Iterator[tuple[int, int]]:
     bits: uint32_t
-    for x, y, bits in _words(tree):
+    for x, y, bits in words(tree):
         while bits:
             yield x + lowest_bit(bits), y
             bits &= bits - 1
@@ -127,7 +127,7 @@ def encode_runs(tree: Tree, left: int, top: int) -> str:
     writer: RunWriter = RunWriter()
     bits: uint64_t
     end, line = left, top  # Where the last word ended.
-    for x, y, bits in _words(tree):
+    for x, y, bits in words(tree):
         if y != line:
             writer.end_row(y - line)
             end, line = left, y

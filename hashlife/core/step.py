@@ -9,6 +9,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernel import Circuit
 from cython.cimports.hashlife.core.layout import (
     BASE_LEVEL,
+    CENTRE_Y,
     LEAF_SIDE,
     STAMP_BITS,
     STAMP_MASK,
@@ -36,6 +37,7 @@ from cython.cimports.hashlife.core.step import (
 )
 from cython.cimports.hashlife.core.store import Store, Tree, unlink
 from cython.cimports.hashlife.core.table import LEAF_BATCH, intern_all, join_all
+from cython.cimports.hashlife.core.walls import walled_result
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
 
@@ -50,14 +52,20 @@ def advance(
     circuit: Circuit,
     generations: int,
     report: Callable[[int], object] | None = None,
+    window: object = None,
 ) -> Tree:
-    """The tree so many generations on. `report` gets estimates of the generations done."""
+    """The tree so many generations on. `report` gets estimates of the generations done.
+
+    Given a box as `window`, the result may be wrong outside it, which can save work.
+    """
     if not generations or not tree.root:
         return tree
     store = tree.store
     store.enter()
     try:
         level = root_level(tree, generations)
+        if window is not None:
+            level = min(level, max(tree.level, window_level(window, generations)))
         stepper: Stepper = store.spare_stepper
         store.spare_stepper = None
         if stepper is None or stepper.levels < level:
@@ -66,8 +74,18 @@ def advance(
         if stepper.levels == USUAL_LEVELS:
             store.spare_stepper = stepper
         return result
+    except (KeyboardInterrupt, MemoryError) as stop:
+        raise stop.with_traceback(None) from None  # It has two lines for every level.
     finally:
         store.leave()
+
+
+@cython.cfunc
+def window_level(window: object, generations: int) -> cython.int:
+    """The least root that can go so far, and has the window in its middle."""
+    x, y, width, height = window
+    radius = max(-x, x + width, CENTRE_Y - y, y + height - CENTRE_Y, generations, LEAF_SIDE)
+    return (radius - 1).bit_length() + 2
 
 
 @cython.final
@@ -142,8 +160,9 @@ class Stepper:
         store.reserve(4 * (level - tree.level) + 1, 0, 0)
         self.root = store.pad(tree.root, tree.level, level)
         self.roots.count = 1
+        pace: Pace = WHOLE if self.lowest_set_bit == level - 2 else PART
         with cython.nogil:
-            self.advance(self.roots.ids, 1, level, PART)
+            self.advance(self.roots.ids, 1, level, pace)
         store.reserve(1, 0, 0)
         self.roots.count = 0
         self.report = None
@@ -185,7 +204,7 @@ class Stepper:
         frame.second_half = False
         self.look_up_from_work(count)
         if level == BASE_LEVEL:
-            self.reserve(0, count)
+            self.reserve(count, count)
             for i in range(count):
                 self.quads[i] = node_at(self.store.nodes, jobs[i]).quad
             self.run_kernel(count, BASE_JUMP if pace == WHOLE else self.base_part, self.results)
@@ -373,6 +392,10 @@ class Stepper:
         self, count: cython.size_t, generations: cython.int, out: cython.pointer[Id]
     ) -> cython.void:
         """The results of the squares of four leaves in `self.quads`."""
+        if self.circuit.has_walls:
+            for i in range(count):
+                out[i] = walled_result(self.store, self.circuit, self.quads[i], generations)
+            return
         leaves = self.store.leaves
         quadrants = cython.declare(cython.pointer[cython.const[uint32_t]][4])
         size: cython.size_t = 0
@@ -385,8 +408,10 @@ class Stepper:
             out[i] = 0
             quad = self.quads[i]
             if quad.nw | quad.ne | quad.sw | quad.se:
-                rule = cython.address(self.circuit.rule)
-                if self.circuit.kernel(rule, quadrants, generations, self.cells[size].rows):
+                middle = self.cells[size].rows
+                if self.circuit.kernel(
+                    self.circuit.rules, quadrants, cython.NULL, generations, middle
+                ):
                     self.destinations[size] = out + i
                     size += 1
             if size == LEAF_BATCH or i + 1 == count:
@@ -400,6 +425,7 @@ class Stepper:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        leaves *= 1 + self.circuit.has_walls
         if not self.store.has_room(nodes, leaves):
             with cython.gil:
                 self.store.reserve(nodes, leaves, 0)

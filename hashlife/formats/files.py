@@ -9,10 +9,11 @@ import zlib
 from contextlib import suppress
 from typing import IO
 
-from hashlife.errors import FormatError, LimitError
+from hashlife.errors import FormatError
 
 MAX_TEXT_BYTES = 1 << 30
 _GZIP_MAGIC = b"\x1f\x8b"
+_BEST_COMPRESSION = 1032
 _BLOCK_BYTES = 1 << 20
 
 StrPath = str | os.PathLike[str]
@@ -23,7 +24,13 @@ def read_text(file: IO[bytes], name: str | None) -> str:
     data = _read_bounded(file, name)
     if data.startswith(_GZIP_MAGIC):
         try:
-            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
+            packed = gzip.GzipFile(fileobj=io.BytesIO(data))
+            if len(data) * _BEST_COMPRESSION > MAX_TEXT_BYTES:  # Measure it before holding it.
+                size = 0
+                while block := packed.read(_BLOCK_BYTES):
+                    _check_size(size := size + len(block), name)
+                packed.rewind()
+            data = _read_bounded(packed, name)
         except (OSError, EOFError, zlib.error) as fault:
             raise FormatError(f"the gzip data is damaged or cut short ({fault})", name) from None
     return data.decode("utf-8-sig", errors="replace")
@@ -36,11 +43,15 @@ def _read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
             raise TypeError("open the file in binary mode, with 'rb'")
         is_first = data.tell() == 0
         data.write(block)
-        if data.tell() > MAX_TEXT_BYTES:
-            raise FormatError(f"it holds more than the limit of {MAX_TEXT_BYTES >> 20} MB", name)
+        _check_size(data.tell(), name)
         if is_first and b"\0" in block and not block.startswith(_GZIP_MAGIC):
             break  # This is not text, and the parser will say so.
     return data.getvalue()
+
+
+def _check_size(size: int, name: str | None) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise FormatError(f"it holds more than the limit of {MAX_TEXT_BYTES >> 20} MB", name)
 
 
 def check_writable(path: StrPath) -> None:
@@ -58,8 +69,6 @@ def write_text(path: StrPath, text: str) -> None:
     """Write a file, gzipped if its name says so. It is replaced whole or not at all."""
     check_writable(path)
     data = text.encode()
-    if len(data) > MAX_TEXT_BYTES:
-        raise LimitError(f"{path} would be past the limit of {MAX_TEXT_BYTES >> 20} MB of text")
     compress = os.fspath(path).lower().endswith(".gz")
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.

@@ -7,16 +7,18 @@ from lark import Token
 from hashlife.core import queries, scan
 from hashlife.core.canvas import Canvas
 from hashlife.errors import LimitError
+from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.files import MAX_TEXT_BYTES
 from hashlife.formats.source import Source, start_of
 from hashlife.memory import STORE
-from hashlife.numbers import format_brief, format_digits, parse_digits
+from hashlife.numbers import format_brief, format_digits
 
 MAX_CELLS = 100_000_000
 
-_TO_CORE = bytes.maketrans(b".Axyz", b"boooo")
-_OTHER_STATES = re.compile(r"[B-Xp-w]|[xy][A-X]")
+_USUAL = b"0123456789bo$.A \n"
+_STATE = re.compile(r"[p-y][A-X]|[B-Xp-w]")
+_TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12)
 
 
 def read(source: Source) -> Document:
@@ -24,15 +26,19 @@ def read(source: Source) -> Document:
     last = {token.type: token for token in tokens}
     if not last.keys() & {"CELLS", "END", "WIDTH"}:
         raise source.error("there are comments but no cells", len(source.text.rstrip()))
-    rule = source.rule([token for token in tokens if token.type == "RULE"])
-    generation = source.generation(last["GENERATION"]) if "GENERATION" in last else 0
-    left, top, height = (_number(source, last.get(kind)) for kind in ("X", "Y", "HEIGHT"))
+    rule, states = header.read_rule(source, [token for token in tokens if token.type == "RULE"])
+    generation = header.read_generation(source, last.get("GENERATION"))
+    left, top, width, height = (
+        header.read_integer(source, last.get(kind)) for kind in ("X", "Y", "WIDTH", "HEIGHT")
+    )
+    if "X" not in last:
+        left, top = header.default_corner(rule, width, height)
 
     canvas = Canvas(STORE)
     canvas.move_to(left, top)
     for token in tokens:
         if token.type == "CELLS":
-            _draw(source, canvas, token)
+            _draw(source, canvas, token, states)
 
     end = start_of(last["END"]) if "END" in last else len(source.text.rstrip())
     if canvas.count_is_pending:
@@ -41,25 +47,32 @@ def read(source: Source) -> Document:
     if "END" not in last and rows < height:
         cause = f"the file is cut short: it has no '!', and only {format_brief(rows)} of its"
         raise source.error(f"{cause} {format_brief(height)} rows", end)
+    tree = canvas.finish()
+    if rule._grid and (box := queries.bounding_box(tree)):
+        header.check_fits(rule, box[0] + box[2] - left, box[1] + box[3] - top)
 
     words = (token for token in tokens if token.type in ("COMMENT", "TITLE"))
-    return Document(canvas.finish(), rule, generation, Notes.from_hash_lines(words))
+    return Document(tree, rule, generation, Notes.from_hash_lines(words))
 
 
-def _number(source: Source, token: Token | None) -> int:
-    if token is None:
-        return 0
-    with source.blame(token):
-        return parse_digits(token)
+def _draw(source: Source, canvas: Canvas, cells: Token, states: int) -> None:
+    def without_prefix(match: re.Match[str]) -> str:
+        """Check a state. A prefix adds a multiple of 24, so the capital alone has its parity."""
+        prefix, letter = match[0][:-1], match[0][-1]
+        state = ord(letter) - ord("A") + 1 + sum(24 * (ord(p) - ord("o")) for p in prefix)
+        at = start_of(cells) + match.start()
+        if letter.islower() or state >= states:
+            cause = "in a two-state rule, cells are 'b' and 'o'" if states == 2 else "no such state"
+            raise source.error(f"unexpected {match[0]!r}: {cause}", at)
+        if state == header.BOUNDARY_STATE and not source.given_rule:
+            raise source.error(header.BOUNDARY_CAUSE, at)
+        return letter.rjust(len(match[0]))
 
-
-def _draw(source: Source, canvas: Canvas, cells: Token) -> None:
-    data = cells.encode("ascii", "replace")
-    if data.translate(None, b"0123456789bo$.A \n") and (state := _OTHER_STATES.search(cells)):
-        cause = f"unexpected {state[0]!r}: in a two-state rule, cells are 'b' and 'o'"
-        raise source.error(cause, start_of(cells) + state.start())
+    data = cells.encode()
+    if data.translate(None, _USUAL):
+        data = _STATE.sub(without_prefix, cells).encode()
     with source.blame(cells):
-        canvas.add_runs(data.translate(_TO_CORE))
+        canvas.add_runs(data.translate(_TO_RUNS))
 
 
 def write(document: Document) -> str:
@@ -69,7 +82,7 @@ def write(document: Document) -> str:
     if document.generation:
         extended += f" Gen={format_digits(document.generation)}"
     lines = [
-        *([extended] if x or y or document.generation else []),
+        *([extended] if x or y or document.generation or document.rule._grid else []),
         *document.notes.hash_lines(),
         f"x = {format_digits(width)}, y = {format_digits(height)}, rule = {document.rule}",
         scan.encode_runs(document.tree, x, y),

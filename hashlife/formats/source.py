@@ -10,8 +10,7 @@ from pathlib import Path
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from hashlife.errors import CellDataError, FormatError, HashlifeWarning, InputError
-from hashlife.numbers import check_generation, parse_number
-from hashlife.rules import LIFE, Rule
+from hashlife.rules import Rule
 
 
 @cache
@@ -66,23 +65,3 @@ class Source:
         except InputError as fault:
             offset = fault.offset if isinstance(fault, CellDataError) else 0
             raise self.error(str(fault), start_of(token) + offset) from None
-
-    def rule(self, tokens: list[Token]) -> Rule:
-        """The rule that the caller gave, or else the one that the tokens agree on."""
-        if self.given_rule:
-            return self.given_rule
-        rules: list[Rule] = []
-        for token in tokens:
-            with self.blame(token):
-                rules.append(Rule(str(token)))
-                if rules[-1] != rules[0]:
-                    raise InputError(f"the rule is both {rules[0]} and {rules[-1]}; name one")
-        return rules[0] if rules else LIFE
-
-    def generation(self, token: Token) -> int:
-        with self.blame(token):
-            generation = parse_number(token)
-            if generation < 0:
-                raise InputError("a generation cannot be negative")
-            check_generation(generation)
-        return generation

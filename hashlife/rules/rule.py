@@ -1,39 +1,32 @@
 """The rule that a pattern runs under."""
 
-import re
-from reprlib import repr as brief
+from functools import lru_cache
 
 from hashlife.errors import RuleError
+from hashlife.rules import grid, spelling
 
-_NAMES = {"life": "B3/S23", "highlife": "B36/S23"}
-_SPELLINGS = [
-    r"b(?P<birth>[0-8]*)(?:(?:/s?|s)(?P<survival>[0-8]*))?",
-    r"s(?P<survival>[0-8]*)(?:(?:/b?|b)(?P<birth>[0-8]*))?",
-    r"(?P<survival>[0-8]*)/b?(?P<birth>[0-8]*)",
-    r"(?P<birth>[0-8]*)/s(?P<survival>[0-8]*)",
-]
+_LONGEST = 300
 
 
 class Rule:
-    """An outer-totalistic rule, such as `Rule("B36/S23")`. `str` gives its canonical spelling."""
+    """A two-state rule, and perhaps a bounded grid: `Rule("B36/S23")`, `Rule("Life:T64,64")`.
 
-    __slots__ = ("_birth", "_survival", "_text")
-    _birth: frozenset[int]
-    _survival: frozenset[int]
+    `str` gives Golly's canonical spelling, and two rules are equal when that is the same.
+    """
+
+    __slots__ = ("_grid", "_table", "_text")
     _text: str
+    _table: int
+    _grid: grid.Grid | None
 
-    def __init__(self, rule: "Rule | str") -> None:
-        text = "".join(str(rule).lower().split())
-        text = _NAMES.get(text, text).lower()
-        match = next(filter(None, (re.fullmatch(form, text) for form in _SPELLINGS)), None)
-        if not match or "0" in (match["birth"] or ""):
-            raise RuleError(
-                f"the rule {brief(rule)} is not supported: "
-                "give an outer-totalistic rule without B0 or a bounded grid, such as B3/S23"
-            )
-        birth, survival = (sorted(set(match[part] or "")) for part in ("birth", "survival"))
-        self._birth, self._survival = frozenset(map(int, birth)), frozenset(map(int, survival))
-        self._text = f"B{''.join(birth)}/S{''.join(survival)}"
+    def __new__(cls, rule: "Rule | str") -> "Rule":
+        if isinstance(rule, Rule):
+            return rule
+        if not isinstance(rule, str):
+            raise TypeError(f"a rule is a Rule or a str, not {type(rule).__name__}")
+        if len(rule) > _LONGEST:
+            raise RuleError(f"the rule {rule[:30]!r}... is longer than {_LONGEST} characters")
+        return _parse(str(rule))
 
     def __str__(self) -> str:
         return self._text
@@ -49,6 +42,19 @@ class Rule:
 
     def __reduce__(self) -> tuple[type["Rule"], tuple[str]]:
         return Rule, (self._text,)
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> Rule:
+    body, _, suffix = "".join(text.split()).partition(":")
+    rule = object.__new__(Rule)
+    try:
+        rule._text, rule._table = spelling.parse(body)
+        rule._grid = grid.parse(suffix)
+    except RuleError as fault:
+        raise RuleError(f"the rule {text.strip()!r} is not supported: {fault}") from None
+    rule._text += str(rule._grid or "")
+    return rule
 
 
 LIFE = Rule("B3/S23")

@@ -1,0 +1,49 @@
+"""Trees to and from numpy arrays. Importing this imports numpy, which is slow."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hashlife.core import algebra, scan
+from hashlife.core.canvas import Canvas
+from hashlife.core.store import Tree
+from hashlife.errors import InputError, LimitError
+from hashlife.geometry import Box
+from hashlife.memory import STORE
+from hashlife.numbers import format_brief
+
+MAX_AREA = 1 << 30
+_WORD = 32
+
+
+def from_array(array: ArrayLike, left: int, top: int) -> Tree:
+    try:
+        cells = np.asarray(array)
+    except ValueError:
+        raise InputError("the rows of an array must have one length") from None
+    if cells.ndim != 2:
+        raise InputError(f"an array of cells has 2 dimensions, not {cells.ndim}")
+    _check_area(cells.shape[1], cells.shape[0])
+    alive = cells == 1
+    if not (alive | (cells == 0)).all():
+        raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
+    canvas = Canvas(STORE)
+    packed = np.packbits(alive, axis=1, bitorder="little")
+    for y in np.flatnonzero(packed.any(axis=1)).tolist():
+        canvas.move_to(left, top + y)
+        canvas.add_bits(packed[y].tobytes())
+    return canvas.finish()
+
+
+def to_array(tree: Tree, box: Box) -> NDArray[np.bool_]:
+    _check_area(box.width, box.height)
+    words = np.zeros((box.height, -(-box.width // _WORD)), "<u4")
+    for x, y, bits in scan.words(algebra.shift(algebra.crop(tree, *box), -box.x, -box.y)):
+        words[y, x // _WORD] = bits
+    cells = np.unpackbits(words.view(np.uint8), axis=1, count=box.width, bitorder="little")
+    return cells.view(np.bool_)
+
+
+def _check_area(width: int, height: int) -> None:
+    if max(width, 1) * max(height, 1) > MAX_AREA:
+        size = f"{format_brief(width)} x {format_brief(height)}"
+        raise LimitError(f"an array of {size} is past the limit of 2^30 cells: give a smaller box")

@@ -1,0 +1,46 @@
+"""Life 1.06: a list of the live cells."""
+
+import re
+from collections.abc import Iterator
+
+from hashlife.core import queries, scan
+from hashlife.core.canvas import Canvas
+from hashlife.core.store import Tree
+from hashlife.errors import LimitError
+from hashlife.formats import header
+from hashlife.formats.document import Document, Notes
+from hashlife.formats.files import MAX_TEXT_BYTES
+from hashlife.formats.source import Source
+from hashlife.memory import STORE
+from hashlife.numbers import format_brief, format_digits, parse_digits
+
+MAX_CELLS = 10_000_000
+
+
+def read(source: Source) -> Document:
+    tokens = source.parse("life106", "Life 1.06, where each line is a cell's x and y")
+    rule, _ = header.read_rule(source, [token for token in tokens if token.type == "RULE"])
+    canvas = Canvas(STORE)
+    for token in tokens:
+        if token.type == "PAIRS":
+            with source.blame(token):
+                numbers = map(parse_digits, re.findall(r"[-+]?[0-9]+", token))
+                canvas.add_cells(zip(numbers, numbers, strict=True))
+    notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
+    return Document(canvas.finish(), rule, 0, notes)
+
+
+def write(document: Document) -> str:
+    cells = listed_cells(document.tree, "Life 1.06")
+    return "#Life 1.06\n" + "".join(f"{format_digits(x)} {format_digits(y)}\n" for x, y in cells)
+
+
+def listed_cells(tree: Tree, title: str) -> Iterator[tuple[int, int]]:
+    """The cells, unless there are too many for a format that spells each out."""
+    population = queries.population(tree)
+    if population > MAX_CELLS or population * tree.level > MAX_TEXT_BYTES:
+        raise LimitError(
+            f"a pattern of {format_brief(population)} cells is too large for {title}: "
+            "write it as Macrocell (.mc), or crop it first"
+        )
+    return scan.cells(tree)

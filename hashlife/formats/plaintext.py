@@ -1,0 +1,87 @@
+"""Plaintext (.cells): a picture of the cells, with no rule and no position."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from hashlife.core import algebra, queries, scan
+from hashlife.core.canvas import Canvas
+from hashlife.core.store import Tree
+from hashlife.errors import LimitError
+from hashlife.formats import header
+from hashlife.formats.document import Document, Notes, split_lines
+from hashlife.formats.source import Source, start_of
+from hashlife.memory import STORE
+from hashlife.numbers import format_brief
+from hashlife.rules import LIFE, Rule
+
+MAX_AREA = 100_000_000
+
+_TO_RUNS = bytes.maketrans(b".O*X\n", b"booo$")
+_TITLE = re.compile(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
+
+
+def read(source: Source) -> Document:
+    tokens = source.parse("plaintext", "plaintext")
+    blocks = [token for token in tokens if token.type == "ROWS"]
+    blanks_are_cells = not any("." in block for block in blocks)
+    indent = min(
+        (len(m[0]) for b in blocks for m in re.finditer(r"(?m)^[^\S\n]*(?=\S)", b)), default=0
+    )
+    canvas = Canvas(STORE)
+    for block in blocks:
+        rows = re.sub(r"\A\s*\n", "", block) if block is tokens[0] else block
+        if blanks_are_cells:
+            rows = re.sub(r"[^\S\n]", ".", re.sub(rf"(?m)^[^\S\n]{{0,{indent}}}", "", rows))
+        elif gap := re.search(r"(?<=\S)[^\S\n]++(?=\S)", block):
+            cause = "a blank among the cells may or may not be a dead one: write '.' or remove it"
+            raise source.error(cause, start_of(block) + gap.start())
+        with source.blame(block):
+            canvas.add_runs(rows.encode("ascii", "replace").translate(_TO_RUNS))
+    rule = source.given_rule or LIFE
+    notes = _read_notes(token.strip()[1:] for token in tokens if token.type == "COMMENT")
+    return Document(centred_on_grid(canvas.finish(), rule), rule, 0, notes)
+
+
+def centred_on_grid(tree: Tree, rule: Rule) -> Tree:
+    """Place cells that came with neither a position nor a size."""
+    if not rule._grid or not (box := queries.bounding_box(tree)):
+        return tree
+    x, y, width, height = box
+    header.check_fits(rule, width, height)
+    left, top = header.default_corner(rule, width, height)
+    return algebra.shift(tree, left - x, top - y)
+
+
+def _read_notes(lines: Iterable[str]) -> Notes:
+    titles: dict[str, str] = {}
+    comments = []
+    for line in split_lines(lines):
+        if (title := _TITLE.match(line)) and title[1].lower() not in titles:
+            titles[title[1].lower()] = title[2]
+        else:
+            comments.append(line.removeprefix(" "))
+    return Notes(titles.get("name"), titles.get("author"), tuple(comments))
+
+
+def write(document: Document) -> str:
+    x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    if width * height > MAX_AREA:
+        raise LimitError(
+            f"a pattern of {format_brief(width)} x {format_brief(height)} is too large for "
+            "plaintext: write it as Macrocell (.mc), or crop it first"
+        )
+    name, author, comments = document.notes
+    lines = [f"!Name: {name}"] * bool(name) + [f"!Author: {author}"] * bool(author)
+    lines += [
+        f"! {line}" if _TITLE.match(line) or line[:1] == " " else f"!{line}" for line in comments
+    ]
+    return "\n".join([*(lines or ["!"]), *picture(document.tree, x, y, width, height), ""])
+
+
+def picture(tree: Tree, left: int, top: int, width: int, height: int) -> Iterator[str]:
+    """The rows of a box that holds all the cells."""
+    rows = [0] * height
+    for x, y, bits in scan.words(tree):
+        rows[y - top] |= bits << x - left + 32 >> 32
+    marks = str.maketrans("01", ".O")
+    return (f"{row:0{width}b}"[::-1].translate(marks) for row in rows)

@@ -1,0 +1,65 @@
+"""Finding when a pattern first comes back, in about twice the square root of that many steps."""
+
+from typing import NamedTuple
+
+from hashlife.core import algebra, queries
+from hashlife.core.store import Tree
+from hashlife.evolution import universe
+from hashlife.rules import Rule
+from hashlife.rules.table import background
+
+
+class Period(NamedTuple):
+    generations: int
+    dx: int
+    dy: int
+
+
+class _Phase:
+    """A generation of a pattern. Phases with different `outline`s cannot be the same shape."""
+
+    def __init__(self, tree: Tree, rule: Rule, generation: int) -> None:
+        self.tree, self.rule, self.generation = tree, rule, generation
+        self.x, self.y, *size = queries.bounding_box(tree) or (0, 0, 0, 0)
+        place = (self.x, self.y) if rule._grid else ()  # On a bounded grid, nothing moves for ever.
+        state = background(rule._table, generation)
+        self.outline = (queries.population(tree), *size, state, *place)
+
+    def after(self, count: int) -> "_Phase":
+        tree = universe(self.rule._text).advance(self.tree, self.generation, count)
+        return _Phase(tree, self.rule, self.generation + count)
+
+    def repeats(self, earlier: "_Phase") -> bool:
+        dx, dy = self.x - earlier.x, self.y - earlier.y
+        return self.outline == earlier.outline and self.tree == algebra.shift(earlier.tree, dx, dy)
+
+
+def find_period(tree: Tree, rule: Rule, generation: int, limit: int) -> Period | None:
+    """The least period up to `limit` with which the pattern itself recurs, perhaps displaced.
+
+    This is baby-step giant-step. The first phases are kept, and one far ahead that repeats any of
+    them shows a multiple of the period. The stride is as long as the run of kept phases.
+    """
+    start = baby = giant = _Phase(tree, rule, generation)
+    kept = {start.outline: [start]}
+    stride, cleared = 1, 0  # No period is `cleared` or less.
+    while cleared < limit:
+        while cleared >= stride * stride:
+            for _ in range(stride):
+                baby = baby.after(1)
+                kept.setdefault(baby.outline, []).append(baby)
+            stride *= 2
+        giant = giant.after(stride)
+        cleared += stride
+        for phase in reversed(kept.get(giant.outline, [])):
+            if phase.generation < giant.generation and giant.repeats(phase):
+                return _period_from(start, giant.generation - phase.generation, limit)
+    return None
+
+
+def _period_from(start: _Phase, count: int, limit: int) -> Period | None:
+    """Some phase recurs after `count`. If the start does not, it never will."""
+    end = start.after(count)
+    if count <= limit and end.repeats(start):
+        return Period(count, end.x - start.x, end.y - start.y)
+    return None

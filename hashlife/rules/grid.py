@@ -1,0 +1,69 @@
+"""Bounded grids, as the suffix of a rule names them."""
+
+import re
+from typing import NamedTuple
+
+from hashlife.errors import RuleError
+
+LARGEST_SIDE = 2_000_000_000
+_SIDE = r"([0-9]+)(\*?)([-+][0-9]+)?"
+
+
+class Grid(NamedTuple):
+    """`kind` is P (plane), T (torus), K (Klein bottle), C (cross-surface) or S (sphere).
+
+    A side of 0 is infinite. `axis` is that of the edges which are twisted or shifted: 0 for the top
+    and bottom, which run along x, and 1 for the left and right.
+    """
+
+    kind: str
+    width: int
+    height: int
+    axis: int = 0
+    shift: int = 0
+
+    @property
+    def left(self) -> int:
+        return -(self.width // 2)
+
+    @property
+    def top(self) -> int:
+        return -(self.height // 2)
+
+    def __str__(self) -> str:
+        sides = [str(self.width), str(self.height)]
+        sides[self.axis] += "*" * (self.kind == "K") + (f"{self.shift:+}" if self.shift else "")
+        return f":{self.kind}{sides[0] if self.kind == 'S' else ','.join(sides)}"
+
+
+def parse(text: str) -> Grid | None:
+    """Read what follows the colon. None stands for the unbounded plane."""
+    match = re.fullmatch(rf"([PTKCS]?)(?:(?<=.){_SIDE}(?:,{_SIDE})?)?", text.upper())
+    if not match:
+        raise RuleError("a grid is written like :T30,20, with P, T, K, C or S")
+    kind, width, *marks = match.groups("")
+    height = marks.pop(2)
+    sides = int(width or 0), int(height or width or 0)
+    stars, shifts = marks[0::2], [int(shift or 0) for shift in marks[1::2]]
+
+    if max(sides) > LARGEST_SIDE:
+        raise RuleError(f"a grid's side can be at most {LARGEST_SIDE:,}")
+    if 0 in sides and (kind in ("K", "C", "S") or any(shifts)):
+        raise RuleError("only a plane, or a torus with no shift, can have an infinite side")
+    if kind == "S" and sides[0] != sides[1]:
+        raise RuleError("a sphere has one size, as in :S30")
+    if all(stars) or (any(stars) and kind != "K"):
+        raise RuleError("only a Klein bottle has a twist (*), and on one side only")
+    if all(shifts) or (any(shifts) and kind not in ("T", "K")):
+        raise RuleError("only a torus or a Klein bottle has a shift, and on one side only")
+    if not any(sides):
+        return None
+
+    if kind == "K":
+        axis = 0 if stars[0] else 1
+        if shifts[1 - axis]:
+            raise RuleError("a Klein bottle's shift must be on its twisted (*) side")
+        return Grid(kind, *sides, axis, int(bool(shifts[axis]) and sides[axis] % 2 == 0))
+    axis = 1 if shifts[1] else 0
+    shift = shifts[axis] and abs(shifts[axis]) % sides[axis] * (1 if shifts[axis] > 0 else -1)
+    return Grid(kind, *sides, axis, shift)

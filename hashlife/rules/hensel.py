@@ -1,0 +1,63 @@
+"""Alan Hensel's letters, which name a cell's neighbours up to rotation and reflection."""
+
+import re
+from functools import cache
+
+from hashlife.errors import RuleError
+from hashlife.rules.table import MOORE, SYMMETRIES, transformed
+
+# One member of each class. Counts 5 to 7 are the complements of 3 to 1, under the same letters.
+_EXAMPLES = {
+    1: "c o../.../...  e .o./.../...",
+    2: "a oo./.../...  c o.o/.../...  e .o./o../...  i .o./.../.o.  k o../..o/...  n o../.../..o",
+    3: """a oo./o../...  c o.o/.../o..  e .o./o.o/...  i ooo/.../...  j oo./..o/...
+          k o../..o/.o.  n oo./.../o..  q oo./.../..o  r oo./.../.o.  y o.o/.../.o.""",
+    4: """a ooo/o../...  c o.o/.../o.o  e .o./o.o/.o.  i oo./.../oo.  j oo./..o/.o.
+          k oo./..o/o..  n ooo/.../o..  q oo./o../..o  r oo./o.o/...  t ooo/.../.o.
+          w oo./..o/..o  y oo./.../o.o  z oo./.../.oo""",
+}
+LETTERS = "aceijknqrtwyz"
+
+
+@cache
+def classes(count: int) -> dict[str, frozenset[int]]:
+    """The neighbourhoods under each letter of a count. Counts 0 and 8 have no letters."""
+    found = {}
+    for letter, picture in re.findall(r"(\w) (\S+)", _EXAMPLES.get(min(count, 8 - count), "")):
+        cells = int(picture.translate(str.maketrans(".o", "01", "/")), 2)
+        cells ^= MOORE if count > 4 else 0
+        found[letter] = frozenset(transformed(cells, matrix) for matrix in SYMMETRIES.values())
+    return found
+
+
+def parse(text: str, neighbours: int) -> set[int]:
+    """The arrangements of the neighbours that conditions such as `2-a34q` stand for."""
+    by_count: dict[int, set[int]] = {}
+    for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", text):
+        count = int(digit)
+        if count > neighbours.bit_count():
+            raise RuleError(f"a cell has only {neighbours.bit_count()} neighbours, not {count}")
+        chosen = {
+            cells for cells in range(512) if cells.bit_count() == count and not cells & ~neighbours
+        }
+        if letters:
+            if neighbours != MOORE:
+                raise RuleError("hexagonal and von Neumann rules cannot have letters")
+            if unknown := set(letters) - set(classes(count)):
+                raise RuleError(f"there is no neighbourhood {count}{min(unknown)}")
+            named = {cells for letter in letters for cells in classes(count)[letter]}
+            chosen = chosen - named if minus else named
+        if by_count.setdefault(count, chosen) != chosen:
+            raise RuleError(f"the count {count} is given twice, with different letters")
+    return {cells for chosen in by_count.values() for cells in chosen}
+
+
+def spell(conditions: set[int], with_letters: bool) -> str:
+    """The canonical text of conditions."""
+    text = ""
+    for count in sorted({cells.bit_count() for cells in conditions}):
+        letters = classes(count) if with_letters else {}
+        present = "".join(letter for letter in letters if letters[letter] <= conditions)
+        absent = "".join(letter for letter in letters if letter not in present)
+        text += f"{count}{min(present, '-' + absent, key=len) if absent else ''}"
+    return text
