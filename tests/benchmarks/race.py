@@ -135,7 +135,32 @@ def loading(options):
         )
 
 
-TABLES = {table.__name__: table for table in (heavy, commands, capped, loops, loading)}
+def rules(options):
+    """Soups under other rules, and on a torus. Ratios are to bgolly's two algorithms."""
+    heading(
+        *("soup", "rule", "generations", "hashlife s", "HashLife s", "QuickLife s"),
+        *("ratio to HashLife", "with AVX2", "ratio to QuickLife"),
+    )
+    for side, rule, generations in workloads.OTHER_RULES:
+        path = workloads.soup(side, options.folder, rule)
+        runners = {
+            "hashlife": library("hashlife", "run", path, generations),
+            "HashLife": bgolly(path, generations),
+            "QuickLife": bgolly(path, generations, "QuickLife"),
+        }
+        if platform.machine() == "x86_64":
+            runners["avx2"] = library("hashlife", "run", path, generations, HASHLIFE_KERNEL="avx2")
+        took = {name: result.seconds for name, result in race(runners, options.rounds).items()}
+        ours, avx2 = took["hashlife"], took.get("avx2", took["hashlife"])
+        row(
+            *(f"{side}x{side}", rule, f"{generations:,}"),
+            *(f"{took[name]:.2f}" for name in ("hashlife", "HashLife", "QuickLife")),
+            *(times(took["HashLife"] / ours), times(took["HashLife"] / avx2)),
+            times(took["QuickLife"] / ours),
+        )
+
+
+TABLES = {table.__name__: table for table in (heavy, commands, capped, loops, loading, rules)}
 
 
 def pattern_option(text):

@@ -24,6 +24,13 @@ HEAVY = {
     "soup-1024": 2**12,
 }
 
+# The side of a soup, its rule, and the generations. All but the torus stay active throughout.
+OTHER_RULES = [
+    (256, "B3/S23:T256,256", 10_000),
+    (256, "B2-a3-cq4k/S2-c35a", 1000),
+    (256, "B34/S34", 1000),
+]
+
 
 def find(name, folder):
     """The file of a pattern in the collection, or of `soup-SIDE`, which is made in `folder`."""
