@@ -5,6 +5,12 @@ The names in `__all__` are public and will keep working. Every other module is p
 
 from hashlife import core as core  # First, to say so if the engine is not built.
 from hashlife import naive
+from hashlife.analysis.components import components
+from hashlife.analysis.details import Details
+from hashlife.analysis.fate import Fate, Ship, fate
+from hashlife.analysis.identify import Identity, identify
+from hashlife.analysis.matching import Match, Matches, find, replace
+from hashlife.analysis.soup import soup
 from hashlife.catalogue import named, names
 from hashlife.errors import (
     FormatError,
@@ -24,22 +30,34 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Box",
+    "Details",
+    "Fate",
     "FormatError",
     "HashlifeError",
     "HashlifeWarning",
+    "Identity",
     "InputError",
     "LimitError",
+    "Match",
+    "Matches",
     "MemoryLimitError",
     "Pattern",
     "Progress",
     "Rule",
     "RuleError",
+    "Ship",
     "Stats",
     "__version__",
+    "components",
+    "fate",
+    "find",
+    "identify",
     "naive",
     "named",
     "names",
     "read",
+    "replace",
     "set_memory_limit",
+    "soup",
     "stats",
 ]

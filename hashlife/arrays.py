@@ -22,7 +22,7 @@ def from_array(array: ArrayLike, left: int, top: int) -> Tree:
         raise InputError("the rows of an array must have one length") from None
     if cells.ndim != 2:
         raise InputError(f"an array of cells has 2 dimensions, not {cells.ndim}")
-    _check_area(cells.shape[1], cells.shape[0])
+    check_area(cells.shape[1], cells.shape[0])
     alive = cells == 1
     if not (alive | (cells == 0)).all():
         raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
@@ -35,7 +35,7 @@ def from_array(array: ArrayLike, left: int, top: int) -> Tree:
 
 
 def to_array(tree: Tree, box: Box) -> NDArray[np.bool_]:
-    _check_area(box.width, box.height)
+    check_area(box.width, box.height)
     words = np.zeros((box.height, -(-box.width // _WORD)), "<u4")
     for x, y, bits in scan.words(algebra.shift(algebra.crop(tree, *box), -box.x, -box.y)):
         words[y, x // _WORD] = bits
@@ -43,7 +43,7 @@ def to_array(tree: Tree, box: Box) -> NDArray[np.bool_]:
     return cells.view(np.bool_)
 
 
-def _check_area(width: int, height: int) -> None:
+def check_area(width: int, height: int) -> None:
     if max(width, 1) * max(height, 1) > MAX_AREA:
         size = f"{format_brief(width)} x {format_brief(height)}"
         raise LimitError(f"an array of {size} is past the limit of 2^30 cells: give a smaller box")

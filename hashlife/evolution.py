@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Callable
 from functools import lru_cache
 
-from hashlife.core import algebra, queries, step, symmetry, walls
-from hashlife.core.kernel import Circuit
+from hashlife.core import algebra, layers, queries, step, symmetry
+from hashlife.core.kernel import Circuit, Layering
 from hashlife.core.store import Tree
 from hashlife.errors import HashlifeWarning
 from hashlife.geometry import Box
@@ -23,8 +23,26 @@ from hashlife.rules.table import SYMMETRIES, Matrix, is_symmetric, relative_tabl
 
 Report = Callable[[int], object] | None
 
+_EMPTY = Tree(STORE)
 _SHORTEST_JUMP = 16
 _REPORT_SECONDS = 0.05
+
+
+class Changes:
+    """Gathers the cells that change at some time during a step, even if they change back.
+
+    Naming the cells that are `watched` saves work, but others may still be found.
+    """
+
+    def __init__(self, watched: Tree | None = None) -> None:
+        self.watched = watched
+        self.found = _EMPTY
+
+    def add(self, cells: Tree) -> None:
+        self.found = algebra.union(self.found, cells)
+
+
+Log = Changes | None
 
 
 @lru_cache(maxsize=1024)
@@ -36,20 +54,37 @@ def universe(rule_text: str) -> "Unbounded":
     return (Walled if rule._grid.kind == "P" else Joined)(rule._table, rule._grid)
 
 
-def _circuits(table: int, has_walls: bool = False) -> tuple[Circuit, Circuit]:
+@lru_cache(maxsize=1024)
+def _circuits(table: int, layering: Layering) -> tuple[Circuit, Circuit]:
     """The circuits for steps that start on an even generation and on an odd one."""
     even, odd = relative_table(table, 0), relative_table(table, 1)
-    first = Circuit(even, odd, has_walls)
-    return first, first if even == odd else Circuit(odd, even, has_walls)
+    first = Circuit(even, odd, layering)
+    return first, first if even == odd else Circuit(odd, even, layering)
 
 
 class Unbounded:
     def __init__(self, table: int) -> None:
-        self.circuits = _circuits(table)
+        self.table = table
+        self.circuits = _circuits(table, Layering.PLAIN)
 
-    def advance(self, tree: Tree, start: int, count: int, report: Report = None) -> Tree:
+    def advance(
+        self, tree: Tree, start: int, count: int, report: Report = None, changes: Log = None
+    ) -> Tree:
         """The tree `count` generations after generation `start`."""
+        if changes:
+            return self.advance_in_layers(tree, _EMPTY, start, count, report, changes)
         return step.advance(tree, self.circuits[start & 1], count, report)
+
+    def advance_in_layers(
+        self, tree: Tree, wall: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
+        watched = changes.watched if changes else _EMPTY
+        layering = Layering.SET_MARKS if watched is None else Layering.CLEAR_MARKS
+        circuit = _circuits(self.table, layering)[start & 1]
+        later = step.advance(layers.stack(tree, wall, watched or _EMPTY), circuit, count, report)
+        if changes:
+            changes.add(algebra.symmetric_difference(layers.marks_of(later), watched or _EMPTY))
+        return layers.cells_of(later)
 
 
 class Bounded(Unbounded):
@@ -59,7 +94,9 @@ class Bounded(Unbounded):
         super().__init__(table)
         self.grid = grid
 
-    def advance(self, tree: Tree, start: int, count: int, report: Report = None) -> Tree:
+    def advance(
+        self, tree: Tree, start: int, count: int, report: Report = None, changes: Log = None
+    ) -> Tree:
         if not count or not tree:
             return tree
         inside = algebra.crop(tree, *self.extent(tree, 0))
@@ -67,9 +104,11 @@ class Bounded(Unbounded):
             lost = format_brief(queries.population(tree) - queries.population(inside))
             message = f"{lost} cells lie outside the grid {self.grid}, and die at the first step"
             warnings.warn(message, HashlifeWarning, stacklevel=3)
-            tree = super().advance(algebra.union(tree, self.with_border(inside)), start, 1)
-            inside, start, count = algebra.crop(tree, *self.extent(tree, 0)), start + 1, count - 1
-        return self.advance_inside(inside, start, count, report)
+            later = super().advance(algebra.union(tree, self.with_border(inside)), start, 1)
+            inside, start, count = algebra.crop(later, *self.extent(later, 0)), start + 1, count - 1
+            if changes:
+                changes.add(algebra.symmetric_difference(tree, inside))
+        return self.advance_inside(inside, start, count, report, changes)
 
     def extent(self, tree: Tree, reach: int) -> Box:
         """The grid. Along an infinite side, as far as the cells can go in `reach` generations."""
@@ -86,20 +125,19 @@ class Bounded(Unbounded):
     def with_border(self, tree: Tree) -> Tree:
         return tree
 
-    def advance_inside(self, tree: Tree, start: int, count: int, report: Report) -> Tree:
+    def advance_inside(
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
         raise NotImplementedError
 
 
 class Walled(Bounded):
-    def __init__(self, table: int, grid: Grid) -> None:
-        super().__init__(table, grid)
-        self.walled_circuits = _circuits(table, has_walls=True)
-
-    def advance_inside(self, tree: Tree, start: int, count: int, report: Report) -> Tree:
+    def advance_inside(
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
         box = self.extent(tree, count)
         wall = algebra.difference(_solid(_grown(box, 1)), _solid(box))
-        circuit = self.walled_circuits[start & 1]
-        return walls.cells_of(step.advance(walls.enclose(tree, wall), circuit, count, report))
+        return self.advance_in_layers(tree, wall, start, count, report, changes)
 
 
 class Joined(Bounded):
@@ -134,7 +172,9 @@ class Joined(Bounded):
             block = _repeated(block, dx, dy, margin, self.grid)
         return block
 
-    def advance_inside(self, tree: Tree, start: int, count: int, report: Report) -> Tree:
+    def advance_inside(
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
         # Centred as a tree is, a grid whose sides are powers of two is exactly one square.
         tree = algebra.shift(tree, 0, 1)
         jump, done, reported = self.jump, 0, time.monotonic()
@@ -143,7 +183,7 @@ class Joined(Bounded):
             if self.is_strip and done > jump:  # A strip need never repeat, so the jumps grow.
                 jump *= 2
             length = min(jump, count - done)
-            tree = self.leap(tree, start + done, length, report and _offset(report, done))
+            tree = self.leap(tree, start + done, length, report and _offset(report, done), changes)
             done += length
 
             # Brent's method: once a state comes round again, whole cycles can be skipped.
@@ -156,11 +196,15 @@ class Joined(Bounded):
                 reported = time.monotonic()
         return algebra.shift(tree, 0, -1)
 
-    def leap(self, tree: Tree, start: int, length: int, report: Report) -> Tree:
+    def leap(self, tree: Tree, start: int, length: int, report: Report, changes: Log) -> Tree:
         box = self.extent(tree, length + 1)
         box = box._replace(y=box.y + 1)
         near = algebra.intersection(self.unrolled(tree, length, 1), _solid(_grown(box, length)))
-        later = step.advance(near, self.circuits[start & 1], length, report, box)
+        if changes:
+            later = self.advance_in_layers(near, _EMPTY, start, length, report, seen := Changes())
+            changes.add(algebra.shift(algebra.intersection(seen.found, _solid(box)), 0, -1))
+        else:
+            later = step.advance(near, self.circuits[start & 1], length, report, box)
         return algebra.intersection(later, _solid(box))
 
 

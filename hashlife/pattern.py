@@ -7,11 +7,11 @@ from operator import index
 from typing import IO, TYPE_CHECKING, Any
 
 from hashlife import formats
-from hashlife.core import algebra, node_lines, queries, scan
+from hashlife.core import algebra, digest, node_lines, queries, scan, symmetry
 from hashlife.core.canvas import Canvas
 from hashlife.core.store import Tree
 from hashlife.errors import HashlifeError, InputError
-from hashlife.evolution import universe
+from hashlife.evolution import Changes, universe
 from hashlife.formats import Document, Notes
 from hashlife.formats.document import split_lines
 from hashlife.formats.files import StrPath
@@ -20,6 +20,7 @@ from hashlife.geometry import Box, as_box
 from hashlife.memory import STORE
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
 from hashlife.rules import LIFE, Rule
+from hashlife.rules.table import SYMMETRIES
 
 if TYPE_CHECKING:
     import numpy
@@ -65,10 +66,7 @@ class Pattern:
     @staticmethod
     def from_cells(cells: Iterable[tuple[int, int]], rule: Rule | str = "B3/S23") -> "Pattern":
         """The pattern of these (x, y), in any order. Repeats count once."""
-        rule = Rule(rule)
-        canvas = Canvas(STORE)
-        canvas.add_cells(cells)
-        return _make(canvas.finish(), rule, 0, Notes())
+        return _make(Tree(STORE), Rule(rule), 0, Notes())._with_cells(cells)
 
     @staticmethod
     def from_numpy(
@@ -128,6 +126,16 @@ class Pattern:
     def __bool__(self) -> bool:
         return bool(self._tree)
 
+    def digest(self, *, ignore_position: bool = False, ignore_orientation: bool = False) -> str:
+        """64 hex digits that stand for the rule and the cells, on any machine and in any release.
+
+        Ignoring the orientation ignores the position too.
+        """
+        if ignore_orientation:
+            return min(self.transform(name).digest(ignore_position=True) for name in SYMMETRIES)
+        tree = self.normalized()._tree if ignore_position else self._tree
+        return digest.digest(tree, f"{self._rule}\n{tree.level}\n".encode())
+
     # New patterns
 
     def advance(
@@ -137,14 +145,22 @@ class Pattern:
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
         """
-        generations = index(generations)
+        return self._advance(index(generations), progress, None)
+
+    def _advance(
+        self,
+        generations: int,
+        progress: Callable[[Progress], object] | None,
+        changes: Changes | None,
+    ) -> "Pattern":
         target = self._generation + generations
         if generations < 0:
             raise InputError("a pattern cannot be advanced by a negative number of generations")
         if target >= LIMIT:
             check_generation(target)
         report = progress and _reporter(progress, self._generation, target)
-        tree = universe(self._rule._text).advance(self._tree, self._generation, generations, report)
+        world = universe(self._rule._text)
+        tree = world.advance(self._tree, self._generation, generations, report, changes)
         if report:
             report(generations)
         return _make(tree, self._rule, target, self._notes)
@@ -159,6 +175,29 @@ class Pattern:
         check_coordinates(dx // 2, dy // 2)
         return self._with_tree(algebra.shift(self._tree, dx, dy))
 
+    def transform(self, orientation: str) -> "Pattern":
+        """The pattern turned or reflected about the cell (0, 0).
+
+        `orientation` is identity, rcw, rccw, rot180, flip_x, flip_y, swap_xy or swap_xy_flip.
+        """
+        if orientation not in SYMMETRIES:
+            raise InputError(f"{orientation!r} is not an orientation: {', '.join(SYMMETRIES)}")
+        return self._with_tree(symmetry.transform(self._tree, SYMMETRIES[orientation]))
+
+    def normalized(self) -> "Pattern":
+        """The pattern moved so that its bounding box starts at (0, 0)."""
+        box = self.bounding_box
+        return self.shift(-box.x, -box.y) if box else self
+
+    def dilate(self, radius: int = 1) -> "Pattern":
+        """The cells within `radius` of a live cell, in both x and y."""
+        radius = index(radius)
+        if radius < 0:
+            raise InputError("a radius cannot be negative")
+        check_coordinates(radius)
+        thick = algebra.thicken(self._tree, 2 * radius + 1)
+        return self._with_tree(algebra.shift(thick, -radius, -radius))
+
     def with_rule(self, rule: Rule | str) -> "Pattern":
         """The same cells, in the same place, under another rule."""
         return _make(self._tree, Rule(rule), self._generation, self._notes)
@@ -170,6 +209,14 @@ class Pattern:
 
     def _with_tree(self, tree: Tree) -> "Pattern":
         return _make(tree, self._rule, self._generation, self._notes)
+
+    def _with_cells(self, cells: Iterable[tuple[int, int]]) -> "Pattern":
+        canvas = Canvas(STORE)
+        canvas.add_cells(cells)
+        return self._with_tree(canvas.finish())
+
+    def _at_generation(self, generation: int) -> "Pattern":
+        return _make(self._tree, self._rule, generation, self._notes)
 
     # Set algebra. The result has the left pattern's generation and comments.
 
@@ -211,7 +258,7 @@ class Pattern:
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash((self._rule, queries.fingerprint(self._tree)))
+            self._hash = hash((self._rule, digest.fingerprint(self._tree)))
         return self._hash
 
     # Text and files

@@ -32,8 +32,9 @@ Read the modules in this order:
     store        memory, roots and the lock    queries     population, box, one cell
     collector    garbage collection            algebra     set operations, shifts
     cache        the memo of one walk          symmetry    turns and reflections
-    audit        the invariants, for tests     walls       bounded planes
-    canvas, scan, node_lines   cells and text, in and out
+    audit        the invariants, for tests     layers      walls, and marks of change
+    canvas, scan, node_lines, wechsler         cells and text, in and out
+    digest, neighbourhoods                     more questions about a tree
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES

@@ -153,6 +153,17 @@ class Window:
         return self.cache.store.intern(cells)
 
 
+def thicken(tree: Tree, width: int) -> Tree:
+    """Each cell becomes the top-left one of a solid square."""
+    done = 1
+    while done < width:
+        more = min(done, width - done)
+        tree = union(tree, shift(tree, more, 0))
+        tree = union(tree, shift(tree, 0, more))
+        done += more
+    return tree
+
+
 def crop(tree: Tree, x: int, y: int, width: int, height: int) -> Tree:
     """The cells inside a box. The box is first cut to the root, so its size costs nothing."""
     half = side(tree.level - 1)

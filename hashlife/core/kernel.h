@@ -31,14 +31,16 @@ typedef struct hl_rule {
     /* For HL_TOTALISTIC: by the count of neighbours, all ones or all zeros. */
     uint64_t born[9];    /* a dead cell comes to life */
     uint64_t differs[9]; /* a live cell's fate is the opposite of a dead cell's */
-    /* For HL_GATES, and for any kind that meets walls. */
+    /* For HL_GATES. */
     int gate_count, output;
     hl_gate gates[HL_MOST_GATES];
 } hl_rule;
 
-/* `walls` is NULL, or four more quadrants, of cells that must stay dead. */
+/* `walls` is NULL, or four more quadrants, of cells that must stay dead. `changes` is NULL, or 32
+   rows in which to set the cells of the middle that change on the way. */
 typedef int (*hl_kernel)(const hl_rule *rule, const uint32_t *const quadrants[4],
-                         const uint32_t *const walls[4], int generations, uint32_t *middle);
+                         const uint32_t *const walls[4], int generations, uint32_t *middle,
+                         uint32_t *changes);
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 
@@ -201,36 +203,49 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
     return 1;
 }
 
-/* Any rule at all, by interpreting its gates. Each is applied to a strip of four vectors, which
-   pays for decoding it and keeps all the signals in the first-level cache. */
-static __attribute__((noinline)) TARGET int NAMED(run_gates)(
-    const hl_rule *rule, uint64_t *square, const uint64_t *walls, int generations, uint32_t *middle) {
+/* The next state of a strip of four vectors under any rule at all, by interpreting its gates. A
+   strip pays for decoding each gate, and keeps all the signals in the first-level cache. */
+INLINE void NAMED(next_by_gates)(const hl_rule *rule, const uint64_t *strip, Rows next[4]) {
     Rows signals[HL_FIRST_GATE + HL_MOST_GATES][4];
     for (int i = 0; i < 4; i++) signals[0][i] = (Rows){0}, signals[1][i] = ~(Rows){0};
-    for (int done = 1; done <= generations; done++, rule = rule->next) {
-        for (int top = 0; top < 32 + 2 * (generations - done); top += 4 * LANES) {
-            for (int y = 0; y < 3; y++) {
-                Rows(*east)[4] = signals + HL_FIRST_INPUT + 3 * (2 - y);
-                for (int i = 0; i < 4; i++) {
-                    Rows rows = NAMED(load)(square, top + i * LANES + y);
-                    east[0][i] = rows >> 1, east[1][i] = rows, east[2][i] = rows << 1;
-                }
-            }
-            for (int number = 0, count = rule->gate_count; number < count; number++) {
-                hl_gate gate = rule->gates[number];
-                for (int i = 0; i < 4; i++) {
-                    signals[HL_FIRST_GATE + number][i] =
-                        LOGIC(CHOOSE, signals[gate.no][i], signals[gate.yes][i], signals[gate.which][i]);
-                }
-            }
-            for (int i = 0; i < 4; i++) {
-                Rows rows = signals[rule->output][i];
-                if (walls) rows &= ~NAMED(load)(walls, top + i * LANES + done);
-                memcpy(square + top + i * LANES, &rows, sizeof rows);
-            }
+    for (int y = 0; y < 3; y++) {
+        Rows(*east)[4] = signals + HL_FIRST_INPUT + 3 * (2 - y);
+        for (int i = 0; i < 4; i++) {
+            Rows rows = NAMED(load)(strip, i * LANES + y);
+            east[0][i] = rows >> 1, east[1][i] = rows, east[2][i] = rows << 1;
         }
     }
+    for (int number = 0, count = rule->gate_count; number < count; number++) {
+        hl_gate gate = rule->gates[number];
+        for (int i = 0; i < 4; i++) {
+            signals[HL_FIRST_GATE + number][i] =
+                LOGIC(CHOOSE, signals[gate.no][i], signals[gate.yes][i], signals[gate.which][i]);
+        }
+    }
+    for (int i = 0; i < 4; i++) next[i] = signals[rule->output][i];
+}
+
+/* The general case, with the square in memory. */
+static __attribute__((noinline)) TARGET int NAMED(run_in_strips)(
+    const hl_rule *rule, uint64_t *square, const uint64_t *walls, int generations, uint32_t *middle,
+    uint32_t *changes) {
     uint32_t alive = 0;
+    for (int y = 0; y < 32; y++) middle[y] = square[generations + y] >> 16;
+    for (int left = generations - 1; left >= 0; left--, rule = rule->next) {
+        for (int top = 0; top < 32 + 2 * left; top += 4 * LANES) {
+            Rows next[4];
+            if (rule->kind == HL_GATES) NAMED(next_by_gates)(rule, square + top, next);
+            for (int i = 0, y = top; i < 4; i++, y += LANES) {
+                if (rule->kind != HL_GATES) {
+                    Rows above = NAMED(load)(square, y), below = NAMED(load)(square, y + 2);
+                    next[i] = NAMED(next)(rule, rule->kind, above, NAMED(load)(square, y + 1), below);
+                }
+                if (walls) next[i] &= ~NAMED(load)(walls, y + generations - left);
+                memcpy(square + y, &next[i], sizeof(Rows));
+            }
+        }
+        for (int y = 0; changes && y < 32; y++) changes[y] |= middle[y] ^ square[left + y] >> 16;
+    }
     for (int y = 0; y < 32; y++) alive |= middle[y] = square[y] >> 16;
     return alive != 0;
 }
@@ -248,11 +263,14 @@ INLINE uint64_t *NAMED(gather)(const uint32_t *const quadrants[4], int generatio
 }
 
 static TARGET int NAMED(advance)(const hl_rule *rule, const uint32_t *const quadrants[4],
-                                 const uint32_t *const walls[4], int generations, uint32_t *middle) {
+                                 const uint32_t *const walls[4], int generations, uint32_t *middle,
+                                 uint32_t *changes) {
     uint64_t square[64 + 16 + LANES] __attribute__((aligned(64))), wall[64 + 16 + LANES];
     uint64_t *top = NAMED(gather)(quadrants, generations, square);
-    if (walls) return NAMED(run_gates)(rule, top, NAMED(gather)(walls, generations, wall), generations, middle);
-    if (rule->kind == HL_GATES) return NAMED(run_gates)(rule, top, NULL, generations, middle);
+    if (walls || changes || rule->kind == HL_GATES) {
+        uint64_t *barrier = walls ? NAMED(gather)(walls, generations, wall) : NULL;
+        return NAMED(run_in_strips)(rule, top, barrier, generations, middle, changes);
+    }
     if (rule->kind == HL_LIFE) return NAMED(run)(rule, HL_LIFE, top, generations, middle);
     return NAMED(run)(rule, HL_TOTALISTIC, top, generations, middle);
 }

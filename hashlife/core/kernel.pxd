@@ -24,11 +24,17 @@ cdef extern from "kernel.h" nogil:
         const uint32_t** walls,
         int generations,
         uint32_t* middle,
+        uint32_t* changes,
     ) noexcept
     hl_kernel hl_find_kernel(const char* name)
+
+cpdef enum Layering:      # the trees that a circuit is for; see layers.py
+    PLAIN
+    SET_MARKS             # layered, and a cell that changes is marked
+    CLEAR_MARKS           # layered, and a cell that changes loses its mark
 
 @cython.final
 cdef class Circuit:
     cdef hl_rule rules[2]
     cdef hl_kernel kernel
-    cdef bint has_walls   # whether it is for walled trees
+    cdef Layering layering

@@ -47,12 +47,12 @@ class Circuit:
     """
 
     def __init__(
-        self, first: int, second: int, has_walls: bool = False, kernel: str | None = None
+        self, first: int, second: int, layering: int = 0, kernel: str | None = None
     ) -> None:
         self.kernel = hl_find_kernel((kernel or kernel_name()).encode())
         if not self.kernel:
             raise InputError(f"this processor cannot run the kernel {kernel!r}")
-        self.has_walls = has_walls
+        self.layering = layering
         counts = [gates.counts(first), gates.counts(second)]
         turn: cython.int
         for turn in range(2):
@@ -62,7 +62,7 @@ class Circuit:
             if None not in counts:
                 rule.kind = HL_LIFE if counts == [({3}, {2, 3})] * 2 else HL_TOTALISTIC
                 set_counts(rule, counts[turn][0], counts[turn][1])
-            if rule.kind == HL_GATES or has_walls:
+            else:
                 set_gates(rule, second if turn else first)
 
 

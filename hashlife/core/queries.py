@@ -15,18 +15,16 @@ from cython.cimports.hashlife.core.layout import (
     Quad,
     Table,
     count_bits,
-    hash_leaf,
     highest_bit,
     leaf_at,
     lowest_bit,
-    mix,
     node_at,
     quadrant,
     side,
 )
 from cython.cimports.hashlife.core.queries import ALL_SIDES, EAST, NORTH, SOUTH, WEST
 from cython.cimports.hashlife.core.store import Store, Tree
-from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int64_t, uint32_t
 
 # The highest level whose populations fit in 64 bits.
 SMALL_LEVEL = cython.declare(cython.const[cython.int], 31)
@@ -184,31 +182,3 @@ def touches_rim(
         or touches_rim(nodes, quad.sw, depth - 1, sides & (SOUTH | WEST))
         or touches_rim(nodes, quad.se, depth - 1, sides & (SOUTH | EAST))
     )
-
-
-def fingerprint(tree: Tree) -> int:
-    """A 63-bit hash of the cells. Unlike an id, it stays the same through collections."""
-    return tree.store.run(_fingerprint, tree)
-
-
-def _fingerprint(store: Store, tree: Tree) -> int:
-    return hash_square(Cache(store), tree.root, tree.level)
-
-
-@cython.cfunc
-@cython.exceptval(-1, check=False)
-def hash_square(cache: Cache, square: Id, level: cython.int) -> int64_t:
-    if not square:
-        return 0
-    if level == LEAF_LEVEL:
-        return hash_leaf(leaf_at(cache.store.leaves, square)) >> 1
-    key = Quad(square, 0, 0, 0)
-    known = cache.get(key)
-    if known:
-        return known[0]
-    quad = node_at(cache.store.nodes, square).quad
-    hashed: uint64_t = 0
-    for index in range(4):
-        hashed = mix(hashed, hash_square(cache, quadrant(quad, index), level - 1)) >> 1
-    cache.put(key, hashed)
-    return hashed

@@ -122,6 +122,16 @@ def cells(tree: Tree) -> Iterator[tuple[int, int]]:
             bits &= bits - 1
 
 
+def runs(tree: Tree) -> Iterator[tuple[int, int, int]]:
+    """x, y and the x after its end, of each run of live cells. A long run comes in pieces."""
+    bits: uint64_t
+    for x, y, bits in words(tree):
+        while bits:
+            carried: uint64_t = bits + (bits & -bits)
+            yield x + lowest_bit(bits), y, x + lowest_bit(carried)
+            bits &= carried
+
+
 def encode_runs(tree: Tree, left: int, top: int) -> str:
     """Run-length code from (left, top), with its final `!`, in lines broken between runs."""
     writer: RunWriter = RunWriter()

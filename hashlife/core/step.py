@@ -7,6 +7,7 @@ from collections.abc import Callable
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernel import Circuit
+from cython.cimports.hashlife.core.layers import layered_result
 from cython.cimports.hashlife.core.layout import (
     BASE_LEVEL,
     CENTRE_Y,
@@ -37,7 +38,6 @@ from cython.cimports.hashlife.core.step import (
 )
 from cython.cimports.hashlife.core.store import Store, Tree, unlink
 from cython.cimports.hashlife.core.table import LEAF_BATCH, intern_all, join_all
-from cython.cimports.hashlife.core.walls import walled_result
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
 
@@ -392,9 +392,9 @@ class Stepper:
         self, count: cython.size_t, generations: cython.int, out: cython.pointer[Id]
     ) -> cython.void:
         """The results of the squares of four leaves in `self.quads`."""
-        if self.circuit.has_walls:
+        if self.circuit.layering:
             for i in range(count):
-                out[i] = walled_result(self.store, self.circuit, self.quads[i], generations)
+                out[i] = layered_result(self.store, self.circuit, self.quads[i], generations)
             return
         leaves = self.store.leaves
         quadrants = cython.declare(cython.pointer[cython.const[uint32_t]][4])
@@ -410,7 +410,7 @@ class Stepper:
             if quad.nw | quad.ne | quad.sw | quad.se:
                 middle = self.cells[size].rows
                 if self.circuit.kernel(
-                    self.circuit.rules, quadrants, cython.NULL, generations, middle
+                    self.circuit.rules, quadrants, cython.NULL, generations, middle, cython.NULL
                 ):
                     self.destinations[size] = out + i
                     size += 1
@@ -425,7 +425,7 @@ class Stepper:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
-        leaves *= 1 + self.circuit.has_walls
+        leaves *= 3 if self.circuit.layering else 1
         if not self.store.has_room(nodes, leaves):
             with cython.gil:
                 self.store.reserve(nodes, leaves, 0)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from typing import NamedTuple
 
-from hashlife.core import queries, scan
+from hashlife.core import queries, scan, wechsler
 from hashlife.core.canvas import Canvas
 from hashlife.core.store import Tree
 from hashlife.errors import InputError, LimitError
@@ -14,9 +14,10 @@ from hashlife.formats.document import Document
 from hashlife.formats.plaintext import centred_on_grid
 from hashlife.formats.source import Source, start_of
 from hashlife.memory import STORE
+from hashlife.numbers import format_digits
 from hashlife.periodicity import Period, find_period
 from hashlife.rules import Rule
-from hashlife.rules.table import Matrix, background, orientations
+from hashlife.rules.table import background, orientations
 
 MAX_PERIOD = 10_000
 MAX_CELLS = 1_000_000  # in all the phases together
@@ -28,9 +29,7 @@ START = rf"(?:\S*/object/)?(?:x[spqg][0-9]+_|{NO_CELLS})"
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
-_LONGEST_GAP = 39
 _GAPS = {"w": 2, "x": 3} | {f"y{digit}": 4 + more for more, digit in enumerate(_DIGITS)}
-_GAP_TEXTS = {0: "", 1: "0"} | {length: text for text, length in _GAPS.items()}
 
 
 def read(source: Source) -> Document:
@@ -66,53 +65,47 @@ def write(document: Document) -> str:
     tree, rule, generation, _ = document
     if rule._grid:
         raise InputError("an apgcode names an object on the unbounded plane, not on a grid")
-    _check_size(tree, 1)
-    if not (period := find_period(tree, rule, generation, MAX_PERIOD)):
-        raise InputError(
-            "only a still life, oscillator or spaceship has an apgcode, and this pattern does not "
-            f"repeat within {MAX_PERIOD:,} generations"
-        )
-    return encode(tree, rule, generation, period) + "\n"
-
-
-def encode(tree: Tree, rule: Rule, generation: int, period: Period) -> str:
-    """The code of a pattern with this period: its shortest body, and of those the first."""
-    if not tree:
-        return "xs0_0"
-    bodies = set()
-    for now in range(generation, generation + period.generations):
-        _check_size(tree, period.generations)
-        if background(rule._table, now) == background(rule._table, 0):
-            cells = list(scan.cells(tree))
-            bodies |= {_body(cells, matrix) for matrix in orientations(rule._table)}
-        tree = universe(rule._text).advance(tree, now, 1)
-    prefix = f"xq{period.generations}" if period.dx or period.dy else f"xp{period.generations}"
-    if prefix == "xp1":
-        prefix = f"xs{queries.population(tree)}"
-    return f"{prefix}_{min(bodies, key=lambda body: (len(body), body))}"
-
-
-def _check_size(tree: Tree, phases: int) -> None:
-    _, _, width, height = queries.bounding_box(tree) or (0, 0, 0, 0)
-    if queries.population(tree) * phases > MAX_CELLS or max(width, height) > MAX_SIDE:
+    code = None
+    if _fits(tree, 1):
+        if not (period := find_period(tree, rule, generation, MAX_PERIOD).period):
+            raise InputError(
+                "only a still life, oscillator or spaceship has an apgcode, and this pattern does "
+                f"not repeat within {MAX_PERIOD:,} generations"
+            )
+        code = encode(tree, rule, generation, period).text
+    if not code or code.startswith("ov_"):
         raise LimitError("the pattern is too large for an apgcode: write it as Macrocell (.mc)")
+    return code + "\n"
 
 
-def _body(cells: list[tuple[int, int]], matrix: Matrix) -> str:
-    a, b, c, d = matrix
-    xs, ys = [a * x + b * y for x, y in cells], [c * x + d * y for x, y in cells]
-    left, top = min(xs), min(ys)
-    columns: dict[tuple[int, int], int] = {}
-    for x, y in zip(xs, ys, strict=True):
-        place = (y - top) // _STRIP, x - left
-        columns[place] = columns.get(place, 0) | 1 << (y - top) % _STRIP
+class Code(NamedTuple):
+    text: str
+    phase: int  # The generations since the object had the shape that the text spells.
 
-    parts, last_strip = [], 0
-    for strip, places in groupby(sorted(columns), key=lambda place: place[0]):
-        parts.append("z" * (strip - last_strip))
-        last_strip, end = strip, 0
-        for _, x in places:
-            long_gaps, gap = divmod(x - end, _LONGEST_GAP)
-            parts.append("yz" * long_gaps + _GAP_TEXTS[gap] + _DIGITS[columns[strip, x]])
-            end = x + 1
-    return "".join(parts)
+
+def encode(tree: Tree, rule: Rule, generation: int, period: Period) -> Code:
+    """The code of a pattern with this period: its shortest body, and of those the first.
+
+    One that is too large has a code with no body, as on Catagolue.
+    """
+    if not tree:
+        return Code("xs0_0", 0)
+    prefix = f"q{period.generations}" if period.dx or period.dy else f"p{period.generations}"
+    if prefix == "p1":
+        prefix = f"s{format_digits(queries.population(tree))}"
+    ranked = []
+    for ahead in range(period.generations):
+        if period.generations > MAX_PERIOD or not _fits(tree, period.generations):
+            return Code(f"ov_{prefix}", 0)
+        if background(rule._table, generation + ahead) == background(rule._table, 0):
+            cells = list(scan.cells(tree))
+            bodies = (wechsler.encode(cells, matrix) for matrix in orientations(rule._table))
+            ranked.append(min((len(body), body, turn, ahead) for turn, body in enumerate(bodies)))
+        tree = universe(rule._text).advance(tree, generation + ahead, 1)
+    _, body, _, ahead = min(ranked)
+    return Code(f"x{prefix}_{body}", -ahead % period.generations)
+
+
+def _fits(tree: Tree, phases: int) -> bool:
+    _, _, width, height = queries.bounding_box(tree) or (0, 0, 0, 0)
+    return queries.population(tree) * phases <= MAX_CELLS and max(width, height) <= MAX_SIDE

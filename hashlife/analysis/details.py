@@ -1,0 +1,100 @@
+"""What can be measured over one period of a periodic pattern."""
+
+from dataclasses import dataclass
+
+from hashlife.core.neighbourhoods import mark_neighbourhoods
+from hashlife.pattern import Pattern
+from hashlife.periodicity import Period
+from hashlife.rules import hensel
+from hashlife.rules.table import CENTRE, EVERY_CELL, MOORE, SYMMETRIES, background, orientations
+
+# Each group, as Catagolue names it, and the symmetries that make it. Larger groups come first.
+_GROUPS = [
+    ("D8", {"rcw", "flip_x"}),
+    ("D4_+", {"flip_x", "flip_y"}),
+    ("D4_x", {"swap_xy", "swap_xy_flip"}),
+    ("C4", {"rcw"}),
+    ("D2_+", {"flip_x"}),
+    ("D2_+", {"flip_y"}),
+    ("D2_x", {"swap_xy"}),
+    ("D2_x", {"swap_xy_flip"}),
+    ("C2", {"rot180"}),
+    ("C1", set()),
+]
+
+
+@dataclass(frozen=True)
+class Details:
+    """`heat` is the mean number of cells that change in a generation.
+
+    `rotor` and `stator` count the cells that are alive at times and always, and `volatility` is the
+    rotor's share. A spaceship has none of these. The rules are None unless the pattern's own is
+    isotropic and unbounded.
+    """
+
+    min_population: int
+    max_population: int
+    heat: float
+    rotor: int | None
+    stator: int | None
+    volatility: float | None
+    symmetry: str
+    min_rule: str | None
+    max_rule: str | None
+
+    def __str__(self) -> str:
+        facts = [f"population {self.min_population} to {self.max_population}"]
+        facts.append(f"heat {round(self.heat, 2):g}")
+        if self.volatility is not None:
+            facts.append(f"rotor {self.rotor}, stator {self.stator}")
+            facts.append(f"volatility {self.volatility:.2f}")
+        facts.append(f"symmetry {self.symmetry}")
+        if self.min_rule:
+            facts.append(f"rules {self.min_rule} to {self.max_rule}")
+        return ", ".join(facts)
+
+
+def measure(pattern: Pattern, period: Period) -> Details:
+    table, moves = pattern.rule._table, period.dx or period.dy
+    least = most = pattern.population
+    changes, rotor = 0, pattern - pattern
+    seen = bytearray(512), bytearray(512)  # Against a dead background, and a live one.
+    phase = pattern
+    for _ in range(period.generations):
+        mark_neighbourhoods(phase._tree, seen[background(table, phase.generation)])
+        phase, before = phase.advance(1), phase
+        least, most = min(least, phase.population), max(most, phase.population)
+        changes += (changed := phase._with_tree(before._tree) ^ phase).population
+        rotor = rotor if moves else rotor | rotor._with_tree(changed._tree)
+
+    used = {c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if seen[state][c]}
+    is_isotropic = orientations(table) == list(SYMMETRIES.values()) and not pattern.rule._grid
+    stator = (pattern - rotor).population
+    return Details(
+        least,
+        most,
+        changes / period.generations if changes < 1e300 else float("inf"),
+        None if moves else rotor.population,
+        None if moves else stator,
+        None if moves else rotor.population / (rotor.population + stator),
+        _symmetry(pattern.normalized()),
+        _rule(table, used, unused=False) if is_isotropic else None,
+        _rule(table, used, unused=True) if is_isotropic else None,
+    )
+
+
+def _symmetry(shape: Pattern) -> str:
+    kept = {name for name in SYMMETRIES if shape.transform(name).normalized() == shape}
+    return next(group for group, needed in _GROUPS if needed <= kept)
+
+
+def _rule(table: int, used: set[int], unused: bool) -> str:
+    """The isotropic rule that agrees with a table where it was used, and is `unused` elsewhere."""
+    conditions: dict[int, set[int]] = {0: set(), CENTRE: set()}
+    for count in range(9):
+        for alike in hensel.classes(count).values() or [frozenset({MOORE if count else 0})]:
+            for centre, chosen in conditions.items():
+                is_used = any(cells | centre in used for cells in alike)
+                if table >> (min(alike) | centre) & 1 if is_used else unused:
+                    chosen |= alike
+    return "B{}/S{}".format(*(hensel.spell(chosen, True) for chosen in conditions.values()))

@@ -1,0 +1,185 @@
+"""What becomes of a pattern: when it settles, and into what."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from hashlife.analysis.ash import Ash, Object, as_ash
+from hashlife.analysis.checks import as_count, check_patterns, not_found
+from hashlife.analysis.identify import DEFAULT_LIMIT, speed
+from hashlife.analysis.names import NAMES
+from hashlife.errors import InputError
+from hashlife.pattern import Pattern
+from hashlife.periodicity import default_max_population, find_period
+
+_FIRST_AGE = 256
+_SHORT_WINDOW = 16
+_COMMON_PERIOD = 120  # Most periods divide it.
+_PATIENT_AGE = 4096
+
+
+@dataclass(frozen=True)
+class Ship:
+    """An escaping ship, as it is at the end of the lifespan.
+
+    `direction` is a point of the compass, with north up. `position` is the top-left corner of its
+    bounding box. `phase` is the generations since it had the shape of its apgcode.
+    """
+
+    apgcode: str
+    name: str | None
+    direction: str
+    speed: str
+    position: tuple[int, int]
+    phase: int
+    pattern: Pattern = field(repr=False)
+
+    def __str__(self) -> str:
+        where = f"{self.direction} at {self.position}, phase {self.phase}"
+        return f"{self.name or self.apgcode} going {where}"
+
+
+@dataclass(frozen=True)
+class Fate:
+    """After `lifespan` generations, everything is periodic or escaping for good.
+
+    `census` counts the objects then by apgcode, commonest first, and `ash` is all but the `ships`.
+    If `lifespan` is None, the pattern was not seen to settle within `searched` generations.
+    """
+
+    lifespan: int | None = None
+    population: int | None = None
+    census: dict[str, int] | None = field(default=None, hash=False)
+    ships: tuple[Ship, ...] = ()
+    ash: Pattern | None = field(default=None, repr=False)
+    searched: int | None = None
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The common name of each object in the census that has one."""
+        return {code: NAMES[code] for code in self.census or () if code in NAMES}
+
+    def __str__(self) -> str:
+        if self.searched is not None:
+            return f"does not settle: {not_found('lifespan', self.searched)}"
+        text = f"lifespan {self.lifespan}, population {self.population}"
+        if self.census:
+            counts = (f"{count} {NAMES.get(code, code)}" for code, count in self.census.items())
+            text += f": {', '.join(counts)}"
+        if self.ships:
+            ways = Counter(ship.direction for ship in self.ships).most_common()
+            text += f"; escaping {', '.join(f'{count} {way}' for way, count in ways)}"
+        return text
+
+
+def fate(
+    pattern: Pattern, limit: int = DEFAULT_LIMIT, *, max_population: int | None = None
+) -> Fate:
+    """Run a pattern until it has provably settled, and find the first generation at which it had.
+
+    The search ends after `limit` generations, or early if the pattern grows past `max_population`,
+    by default ten times its population plus 100,000.
+    """
+    check_patterns(pattern)
+    limit = as_count(limit, "a limit")
+    if (grid := pattern.rule._grid) and not (grid.width and grid.height):
+        raise InputError("a fate needs the unbounded plane or a finite grid, not an infinite strip")
+    if max_population is None:
+        max_population = default_max_population(pattern.population)
+
+    history = [pattern]
+    last_age = limit + max(limit // 4, _FIRST_AGE)  # It takes a while for the ships to get clear.
+    for age in _ages(last_age):
+        history.append(pattern := pattern.advance(history[0].generation + age - pattern.generation))
+        if pattern.population > max_population:
+            return Fate(searched=min(limit, history[-2].generation - history[0].generation))
+        found = _on_a_grid(history, age) if grid else _on_the_plane(history, age, age == last_age)
+        if found and found.lifespan is not None:
+            return found if found.lifespan <= limit else Fate(searched=limit)
+    return Fate(searched=limit)
+
+
+def _ages(last: int) -> Iterator[int]:
+    age = _FIRST_AGE
+    while age < last:
+        yield age
+        age *= 2
+    yield last
+
+
+def _on_the_plane(history: list[Pattern], age: int, is_last: bool) -> Fate | None:
+    """Populations only say when a proof is worth trying. A long window finds long periods."""
+    before, now = history[-2:]
+    ash = None
+    if now.population == now.advance(_COMMON_PERIOD).population:
+        ash = as_ash(now, _SHORT_WINDOW)
+    is_growing = 4 * now.population > 5 * before.population
+    if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
+        ash = as_ash(now, age // 4)
+    if not ash:
+        return None
+
+    first = _first(history, ash.explains)
+    if (clash := ash.last_clash(first.generation - now.generation)) is not None:
+        after_clash = first.advance(now.generation + clash + 1 - first.generation)
+        first = _first([after_clash, now], ash.explains)
+    return _describe(ash, first, first.generation - history[0].generation)
+
+
+def _on_a_grid(history: list[Pattern], age: int) -> Fate | None:
+    """The whole grid repeats. Its objects may lean on its edges, so they have no census."""
+    now = history[-1]
+    if not (period := find_period(now._tree, now.rule, now.generation, age).period):
+        return None
+    first = _first(history, lambda pattern: pattern.advance(period.generations) == pattern)
+    return Fate(first.generation - history[0].generation, first.population, ash=first)
+
+
+def _first(history: list[Pattern], is_settled: Callable[[Pattern], bool]) -> Pattern:
+    """By bisection, a settled generation whose predecessor is not. The last in the history is."""
+    settled = history[-1]
+    for unsettled in reversed(history[:-1]):
+        if not is_settled(unsettled):
+            break
+        settled = unsettled
+    while (gap := settled.generation - unsettled.generation) > 1:
+        middle = unsettled.advance(1 << (gap - 1).bit_length() - 1)
+        settled, unsettled = (middle, unsettled) if is_settled(middle) else (settled, middle)
+    return settled
+
+
+def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
+    census = Counter(part.code.text for _, _, part in ash.objects())
+    ships = [
+        _ship(part, ash.now._with_cells(part.cells).shift(x, y), first.generation)
+        for x, y, part in ash.objects()
+        if part.period.dx or part.period.dy
+    ]
+    staying = first
+    for ship in ships:
+        staying -= ship.pattern
+    return Fate(
+        lifespan,
+        first.population,
+        dict(sorted(census.items(), key=lambda item: (-item[1], item[0]))),
+        tuple(sorted(ships, key=lambda ship: ship.position[::-1])),
+        staying,
+    )
+
+
+def _ship(part: Object, later: Pattern, generation: int) -> Ship:
+    period, dx, dy = part.period
+    laps, rest = divmod(generation - later.generation, period)
+    pattern = later.advance(rest).shift(laps * dx, laps * dy)._at_generation(generation)
+    x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
+    code, phase = part.code.text, (part.code.phase + rest) % period
+    way, how_fast = direction(dx, dy), speed(part.period) or ""
+    return Ship(code, NAMES.get(code), way, how_fast, (x, y), phase, pattern)
+
+
+def direction(dx: int, dy: int) -> str:
+    """N, NE and so on. Between those, NNE or ENE by whichever way is faster."""
+    north_south, east_west = "N" * (dy < 0) + "S" * (dy > 0), "W" * (dx < 0) + "E" * (dx > 0)
+    if not dx or not dy or abs(dx) == abs(dy):
+        return north_south + east_west
+    return (east_west if abs(dx) > abs(dy) else north_south) + north_south + east_west

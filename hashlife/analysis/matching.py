@@ -1,0 +1,167 @@
+"""Finding and replacing a shape, everywhere at once, by set algebra."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import merge
+from itertools import islice
+from operator import index
+from typing import NamedTuple
+
+from hashlife.analysis.checks import as_count, check_patterns, not_found
+from hashlife.core import algebra, queries, scan
+from hashlife.core.store import Tree
+from hashlife.errors import InputError, LimitError
+from hashlife.numbers import format_brief
+from hashlife.pattern import Pattern
+from hashlife.periodicity import find_period
+from hashlife.rules.table import SYMMETRIES
+
+MAX_SHAPE_CELLS = 1_000_000  # with its halo
+MAX_PHASES = 10_000
+
+
+@dataclass(frozen=True)
+class Match:
+    """The cells are `shape.advance(phase).transform(orientation).normalized().shift(x, y)`."""
+
+    x: int
+    y: int
+    orientation: str
+    phase: int
+
+
+class _Variant(NamedTuple):
+    """The shape in one phase and orientation, and the corners at which it was found."""
+
+    orientation: str
+    phase: int
+    shape: Pattern
+    corners: Tree
+
+
+class Matches:
+    """What `find` found: a lazy sequence of `Match`, row by row. There may be any number."""
+
+    def __init__(self, pattern: Pattern, variants: list[_Variant]) -> None:
+        self._pattern = pattern
+        self._variants = variants
+
+    @property
+    def count(self) -> int:
+        """How many there are. Unlike `len`, it has no upper limit."""
+        return sum(queries.population(variant.corners) for variant in self._variants)
+
+    @property
+    def pattern(self) -> Pattern:
+        """The live cells of all the matches."""
+        cells = self._pattern - self._pattern
+        for variant in self._variants:
+            cells |= cells._with_tree(_stamped(variant.corners, variant.shape.normalized()))
+        return cells
+
+    def __iter__(self) -> Iterator[Match]:
+        return merge(*map(_matches, self._variants), key=lambda match: (match.y, match.x))
+
+    def __getitem__(self, place: int) -> Match:
+        return next(islice(self, range(self.count)[index(place)], None))
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __bool__(self) -> bool:
+        return bool(self._variants)
+
+    def __repr__(self) -> str:
+        return f"<Matches: {format_brief(self.count)}>"
+
+
+def _matches(variant: _Variant) -> Iterator[Match]:
+    return (Match(x, y, variant.orientation, variant.phase) for x, y in scan.cells(variant.corners))
+
+
+def find(
+    pattern: Pattern,
+    shape: Pattern,
+    *,
+    halo: int = 1,
+    orientations: bool = False,
+    phases: bool = False,
+) -> Matches:
+    """Where a shape occurs, with every other cell within `halo` of it dead.
+
+    On request it may lie in any of the 8 `orientations`, and any of the `phases` of its period
+    under the pattern's rule. Of those that look the same, the first is reported.
+    """
+    check_patterns(pattern, shape)
+    halo = as_count(halo, "a halo")
+    if not shape:
+        raise InputError("the shape to find is empty")
+    shape = shape.with_rule(pattern.rule)
+    variants, seen = [], set()
+    for phase in range(_period(shape) if phases else 1):
+        for orientation in SYMMETRIES if orientations else ["identity"]:
+            turned = shape.advance(phase).transform(orientation)
+            if (at_origin := turned.normalized()) not in seen:
+                seen.add(at_origin)
+                if corners := _corners(pattern._tree, at_origin, halo):
+                    variants.append(_Variant(orientation, phase, turned, corners))
+    return Matches(pattern, variants)
+
+
+def replace(
+    pattern: Pattern,
+    old: Pattern,
+    new: Pattern,
+    *,
+    halo: int = 1,
+    orientations: bool = False,
+    phases: bool = False,
+) -> Pattern:
+    """The pattern with `new` in place of each match of `old`, which are found as by `find`.
+
+    `new` keeps its position relative to `old`, and is advanced and turned with it.
+    """
+    check_patterns(new)
+    matches = find(pattern, old, halo=halo, orientations=orientations, phases=phases)
+    result = pattern - matches.pattern
+    for orientation, phase, shape, corners in matches._variants:
+        x, y, _, _ = shape.bounding_box or (0, 0, 0, 0)
+        turned = new.with_rule(pattern.rule).advance(phase).transform(orientation)
+        result |= result._with_tree(_stamped(corners, turned.shift(-x, -y)))
+    return result
+
+
+def _period(shape: Pattern) -> int:
+    period, cleared = find_period(shape._tree, shape.rule, shape.generation, MAX_PHASES)
+    if not period:
+        raise InputError(f"the shape has no phases: {not_found('its period was', cleared)}")
+    return period.generations
+
+
+def _corners(tree: Tree, shape: Pattern, halo: int) -> Tree:
+    """Walk the candidates over the shape's cells. They thin out fast, so most moves are cheap."""
+    surroundings = _small(shape.dilate(halo)) - shape
+    x, y = next(shape.cells())
+    candidates = tree
+    for cells, keep in (shape, algebra.intersection), (surroundings, algebra.difference):
+        for next_x, next_y in cells.cells():
+            if not candidates:
+                return candidates
+            candidates = keep(algebra.shift(candidates, next_x - x, next_y - y), tree)
+            x, y = next_x, next_y
+    return algebra.shift(candidates, -x, -y)
+
+
+def _stamped(corners: Tree, shape: Pattern) -> Tree:
+    """A copy of the shape at each corner. It loops over whichever has fewer cells."""
+    few, many = sorted([corners, _small(shape)._tree], key=queries.population)
+    stamped = Tree(corners.store)
+    for x, y in scan.cells(few):
+        stamped = algebra.union(stamped, algebra.shift(many, x, y))
+    return stamped
+
+
+def _small(shape: Pattern) -> Pattern:
+    if shape.population > MAX_SHAPE_CELLS:
+        raise LimitError(f"a shape, with its halo, can have at most {MAX_SHAPE_CELLS:,} cells")
+    return shape

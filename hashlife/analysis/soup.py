@@ -1,0 +1,45 @@
+"""Random soups that are the same everywhere."""
+
+from operator import index
+
+from hashlife.errors import InputError
+from hashlife.formats.header import check_fits, default_corner
+from hashlife.numbers import format_digits
+from hashlife.pattern import Pattern
+from hashlife.rules import Rule
+
+
+def soup(
+    seed: int | str,
+    width: int = 16,
+    height: int | None = None,
+    density: float = 0.5,
+    *,
+    rule: Rule | str = "B3/S23",
+) -> Pattern:
+    """A random box of cells, each alive with chance `density`. It is square unless given a height.
+
+    The same arguments give the same cells on any machine and in any release.
+    """
+    from hashlib import shake_128
+
+    import numpy as np
+
+    from hashlife import arrays
+
+    rule = Rule(rule)
+    width, height = index(width), index(width if height is None else height)
+    if width < 0 or height < 0:
+        raise InputError("a soup cannot have a negative width or height")
+    if not 0 <= density <= 1:
+        raise InputError(f"a density is from 0 to 1, not {density}")
+    arrays.check_area(width, height)
+    check_fits(rule, width, height)
+
+    text = seed if isinstance(seed, str) else format_digits(index(seed))
+    cells = np.empty((height, width), bool)
+    for y in range(height if width else 0):
+        noise = shake_128(f"{text}\n{y}".encode(errors="surrogatepass")).digest(4 * width)
+        cells[y] = np.frombuffer(noise, "<u4") < np.int64(density * 2**32)
+    x, y = default_corner(rule, width, height)
+    return Pattern.from_numpy(cells, rule, x=x, y=y)

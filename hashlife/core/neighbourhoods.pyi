@@ -1,0 +1,3 @@
+from hashlife.core.store import Tree
+
+def mark_neighbourhoods(tree: Tree, seen: bytearray) -> None: ...
