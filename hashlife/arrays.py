@@ -1,5 +1,7 @@
 """Trees to and from numpy arrays. Importing this imports numpy, which is slow."""
 
+from operator import index
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,15 +9,17 @@ from hashlife.core import algebra, scan
 from hashlife.core.canvas import Canvas
 from hashlife.core.store import Tree
 from hashlife.errors import InputError, LimitError
+from hashlife.formats.header import check_fits, default_corner
 from hashlife.geometry import Box
 from hashlife.memory import STORE
 from hashlife.numbers import format_brief
+from hashlife.rules import Rule
 
 MAX_AREA = 1 << 30
 _WORD = 32
 
 
-def from_array(array: ArrayLike, left: int, top: int) -> Tree:
+def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Tree:
     try:
         cells = np.asarray(array)
     except ValueError:
@@ -23,14 +27,18 @@ def from_array(array: ArrayLike, left: int, top: int) -> Tree:
     if cells.ndim != 2:
         raise InputError(f"an array of cells has 2 dimensions, not {cells.ndim}")
     check_area(cells.shape[1], cells.shape[0])
+    left, top = default_corner(rule, cells.shape[1], cells.shape[0])
+    if x is None and y is None:
+        check_fits(rule, cells.shape[1], cells.shape[0])
+    left, top = left if x is None else index(x), top if y is None else index(y)
     alive = cells == 1
     if not (alive | (cells == 0)).all():
         raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
     canvas = Canvas(STORE)
     packed = np.packbits(alive, axis=1, bitorder="little")
-    for y in np.flatnonzero(packed.any(axis=1)).tolist():
-        canvas.move_to(left, top + y)
-        canvas.add_bits(packed[y].tobytes())
+    for row in np.flatnonzero(packed.any(axis=1)).tolist():
+        canvas.move_to(left, top + row)
+        canvas.add_bits(packed[row].tobytes())
     return canvas.finish()
 
 

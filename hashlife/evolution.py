@@ -46,11 +46,11 @@ Log = Changes | None
 
 
 @lru_cache(maxsize=1024)
-def universe(rule_text: str) -> "Unbounded":
+def universe(rule_text: str) -> "Universe":
     """What advances trees under a rule. Its results are remembered as long as it is reused."""
     rule = Rule(rule_text)
     if not rule._grid:
-        return Unbounded(rule._table)
+        return Universe(rule._table)
     return (Walled if rule._grid.kind == "P" else Joined)(rule._table, rule._grid)
 
 
@@ -62,7 +62,9 @@ def _circuits(table: int, layering: Layering) -> tuple[Circuit, Circuit]:
     return first, first if even == odd else Circuit(odd, even, layering)
 
 
-class Unbounded:
+class Universe:
+    """The unbounded plane."""
+
     def __init__(self, table: int) -> None:
         self.table = table
         self.circuits = _circuits(table, Layering.PLAIN)
@@ -87,7 +89,7 @@ class Unbounded:
         return layers.cells_of(later)
 
 
-class Bounded(Unbounded):
+class Bounded(Universe):
     """What all grids share: their extent, and what becomes of cells outside it."""
 
     def __init__(self, table: int, grid: Grid) -> None:

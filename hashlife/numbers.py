@@ -59,8 +59,10 @@ def parse_number(text: str) -> int:
     else:
         factor, base = parse_digits(part["base"] + fraction), 10
         power = parse_digits(part["tens"] or "0") - len(fraction)
-    if power < 0 or (part["fraction"] and not part["tens"] and len(part["fraction"]) == 3):
+    if not part["tens"] and len(part["fraction"]) == 3:
         raise InputError(f"{text!r} is not a whole number; for thousands, use commas")
+    if power < 0:
+        raise InputError(f"{text!r} is not a whole number")
     if (base.bit_length() - 1) * power > LIMIT_LOG2 or (value := factor * base**power) >= LIMIT:
         raise LimitError(f"{text} is past the limit of {_LIMIT_TEXT}")
     return int(-value if sign == "-" else value)

@@ -1,5 +1,7 @@
 """Pattern, the one value that users hold."""
 
+import re
+import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from hashlife import formats
 from hashlife.core import algebra, digest, node_lines, queries, scan, symmetry
 from hashlife.core.canvas import Canvas
 from hashlife.core.store import Tree
-from hashlife.errors import HashlifeError, InputError
+from hashlife.errors import FormatError, HashlifeError, HashlifeWarning, InputError
 from hashlife.evolution import Changes, universe
 from hashlife.formats import Document, Notes
 from hashlife.formats.document import split_lines
@@ -20,7 +22,7 @@ from hashlife.geometry import Box, as_box
 from hashlife.memory import STORE
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
 from hashlife.rules import LIFE, Rule
-from hashlife.rules.table import SYMMETRIES
+from hashlife.rules.table import SYMMETRIES, background
 
 if TYPE_CHECKING:
     import numpy
@@ -61,7 +63,12 @@ class Pattern:
             return cls.from_cells((), LIFE if rule is None else rule)
         if not isinstance(text, str):
             raise TypeError("Pattern() takes text; see Pattern.from_cells and hashlife.read")
-        return _make(*formats.parse(text, None, None if rule is None else Rule(rule)))
+        try:
+            return _make(*formats.parse(text, None, None if rule is None else Rule(rule)))
+        except FormatError as fault:
+            if re.fullmatch(r"[a-z][-a-z ]++|[^\n$]+\.[a-z]+", text[:200]):
+                fault.add_note("For a file use hashlife.read, and for a name hashlife.named.")
+            raise
 
     @staticmethod
     def from_cells(cells: Iterable[tuple[int, int]], rule: Rule | str = "B3/S23") -> "Pattern":
@@ -70,12 +77,19 @@ class Pattern:
 
     @staticmethod
     def from_numpy(
-        array: "ArrayLike", rule: Rule | str = "B3/S23", *, x: int = 0, y: int = 0
+        array: "ArrayLike",
+        rule: Rule | str = "B3/S23",
+        *,
+        x: int | None = None,
+        y: int | None = None,
     ) -> "Pattern":
-        """The pattern of a 2D array of 0 and 1, indexed [row, column], its corner at (x, y)."""
+        """The pattern of a 2D array of 0 and 1, indexed [row, column], its corner at (x, y).
+
+        By default that is (0, 0), or on a bounded grid, what puts the array in its middle.
+        """
         from hashlife import arrays
 
-        return _make(arrays.from_array(array, index(x), index(y)), Rule(rule), 0, Notes())
+        return _make(arrays.from_array(array, Rule(rule), x, y), Rule(rule), 0, Notes())
 
     # What it is
 
@@ -204,6 +218,8 @@ class Pattern:
 
     def with_comments(self, *comments: str) -> "Pattern":
         """The pattern with these comments in place of its own."""
+        if not all(isinstance(comment, str) for comment in comments):
+            raise TypeError("give each comment as a str of its own")
         notes = self._notes._replace(comments=tuple(split_lines(comments)))
         return _make(self._tree, self._rule, self._generation, notes)
 
@@ -228,6 +244,12 @@ class Pattern:
     def __or__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
+        table = self._rule._table
+        if table & 1 and background(table, self._generation) != background(
+            table, other._generation
+        ):
+            message = "under this rule, an odd and an even generation have opposite backgrounds"
+            warnings.warn(message, HashlifeWarning, stacklevel=2)
         return self._combine(other, algebra.union)
 
     def __and__(self, other: "Pattern") -> "Pattern":

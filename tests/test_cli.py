@@ -85,6 +85,7 @@ def test_an_unknown_kernel_is_an_error():
         (["glider", "-g", "-1"], 2, "negative"),
         (["glider", "-g", 1, "--to", 1], 2, "not both"),
         (["glider", "--window", "1,2,3"], 2, "X,Y,W,H"),
+        (["glider", "--checkpoint", "a.mc", "-o", "./a.mc"], 2, "file of its own"),
         (["glider", "--memory", "4000"], 2, "give a unit"),
     ],
 )

@@ -29,6 +29,11 @@ SAMPLES = {
     "bare pairs": "1 0\n+2\t1\n0, 2\n1 2\n2 2\n",
     "mcell": "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 20\n#D Words\n#L .A$2\n#L .B$2AaA\n",
     "apgcode": "xq4_456\n",
+    "forum post": "[code]x = 3, y = 3\nbo$2\u200bbo$3o![/code]\n",
+    "apgcode above rle": "xq4_153\nx = 3, y = 3\nbo$2bo$3o!\n",
+    "titled picture": "Glider\n.O\n..O\nOOO\n",
+    "titled runs": "The glider\n\nbo$2bo$3o!\n",
+    "catagolue comments": "https://catagolue.example/object/xq4_456/b3s23#comments\n",
     "catagolue": "https://catagolue.example/object/xq4_456/b3s23\n",
 }
 HABITS = {
@@ -81,6 +86,15 @@ def test_the_known_answers():
         ("#MCell\n#GAME Weighted Life\n#L A\n", 2, 7, "Weighted Life"),
         ("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L A\n", 3, 7, "Generations"),
         ("#MCell\n#L A?\n", 2, 5, "unexpected"),
+        (".A.\n..A\nAAA", 1, 1, "no '.' between"),
+        ("x = 0, y = 0\n.o.\n..o\nooo!", 2, 1, "no '.' between"),
+        ("2024\nbo$2bo$3o!", 1, 1, "title or a count"),
+        ("OXO\nOOX\nXXX", 1, 1, "'O' or 'X'"),
+        ("x = 3, y = 3\nbo$2bo$", 2, 8, "only 2 of its 3 rows"),
+        ("#R WireWorld\nbo$2bo$3o!", 1, 4, "WireWorld"),
+        ("#CXRLE Gen=1 000\no!", 1, 14, "unexpected"),
+        ("#CXRLE Pos=5,7e3\no!", 1, 15, "unexpected"),
+        ("#Life 1.06\n#P 5 5\n0 0", 2, 1, "unexpected"),
         ("xs5_33", 1, 5, "says 5 cells but has 4"),
         ("xq4_15y", 1, 7, "unexpected 'y'"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 1, 1, "holds no cells"),
@@ -92,7 +106,6 @@ def test_the_known_answers():
         ("[M2]\n*$\n#FRAME 0 7\n", 3, 1, "missing"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:the marks")
 def test_faults_are_located(text, line, column, cause):
     with pytest.raises(hl.FormatError, match=cause) as caught:
         hl.Pattern(text)
@@ -118,6 +131,46 @@ def test_faults_are_located(text, line, column, cause):
 def test_marked_cells_load_as_the_live_ones(text, given, rule, cells):
     with pytest.warns(hl.HashlifeWarning, match="marks .* were dropped"):
         assert hl.Pattern(text, rule=given) == hl.Pattern.from_cells(picture(cells), rule)
+
+
+@pytest.mark.parametrize(
+    "line", ["#R HighLife", "#r23/36", "#RHighLife", "#R B36/S23 HighLife", "#Rule: b36s23"]
+)
+@pytest.mark.parametrize(
+    "sample", ["#\nbo$2bo$3o!", "#\n.*\n..*\n***", "#Life 1.06\n0 0", "[M2]\n*$"]
+)
+def test_a_stated_rule_is_obeyed(sample, line):
+    assert hl.Pattern(sample.replace("\n", f"\n{line}\n", 1)).rule == hl.Rule("B36/S23")
+
+
+def test_rules_and_comments_are_told_apart():
+    for text in "!Rule: B36/S23\nOOO", "x = 3, y = 1, rules = B36/S23\n3o!":
+        assert hl.Pattern(text) == hl.Pattern("3o!", "B36/S23")
+    assert hl.Pattern("#Rubbish\n#Rules are made to be broken\n3o!") == hl.Pattern("3o!")
+    assert hl.Pattern(GLIDER.with_comments("Rule: B2/S").to_text("cells")) == GLIDER
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("x = 36, y = 3\nbo$2bo$o", "cut short"),
+        (".A$2.A$3A!\nx = 3, y = 1\n3o!", "another pattern"),
+        ("xq4_15", "no period 4 in B3/S23"),
+    ],
+)
+def test_doubts_are_warnings(text, doubt):
+    with pytest.warns(hl.HashlifeWarning, match=doubt):
+        assert hl.Pattern(text)
+
+
+def test_dying_cells_do_not_come_to_life():
+    with pytest.raises(hl.FormatError, match="no meaning"):
+        hl.Pattern("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L ABC", rule="Life")
+
+
+def test_long_lines_and_long_gaps():
+    assert hl.Pattern("bo$" * 100_000 + "!").population == 100_000
+    assert hl.Pattern("!c\nO" + "\n" * 200_000 + "O").bounding_box.height == 200_001
 
 
 def test_a_timeline_gives_its_last_frame():

@@ -82,3 +82,22 @@ def test_a_pattern_is_centred_on_a_grid_or_refused(text):
     assert hl.Pattern(text, rule="Life:T9,9").bounding_box == (-4, 0, 9, 1)
     with pytest.raises(hl.FormatError, match="does not fit the grid :T8,8"):
         hl.Pattern(text, rule="Life:T8,8")
+
+
+@pytest.mark.parametrize("format", ["rle", "mc", "cells", "life105", "life106"])
+def test_every_format_lands_on_a_grid_that_the_caller_names(format):
+    text = hl.named("gosper-gun").to_text(format)
+    assert hl.Pattern(text, rule="Life:T40,20").bounding_box == (-18, -4, 36, 9)
+    with pytest.raises(hl.FormatError, match="does not fit"):
+        hl.Pattern(text, rule="Life:T20,20")
+
+
+def test_arrays_and_boards_land_on_their_grid():
+    full = hl.Pattern.from_numpy([[1] * 8] * 5, "Life:T8,5")
+    assert full.bounding_box == (-4, -2, 8, 5)
+    assert hl.Pattern("#MCell\n#BOARD 10x10\n#WRAP 1\n#L 7$7.3A").bounding_box == (-1, 0, 3, 1)
+
+
+def test_cells_outside_a_grid_survive_a_file():
+    gun = hl.named("gosper-gun").with_rule("Life:T20,20")
+    assert hl.Pattern(gun.to_rle()) == gun

@@ -129,7 +129,7 @@ def test_errors_can_cross_processes():
 
 def test_the_public_surface_is_deliberate():
     assert " ".join(sorted(name for name in dir(hl.Pattern) if not name.startswith("_"))) == (
-        "advance author bounding_box cells comments crop from_cells from_numpy generation name "
-        "population rule shift to_macrocell to_numpy to_rle to_text "
-        "with_comments with_rule write"
+        "advance author bounding_box cells comments crop digest dilate from_cells from_numpy "
+        "generation name normalized population rule shift to_macrocell to_numpy to_rle to_text "
+        "transform with_comments with_rule write"
     )

@@ -121,3 +121,9 @@ def test_with_rule_keeps_cells_and_generation():
     changed = hl.Pattern.from_cells(cells).advance(2).with_rule("seeds")
     assert (str(changed.rule), changed.generation) == ("B2/S", 2)
     assert set(changed.advance(1).cells()) == hl.naive.step(naive_advance(cells, "Life", 2), "B2/S")
+
+
+def test_joining_opposite_backgrounds_is_doubtful():
+    even = hl.Pattern("bo$2bo$3o!", "B013568/S01")
+    with pytest.warns(hl.HashlifeWarning, match="opposite backgrounds"):
+        assert even | even.advance(1).shift(50, 0)

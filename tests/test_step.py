@@ -1,6 +1,7 @@
 """Advancing: the first facts of Life, and agreement with the naive stepper."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import (
@@ -161,3 +162,17 @@ def test_counts_must_be_whole_and_not_negative():
         hl.named("glider").advance(-1)
     with pytest.raises(TypeError):
         hl.named("glider").advance(1e9)
+
+
+@pytest.mark.unsanitized
+def test_a_small_stack_is_an_error():
+    far = hl.named("glider").advance(10**1000)
+    usual = threading.stack_size(256 * 1024)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(hl.named("glider").advance, 10**30).result().population == 5
+            for work in (lambda: far.advance(1), far.to_macrocell, far.digest):
+                with pytest.raises(hl.LimitError, match="stack"):
+                    pool.submit(work).result()
+    finally:
+        threading.stack_size(usual)

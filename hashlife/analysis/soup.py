@@ -3,7 +3,6 @@
 from operator import index
 
 from hashlife.errors import InputError
-from hashlife.formats.header import check_fits, default_corner
 from hashlife.numbers import format_digits
 from hashlife.pattern import Pattern
 from hashlife.rules import Rule
@@ -34,12 +33,10 @@ def soup(
     if not 0 <= density <= 1:
         raise InputError(f"a density is from 0 to 1, not {density}")
     arrays.check_area(width, height)
-    check_fits(rule, width, height)
 
     text = seed if isinstance(seed, str) else format_digits(index(seed))
     cells = np.empty((height, width), bool)
     for y in range(height if width else 0):
         noise = shake_128(f"{text}\n{y}".encode(errors="surrogatepass")).digest(4 * width)
         cells[y] = np.frombuffer(noise, "<u4") < np.int64(density * 2**32)
-    x, y = default_corner(rule, width, height)
-    return Pattern.from_numpy(cells, rule, x=x, y=y)
+    return Pattern.from_numpy(cells, rule)

@@ -1,6 +1,7 @@
 """The program as a whole: its commands, and how it ends."""
 
 import gc
+import os
 import signal
 import sys
 import warnings
@@ -49,6 +50,9 @@ def _options(
 
 def main() -> None:
     gc.freeze()  # What the imports made is never garbage, and searching it slows a short run.
+    for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, stream) is None:  # It was closed.
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
@@ -59,7 +63,7 @@ def main() -> None:
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
-    except (hashlife.HashlifeError, OSError, MemoryError) as fault:
+    except (hashlife.HashlifeError, hashlife.HashlifeWarning, OSError, MemoryError) as fault:
         say(f"error: {_describe(fault)}")
         sys.exit(1)
 

@@ -1,6 +1,7 @@
 """The commands. Their docstrings are their help."""
 
 import json
+from os.path import realpath
 from typing import Annotated
 
 import typer
@@ -38,6 +39,8 @@ def run(
         raise typer.BadParameter("give -g or --to, not both")
     if checkpoint_every is not None and checkpoint is None:
         raise typer.BadParameter("--checkpoint-every needs --checkpoint FILE")
+    if checkpoint == "-" or (checkpoint and output and realpath(checkpoint) == realpath(output)):
+        raise typer.BadParameter("--checkpoint needs a file of its own")
     if format is not None and output is None:
         raise typer.BadParameter("--format needs -o FILE, or -o - for standard output")
     if output == "-" and (as_json or stats):

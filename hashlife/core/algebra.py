@@ -16,7 +16,7 @@ from cython.cimports.hashlife.core.layout import (
     quadrant,
     side,
 )
-from cython.cimports.hashlife.core.store import Store, Tree
+from cython.cimports.hashlife.core.store import Store, Tree, check_stack
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
 # A set operation is named by the parts of the Venn diagram that it keeps.
@@ -181,6 +181,7 @@ def rectangle(store: Store, x: int, y: int, width: int, height: int) -> Tree:
 
 def _rectangle(store: Store, left: int, top: int, right: int, bottom: int) -> Tree:
     level = max(BASE_LEVEL, max(-left, -top, right, bottom).bit_length() + 1)
+    check_stack(level)
     half = side(level - 1)
     cache: Cache = Cache(store)
     columns = combine(

@@ -65,6 +65,7 @@ cdef extern from "system.h" nogil:
     uint64_t mix "hl_mix" (uint64_t a, uint64_t b)
     uint32_t match_bytes "hl_match_bytes" (const uint8_t* bytes, uint8_t wanted)
     double seconds "hl_seconds" ()
+    size_t stack_left "hl_stack_left" ()
     void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
 
 

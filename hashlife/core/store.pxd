@@ -64,4 +64,5 @@ cdef class Tree:
     cdef Id root
     cdef Roots roots
 
+cdef int check_stack(int level) except -1
 cdef void unlink(Roots* roots) noexcept

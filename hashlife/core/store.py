@@ -28,6 +28,7 @@ from cython.cimports.hashlife.core.layout import (
     Table,
     node_at,
     seconds,
+    stack_left,
 )
 from cython.cimports.hashlife.core.table import (
     CAPACITY_STEP,
@@ -42,12 +43,14 @@ from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
 
-from hashlife.errors import HashlifeError, MemoryLimitError
+from hashlife.errors import HashlifeError, LimitError, MemoryLimitError
 
 FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 1024)
 QUICK_GROWTH_CAPACITY = cython.declare(cython.const[cython.size_t], 1 << 18)
 INDEX_SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
 TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)
+STACK_BYTES_A_LEVEL = cython.declare(cython.const[cython.size_t], 256)
+SHALLOW_LEVEL = cython.declare(cython.const[cython.int], 192)
 LAST_TAG = cython.declare(cython.const[uint32_t], 0xFFFFFF)
 
 # Tables are resized only if that leaves room for this many times their contents.
@@ -88,6 +91,9 @@ class Store:
 
     def run(self, operation: Callable[..., object], *arguments: object) -> object:
         """Call `operation(store, *arguments)` with the store held. It may be called again."""
+        for argument in arguments:
+            if isinstance(argument, Tree):
+                check_stack(cython.cast(Tree, argument).level)
         self.enter()
         try:
             for keep_results in (True, False, None):
@@ -168,6 +174,7 @@ class Store:
         """The larger node that has `root` in its middle. It takes four new nodes a level."""
         if level == new_level:
             return root
+        check_stack(new_level)
         self.make_room(4 * (new_level - level), 0)
         quad = node_at(self.nodes, root).quad
         corners = cython.declare(Quad[4])
@@ -380,6 +387,17 @@ class Store:
     def _new_tag(self, *circuit: object) -> int:
         self.last_tag += 1
         return self.last_tag
+
+
+def check_stack(level: cython.int) -> cython.int:
+    """Walks recurse once a level. Any thread has room for the usual few."""
+    needed: cython.size_t = STACK_BYTES_A_LEVEL * (level + SHALLOW_LEVEL)
+    if level > SHALLOW_LEVEL and stack_left() < needed:
+        raise LimitError(
+            f"a pattern this large needs {(needed >> 20) + 1} MB of stack: raise it with "
+            "`ulimit -s` or threading.stack_size"
+        )
+    return 0
 
 
 def unlink(roots: cython.pointer[Roots]) -> cython.void:

@@ -2,6 +2,7 @@
 #ifndef HASHLIFE_SYSTEM_H
 #define HASHLIFE_SYSTEM_H
 
+#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,22 @@ static inline double hl_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+/* The bytes of stack that this thread has left, or very many if that cannot be told. */
+static inline size_t hl_stack_left(void) {
+    char *bottom = NULL;
+#if defined(__APPLE__)
+    bottom = (char *)pthread_get_stackaddr_np(pthread_self()) - pthread_get_stacksize_np(pthread_self());
+#elif defined(__GLIBC__)
+    pthread_attr_t attributes;
+    size_t size;
+    if (!pthread_getattr_np(pthread_self(), &attributes)) {
+        pthread_attr_getstack(&attributes, (void **)&bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+#endif
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)bottom;
 }
 
 /* hl_resize(block, old_bytes, bytes) resizes a block that is aligned to a cache line. Sizes are

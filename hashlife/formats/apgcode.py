@@ -11,7 +11,6 @@ from hashlife.errors import InputError, LimitError
 from hashlife.evolution import universe
 from hashlife.formats import header
 from hashlife.formats.document import Document
-from hashlife.formats.plaintext import centred_on_grid
 from hashlife.formats.source import Source, start_of
 from hashlife.memory import STORE
 from hashlife.numbers import format_digits
@@ -28,12 +27,13 @@ NO_CELLS = r"ov_[spq][0-9]|zz_|yl[0-9]+_|PATHOLOGICAL|(?:methuselah|messless|meg
 START = rf"(?:\S*/object/)?(?:x[spqg][0-9]+_|{NO_CELLS})"
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_LONGEST_CHECKED = 1000
 _STRIP = 5
 _GAPS = {"w": 2, "x": 3} | {f"y{digit}": 4 + more for more, digit in enumerate(_DIGITS)}
 
 
 def read(source: Source) -> Document:
-    if re.match(rf"\s*(?:\S*/object/)?(?:{NO_CELLS})", source.text):
+    if re.match(rf"\s*+(?:\S*/object/)?(?:{NO_CELLS})", source.text):
         raise source.error("this kind of apgcode names a behaviour, and holds no cells", 0)
     found = {token.type: token for token in source.parse("apgcode", "an apgcode")}
     rule, _ = header.read_rule(source, [found["RULE"]] if "RULE" in found else [])
@@ -46,7 +46,14 @@ def read(source: Source) -> Document:
             f"the apgcode says {found['POPULATION']} cells but has {population}; is it cut short?"
         )
         raise source.error(cause, start_of(found["BODY"]))
-    return Document(centred_on_grid(tree, rule), rule)
+    period = header.read_integer(source, found.get("PERIOD")) or 1
+    if not source.given_rule and not rule._grid and period <= _LONGEST_CHECKED:
+        actual = find_period(tree, rule, 0, period).period
+        if not actual or actual.generations != period:
+            source.warn(
+                f"this has no period {period} in {rule}: name its rule, or is it cut short?"
+            )
+    return Document(header.centred_on_grid(tree, rule), rule)
 
 
 def _decode(body: str) -> Iterator[tuple[int, int]]:

@@ -8,27 +8,15 @@ from typing import IO, NamedTuple
 
 from hashlife.core import queries
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife.formats import apgcode, files, life105, life106, macrocell, mcell, plaintext, rle
+from hashlife.formats import apgcode, files, header, life105, life106, macrocell, plaintext, rle
 from hashlife.formats.document import Document, split_lines
 from hashlife.formats.files import StrPath
+from hashlife.formats.recognition import recognise
 from hashlife.formats.source import Source
 from hashlife.rules import LIFE, Rule
 
-Reader = Callable[[Source], Document]
-
-# A line that names its format. A title may stand above it.
-_BANNERS: list[tuple[str, Reader]] = [
-    (r"\[M2\]", macrocell.read),
-    (r"(?i:#Life\s*1\.05)", life105.read),
-    (r"(?i:#Life\s*1\.06)", life106.read),
-    (r"(?i:#MCell)", mcell.read),
-    (r"(?i:x\s*=\s*[0-9])", rle.read),
-    (r"!", plaintext.read),
-    (apgcode.START, apgcode.read),
-]
-_MOST_TITLE_LINES = 60
-_CELL_DATA = re.compile(r"[0-9bo$.A-Xxyz*\s]*[bo$.AO*][0-9bo$.A-Xxyz*\s]*$|[0-9bo$.A\s]+!")
-_ENOUGH_TO_TELL = 100_000
+# What web pages and forums leave in a paste: invisible characters, and the tags around code.
+_LITTER = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]"]
 
 
 class Format(NamedTuple):
@@ -54,63 +42,46 @@ def read(file: StrPath | IO[bytes], rule: Rule | None) -> Document:
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as opened:
             return read(opened, rule)
+    if not hasattr(file, "read"):
+        raise TypeError(f"expected a path or a binary file, not {type(file).__name__}")
     name = str(file.name) if hasattr(file, "name") else None
     return parse(files.read_text(file, name), name, rule)
 
 
 def parse(text: str, name: str | None, rule: Rule | None) -> Document:
+    if text.startswith("PK\3\4"):
+        raise FormatError("this is a zip archive: unpack it, and open a pattern inside", name)
     if "\0" in text:
         raise FormatError("this is not a text file; if it is UTF-16, save it as UTF-8", name)
-    text = text.removeprefix("\ufeff")
+    for litter in _LITTER:
+        text = text.replace(litter, "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise FormatError("there is no pattern: it is empty", name)
 
-    reader, titles = _recognise(text)
+    reader, titles = recognise(text)
     if titles:  # They become blank lines, so that errors still have the right line numbers.
         text = "\n" * len(titles) + text[sum(map(len, titles)) + len(titles) :]
+    source = Source(text, name, rule)
     try:
-        document = reader(Source(text, name, rule))
+        document = reader(source) if rule is None else _on_its_new_grid(reader(source))
     except FormatError:
         raise
     except InputError as fault:
         raise FormatError(str(fault), name) from None
+    for doubt in source.doubts:
+        warnings.warn(f"{name}: {doubt}" if name else doubt, HashlifeWarning, stacklevel=3)
     comments = *split_lines(filter(str.strip, titles)), *document.notes.comments
     return document._replace(notes=document.notes._replace(comments=comments))
 
 
-def _recognise(text: str) -> tuple[Reader, list[str]]:
-    """The reader for a text, and the lines above the part that it should read."""
-    first = len(text) - len(text.lstrip()) if text[0].isspace() else 0
-    lines = text[: first + _ENOUGH_TO_TELL].split("\n")
-    blank = text.count("\n", 0, first)
-    for number, line in enumerate(lines[blank : blank + _MOST_TITLE_LINES], blank):
-        for banner, reader in _BANNERS:
-            if re.match(banner, line.lstrip()):
-                if reader is plaintext.read and re.search(
-                    r"(?mi)^\s*x\s*=\s*[0-9]", "\n".join(lines)
-                ):
-                    reader = rle.read
-                return reader, [] if reader is rle.read else lines[:number]
-        if _CELL_DATA.match(line) and not line.lstrip()[0].isupper():
-            break
-    return _recognise_cells(text), []
-
-
-def _recognise_cells(text: str) -> Reader:
-    """With no header, the look of the cells tells."""
-    found = re.search(r"(?m)^[^\S\n]*+[^#\s]", text)
-    cells = text[found.start() : found.start() + _ENOUGH_TO_TELL] if found else ""
-    cells = re.sub(r"(?m)^[^\S\n]*#.*", "", cells)
-    if re.match(r"\s*[-+]?[0-9]+[ \t,;]+[-+]?[0-9]+[ \t]*(\n|$)", cells):
-        return life106.read
-    if re.match(r"\s*[.Oo*X]", cells) and not re.search(r"[$=]|\S!|^\s*o+\s*!", cells):
-        if re.search(r"(?m)^\s*#P", text[: found.start() if found else 0]):
-            return life105.read
-        if not re.search(r"[0-9bA]", cells):
-            return plaintext.read
-    return rle.read
+def _on_its_new_grid(document: Document) -> Document:
+    """A file's positions were not meant for a grid that the caller named."""
+    tree, grid = document.tree, document.rule._grid
+    if grid and not grid.holds(queries.bounding_box(tree)):
+        return document._replace(tree=header.centred_on_grid(tree, document.rule))
+    return document
 
 
 def find_format(name: str) -> Format:

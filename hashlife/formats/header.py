@@ -1,22 +1,23 @@
 """What the formats' headers share: the rule, the generation, and where the cells go."""
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from lark import Token
 
-from hashlife.errors import InputError, RuleError
+from hashlife.core import algebra, queries
+from hashlife.core.store import Tree
+from hashlife.errors import InputError
 from hashlife.formats.source import Source
 from hashlife.numbers import check_generation, format_brief, parse_digits, parse_number
-from hashlife.rules import LIFE, Rule
+from hashlife.rules import LIFE, Rule, is_rule
 
 BOUNDARY_STATE = 6
 BOUNDARY_CAUSE = (
     "state 6 kills its neighbours, so the live cells alone would evolve differently; "
     "to load them anyway, name a rule"
 )
-_MARKED = re.compile(r"(.*?)(history|super)\s*(:.*)?", re.IGNORECASE | re.DOTALL)
+_MARKED = re.compile(r"(.*?)(history|super)\s*+(:.*)?", re.IGNORECASE | re.DOTALL | re.ASCII)
 _STATES = {"history": 7, "super": 26}
 
 
@@ -33,7 +34,7 @@ def read_rule(source: Source, tokens: list[Token]) -> FileRule:
     rules: list[Rule] = []
     for token in tokens:
         text = str(token).strip()
-        if (marked := _MARKED.fullmatch(text)) and not _is_rule(text):
+        if (marked := _MARKED.fullmatch(text)) and not is_rule(text):
             text, states = marked[1] + (marked[3] or ""), _STATES[marked[2].lower()]
         if not source.given_rule:
             with source.blame(token):
@@ -44,12 +45,6 @@ def read_rule(source: Source, tokens: list[Token]) -> FileRule:
     if states > 2:
         source.warn(f"the marks of {tokens[-1].strip()} were dropped; its live cells run as {rule}")
     return FileRule(rule, states)
-
-
-def _is_rule(text: str) -> bool:
-    with suppress(RuleError):
-        return bool(Rule(text))
-    return False
 
 
 def read_integer(source: Source, token: Token | None) -> int:
@@ -84,3 +79,13 @@ def check_fits(rule: Rule, width: int, height: int) -> None:
     if grid and (width > (grid.width or width) or height > (grid.height or height)):
         size = f"{format_brief(width)} x {format_brief(height)}"
         raise InputError(f"the pattern is {size}, which does not fit the grid {grid}")
+
+
+def centred_on_grid(tree: Tree, rule: Rule) -> Tree:
+    """Place cells that came with no position that suits the grid."""
+    if not rule._grid or not (box := queries.bounding_box(tree)):
+        return tree
+    x, y, width, height = box
+    check_fits(rule, width, height)
+    left, top = default_corner(rule, width, height)
+    return algebra.shift(tree, left - x, top - y)

@@ -29,11 +29,9 @@ def read(source: Source) -> Document:
         return Document(Tree(STORE), rule, generation, notes)
 
     first = next((token for token in tokens if token.type == "NODES"), tokens[-1])
-    lines = source.text[start_of(first) : last.get("NODES", first).end_pos] * ("NODES" in last)
+    lines = source.text[start_of(first) : last["NODES"].end_pos] if "NODES" in last else ""
     if states > 2 and last.get("NUMBERING", "").strip() == "lifelib":
-        states = max(
-            states, _LIFELIB_STATES
-        )  # It has other numbers, but the odd ones are alive too.
+        states = max(states, _LIFELIB_STATES)  # The odd ones are alive there too.
     elif states > 2 and not source.given_rule and (boundary := _BOUNDARY.search(lines)):
         raise source.error(header.BOUNDARY_CAUSE, start_of(first) + boundary.start(1))
     with source.blame(first):

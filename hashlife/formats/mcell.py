@@ -1,5 +1,7 @@
 """MCell files with two states. They are read, not written."""
 
+import re
+
 from lark import Token
 
 from hashlife.core import algebra, queries
@@ -9,7 +11,7 @@ from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.source import Source, start_of
 from hashlife.memory import STORE
-from hashlife.rules import Rule
+from hashlife.rules import Rule, is_rule
 
 # Under a two-state rule, MCell's other states are the ages of live cells.
 _TO_RUNS = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWXabcdefghij", b"b" + b"o" * 24 + b" " * 10)
@@ -19,9 +21,13 @@ def read(source: Source) -> Document:
     tokens = source.parse("mcell", "MCell")
     last = {token.type: token for token in tokens}
     rule = _read_rule(source, last)
+    has_two_states = is_rule(str(last.get("GOLLY") or last.get("RULE") or "Life"))
     canvas = Canvas(STORE)
     for token in tokens:
         if token.type == "CELLS":
+            if not has_two_states and (state := re.search("[a-jB-X]", token)):
+                cause = "this cell's state has no meaning in a two-state rule"
+                raise source.error(cause, start_of(token) + state.start())
             with source.blame(token):
                 canvas.add_runs(token.encode().translate(_TO_RUNS))
     if canvas.count_is_pending:
@@ -51,7 +57,9 @@ def _placed(tree: Tree, rule: Rule) -> Tree:
     """In the middle of the board, rounding as MCell does."""
     if not (grid := rule._grid) or not (box := queries.bounding_box(tree)):
         return tree
-    _, _, width, height = box
+    x, y, width, height = box
     header.check_fits(rule, width, height)
     dx, dy = (grid.width + 1 - width) // 2, (grid.height + 1 - height) // 2
+    if not grid.holds((grid.left + dx + x, grid.top + dy + y, width, height)):
+        return header.centred_on_grid(tree, rule)
     return algebra.shift(tree, grid.left + dx, grid.top + dy)

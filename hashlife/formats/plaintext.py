@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from hashlife.core import algebra, queries, scan
+from hashlife.core import queries, scan
 from hashlife.core.canvas import Canvas
 from hashlife.core.store import Tree
 from hashlife.errors import LimitError
@@ -12,20 +12,22 @@ from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.source import Source, start_of
 from hashlife.memory import STORE
 from hashlife.numbers import format_brief
-from hashlife.rules import LIFE, Rule
 
 MAX_AREA = 100_000_000
 
 _TO_RUNS = bytes.maketrans(b".O*X\n", b"booo$")
 _TITLE = re.compile(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
+_MISTAKABLE = re.compile(r"name|author|rule|\s", re.IGNORECASE)
 
 
 def read(source: Source) -> Document:
     tokens = source.parse("plaintext", "plaintext")
     blocks = [token for token in tokens if token.type == "ROWS"]
     blanks_are_cells = not any("." in block for block in blocks)
+    if blanks_are_cells and all(any(mark in block for block in blocks) for mark in "OX"):
+        raise source.error("either 'O' or 'X' may mean a dead cell here: write '.' for those", 0)
     indent = min(
-        (len(m[0]) for b in blocks for m in re.finditer(r"(?m)^[^\S\n]*(?=\S)", b)), default=0
+        (len(m[0]) for b in blocks for m in re.finditer(r"(?m)^[^\S\n]*+(?=\S)", b)), default=0
     )
     canvas = Canvas(STORE)
     for block in blocks:
@@ -37,19 +39,9 @@ def read(source: Source) -> Document:
             raise source.error(cause, start_of(block) + gap.start())
         with source.blame(block):
             canvas.add_runs(rows.encode("ascii", "replace").translate(_TO_RUNS))
-    rule = source.given_rule or LIFE
+    rule, _ = header.read_rule(source, [token for token in tokens if token.type == "RULE"])
     notes = _read_notes(token.strip()[1:] for token in tokens if token.type == "COMMENT")
-    return Document(centred_on_grid(canvas.finish(), rule), rule, 0, notes)
-
-
-def centred_on_grid(tree: Tree, rule: Rule) -> Tree:
-    """Place cells that came with neither a position nor a size."""
-    if not rule._grid or not (box := queries.bounding_box(tree)):
-        return tree
-    x, y, width, height = box
-    header.check_fits(rule, width, height)
-    left, top = header.default_corner(rule, width, height)
-    return algebra.shift(tree, left - x, top - y)
+    return Document(header.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
 
 
 def _read_notes(lines: Iterable[str]) -> Notes:
@@ -72,9 +64,7 @@ def write(document: Document) -> str:
         )
     name, author, comments = document.notes
     lines = [f"!Name: {name}"] * bool(name) + [f"!Author: {author}"] * bool(author)
-    lines += [
-        f"! {line}" if _TITLE.match(line) or line[:1] == " " else f"!{line}" for line in comments
-    ]
+    lines += [f"! {line}" if _MISTAKABLE.match(line) else f"!{line}" for line in comments]
     return "\n".join([*(lines or ["!"]), *picture(document.tree, x, y, width, height), ""])
 
 
@@ -82,6 +72,6 @@ def picture(tree: Tree, left: int, top: int, width: int, height: int) -> Iterato
     """The rows of a box that holds all the cells."""
     rows = [0] * height
     for x, y, bits in scan.words(tree):
-        rows[y - top] |= bits << x - left + 32 >> 32
+        rows[y - top] |= bits << (x - left) if x >= left else bits >> (left - x)
     marks = str.maketrans("01", ".O")
     return (f"{row:0{width}b}"[::-1].translate(marks) for row in rows)

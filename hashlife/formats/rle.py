@@ -40,19 +40,39 @@ def read(source: Source) -> Document:
         if token.type == "CELLS":
             _draw(source, canvas, token, states)
 
+    tree = canvas.finish()
+    x, y, across, down = queries.bounding_box(tree) or (left, top, 0, 0)
     end = start_of(last["END"]) if "END" in last else len(source.text.rstrip())
     if canvas.count_is_pending:
         raise source.error("a count has no letter after it; is the file cut short?", end)
-    rows = canvas.position[1] - top + ("CELLS" in last)
-    if "END" not in last and rows < height:
-        cause = f"the file is cut short: it has no '!', and only {format_brief(rows)} of its"
-        raise source.error(f"{cause} {format_brief(height)} rows", end)
-    tree = canvas.finish()
-    if rule._grid and (box := queries.bounding_box(tree)):
-        header.check_fits(rule, box[0] + box[2] - left, box[1] + box[3] - top)
+    if "END" not in last:
+        rows = canvas.position[1] - top + (canvas.position[0] > left)
+        if rows < height:
+            cause = f"the file is cut short: it has no '!', and only {format_brief(rows)} of its"
+            raise source.error(f"{cause} {format_brief(height)} rows", end)
+        if x + across - left < width:
+            source.warn("it has no '!', and is narrower than its header says; is it cut short?")
+    elif re.search(r"(?mi)^[^\S\n]*+x\s*+=\s*+[0-9]", last["END"]):
+        source.warn("another pattern follows the '!', and was not read")
+    if height != 1:
+        _refuse_lookalikes(source, [token for token in tokens if token.type == "CELLS"], height)
+    if "X" not in last:
+        header.check_fits(rule, x + across - left, y + down - top)
 
     words = (token for token in tokens if token.type in ("COMMENT", "TITLE"))
     return Document(tree, rule, generation, Notes.from_hash_lines(words))
+
+
+def _refuse_lookalikes(source: Source, blocks: list[Token], height: int) -> None:
+    """Line breaks mean nothing in RLE, but in these texts they were surely meant."""
+    if len(blocks) == 1 and re.fullmatch(
+        r"(?:[bo.A-X \t]{1,59}+\n\s*+)++[bo.A-X \t]*+", blocks[0].strip()
+    ):
+        cause = "its rows have no '$' between them: add it, or draw them with only '.' and 'O'"
+        raise source.error(cause, start_of(blocks[0]))
+    if blocks and not height and re.match(r"[0-9]++\.?[ \t]*+\n", blocks[0]):
+        cause = "a number on a line of its own may be a title or a count: remove it, or join it on"
+        raise source.error(cause, start_of(blocks[0]))
 
 
 def _draw(source: Source, canvas: Canvas, cells: Token, states: int) -> None:

@@ -1,7 +1,7 @@
 """A text being read: parsing it by a grammar, and saying where it goes wrong."""
 
 import os
-import warnings
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -9,8 +9,13 @@ from pathlib import Path
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
-from hashlife.errors import CellDataError, FormatError, HashlifeWarning, InputError
-from hashlife.rules import Rule
+from hashlife.errors import CellDataError, FormatError, InputError
+from hashlife.rules import Rule, is_rule
+
+# A comment that may state the rule. With a blank or a colon after its tag, it surely does.
+_RULE_LINE = re.compile(
+    r"\s*+(?:#[Rr](?P<blank>\s++)|(?:#|!)(?i:rule)\s*+(?P<colon>[:=]\s*+)?|#[Rr])(?P<text>\S.*)\s*"
+)
 
 
 @cache
@@ -28,11 +33,23 @@ def start_of(token: Token) -> int:
     return token.start_pos
 
 
+def _rule_in(token: Token) -> Token | None:
+    """The rule that a comment states, in any of the ways that the formats have between them."""
+    if token.type != "COMMENT" or not (line := _RULE_LINE.fullmatch(token)):
+        return None
+    text = line["text"].strip()
+    spelt = next((words for words in (text, text.split()[0]) if is_rule(words)), None)
+    if line["blank"] or line["colon"] or (spelt and len(spelt) > 1) or re.match(r"\w*[0-9]/", text):
+        return Token("RULE", spelt or text, start_of(token) + line.start("text"))
+    return None
+
+
 class Source:
     def __init__(self, text: str, name: str | None, rule: Rule | None) -> None:
         self.text = text
         self.name = name
         self.given_rule = rule
+        self.doubts: list[str] = []
 
     def parse(self, grammar: str, title: str) -> list[Token]:
         """The named tokens of the text, in order."""
@@ -44,7 +61,8 @@ class Source:
             at = fault.pos_in_stream or 0
             found = "end of line" if self.text[at] == "\n" else repr(self.text[at])
             raise self.error(f"unexpected {found} in {title}", at) from None
-        return list(tree.scan_values(lambda value: isinstance(value, Token)))
+        tokens = tree.scan_values(lambda value: isinstance(value, Token))
+        return [_rule_in(token) or token for token in tokens]
 
     def error(self, cause: str, at: int) -> FormatError:
         """An error at an offset into the text."""
@@ -52,8 +70,8 @@ class Source:
         return FormatError(cause, self.name, line, column)
 
     def warn(self, message: str) -> None:
-        text = f"{self.name}: {message}" if self.name else message
-        warnings.warn(text, HashlifeWarning, stacklevel=1)
+        """Note a doubt, which becomes a warning if the text loads."""
+        self.doubts.append(message)
 
     @contextmanager
     def blame(self, token: Token) -> Iterator[None]:

@@ -4,6 +4,6 @@ A rule's *table* is a 512-bit int. Bit i is the next state of a cell whose 3x3 n
 from the top left in rows, spells i in binary. That is the order of a MAP rule.
 """
 
-from hashlife.rules.rule import LIFE, Rule
+from hashlife.rules.rule import LIFE, Rule, is_rule
 
-__all__ = ["LIFE", "Rule"]
+__all__ = ["LIFE", "Rule", "is_rule"]

@@ -30,6 +30,11 @@ class Grid(NamedTuple):
     def top(self) -> int:
         return -(self.height // 2)
 
+    def holds(self, box: tuple[int, int, int, int] | None) -> bool:
+        x, y, width, height = box or (0, 0, 0, 0)
+        across = not self.width or self.left <= x <= self.left + self.width - width
+        return across and (not self.height or self.top <= y <= self.top + self.height - height)
+
     def __str__(self) -> str:
         sides = [str(self.width), str(self.height)]
         sides[self.axis] += "*" * (self.kind == "K") + (f"{self.shift:+}" if self.shift else "")

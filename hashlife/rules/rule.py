@@ -1,5 +1,6 @@
 """The rule that a pattern runs under."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from hashlife.errors import RuleError
@@ -55,6 +56,12 @@ def _parse(text: str) -> Rule:
         raise RuleError(f"the rule {text.strip()!r} is not supported: {fault}") from None
     rule._text += str(rule._grid or "")
     return rule
+
+
+def is_rule(text: str) -> bool:
+    with suppress(RuleError):
+        return bool(Rule(text))
+    return False
 
 
 LIFE = Rule("B3/S23")
