@@ -1,6 +1,7 @@
 """The classic patterns that come with the package."""
 
 import re
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -12,13 +13,18 @@ _FOLDER = Path(import_module("hashlife.patterns").__path__[0])
 
 def names() -> list[str]:
     """The names that `named` knows, in alphabetical order."""
-    return sorted(path.stem for path in _FOLDER.glob("*.rle"))
+    return sorted(_names())
 
 
-def find_name(name: str) -> str | None:
-    """The bundled name that this one spells, ignoring case, and blanks or _ for -."""
+@cache
+def _names() -> set[str]:
+    return {path.stem for path in _FOLDER.glob("*.rle")}
+
+
+def find_file(name: str) -> Path | None:
+    """The bundled file that a name spells, ignoring case, and blanks or _ for -."""
     spelling = re.sub(r"[\s_]+", "-", name.strip().lower())
-    return spelling if spelling in names() else None
+    return _FOLDER / f"{spelling}.rle" if spelling in _names() else None
 
 
 def suggestion(name: str) -> str:
@@ -31,6 +37,6 @@ def suggestion(name: str) -> str:
 
 def named(name: str) -> Pattern:
     """A bundled pattern, such as "glider" or "gosper-gun"."""
-    if not (found := find_name(name)):
+    if not (found := find_file(name)):
         raise InputError(f"no bundled pattern is called {name!r}; {suggestion(name)}")
-    return read(_FOLDER / f"{found}.rle")
+    return read(found)

@@ -61,7 +61,7 @@ class Fate:
 
     def __str__(self) -> str:
         if self.searched is not None:
-            return f"does not settle: {not_found('lifespan', self.searched)}"
+            return f"not settled, {not_found('lifespan', self.searched)}"
         text = f"lifespan {self.lifespan}, population {self.population}"
         if self.census:
             counts = (f"{count} {NAMES.get(code, code)}" for code, count in self.census.items())

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 import hashlife
-from hashlife.cli import commands
-from hashlife.cli.output import say
+from hashlife.cli import commands, questions
+from hashlife.cli.output import describe, say
 from hashlife.core.kernel import kernel_name
 
 app = typer.Typer(
@@ -21,7 +21,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (commands.run, commands.convert, commands.patterns):
+for command in (
+    *(commands.run, commands.convert, commands.patterns),
+    *(questions.identify, questions.fate),
+):
     app.command()(command)
 
 
@@ -64,12 +67,5 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except (hashlife.HashlifeError, hashlife.HashlifeWarning, OSError, MemoryError) as fault:
-        say(f"error: {_describe(fault)}")
+        say(f"error: {describe(fault)}")
         sys.exit(1)
-
-
-def _describe(fault: Exception) -> str:
-    if isinstance(fault, OSError) and fault.strerror:
-        cause = fault.strerror[0].lower() + fault.strerror[1:]
-        return f"{fault.filename}: {cause}" if fault.filename else cause
-    return str(fault) or "the system refused more memory: free some, or lower --memory"

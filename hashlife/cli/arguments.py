@@ -1,41 +1,18 @@
 """Arguments and options, each defined once so that it means the same in every command."""
 
-import os
 import re
-import sys
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
 import typer
 
-from hashlife import Box, InputError, Pattern, catalogue, named, read
-from hashlife.formats import apgcode, find_format
+from hashlife import Box, InputError
+from hashlife.formats import find_format
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
 from hashlife.numbers import parse_number
 
 T = TypeVar("T")
-
-# A file name has none of these shapes, so a mistyped one is never read as a pattern.
-_LINE_OF_RLE = re.compile(r".*!\s*|[0-9bo\s]*\$[0-9bo$\s]*|\s*(#\w.*\n\s*)?x\s*=.*", re.DOTALL)
-
-
-def load(source: str, rule: str | None) -> Pattern:
-    """The pattern that a PATTERN argument stands for."""
-    if source == "-":
-        return read(sys.stdin.buffer, rule)
-    is_file = os.path.exists(source) and not os.path.isdir(source)
-    if not is_file and catalogue.find_name(source):
-        return Pattern(named(source).to_rle(), rule) if rule is not None else named(source)
-    if os.path.exists(source):
-        return read(source, rule)
-    if _LINE_OF_RLE.fullmatch(source) or (
-        re.match(apgcode.START, source) and not re.search(r"\.\w+$", source)
-    ):
-        return Pattern(source, rule)
-    if re.fullmatch(r"[\w -]+", source):
-        raise InputError(f"{source}: no such file or pattern; {catalogue.suggestion(source)}")
-    raise InputError(f"{source}: no such file")
 
 
 def _as_usage(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -83,6 +60,13 @@ Source = Annotated[
     typer.Argument(
         metavar="PATTERN",
         help="A file, - for standard input, a bundled name, an apgcode or a line of RLE.",
+    ),
+]
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[PATTERN]...",
+        help="Files, bundled names, apgcodes or lines of RLE. Default: a list on standard input.",
     ),
 ]
 Generations = Annotated[
@@ -146,6 +130,31 @@ CheckpointEvery = Annotated[
         parser=_seconds,
         help="Time between checkpoints. Default: 300.",
     ),
+]
+Limit = Annotated[
+    int | None,
+    typer.Option(
+        "--limit", metavar="N", parser=_count, help="Search no further than N generations."
+    ),
+]
+MaxPopulation = Annotated[
+    int | None,
+    typer.Option(
+        "--max-population",
+        metavar="N",
+        parser=_count,
+        help="Give up on a pattern that grows past N cells. Default: 10 times its own + 100,000.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", "-j", metavar="N", min=1, max=1024, help="Use N processes, which share --memory."
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Use the Dask cluster at this address."),
 ]
 ShowStats = Annotated[
     bool, typer.Option("--stats", help="Also report nodes, memory, collections and time.")

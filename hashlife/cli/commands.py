@@ -10,6 +10,7 @@ import hashlife as hl
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import check_destination, print_table, report, save, say
 from hashlife.cli.progress import ProgressBar
+from hashlife.cli.sources import load
 from hashlife.numbers import check_generation, format_brief
 
 _CHECKPOINT_SECONDS = 300.0
@@ -49,7 +50,7 @@ def run(
         check_destination(output, format)
     if memory is not None:
         hl.set_memory_limit(memory)
-    pattern = arg.load(source, rule)
+    pattern = load(source, rule)
     target = pattern.generation + (generations or 0) if to is None else to
     check_generation(target)
     if target < pattern.generation:
@@ -103,7 +104,7 @@ def convert(
     check_destination(output, format)
     if memory is not None:
         hl.set_memory_limit(memory)
-    save(arg.load(source, rule), output, format)
+    save(load(source, rule), output, format)
 
 
 def patterns(as_json: arg.AsJson = False) -> None:

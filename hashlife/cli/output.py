@@ -8,9 +8,23 @@ from hashlife import Pattern, Stats, formats
 
 
 def say(message: str) -> None:
-    """Tell the user something. Control characters from a file or its name are shown, not obeyed."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
-    print(f"hashlife: {shown}", file=sys.stderr)
+    print(f"hashlife: {printable(message)}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Control characters from a file or its name are shown, not obeyed."""
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    )
+
+
+def describe(fault: BaseException) -> str:
+    if isinstance(fault, OSError) and fault.strerror:
+        cause = fault.strerror[0].lower() + fault.strerror[1:]
+        return f"{fault.filename}: {cause}" if fault.filename else cause
+    return str(fault) or "the system refused more memory: free some, or lower --memory"
 
 
 def print_table(rows: list[tuple[str, object]]) -> None:

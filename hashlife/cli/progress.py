@@ -1,7 +1,10 @@
-"""The progress bar, which appears on a terminal once a run has taken a second."""
+"""Progress bars, which appear on a terminal once a command has taken a second."""
 
 import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from hashlife import Progress
@@ -12,6 +15,7 @@ if TYPE_CHECKING:
     import rich.progress
 
 _DELAY_SECONDS = 1.0
+_REDRAW_SECONDS = 0.2
 
 
 class ProgressBar:
@@ -44,7 +48,55 @@ class ProgressBar:
         self._bar.start()
 
 
-def _new_bar() -> "rich.progress.Progress":
+class Tally:
+    """A context manager that counts the lines of output. `total` may be unknown."""
+
+    def __init__(self, total: int | None) -> None:
+        self.count = 0
+        self._total = total
+        self._bar: rich.progress.Progress | None = None
+        self._drawing = threading.Lock()
+        self._finished = threading.Event()
+        self._last_line = time.monotonic()
+        self._thread = threading.Thread(target=self._keep_drawing, daemon=True)
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._finished.set()
+        with self._drawing:
+            if self._bar:
+                self._bar.stop()
+
+    @contextmanager
+    def counting(self) -> Iterator[None]:
+        """Print a line inside this. If it goes to the terminal, the bar makes way for a while."""
+        with self._drawing:
+            if sys.stdout.isatty():
+                self._last_line = time.monotonic()
+                if self._bar:
+                    self._bar.stop()
+                    self._bar = None
+            yield
+            self.count += 1
+
+    def _keep_drawing(self) -> None:
+        while not self._finished.wait(_REDRAW_SECONDS):
+            with self._drawing:
+                if (
+                    time.monotonic() > self._last_line + _DELAY_SECONDS
+                    and not self._finished.is_set()
+                ):
+                    self._bar = self._bar or _new_bar(self._total)
+                    done = f"{self.count:,} done"
+                    self._bar.update(self._bar.task_ids[0], completed=self.count, description=done)
+                    self._bar.start()
+
+
+def _new_bar(total: int | None = 1) -> "rich.progress.Progress":
     from rich import console, progress
 
     bar = progress.Progress(
@@ -57,5 +109,5 @@ def _new_bar() -> "rich.progress.Progress":
         transient=True,
         redirect_stdout=False,
     )
-    bar.add_task("", total=1, held="")
+    bar.add_task("", total=total, held="")
     return bar

@@ -12,7 +12,7 @@ from typing import IO
 from hashlife.errors import FormatError
 
 MAX_TEXT_BYTES = 1 << 30
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 _BEST_COMPRESSION = 1032
 _BLOCK_BYTES = 1 << 20
 
@@ -22,13 +22,13 @@ StrPath = str | os.PathLike[str]
 def read_text(file: IO[bytes], name: str | None) -> str:
     """A file's text. Bytes that are not UTF-8, as in old comments, become U+FFFD."""
     data = _read_bounded(file, name)
-    if data.startswith(_GZIP_MAGIC):
+    if data.startswith(GZIP_MAGIC):
         try:
             packed = gzip.GzipFile(fileobj=io.BytesIO(data))
             if len(data) * _BEST_COMPRESSION > MAX_TEXT_BYTES:  # Measure it before holding it.
                 size = 0
                 while block := packed.read(_BLOCK_BYTES):
-                    _check_size(size := size + len(block), name)
+                    check_size(size := size + len(block), name)
                 packed.rewind()
             data = _read_bounded(packed, name)
         except (OSError, EOFError, zlib.error) as fault:
@@ -43,13 +43,13 @@ def _read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
             raise TypeError("open the file in binary mode, with 'rb'")
         is_first = data.tell() == 0
         data.write(block)
-        _check_size(data.tell(), name)
-        if is_first and b"\0" in block and not block.startswith(_GZIP_MAGIC):
+        check_size(data.tell(), name)
+        if is_first and b"\0" in block and not block.startswith(GZIP_MAGIC):
             break  # This is not text, and the parser will say so.
     return data.getvalue()
 
 
-def _check_size(size: int, name: str | None) -> None:
+def check_size(size: int, name: str | None) -> None:
     if size > MAX_TEXT_BYTES:
         raise FormatError(f"it holds more than the limit of {MAX_TEXT_BYTES >> 20} MB", name)
 

@@ -1,0 +1,105 @@
+"""Asking one question of many patterns, and printing a line for each."""
+
+import json
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
+
+import typer
+
+import hashlife as hl
+from hashlife.cli.listing import Item, items
+from hashlife.cli.output import describe, printable, say
+from hashlife.cli.progress import Tally
+
+Facts = dict[str, object]
+Question = Callable[[hl.Pattern], tuple[Facts, str]]  # The answer for JSON, and in words.
+
+_LONGEST_LABEL = 60
+_ONE_AT_A_TIME = threading.Lock()  # A Dask worker has threads, and warnings are caught globally.
+
+
+class Answer(NamedTuple):
+    label: str
+    facts: Facts
+    words: str
+    warnings: list[str]
+
+
+def answer(question: Question, rule: str | None, memory: int | None, item: Item) -> Answer:
+    """Workers run this, so only plain values go in and out."""
+    label, content = item
+    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", hl.HashlifeWarning)
+        try:
+            if isinstance(content, str):
+                raise hl.InputError(content)
+            if memory is not None and memory != hl.stats().memory_limit_bytes:
+                hl.set_memory_limit(memory)
+            facts, words = question(content.parse(rule))
+        except (hl.HashlifeError, MemoryError) as fault:
+            cause = describe(fault).removeprefix(f"{label}: ")
+            facts, words = {"error": cause}, f"error: {cause}"
+    doubts = dict.fromkeys(str(doubt.message).removeprefix(f"{label}: ") for doubt in caught)
+    return Answer(label, facts, words, list(doubts))
+
+
+def ask(
+    question: Question,
+    sources: list[str] | None,
+    *,
+    rule: str | None,
+    memory: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    if jobs is not None and scheduler is not None:
+        raise typer.BadParameter("give --jobs or --scheduler, not both")
+    if not sources and sys.stdin.isatty():
+        raise typer.BadParameter("give a PATTERN, or a list of them on standard input")
+    if rule is not None:
+        hl.Rule(rule)
+    if memory is not None:
+        hl.set_memory_limit(memory)
+    sources = sources or ["-"]
+    work = partial(answer, question, rule, memory if scheduler else None)
+    total = None if "-" in sources else len(sources)
+
+    failures, first_failure = 0, ""
+    with closing(_answers(work, sources, jobs, scheduler)) as answers, Tally(total) as tally:
+        for label, facts, words, doubts in answers:
+            brief = label if len(label) <= _LONGEST_LABEL else f"{label[:28]}...{label[-28:]}"
+            with tally.counting():
+                for doubt in doubts:
+                    say(f"warning: {brief}: {doubt}")
+                if as_json:
+                    print(json.dumps({"pattern": label} | facts), flush=True)
+                elif total != 1 or "error" not in facts:
+                    print(printable(f"{brief}: {words}"), flush=True)
+            if "error" in facts:
+                failures += 1
+                first_failure = first_failure or f"{brief}: {facts['error']}"
+    if not tally.count:
+        raise hl.InputError("there is no pattern on standard input")
+    if failures:
+        summary = f"{failures} of {tally.count} patterns failed, first " if tally.count > 1 else ""
+        raise hl.InputError(summary + first_failure)
+
+
+def _answers(
+    work: Callable[[Item], Answer], sources: list[str], jobs: int | None, scheduler: str | None
+) -> Generator[Answer, None, None]:
+    if scheduler is None and jobs in (None, 1):
+        yield from map(work, items(sources))
+        return
+    from hashlife.cli import workers
+
+    if scheduler is None:
+        yield from workers.in_processes(work, items(sources), jobs or 1)
+    else:
+        yield from workers.on_cluster(work, items(sources), scheduler)

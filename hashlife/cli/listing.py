@@ -1,0 +1,131 @@
+"""The patterns of a batch. Standard input is a list, a pattern a line, or else whole files."""
+
+import io
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO, NamedTuple
+
+from hashlife import FormatError, InputError
+from hashlife.cli.output import describe
+from hashlife.cli.sources import Text, fetch, is_cells
+from hashlife.formats import files
+
+_NAME = "<stdin>"
+_HEADER = re.compile(r"[xX]\s*=")
+_START_OF_FILE = re.compile(  # Of any format but RLE, which has an end too.
+    r"(?i:\[M2\]|#Life\s*1\.0|#MCell).*|!.*|[.O*X]++|o*+\.[.o]*+|[-+]?[0-9]++[\s,;]++[-+]?[0-9]++"
+)
+_WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
+
+
+class Item(NamedTuple):
+    """One pattern, or the reason why it could not be fetched."""
+
+    label: str
+    content: Text | str
+
+
+def items(sources: Iterable[str]) -> Iterator[Item]:
+    for source in sources:
+        if source != "-":
+            yield _fetched(source)
+            continue
+        stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+        if stream.peek(2).startswith(files.GZIP_MAGIC):
+            yield from _split(_Lines(io.StringIO(files.read_text(stream, _NAME), None)))
+        else:
+            yield from _split(_Lines(io.TextIOWrapper(stream, "utf-8-sig", "replace")))
+
+
+def _fetched(source: str) -> Item:
+    try:
+        return Item(source, fetch(source))
+    except (InputError, OSError) as fault:
+        return Item(source, describe(fault))
+
+
+class _Lines(Iterator[str]):
+    """Lines as they arrive. Those put back in `ahead` come first, from its end."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self.stream = stream
+        self.ahead: list[str] = []
+        self.is_unwrapped = False  # The lines ahead were found to be a pattern each.
+
+    def __next__(self) -> str:
+        if self.ahead:
+            return self.ahead.pop()
+        if not (line := self.stream.readline(1 << 16)):
+            raise StopIteration
+        if "\0" in line:
+            raise FormatError("this is not text; if it is UTF-16, save it as UTF-8", _NAME)
+        if not line.endswith("\n"):
+            line += self.stream.readline(files.MAX_TEXT_BYTES)
+            files.check_size(len(line), _NAME)
+        return line.strip().lstrip("\ufeff")
+
+    def peek(self) -> str:
+        self.ahead.append(next(self, ""))
+        return self.ahead[-1]
+
+
+def _split(lines: _Lines) -> Iterator[Item]:
+    comments: list[str] = []  # They may state the rule of what follows.
+    count, follows_a_file = 0, False
+    for line in lines:
+        if not count and _START_OF_FILE.fullmatch(line):
+            yield Item(_NAME, _joined(chain(comments, [line], lines)))
+            return
+        if not line or line.startswith("#"):
+            comments.append(line)
+            continue
+        if _HEADER.match(line) or _is_wrapped(line, lines):
+            names = [comment[3:].strip() for comment in comments if comment.startswith("#N ")]
+            label = names[0] if names else f"pattern {count + 1}"
+            item, follows_a_file = Item(label, _joined(chain(comments, _rle(line, lines)))), True
+        elif is_cells(line) or re.fullmatch("[0-9bo]+", line):
+            item = Item(line, Text("\n".join([*filter(None, comments), line])))
+        else:
+            item = _fetched("./-" if line == "-" else line)
+            is_title = not count and _opens_a_file(lines.peek())
+            if is_title or (follows_a_file and isinstance(item.content, str)):
+                continue  # Words may stand above a file's cells, and below them.
+        yield item
+        comments, count = [], count + 1
+
+
+def _opens_a_file(line: str) -> bool:
+    return bool(_HEADER.match(line) or re.match(r"#[A-Z]|\[M2\]", line))
+
+
+def _is_wrapped(first: str, lines: _Lines) -> bool:
+    """Whether RLE with no header goes on, in full lines, to a `!`."""
+    if lines.ahead and lines.is_unwrapped:
+        return False
+    read = [first]
+    while _WRAPPED_LINE.fullmatch(read[-1]):
+        read.append(next(lines, ""))
+    lines.ahead += read[:0:-1]
+    lines.is_unwrapped = len(read) == 1 or not re.match(r"[0-9bo$]*!", read[-1])
+    return not lines.is_unwrapped
+
+
+def _rle(first: str, lines: _Lines) -> Iterator[str]:
+    """The lines up to the `!`, or to the next header."""
+    for count, line in enumerate(chain([first], lines)):
+        if count and _HEADER.match(line):
+            lines.ahead.append(line)
+            return
+        yield line
+        if "!" in line and not line.startswith("#"):
+            return
+
+
+def _joined(lines: Iterable[str]) -> Text:
+    text = io.StringIO()
+    for line in lines:
+        files.check_size(text.tell(), _NAME)
+        print(line, file=text)
+    return Text(text.getvalue())

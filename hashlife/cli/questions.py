@@ -1,0 +1,87 @@
+"""The commands that ask what patterns are. Their docstrings are their help."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import hashlife as hl
+from hashlife.analysis.identify import DEFAULT_LIMIT
+from hashlife.cli import arguments as arg
+from hashlife.cli.batch import Facts, ask
+
+
+def identify(
+    sources: arg.Sources = None,
+    details: Annotated[
+        bool,
+        typer.Option("--details", help="Also measure heat, volatility, symmetry and rule range."),
+    ] = False,
+    limit: arg.Limit = None,
+    max_population: arg.MaxPopulation = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+    jobs: arg.Jobs = None,
+    scheduler: arg.Scheduler = None,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Say whether patterns are still lifes, oscillators or spaceships.
+
+    By default it looks for periods up to a million.
+
+    \b
+    Example:
+      hashlife identify lwss 'bo$2bo$3o!' --details
+    """
+    question = partial(
+        _identity, DEFAULT_LIMIT if limit is None else limit, max_population, details
+    )
+    ask(
+        question, sources, rule=rule, memory=memory, jobs=jobs, scheduler=scheduler, as_json=as_json
+    )
+
+
+def _identity(
+    limit: int, max_population: int | None, details: bool, pattern: hl.Pattern
+) -> tuple[Facts, str]:
+    found = hl.identify(pattern, limit, details=details, max_population=max_population)
+    return asdict(found), str(found)
+
+
+def fate(
+    sources: arg.Sources = None,
+    limit: arg.Limit = None,
+    max_population: arg.MaxPopulation = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+    jobs: arg.Jobs = None,
+    scheduler: arg.Scheduler = None,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Find when patterns settle, and count what they leave.
+
+    By default it waits for up to a million generations.
+
+    \b
+    Example:
+      hashlife fate r-pentomino acorn
+    """
+    question = partial(_fate, DEFAULT_LIMIT if limit is None else limit, max_population)
+    ask(
+        question, sources, rule=rule, memory=memory, jobs=jobs, scheduler=scheduler, as_json=as_json
+    )
+
+
+def _fate(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[Facts, str]:
+    found = hl.fate(pattern, limit, max_population=max_population)
+    facts = _pick(found, "lifespan", "population", "census", "names")
+    facts["ships"] = [
+        _pick(ship, "apgcode", "name", "direction", "speed", "position", "phase")
+        for ship in found.ships
+    ]
+    return facts | _pick(found, "searched"), str(found)
+
+
+def _pick(result: object, *keys: str) -> Facts:
+    return {key: getattr(result, key) for key in keys}

@@ -1,0 +1,85 @@
+"""Doing the jobs of a batch in order: here, in other processes, or on a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from typing import TypeVar
+
+import hashlife as hl
+from hashlife.extras import require
+from hashlife.memory import SMALLEST_LIMIT
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_QUEUED_EACH = 64  # One slow job holds up the output, but not the other workers.
+_CONNECT_SECONDS = 10
+
+
+def in_processes(
+    work: Callable[[Job], Result], jobs: Iterable[Job], count: int
+) -> Iterator[Result]:
+    share = hl.stats().memory_limit_bytes // count
+    if share < SMALLEST_LIMIT:
+        raise hl.InputError(f"{count} processes need a --memory of {count}M or more")
+    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(share,))
+    try:
+        yield from _in_order(pool, work, jobs, count)
+    except BrokenExecutor:
+        raise hl.HashlifeError("a process was killed: lower --jobs or --memory") from None
+    finally:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        pool.shutdown()
+
+
+def _start_worker(memory_bytes: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops it.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    hl.set_memory_limit(memory_bytes)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def on_cluster(
+    work: Callable[[Job], Result], jobs: Iterable[Job], address: str
+) -> Iterator[Result]:
+    require("distributed", "cluster")
+    from distributed import Client, KilledWorker
+
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as fault:
+        raise hl.InputError(f"no Dask scheduler answers at {address}: {fault}") from None
+    with client:
+        count = max(1, sum(client.nthreads().values()))
+        try:
+            yield from _in_order(client.get_executor(pure=False), work, jobs, count)
+        except (CancelledError, ImportError, KilledWorker, RuntimeError) as fault:
+            raise hl.HashlifeError(
+                f"the cluster failed; is this hashlife installed on every worker? {fault}"
+            ) from None
+
+
+def _in_order(
+    executor: Executor, work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
+) -> Iterator[Result]:
+    """As `executor.map`, which would read all the jobs first."""
+    queued: deque[Future[Result]] = deque()
+    for job in jobs:
+        queued.append(executor.submit(work, job))
+        while queued and (queued[0].done() or len(queued) >= _QUEUED_EACH * workers):
+            yield queued.popleft().result()
+    while queued:
+        yield queued.popleft().result()

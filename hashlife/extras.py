@@ -1,0 +1,18 @@
+"""Importing what only some features need."""
+
+from importlib import import_module
+
+from hashlife.errors import HashlifeError
+
+_PACKAGES = {"cluster": "dask[distributed]", "plot": "matplotlib", "view": "textual"}
+
+
+def require(module: str, extra: str) -> None:
+    """Say how to install a module if it is missing."""
+    try:
+        import_module(module)
+    except ImportError:
+        raise HashlifeError(
+            f'this needs the {extra} extra: run `pip install "{_PACKAGES[extra]}"`, '
+            f'or `pip install ".[{extra}]"` in the checkout'
+        ) from None
