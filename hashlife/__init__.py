@@ -8,6 +8,8 @@ from hashlife import naive
 from hashlife.analysis.components import components
 from hashlife.analysis.details import Details
 from hashlife.analysis.fate import Fate, Ship, fate
+from hashlife.analysis.growth import Growth, growth
+from hashlife.analysis.history import envelope, first_change, series, stator
 from hashlife.analysis.identify import Identity, identify
 from hashlife.analysis.matching import Match, Matches, find, replace
 from hashlife.analysis.soup import soup
@@ -33,6 +35,7 @@ __all__ = [
     "Details",
     "Fate",
     "FormatError",
+    "Growth",
     "HashlifeError",
     "HashlifeWarning",
     "Identity",
@@ -49,15 +52,20 @@ __all__ = [
     "Stats",
     "__version__",
     "components",
+    "envelope",
     "fate",
     "find",
+    "first_change",
+    "growth",
     "identify",
     "naive",
     "named",
     "names",
     "read",
     "replace",
+    "series",
     "set_memory_limit",
     "soup",
+    "stator",
     "stats",
 ]

@@ -22,7 +22,7 @@ from hashlife.geometry import Box, as_box
 from hashlife.memory import STORE
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
 from hashlife.rules import LIFE, Rule
-from hashlife.rules.table import SYMMETRIES, background
+from hashlife.rules.table import SYMMETRIES, background, orientations
 
 if TYPE_CHECKING:
     import numpy
@@ -143,10 +143,12 @@ class Pattern:
     def digest(self, *, ignore_position: bool = False, ignore_orientation: bool = False) -> str:
         """64 hex digits that stand for the rule and the cells, on any machine and in any release.
 
-        Ignoring the orientation ignores the position too.
+        Ignoring the orientation ignores the position too, and only turns that the rule allows.
         """
         if ignore_orientation:
-            return min(self.transform(name).digest(ignore_position=True) for name in SYMMETRIES)
+            allowed = orientations(self._rule._table)
+            turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
+            return min(each.digest(ignore_position=True) for each in turned)
         tree = self.normalized()._tree if ignore_position else self._tree
         return digest.digest(tree, f"{self._rule}\n{tree.level}\n".encode())
 

@@ -22,11 +22,17 @@ def test_the_json_keys():
     assert run_json("identify", "lwss") == {
         **{"pattern": "lwss", "kind": "spaceship", "period": 4, "displacement": [-2, 0]},
         **{"speed": "c/2 orthogonal", "apgcode": "xq4_6frc", "name": "lightweight spaceship"},
-        **{"details": None, "searched": None},
+        **{"details": None, "searched": None, "outgrown": False},
     }
     ship = {"apgcode": "xq4_153", "name": "glider", "direction": "SE", "speed": "c/4 diagonal"}
     assert run_json("fate", "glider") == {
-        **{"pattern": "glider", "lifespan": 0, "population": 5, "searched": None},
+        **{
+            "pattern": "glider",
+            "lifespan": 0,
+            "population": 5,
+            "searched": None,
+            "outgrown": False,
+        },
         **{"census": {"xq4_153": 1}, "names": {"xq4_153": "glider"}},
         "ships": [ship | {"position": [0, 0], "phase": 2}],
     }
@@ -68,15 +74,24 @@ def test_a_dask_cluster():
             GLIDER.to_rle() + "Found long ago\n" + BLOCK.to_rle() + "3o!",
             ["xq4_153", "xs4_33", "xp2_7"],
         ),
-        ("Block\nx = 2, y = 2\n2o$\n\n2o\n", ["xs4_33"]),
+        ("A block\nx = 2, y = 2\n2o$\n\n2o\n", ["xs4_33"]),
         ("#r 0/\no!\no!", ["xs1_1", None]),
         *((GLIDER.to_text(form), ["xq4_153"]) for form in ("mc", "cells", "life105", "life106")),
+        (
+            'glider # a ship\n#Still\n"xs4_33","68"\n3o! # p2\nxp2_7 9',
+            ["xq4_153", "xs4_33", "xp2_7", "xp2_7"],
+        ),
         ("OO\nOO\n", ["xs4_33"]),
     ],
 )
 def test_standard_input_is_a_list_or_files(text, codes):
     done = command("identify", "--json", stdin=text)
     assert done.returncode == 0 and [each["apgcode"] for each in answers(done)] == codes
+
+
+def test_no_line_is_lost():
+    done = command("identify", "--json", stdin="glider\nx = 3, y = 1\n3o!\nblokc\n3o! 2o!\n")
+    assert ["error" in each for each in answers(done)] == [False, False, True, True]
 
 
 def test_files_and_text_output(tmp_path):

@@ -165,3 +165,21 @@ def test_grids():
     assert (walled.population, walled.census) == (4, None)
     with pytest.raises(hl.InputError, match="strip"):
         hl.fate(GLIDER.with_rule("B3/S23:T0,8"))
+
+
+@pytest.mark.parametrize("phase", range(16))
+def test_a_spark_belongs_to_its_ship(phase):
+    fate = hl.fate(hl.Pattern("xq16_gcbgzvgg826frc").advance(phase))
+    assert (fate.lifespan, len(fate.ships)) == (0, 1)
+
+
+def test_what_keeps_growing_is_given_up():
+    assert hl.fate(hl.Pattern("o!", "B1357/S1357")).lifespan is None
+    assert "outgrew max_population" in str(hl.fate(hl.named("max")))
+    assert hl.identify(hl.named("max")).outgrown and not hl.identify(hl.named("acorn")).outgrown
+
+
+def test_the_least_rule_keeps_a_live_background():
+    inverted = GLIDER.with_rule("B0123478/S01234678")
+    least = hl.identify(inverted, details=True).details.min_rule
+    assert hl.identify(GLIDER.with_rule(least)).period == 4

@@ -156,3 +156,14 @@ def test_the_algebra_works_on_a_gun_at_a_billion():
 def test_bad_arguments(call):
     with pytest.raises(hl.InputError):
         call()
+
+
+def test_a_digest_ignores_only_the_turns_that_the_rule_allows():
+    shape = hl.Pattern("o2$3o!", "B2/S34H")
+    assert len({shape.transform(turn).digest(ignore_orientation=True) for turn in TURNS}) == 2
+
+
+def test_matches_slice_and_pickle_on_a_grid():
+    gliders = (GLIDER | GLIDER.advance(1).shift(9, 9)).with_rule("B3/S23:P50,50")
+    matches = pickle.loads(pickle.dumps(hl.find(gliders, GLIDER, phases=True)))
+    assert [match.phase for match in matches[::-1]] == [1, 0] and matches.pattern == gliders

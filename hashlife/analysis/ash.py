@@ -8,7 +8,7 @@ those boxes ever meet again.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 from math import gcd, inf, lcm
 from typing import NamedTuple
@@ -26,6 +26,7 @@ _REACH = 2  # Cells further apart than this have no neighbour in common.
 _LARGEST_REMEMBERED = 200
 
 _Edges = tuple[int, int, int, int]  # left, top, right and bottom, all inside
+Velocity = Period  # So far in so many generations, whether or not anything repeats then.
 
 
 class Object(NamedTuple):
@@ -34,19 +35,30 @@ class Object(NamedTuple):
     code: apgcode.Code
 
 
-class _Shape:
+class Shape:
     """A periodic cluster, with its first cell at the origin."""
 
     def __init__(self, pattern: Pattern, period: Period) -> None:
-        self.period = period
-        x, y, width, height = envelope(pattern, period.generations).bounding_box or (0, 0, 0, 0)
-        _, dx, dy = period
+        self.pattern, self.period = pattern, period
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return list(self.pattern.cells())
+
+    @cached_property
+    def edges(self) -> _Edges:
+        """A box that holds it at all times, if the box moves steadily along with it."""
+        generations, dx, dy = self.period
+        x, y, width, height = envelope(self.pattern, generations).bounding_box or (0, 0, 0, 0)
         right, bottom = x + width - 1 - min(dx, 0), y + height - 1 - min(dy, 0)
-        self.edges = x - max(dx, 0), y - max(dy, 0), right, bottom
-        parts = [list(pattern.cells())]
-        if pattern.population * period.generations <= apgcode.MAX_CELLS:
-            parts = objects.split(pattern, period)
-        self.objects = [_as_object(pattern._with_cells(cells), cells, period) for cells in parts]
+        return x - max(dx, 0), y - max(dy, 0), right, bottom
+
+    @cached_property
+    def objects(self) -> list[Object]:
+        parts = [self.cells]
+        if len(self.cells) * self.period.generations <= apgcode.MAX_CELLS:
+            parts = objects.split(self.pattern, self.period)
+        return [_as_object(self.pattern._with_cells(part), part, self.period) for part in parts]
 
 
 def _as_object(part: Pattern, cells: list[Cell], whole: Period) -> Object:
@@ -55,22 +67,31 @@ def _as_object(part: Pattern, cells: list[Cell], whole: Period) -> Object:
 
 
 @lru_cache(maxsize=10_000)
-def _shape(cells: tuple[Cell, ...], rule: Rule, parity: int, window: int) -> _Shape | None:
+def _shape(cells: tuple[Cell, ...], rule: Rule, parity: int, window: int) -> Shape | None:
     pattern = Pattern.from_cells(cells, rule)._at_generation(parity)
     period = find_period(pattern._tree, rule, parity, window).period
-    return period and _Shape(pattern, period)
+    return period and Shape(pattern, period)
 
 
-class _Cluster(NamedTuple):
+class Cluster(NamedTuple):
     x: int
     y: int
-    shape: _Shape
+    shape: Shape
+
+
+def as_cluster(cells: list[Cell], whole: Pattern, window: int) -> Cluster | None:
+    """Some cells of a pattern, if on their own they repeat within `window` generations."""
+    x, y = min(cells)
+    find = _shape if len(cells) <= _LARGEST_REMEMBERED else _shape.__wrapped__
+    at_origin = tuple(sorted([(a - x, b - y) for a, b in cells]))
+    shape = find(at_origin, whole.rule, whole.generation % 2, window)
+    return Cluster(x, y, shape) if shape else None
 
 
 class _Fleet:
     """All the clusters of one velocity. Together they are periodic."""
 
-    def __init__(self, now: Pattern, velocity: Period, clusters: list[_Cluster]) -> None:
+    def __init__(self, now: Pattern, velocity: Velocity, clusters: list[Cluster]) -> None:
         self.now, self.velocity, self.clusters = now, velocity, clusters
         self.period = lcm(*(shape.period.generations for _, _, shape in clusters))
         self.boxes = [
@@ -84,10 +105,7 @@ class _Fleet:
         """How it looks `time` generations from now, but not where it is."""
         if not self.phases:
             self.phases[0] = self.now._with_cells(
-                (x + dx, y + dy)
-                for x, y, shape in self.clusters
-                for part in shape.objects
-                for dx, dy in part.cells
+                (x + dx, y + dy) for x, y, shape in self.clusters for dx, dy in shape.cells
             )
         if (time := time % self.period) not in self.phases:
             self.phases[time] = self.phases[0].advance(time)
@@ -132,22 +150,26 @@ class Ash:
         """The spans of time in which two clusters of different velocities are close."""
         for first, second in combinations(self._fleets, 2):
             (p, ax, ay), (q, bx, by) = first.velocity, second.velocity
-            closing = Period(p * q, ax * q - bx * p, ay * q - by * p)
+            closing = Velocity(p * q, ax * q - bx * p, ay * q - by * p)
             yield from _encounters(first.boxes, second.boxes, closing, since)
 
 
-def as_ash(now: Pattern, window: int) -> Ash | None:
-    """The pattern as ash, if a `window` of generations shows that it is."""
-    by_velocity: dict[Period, list[_Cluster]] = defaultdict(list)
-    paths = algebra.thicken(envelope(now, window)._tree, _REACH)
+def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
+    """The pattern a `window` of generations later, as ash, if one more window shows that it is.
+
+    The first window ties each spark to the ship that made it. The attempt is given up if the paths
+    cover more than `max_area`.
+    """
+    now, trails = before.advance(window), envelope(before, 2 * window)
+    if trails.population > max_area:
+        return None
+    by_velocity: dict[Velocity, list[Cluster]] = defaultdict(list)
+    paths = algebra.thicken(trails._tree, _REACH)
     for cells in group_cells(now._tree, paths):
-        x, y = min(cells)
-        find = _shape if len(cells) <= _LARGEST_REMEMBERED else _shape.__wrapped__
-        at_origin = tuple(sorted([(a - x, b - y) for a, b in cells]))
-        if not (shape := find(at_origin, now.rule, now.generation % 2, window)):
+        if not (cluster := as_cluster(cells, now, window)):
             return None
-        common = gcd(*shape.period)
-        by_velocity[Period(*(n // common for n in shape.period))].append(_Cluster(x, y, shape))
+        period = cluster.shape.period
+        by_velocity[Velocity(*(n // gcd(*period) for n in period))].append(cluster)
 
     fleets = [_Fleet(now, velocity, clusters) for velocity, clusters in by_velocity.items()]
     if any(fleet.period > window and any(fleet.velocity[1:]) for fleet in fleets):
@@ -157,7 +179,7 @@ def as_ash(now: Pattern, window: int) -> Ash | None:
 
 
 def _encounters(
-    moving: list[_Edges], still: list[_Edges], velocity: Period, since: int
+    moving: list[_Edges], still: list[_Edges], velocity: Velocity, since: int
 ) -> Iterator[range]:
     """The times at which a moving box is within reach of a still one, for each pair that meets."""
     first, last = since, inf

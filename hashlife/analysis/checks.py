@@ -1,10 +1,13 @@
-"""Checks on the arguments that several questions share."""
+"""What several questions share: checks on their arguments, and the limit of a search."""
 
 from operator import index
 
 from hashlife.errors import InputError
 from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern
+from hashlife.periodicity import default_max_population
+
+DEFAULT_LIMIT = 1_000_000
 
 
 def check_patterns(*patterns: object) -> None:
@@ -21,6 +24,20 @@ def as_count(value: int, what: str) -> int:
     return count
 
 
-def not_found(what: str, generations: int) -> str:
+def span(pattern: Pattern) -> int:
+    """The longer side of the bounding box."""
+    return max((pattern.bounding_box or (0, 0, 0, 0))[2:])
+
+
+def population_bound(pattern: Pattern, max_population: int | None) -> int:
+    if max_population is None:
+        return default_max_population(pattern.population)
+    return as_count(max_population, "max_population")
+
+
+def not_found(
+    what: str, generations: int, outgrown: bool = False, bound: str = "population"
+) -> str:
     """How every search says that it ran out."""
-    return f"{what} not found within {format_brief(generations)} generations"
+    text = f"{what} not found within {format_brief(generations)} generations"
+    return f"{text}; then it outgrew max_{bound}" if outgrown else text

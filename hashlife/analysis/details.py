@@ -68,6 +68,7 @@ def measure(pattern: Pattern, period: Period) -> Details:
         rotor = rotor if moves else rotor | rotor._with_tree(changed._tree)
 
     used = {c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if seen[state][c]}
+    used |= {0, EVERY_CELL} if table & 1 else {0}  # These decide what the background is.
     is_isotropic = orientations(table) == list(SYMMETRIES.values()) and not pattern.rule._grid
     stator = (pattern - rotor).population
     return Details(

@@ -5,17 +5,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from hashlife.analysis.ash import Ash, Object, as_ash
-from hashlife.analysis.checks import as_count, check_patterns, not_found
-from hashlife.analysis.identify import DEFAULT_LIMIT, speed
+from hashlife.analysis.checks import (
+    DEFAULT_LIMIT,
+    as_count,
+    check_patterns,
+    not_found,
+    population_bound,
+)
+from hashlife.analysis.identify import speed
 from hashlife.analysis.names import NAMES
-from hashlife.errors import InputError
+from hashlife.errors import InputError, LimitError
 from hashlife.pattern import Pattern
-from hashlife.periodicity import default_max_population, find_period
+from hashlife.periodicity import find_period
+
+MAX_POPULATION = 5_000_000
 
 _FIRST_AGE = 256
-_SHORT_WINDOW = 16
-_COMMON_PERIOD = 120  # Most periods divide it.
-_PATIENT_AGE = 4096
+_SHORT_WINDOW = 16  # It holds the period of all the common objects.
+_COMMON_PERIOD = 240  # Those periods divide it.
+_PATIENT_AGE = 4096  # Most soups have settled by then, so long windows are seldom needed.
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,7 @@ class Fate:
 
     `census` counts the objects then by apgcode, commonest first, and `ash` is all but the `ships`.
     If `lifespan` is None, the pattern was not seen to settle within `searched` generations.
+    If it was `outgrown`, `max_population` ended the search, and not `limit`.
     """
 
     lifespan: int | None = None
@@ -53,6 +62,7 @@ class Fate:
     ships: tuple[Ship, ...] = ()
     ash: Pattern | None = field(default=None, repr=False)
     searched: int | None = None
+    outgrown: bool = False
 
     @property
     def names(self) -> dict[str, str]:
@@ -61,7 +71,7 @@ class Fate:
 
     def __str__(self) -> str:
         if self.searched is not None:
-            return f"not settled, {not_found('lifespan', self.searched)}"
+            return f"not settled, {not_found('lifespan', self.searched, self.outgrown)}"
         text = f"lifespan {self.lifespan}, population {self.population}"
         if self.census:
             counts = (f"{count} {NAMES.get(code, code)}" for code, count in self.census.items())
@@ -84,16 +94,21 @@ def fate(
     limit = as_count(limit, "a limit")
     if (grid := pattern.rule._grid) and not (grid.width and grid.height):
         raise InputError("a fate needs the unbounded plane or a finite grid, not an infinite strip")
-    if max_population is None:
-        max_population = default_max_population(pattern.population)
+    if pattern.population > MAX_POPULATION:
+        raise LimitError(f"a fate lists every object, so it takes at most {MAX_POPULATION:,} cells")
+    most = population_bound(pattern, max_population)
 
     history = [pattern]
     last_age = limit + max(limit // 4, _FIRST_AGE)  # It takes a while for the ships to get clear.
     for age in _ages(last_age):
         history.append(pattern := pattern.advance(history[0].generation + age - pattern.generation))
-        if pattern.population > max_population:
-            return Fate(searched=min(limit, history[-2].generation - history[0].generation))
-        found = _on_a_grid(history, age) if grid else _on_the_plane(history, age, age == last_age)
+        if pattern.population > most:
+            searched = min(limit, history[-2].generation - history[0].generation)
+            return Fate(searched=searched, outgrown=searched < limit)
+        is_last = age == last_age
+        found = (
+            _on_a_grid(history, age) if grid else _on_the_plane(history, age, is_last, 10 * most)
+        )
         if found and found.lifespan is not None:
             return found if found.lifespan <= limit else Fate(searched=limit)
     return Fate(searched=limit)
@@ -107,19 +122,20 @@ def _ages(last: int) -> Iterator[int]:
     yield last
 
 
-def _on_the_plane(history: list[Pattern], age: int, is_last: bool) -> Fate | None:
+def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int) -> Fate | None:
     """Populations only say when a proof is worth trying. A long window finds long periods."""
     before, now = history[-2:]
     ash = None
     if now.population == now.advance(_COMMON_PERIOD).population:
-        ash = as_ash(now, _SHORT_WINDOW)
+        ash = as_ash(now, _SHORT_WINDOW, max_area)
     is_growing = 4 * now.population > 5 * before.population
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
-        ash = as_ash(now, age // 4)
+        ash = as_ash(now, age // 4, max_area)
     if not ash:
         return None
 
-    first = _first(history, ash.explains)
+    now = ash.now
+    first = _first([*history, now], ash.explains)
     if (clash := ash.last_clash(first.generation - now.generation)) is not None:
         after_clash = first.advance(now.generation + clash + 1 - first.generation)
         first = _first([after_clash, now], ash.explains)
@@ -137,13 +153,12 @@ def _on_a_grid(history: list[Pattern], age: int) -> Fate | None:
 
 def _first(history: list[Pattern], is_settled: Callable[[Pattern], bool]) -> Pattern:
     """By bisection, a settled generation whose predecessor is not. The last in the history is."""
-    settled = history[-1]
-    for unsettled in reversed(history[:-1]):
-        if not is_settled(unsettled):
-            break
-        settled = unsettled
+    *earlier, settled = history
+    while earlier and is_settled(earlier[-1]):
+        settled = earlier.pop()
+    unsettled = earlier[-1] if earlier else settled
     while (gap := settled.generation - unsettled.generation) > 1:
-        middle = unsettled.advance(1 << (gap - 1).bit_length() - 1)
+        middle = unsettled.advance(2 ** ((gap - 1).bit_length() - 1))
         settled, unsettled = (middle, unsettled) if is_settled(middle) else (settled, middle)
     return settled
 

@@ -1,12 +1,41 @@
-"""What happens on the way to a generation, from the marks that a layered step leaves."""
+"""What happens on the way to a generation. Every count of generations here is from now.
 
-from collections.abc import Callable
+A layered step leaves a mark on each cell that changes, at any time, as part of its memoised result.
+"""
 
-from hashlife.analysis.checks import as_count, check_patterns
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, span
+from hashlife.core import algebra
+from hashlife.errors import InputError
 from hashlife.evolution import Changes
+from hashlife.geometry import Box, as_box
+from hashlife.memory import STORE
+from hashlife.numbers import LIMIT, check_coordinates, format_brief
 from hashlife.pattern import Pattern, Progress
 
 Callback = Callable[[Progress], object] | None
+
+_SLOWEST_SIGNAL = 1000  # in generations for each cell
+
+
+def series(
+    pattern: Pattern, generations: Iterable[int], *, progress: Callback = None
+) -> Iterator[Pattern]:
+    """`pattern.advance(n)` for each n of a rising sequence, lazily. Each goes on from the last."""
+    check_patterns(pattern)
+    return _series(pattern, iter(generations), progress)
+
+
+def _series(pattern: Pattern, counts: Iterator[int], progress: Callback) -> Iterator[Pattern]:
+    done = 0
+    for value in counts:
+        if (count := as_count(value, "generations")) < done:
+            order = f"{format_brief(count)} follows {format_brief(done)}"
+            raise InputError(f"the generations of a series must rise, but {order}")
+        pattern, done = pattern.advance(count - done, progress=progress), count
+        yield pattern
 
 
 def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
@@ -14,3 +43,56 @@ def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -
     check_patterns(pattern)
     pattern._advance(as_count(generations, "generations"), progress, changes := Changes())
     return pattern | pattern._with_tree(changes.found)
+
+
+def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
+    """The cells that are alive at all of the generations from now to so many later, inclusive."""
+    check_patterns(pattern)
+    changes = Changes(pattern._tree)
+    pattern._advance(as_count(generations, "generations"), progress, changes)
+    return pattern - pattern._with_tree(changes.found)
+
+
+def first_change(
+    pattern: Pattern, region: Box | Pattern, limit: int | None = None, *, progress: Callback = None
+) -> int | None:
+    """The generations until a cell of the region first differs from now, or None within `limit`.
+
+    The region is a box, or the live cells of a pattern. The default limit is a million, or a
+    thousand for each cell of the width of pattern and region together, if that is more.
+    """
+    check_patterns(pattern)
+    mask = _as_mask(pattern, region)
+    limit = default_limit(pattern, mask) if limit is None else as_count(limit, "a limit")
+    start = pattern.generation
+    report = progress and (lambda so_far: progress(replace(so_far, target=start + limit)))
+
+    def after(count: int) -> Pattern | None:
+        """The pattern so much later, unless the region changes on the way."""
+        later = pattern._advance(count, report, changes := Changes(mask._tree))
+        return None if algebra.intersection(changes.found, mask._tree) else later
+
+    # The jumps double until one holds a change. Then they halve, to close in on it.
+    jump, is_found = 1, False
+    while mask and jump and (left := start + limit - pattern.generation):
+        jump = min(jump, 1 << left.bit_length() - 1)
+        if (later := after(jump)) is None:
+            is_found = True
+        else:
+            pattern = later
+        jump = jump // 2 if is_found else 2 * jump
+    return pattern.generation + 1 - start if is_found else None
+
+
+def default_limit(pattern: Pattern, region: Box | Pattern) -> int:
+    """Time enough for a slow signal to cross from the pattern to the region."""
+    crossing = _SLOWEST_SIGNAL * span(pattern | _as_mask(pattern, region))
+    return min(max(DEFAULT_LIMIT, crossing), LIMIT - 1 - pattern.generation)
+
+
+def _as_mask(pattern: Pattern, region: Box | Pattern) -> Pattern:
+    if isinstance(region, Pattern):
+        return pattern._with_tree(region._tree)
+    x, y, width, height = as_box(region)
+    check_coordinates(x, y, width // 2, height // 2)
+    return pattern._with_tree(algebra.rectangle(STORE, x, y, width, height))

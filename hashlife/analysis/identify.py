@@ -3,21 +3,26 @@
 from dataclasses import dataclass
 from math import gcd
 
-from hashlife.analysis.checks import as_count, check_patterns, not_found
+from hashlife.analysis.checks import (
+    DEFAULT_LIMIT,
+    as_count,
+    check_patterns,
+    not_found,
+    population_bound,
+)
 from hashlife.analysis.details import Details, measure
 from hashlife.analysis.names import NAMES
 from hashlife.formats import apgcode
 from hashlife.pattern import Pattern
 from hashlife.periodicity import Period, find_period
 
-DEFAULT_LIMIT = 1_000_000
-
 
 @dataclass(frozen=True)
 class Identity:
     """`kind` is empty, still life, oscillator, spaceship or unknown.
 
-    If it is unknown, the pattern does not come back within `searched` generations.
+    If it is unknown, the pattern does not come back within `searched` generations. If it was
+    `outgrown`, `max_population` ended the search, and not `limit`.
     """
 
     kind: str
@@ -28,10 +33,11 @@ class Identity:
     name: str | None = None
     details: Details | None = None
     searched: int | None = None
+    outgrown: bool = False
 
     def __str__(self) -> str:
         if self.searched is not None:
-            return f"unknown, {not_found('period', self.searched)}"
+            return f"unknown, {not_found('period', self.searched, self.outgrown)}"
         facts = [self.kind]
         if self.period != 1:
             facts.append(f"period {self.period}")
@@ -57,9 +63,11 @@ def identify(
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
     tree, rule, generation = pattern._tree, pattern.rule, pattern.generation
-    period, cleared = find_period(tree, rule, generation, limit, max_population)
+    period, cleared = find_period(
+        tree, rule, generation, limit, population_bound(pattern, max_population)
+    )
     if not period:
-        return Identity("unknown", searched=cleared)
+        return Identity("unknown", searched=cleared, outgrown=cleared < limit)
     generations, dx, dy = period
     kind = "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
     code = None if rule._grid else apgcode.encode(tree, rule, generation, period).text

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
 from operator import index
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from hashlife.analysis.checks import as_count, check_patterns, not_found
-from hashlife.core import algebra, queries, scan
+from hashlife.core import algebra
 from hashlife.core.store import Tree
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_brief
@@ -36,33 +36,41 @@ class _Variant(NamedTuple):
     orientation: str
     phase: int
     shape: Pattern
-    corners: Tree
+    corners: Pattern
 
 
 class Matches:
     """What `find` found: a lazy sequence of `Match`, row by row. There may be any number."""
 
     def __init__(self, pattern: Pattern, variants: list[_Variant]) -> None:
-        self._pattern = pattern
+        self._nothing = pattern - pattern
         self._variants = variants
 
     @property
     def count(self) -> int:
         """How many there are. Unlike `len`, it has no upper limit."""
-        return sum(queries.population(variant.corners) for variant in self._variants)
+        return sum(variant.corners.population for variant in self._variants)
 
     @property
     def pattern(self) -> Pattern:
         """The live cells of all the matches."""
-        cells = self._pattern - self._pattern
+        cells = self._nothing
         for variant in self._variants:
-            cells |= cells._with_tree(_stamped(variant.corners, variant.shape.normalized()))
+            cells |= _stamped(variant.corners, variant.shape.normalized())
         return cells
 
     def __iter__(self) -> Iterator[Match]:
         return merge(*map(_matches, self._variants), key=lambda match: (match.y, match.x))
 
-    def __getitem__(self, place: int) -> Match:
+    @overload
+    def __getitem__(self, place: int) -> Match: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Match]: ...
+    def __getitem__(self, place: int | slice) -> Match | list[Match]:
+        if isinstance(place, slice):
+            places = range(self.count)[place]
+            found = list(islice(self, max(places[0], places[-1]) + 1)) if places else []
+            return [found[at] for at in places]
         return next(islice(self, range(self.count)[index(place)], None))
 
     def __len__(self) -> int:
@@ -76,7 +84,7 @@ class Matches:
 
 
 def _matches(variant: _Variant) -> Iterator[Match]:
-    return (Match(x, y, variant.orientation, variant.phase) for x, y in scan.cells(variant.corners))
+    return (Match(x, y, variant.orientation, variant.phase) for x, y in variant.corners.cells())
 
 
 def find(
@@ -96,7 +104,9 @@ def find(
     halo = as_count(halo, "a halo")
     if not shape:
         raise InputError("the shape to find is empty")
-    shape = shape.with_rule(pattern.rule)
+    if orientations not in (True, False) or phases not in (True, False):
+        raise TypeError("orientations and phases are True or False")
+    shape = _on_the_plane(shape, pattern)
     variants, seen = [], set()
     for phase in range(_period(shape) if phases else 1):
         for orientation in SYMMETRIES if orientations else ["identity"]:
@@ -104,7 +114,9 @@ def find(
             if (at_origin := turned.normalized()) not in seen:
                 seen.add(at_origin)
                 if corners := _corners(pattern._tree, at_origin, halo):
-                    variants.append(_Variant(orientation, phase, turned, corners))
+                    variants.append(
+                        _Variant(orientation, phase, turned, pattern._with_tree(corners))
+                    )
     return Matches(pattern, variants)
 
 
@@ -126,9 +138,14 @@ def replace(
     result = pattern - matches.pattern
     for orientation, phase, shape, corners in matches._variants:
         x, y, _, _ = shape.bounding_box or (0, 0, 0, 0)
-        turned = new.with_rule(pattern.rule).advance(phase).transform(orientation)
-        result |= result._with_tree(_stamped(corners, turned.shift(-x, -y)))
+        turned = _on_the_plane(new, pattern).advance(phase).transform(orientation)
+        result |= _stamped(corners, turned.shift(-x, -y))
     return result
+
+
+def _on_the_plane(shape: Pattern, pattern: Pattern) -> Pattern:
+    """Under a pattern's rule, without its grid."""
+    return shape.with_rule(str(pattern.rule).partition(":")[0])
 
 
 def _period(shape: Pattern) -> int:
@@ -152,12 +169,12 @@ def _corners(tree: Tree, shape: Pattern, halo: int) -> Tree:
     return algebra.shift(candidates, -x, -y)
 
 
-def _stamped(corners: Tree, shape: Pattern) -> Tree:
+def _stamped(corners: Pattern, shape: Pattern) -> Pattern:
     """A copy of the shape at each corner. It loops over whichever has fewer cells."""
-    few, many = sorted([corners, _small(shape)._tree], key=queries.population)
-    stamped = Tree(corners.store)
-    for x, y in scan.cells(few):
-        stamped = algebra.union(stamped, algebra.shift(many, x, y))
+    few, many = sorted([corners, _small(shape)], key=lambda cells: cells.population)
+    stamped = corners - corners
+    for x, y in few.cells():
+        stamped |= corners._with_tree(many.shift(x, y)._tree)
     return stamped
 
 

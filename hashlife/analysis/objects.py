@@ -6,7 +6,7 @@ alone would bring to life. An object is a set of islands that needs no such help
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterable, Iterator
 
 from hashlife.analysis.components import Cell
 from hashlife.pattern import Pattern
@@ -17,73 +17,87 @@ _AROUND = [(1 - bit % 3, 1 - bit // 3, 1 << bit) for bit in range(9)]
 _MOST_TRIES = 1000
 
 # A dead cell between islands: the table that it obeys, and each island's bits of its neighbourhood.
-_Gap = tuple[int, frozenset[tuple[int, int]]]
+_Gap = tuple[int, tuple[tuple[int, int], ...]]
 
 
 class _Sets:
-    """Disjoint sets."""
+    """Disjoint sets of the numbers below a count."""
 
-    def __init__(self) -> None:
-        self.parents: dict[Hashable, Hashable] = {}
+    def __init__(self, count: int) -> None:
+        self._parents = list(range(count))
+        self.count = count
 
-    def find(self, item: Hashable) -> Hashable:
-        while (parent := self.parents.get(item, item)) != item:
-            self.parents[item] = item = self.parents.get(parent, parent)
+    def find(self, item: int) -> int:
+        """The number that stands for an item's set."""
+        parents = self._parents
+        while (parent := parents[item]) != item:
+            parents[item] = item = parents[parent]
         return item
 
-    def join(self, first: Hashable, second: Hashable) -> None:
-        self.parents[self.find(first)] = self.find(second)
+    def join(self, first: int, second: int) -> None:
+        if (first := self.find(first)) != (second := self.find(second)):
+            self._parents[first] = second
+            self.count -= 1
 
 
 def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     """The cells of each object."""
     cells = list(pattern.cells())
-    islands = _Sets()
-    crowded = list(_trace_islands(pattern, period, islands))
-    numbers = {root: n for n, root in enumerate({islands.find((0, *c)): 0 for c in cells})}
-    gaps: dict[_Gap, None] = {}
-    for table, neighbours in crowded if len(numbers) > 1 else ():
-        bits: dict[int, int] = defaultdict(int)
-        for neighbour, bit in neighbours:
-            bits[numbers[islands.find(neighbour)]] |= bit
-        if len(bits) > 1:
-            gaps[table, frozenset(bits.items())] = None
-
-    labels = _finest_labels(len(numbers), list(gaps))
+    islands = _Sets(len(cells))
+    crowded = set(_trace_islands(pattern, period, cells, islands))
+    if islands.count == 1:
+        return [cells]
+    roots = [islands.find(n) for n in range(len(cells))]
+    numbers = {root: n for n, root in enumerate(dict.fromkeys(roots))}
+    gaps = {
+        _gap(table, ((numbers[islands.find(island)], bits) for island, bits in neighbours))
+        for table, neighbours in crowded
+    }
+    labels = _finest_labels(len(numbers), sorted(gap for gap in gaps if len(gap[1]) > 1))
     objects = defaultdict(list)
-    for cell in cells:
-        objects[labels[numbers[islands.find((0, *cell))]]].append(cell)
+    for cell, root in zip(cells, roots, strict=True):
+        objects[labels[numbers[root]]].append(cell)
     return list(objects.values())
 
 
 def _trace_islands(
-    pattern: Pattern, period: Period, islands: _Sets
-) -> Iterator[tuple[int, list[tuple[Hashable, int]]]]:
-    """Join each (phase, x, y) to those it touches. Yield the dead cells with several neighbours."""
+    pattern: Pattern, period: Period, cells: list[Cell], islands: _Sets
+) -> Iterator[_Gap]:
+    """Join the cells, by number, whose futures touch. Yield the gaps between them on the way."""
     tables = [relative_table(pattern.rule._table, parity) for parity in (0, 1)]
-    now = set(pattern.cells())
-    for x, y in now:
-        islands.join((period.generations, x + period.dx, y + period.dy), (0, x, y))
-    for phase in range(period.generations):
+    now = {cell: n for n, cell in enumerate(cells)}
+    for _ in range(period.generations):
         table, pattern = tables[pattern.generation % 2], pattern.advance(1)
         later = set(pattern.cells())
-        around: dict[Cell, list[tuple[Hashable, int]]] = defaultdict(list)
-        for x, y in now:
+        touched: dict[Cell, int] = {}
+        dead: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
+        for (x, y), island in now.items():
+            island = islands.find(island)
             for dx, dy, bit in _AROUND:
-                around[x - dx, y - dy].append(((phase, x, y), bit))
-        for cell, neighbours in around.items():
-            if cell in now or cell in later:
-                for neighbour, _ in neighbours:
-                    islands.join(neighbour, (phase + (cell in later), *cell))
-            elif len(neighbours) > 1:
-                yield table, neighbours
-        now = later
+                if (cell := (x - dx, y - dy)) not in now and cell not in later:
+                    dead[cell].append((island, bit))
+                elif (other := touched.setdefault(cell, island)) != island:
+                    islands.join(island, other)
+        if islands.count == 1:
+            return
+        gaps = (_gap(table, neighbours) for neighbours in dead.values() if len(neighbours) > 1)
+        yield from (gap for gap in gaps if len(gap[1]) > 1)
+        now = {cell: touched[cell] for cell in later}
+    for n, (x, y) in enumerate(cells):
+        islands.join(n, now[x + period.dx, y + period.dy])
 
 
-def _finest_labels(count: int, gaps: list[_Gap]) -> list[Hashable]:
+def _gap(table: int, neighbours: Iterable[tuple[int, int]]) -> _Gap:
+    bits: dict[int, int] = defaultdict(int)
+    for island, bit in neighbours:
+        bits[island] |= bit
+    return table, tuple(sorted(bits.items()))
+
+
+def _finest_labels(count: int, gaps: list[_Gap]) -> list[int]:
     """An object for each island. Where one has a choice of helpers, each choice is tried."""
-    best: list[Hashable] = [0] * count
-    waiting: list[list[Hashable]] = [list(range(count))]
+    best: list[int] = [0] * count
+    waiting: list[list[int]] = [list(range(count))]
     tries = 0
     while waiting and tries < _MOST_TRIES:
         labels = waiting.pop()
@@ -97,19 +111,17 @@ def _finest_labels(count: int, gaps: list[_Gap]) -> list[Hashable]:
     return best
 
 
-def _needs(labels: list[Hashable], gaps: list[_Gap]) -> Iterator[tuple[Hashable, list[Hashable]]]:
+def _needs(labels: list[int], gaps: list[_Gap]) -> Iterator[tuple[int, list[int]]]:
     """Each object that would cause a birth on its own, and the others that are there to stop it."""
     for table, islands in gaps:
-        bits: dict[Hashable, int] = defaultdict(int)
-        for island, neighbours in islands:
-            bits[labels[island]] |= neighbours
+        bits = dict(_gap(table, ((labels[island], own) for island, own in islands))[1])
         for label, neighbours in bits.items():
             if table >> neighbours & 1:
                 yield label, [other for other in bits if other != label]
 
 
-def _merged(labels: list[Hashable], pairs: list[tuple[Hashable, Hashable]]) -> list[Hashable]:
-    sets = _Sets()
+def _merged(labels: list[int], pairs: list[tuple[int, int]]) -> list[int]:
+    sets = _Sets(len(labels))
     for pair in pairs:
         sets.join(*pair)
     return [sets.find(label) for label in labels]

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import hashlife
-from hashlife.cli import commands, questions
+from hashlife.cli import commands, questions, timeline
 from hashlife.cli.output import describe, say
 from hashlife.core.kernel import kernel_name
 
@@ -23,7 +23,8 @@ app = typer.Typer(
 )
 for command in (
     *(commands.run, commands.convert, commands.patterns),
-    *(questions.identify, questions.fate),
+    *(questions.identify, questions.fate, questions.growth),
+    *(timeline.series, timeline.envelope, timeline.when),
 ):
     app.command()(command)
 

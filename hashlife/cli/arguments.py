@@ -6,13 +6,30 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from hashlife import Box, InputError
+from hashlife import Box, InputError, Pattern
 from hashlife.formats import find_format
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
-from hashlife.numbers import parse_number
+from hashlife.numbers import check_generation, format_brief, parse_number
 
 T = TypeVar("T")
+
+
+def check_span(generations: int | None, to: int | None, required: bool = False) -> None:
+    if generations is not None and to is not None:
+        raise typer.BadParameter("give -g or --to, not both")
+    if required and generations is None and to is None:
+        raise typer.BadParameter("say how far to go, with -g N or --to N")
+
+
+def count_from(pattern: Pattern, generations: int | None, to: int | None) -> int:
+    """The generations that -g or --to asks for."""
+    target = pattern.generation + (generations or 0) if to is None else to
+    check_generation(target)
+    if target < pattern.generation:
+        now = format_brief(pattern.generation)
+        raise InputError(f"the pattern is at generation {now} already, and cannot go back")
+    return target - pattern.generation
 
 
 def _as_usage(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -31,6 +48,13 @@ def _as_usage(parse: Callable[[str], T]) -> Callable[[str], T]:
 def _count(text: str) -> int:
     if (count := parse_number(text)) < 0:
         raise InputError("it cannot be negative")
+    return count
+
+
+@_as_usage
+def _positive(text: str) -> int:
+    if (count := parse_number(text)) < 1:
+        raise InputError("it must be 1 or more")
     return count
 
 
@@ -89,7 +113,7 @@ RuleText = Annotated[
 Window = Annotated[
     object | None,
     typer.Option(
-        "--window", metavar="X,Y,W,H", parser=_window, help="Keep only this box of the result."
+        "--window", metavar="X,Y,W,H", parser=_window, help="Look only at this box of cells."
     ),
 ]
 Output = Annotated[
@@ -129,6 +153,24 @@ CheckpointEvery = Annotated[
         metavar="SECONDS",
         parser=_seconds,
         help="Time between checkpoints. Default: 300.",
+    ),
+]
+Every = Annotated[
+    int | None,
+    typer.Option("--every", metavar="K", parser=_positive, help="Look at every Kth generation."),
+]
+Samples = Annotated[
+    int | None,
+    typer.Option("--samples", metavar="M", parser=_positive, help="Look at M generations in all."),
+]
+Log = Annotated[bool, typer.Option("--log", help="Space the samples in equal ratios.")]
+MaxNodes = Annotated[
+    int | None,
+    typer.Option(
+        "--max-nodes",
+        metavar="N",
+        parser=_count,
+        help="Give up on a pattern that needs more nodes. Default: 10 times its own + 50,000.",
     ),
 ]
 Limit = Annotated[

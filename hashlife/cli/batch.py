@@ -6,8 +6,8 @@ import threading
 import warnings
 from collections.abc import Callable, Generator
 from contextlib import closing
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import typer
 
@@ -20,7 +20,7 @@ Facts = dict[str, object]
 Question = Callable[[hl.Pattern], tuple[Facts, str]]  # The answer for JSON, and in words.
 
 _LONGEST_LABEL = 60
-_ONE_AT_A_TIME = threading.Lock()  # A Dask worker has threads, and warnings are caught globally.
+_CAUGHT = threading.local()  # A Dask worker has threads, which `catch_warnings` would confuse.
 
 
 class Answer(NamedTuple):
@@ -33,19 +33,36 @@ class Answer(NamedTuple):
 def answer(question: Question, rule: str | None, memory: int | None, item: Item) -> Answer:
     """Workers run this, so only plain values go in and out."""
     label, content = item
-    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", hl.HashlifeWarning)
-        try:
-            if isinstance(content, str):
-                raise hl.InputError(content)
-            if memory is not None and memory != hl.stats().memory_limit_bytes:
-                hl.set_memory_limit(memory)
-            facts, words = question(content.parse(rule))
-        except (hl.HashlifeError, MemoryError) as fault:
-            cause = describe(fault).removeprefix(f"{label}: ")
-            facts, words = {"error": cause}, f"error: {cause}"
-    doubts = dict.fromkeys(str(doubt.message).removeprefix(f"{label}: ") for doubt in caught)
+    _catch_warnings()
+    caught: list[str] = []
+    _CAUGHT.messages = caught
+    try:
+        if isinstance(content, str):
+            raise hl.InputError(content)
+        if memory is not None and memory != hl.stats().memory_limit_bytes:
+            hl.set_memory_limit(memory)
+        facts, words = question(content.parse(rule))
+    except (hl.HashlifeError, MemoryError) as fault:
+        cause = describe(fault).removeprefix(f"{label}: ")
+        facts, words = {"error": cause}, f"error: {cause}"
+    finally:
+        _CAUGHT.messages = None
+    doubts = dict.fromkeys(message.removeprefix(f"{label}: ") for message in caught)
     return Answer(label, facts, words, list(doubts))
+
+
+@cache
+def _catch_warnings() -> None:
+    show = warnings.showwarning
+
+    def catch(message: Warning | str, *details: Any, **more: Any) -> None:
+        if getattr(_CAUGHT, "messages", None) is None:
+            show(message, *details, **more)
+        else:
+            _CAUGHT.messages.append(str(message))
+
+    warnings.showwarning = catch
+    warnings.simplefilter("always", hl.HashlifeWarning)
 
 
 def ask(
@@ -78,7 +95,7 @@ def ask(
                 for doubt in doubts:
                     say(f"warning: {brief}: {doubt}")
                 if as_json:
-                    print(json.dumps({"pattern": label} | facts), flush=True)
+                    print(json.dumps({"pattern": label} | facts, default=str), flush=True)
                 elif total != 1 or "error" not in facts:
                     print(printable(f"{brief}: {words}"), flush=True)
             if "error" in facts:

@@ -8,10 +8,10 @@ import typer
 
 import hashlife as hl
 from hashlife.cli import arguments as arg
-from hashlife.cli.output import check_destination, print_table, report, save, say
+from hashlife.cli.output import check_output, deliver, print_table, save, say
 from hashlife.cli.progress import ProgressBar
 from hashlife.cli.sources import load
-from hashlife.numbers import check_generation, format_brief
+from hashlife.numbers import format_brief
 
 _CHECKPOINT_SECONDS = 300.0
 
@@ -36,38 +36,20 @@ def run(
     Example:
       hashlife run gosper-gun -g 1e9 -o far.mc
     """
-    if generations is not None and to is not None:
-        raise typer.BadParameter("give -g or --to, not both")
+    arg.check_span(generations, to)
     if checkpoint_every is not None and checkpoint is None:
         raise typer.BadParameter("--checkpoint-every needs --checkpoint FILE")
     if checkpoint == "-" or (checkpoint and output and realpath(checkpoint) == realpath(output)):
         raise typer.BadParameter("--checkpoint needs a file of its own")
-    if format is not None and output is None:
-        raise typer.BadParameter("--format needs -o FILE, or -o - for standard output")
-    if output == "-" and (as_json or stats):
-        raise typer.BadParameter("with -o -, standard output has no room for --json or --stats")
-    if output is not None:
-        check_destination(output, format)
-    if memory is not None:
-        hl.set_memory_limit(memory)
-    pattern = load(source, rule)
-    target = pattern.generation + (generations or 0) if to is None else to
-    check_generation(target)
-    if target < pattern.generation:
-        now = format_brief(pattern.generation)
-        raise hl.InputError(f"the pattern is at generation {now} already, and cannot go back")
-
+    check_output(output, format, as_json or stats)
+    pattern = load(source, rule, memory)
+    target = pattern.generation + arg.count_from(pattern, generations, to)
     if checkpoint is None:
         with ProgressBar(pattern.generation) as bar:
             pattern = pattern.advance(target - pattern.generation, progress=bar)
     else:
         pattern = _run_saving(pattern, target, checkpoint, checkpoint_every or _CHECKPOINT_SECONDS)
-    if isinstance(window, hl.Box):
-        pattern = pattern.crop(window)
-    if output is not None:
-        save(pattern, output, format)
-    if output != "-":
-        report(pattern, as_json, hl.stats() if stats else None)
+    deliver(pattern, window, output, format, stats, as_json)
 
 
 def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float) -> hl.Pattern:
@@ -101,10 +83,8 @@ def convert(
     Example:
       hashlife convert gosper-gun gun.mc.gz
     """
-    check_destination(output, format)
-    if memory is not None:
-        hl.set_memory_limit(memory)
-    save(load(source, rule), output, format)
+    check_output(output, format)
+    save(load(source, rule, memory), output, format)
 
 
 def patterns(as_json: arg.AsJson = False) -> None:

@@ -1,6 +1,7 @@
 """The patterns of a batch. Standard input is a list, a pattern a line, or else whole files."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,9 @@ _NAME = "<stdin>"
 _HEADER = re.compile(r"[xX]\s*=")
 _START_OF_FILE = re.compile(  # Of any format but RLE, which has an end too.
     r"(?i:\[M2\]|#Life\s*1\.0|#MCell).*|!.*|[.O*X]++|o*+\.[.o]*+|[-+]?[0-9]++[\s,;]++[-+]?[0-9]++"
+)
+_FIRST_FIELD = re.compile(
+    r'"?(?:(?P<code>x[spq]\w++)"?(?:[\s,;].*)?|(?P<other>[^"#]++)"?\s*+(?:#.*)?)'
 )
 _WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
 
@@ -85,19 +89,23 @@ def _split(lines: _Lines) -> Iterator[Item]:
             names = [comment[3:].strip() for comment in comments if comment.startswith("#N ")]
             label = names[0] if names else f"pattern {count + 1}"
             item, follows_a_file = Item(label, _joined(chain(comments, _rle(line, lines)))), True
-        elif is_cells(line) or re.fullmatch("[0-9bo]+", line):
-            item = Item(line, Text("\n".join([*filter(None, comments), line])))
-        else:
-            item = _fetched("./-" if line == "-" else line)
-            is_title = not count and _opens_a_file(lines.peek())
-            if is_title or (follows_a_file and isinstance(item.content, str)):
+        elif isinstance((item := _one_line(line, comments)).content, str):
+            is_title = not count and _HEADER.match(lines.peek())
+            if is_title or (follows_a_file and " " in line and not re.match("[0-9bo$]++!", line)):
                 continue  # Words may stand above a file's cells, and below them.
         yield item
         comments, count = [], count + 1
 
 
-def _opens_a_file(line: str) -> bool:
-    return bool(_HEADER.match(line) or re.match(r"#[A-Z]|\[M2\]", line))
+def _one_line(line: str, comments: list[str]) -> Item:
+    """It may have quotes, a comment, or after an apgcode the other columns of a census."""
+    if not os.path.exists(line) and (cells := _FIRST_FIELD.fullmatch(line)):
+        line = cells["code"] or cells["other"].rstrip()
+    if re.search(r"!\s*+[0-9bo$]++!", line):
+        return Item(line, "give each pattern a line of its own")
+    if is_cells(line) or re.fullmatch(r"[0-9bo]++|[0-9bo$]++!.*", line):
+        return Item(line, Text("\n".join([*filter(None, comments), line])))
+    return _fetched("./-" if line == "-" else line)
 
 
 def _is_wrapped(first: str, lines: _Lines) -> bool:

@@ -4,7 +4,9 @@ import json
 import sys
 from dataclasses import asdict
 
-from hashlife import Pattern, Stats, formats
+import typer
+
+from hashlife import Box, Pattern, Stats, formats, stats
 
 
 def say(message: str) -> None:
@@ -33,17 +35,38 @@ def print_table(rows: list[tuple[str, object]]) -> None:
         print(f"{label:{width}}  {value}")
 
 
-def report(pattern: Pattern, as_json: bool, stats: Stats | None = None) -> None:
+def summary(pattern: Pattern) -> dict[str, object]:
     box = pattern.bounding_box
+    return {
+        "rule": str(pattern.rule),
+        "generation": pattern.generation,
+        "population": pattern.population,
+        "bounding_box": box and box._asdict(),
+    }
+
+
+def deliver(
+    pattern: Pattern,
+    window: object,
+    path: str | None,
+    format: str | None,
+    with_stats: bool,
+    as_json: bool,
+) -> None:
+    """Save a command's result if it was asked to, and report it."""
+    if isinstance(window, Box):
+        pattern = pattern.crop(window)
+    if path is not None:
+        save(pattern, path, format)
+    if path != "-":
+        _report(pattern, as_json, stats() if with_stats else None)
+
+
+def _report(pattern: Pattern, as_json: bool, stats: Stats | None) -> None:
     if as_json:
-        facts = {
-            "rule": str(pattern.rule),
-            "generation": pattern.generation,
-            "population": pattern.population,
-            "bounding_box": box and box._asdict(),
-        }
-        print(json.dumps(facts | ({"stats": asdict(stats)} if stats else {})))
+        print(json.dumps(summary(pattern) | ({"stats": asdict(stats)} if stats else {})))
         return
+    box = pattern.bounding_box
     rows: list[tuple[str, object]] = [
         ("rule", pattern.rule),
         ("generation", pattern.generation),
@@ -61,9 +84,13 @@ def report(pattern: Pattern, as_json: bool, stats: Stats | None = None) -> None:
     print_table(rows)
 
 
-def check_destination(path: str, format: str | None) -> None:
+def check_output(path: str | None, format: str | None, needs_stdout: bool = False) -> None:
     """Fail before the work, not after it."""
-    if path != "-":
+    if format is not None and path is None:
+        raise typer.BadParameter("--format needs -o FILE, or -o - for standard output")
+    if path == "-" and needs_stdout:
+        raise typer.BadParameter("with -o -, standard output has no room for --json or --stats")
+    if path is not None and path != "-":
         formats.check_destination(path, format)
 
 

@@ -61,7 +61,8 @@ class Tally:
         self._thread = threading.Thread(target=self._keep_drawing, daemon=True)
 
     def __enter__(self) -> Self:
-        if sys.stderr.isatty():
+        is_being_typed = self._total is None and sys.stdin.isatty()
+        if sys.stderr.isatty() and not is_being_typed:
             self._thread.start()
         return self
 

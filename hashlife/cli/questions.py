@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import hashlife as hl
-from hashlife.analysis.identify import DEFAULT_LIMIT
+from hashlife.analysis.checks import DEFAULT_LIMIT
 from hashlife.cli import arguments as arg
 from hashlife.cli.batch import Facts, ask
 
@@ -80,7 +80,37 @@ def _fate(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[
         _pick(ship, "apgcode", "name", "direction", "speed", "position", "phase")
         for ship in found.ships
     ]
-    return facts | _pick(found, "searched"), str(found)
+    return facts | _pick(found, "searched", "outgrown"), str(found)
+
+
+def growth(
+    sources: arg.Sources = None,
+    limit: arg.Limit = None,
+    max_nodes: arg.MaxNodes = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+    jobs: arg.Jobs = None,
+    scheduler: arg.Scheduler = None,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Find the exact law that populations come to follow.
+
+    By default it looks in the first million generations.
+
+    \b
+    Example:
+      hashlife growth gosper-gun puffer-train max
+    """
+    question = partial(_growth, DEFAULT_LIMIT if limit is None else limit, max_nodes)
+    ask(
+        question, sources, rule=rule, memory=memory, jobs=jobs, scheduler=scheduler, as_json=as_json
+    )
+
+
+def _growth(limit: int, max_nodes: int | None, pattern: hl.Pattern) -> tuple[Facts, str]:
+    found = hl.growth(pattern, limit, max_nodes=max_nodes)
+    keys = "degree", "period", "rate", "start", "checked", "kind", "emits", "names", "polynomials"
+    return _pick(found, *keys, "searched", "outgrown"), str(found)
 
 
 def _pick(result: object, *keys: str) -> Facts:

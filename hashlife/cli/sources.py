@@ -5,7 +5,7 @@ import re
 import sys
 from typing import NamedTuple
 
-from hashlife import InputError, Pattern, Rule, catalogue, formats
+from hashlife import InputError, Pattern, Rule, catalogue, formats, set_memory_limit
 from hashlife.formats import apgcode, files
 from hashlife.pattern import _make
 
@@ -23,7 +23,9 @@ class Text(NamedTuple):
         return _make(*formats.parse(self.text, self.name, None if rule is None else Rule(rule)))
 
 
-def load(source: str, rule: str | None) -> Pattern:
+def load(source: str, rule: str | None, memory: int | None) -> Pattern:
+    if memory is not None:
+        set_memory_limit(memory)
     return fetch(source).parse(rule)
 
 

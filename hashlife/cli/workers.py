@@ -1,4 +1,4 @@
-"""Doing the jobs of a batch in order: here, in other processes, or on a Dask cluster."""
+"""Doing the jobs of a batch in order, in other processes or on a Dask cluster."""
 
 import logging
 import multiprocessing
@@ -7,10 +7,18 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from typing import TypeVar
 
 import hashlife as hl
+from hashlife.cli.output import say
 from hashlife.extras import require
 from hashlife.memory import SMALLEST_LIMIT
 
@@ -63,9 +71,15 @@ def on_cluster(
     except (OSError, ValueError) as fault:
         raise hl.InputError(f"no Dask scheduler answers at {address}: {fault}") from None
     with client:
-        count = max(1, sum(client.nthreads().values()))
+        if not (count := sum(client.nthreads().values())):
+            say("the cluster has no workers yet; waiting for some")
+
+        def check() -> None:
+            if client.status != "running":
+                raise hl.HashlifeError(f"the scheduler at {address} has gone")
+
         try:
-            yield from _in_order(client.get_executor(pure=False), work, jobs, count)
+            yield from _in_order(client.get_executor(pure=False), work, jobs, count or 1, check)
         except (CancelledError, ImportError, KilledWorker, RuntimeError) as fault:
             raise hl.HashlifeError(
                 f"the cluster failed; is this hashlife installed on every worker? {fault}"
@@ -73,13 +87,23 @@ def on_cluster(
 
 
 def _in_order(
-    executor: Executor, work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
+    executor: Executor,
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    workers: int,
+    check: Callable[[], None] = lambda: None,
 ) -> Iterator[Result]:
-    """As `executor.map`, which would read all the jobs first."""
+    """As `executor.map`, which would read all the jobs first. `check` runs during a long wait."""
     queued: deque[Future[Result]] = deque()
+
+    def take() -> Result:
+        while not wait([queued[0]], timeout=1).done:
+            check()
+        return queued.popleft().result()
+
     for job in jobs:
         queued.append(executor.submit(work, job))
         while queued and (queued[0].done() or len(queued) >= _QUEUED_EACH * workers):
-            yield queued.popleft().result()
+            yield take()
     while queued:
-        yield queued.popleft().result()
+        yield take()

@@ -84,6 +84,30 @@ def count_cells(cache: Cache, square: Id, level: cython.int) -> int64_t:
     return total
 
 
+def size(tree: Tree) -> int:
+    """The number of distinct squares that have cells."""
+    return tree.store.run(_size, tree)
+
+
+def _size(store: Store, tree: Tree) -> int:
+    return count_new(Cache(store), tree.root, tree.level)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def count_new(cache: Cache, square: Id, level: cython.int) -> int64_t:
+    key = Quad(square, 0, 0, 0)
+    if not square or cache.get(key):
+        return 0
+    cache.put(key, 1)
+    total: int64_t = 1
+    for index in range(4 if level > LEAF_LEVEL else 0):
+        total += count_new(
+            cache, quadrant(node_at(cache.store.nodes, square).quad, index), level - 1
+        )
+    return total
+
+
 def bounding_box(tree: Tree) -> tuple[int, int, int, int] | None:
     """x, y, width and height."""
     return tree.store.run(_bounding_box, tree) if tree.root else None

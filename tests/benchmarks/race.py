@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import workloads
-from runners import bgolly, command_line, library, measure, process, race
+from runners import bgolly, command_line, library, measure, process, question, race
 
 
 def heading(*columns):
@@ -160,7 +160,28 @@ def rules(options):
         )
 
 
-TABLES = {table.__name__: table for table in (heavy, commands, capped, loops, loading, rules)}
+def questions(options):
+    """Analysis. Where lifelib has a time, its answer is the same."""
+    heading("question", "hashlife s", "lifelib s", "ratio")
+    objects, count = workloads.ash_objects(options.folder)
+    for title, task, is_raced in [
+        *workloads.questions(options.folder),
+        (f"apgcodes of {count} distinct ash objects", ("apgcodes", objects), True),
+    ]:
+        engines = ("hashlife", "lifelib") if is_raced else ("hashlife",)
+        ours, *peer = race(
+            {name: question(name, *task) for name in engines}, options.rounds
+        ).values()
+        beside = (
+            (f"{peer[0].seconds:.3f}", times(peer[0].seconds / ours.seconds)) if peer else ("", "")
+        )
+        rate = f" ({task[1] / ours.seconds:.0f} a second)" if task[0] == "soups" else ""
+        row(title + rate, f"{ours.seconds:.4f}", *beside)
+
+
+TABLES = {
+    table.__name__: table for table in (heavy, commands, capped, loops, loading, rules, questions)
+}
 
 
 def pattern_option(text):

@@ -36,10 +36,16 @@ def measure(command, **environment):
 
 def library(engine, *task, megabytes=8000, **environment):
     """A runner for hashlife or lifelib, which time themselves after their imports."""
+    return _self_timed([CONTESTANT, engine, megabytes, *task], environment)
 
+
+def question(engine, *task):
+    return _self_timed([CONTESTANT.with_name("questions.py"), engine, *task], {})
+
+
+def _self_timed(arguments, environment):
     def run():
-        command = [sys.executable, CONTESTANT, engine, megabytes, *task]
-        _, peak, output = measure(command, **environment)
+        _, peak, output = measure([sys.executable, *arguments], **environment)
         seconds, answer = output.split()[-2:]
         return Result(float(seconds), peak, int(answer))
 

@@ -32,6 +32,49 @@ OTHER_RULES = [
 ]
 
 
+def questions(folder):
+    """Each title, its task, and whether lifelib can do it too."""
+    lineship, lidka, spacefiller, twinprimes = (
+        find(name, folder)
+        for name in ("adjustable-Corder-lineship", "lidka-predecessor", "spacefiller", "twinprimes")
+    )
+    bundled = Path(__file__).parents[2] / "patterns"
+    return [
+        ("period of adjustable-Corder-lineship, against `oscar`", ("period", lineship), True),
+        ("fate of acorn", ("lifespan", bundled / "acorn.rle"), False),
+        ("fate of lidka-predecessor, 29,055 generations", ("lifespan", lidka), False),
+        ("fates of 1,000 soups of 16x16", ("soups", 1000), False),
+        ("gun: population at each of 5,000 generations", ("series", 5000), True),
+        ("gun: envelope to 5,000", ("envelope", 5000), True),
+        ("gun: envelope to 10^9", ("envelope", 10**9), False),
+        ("gun: stator to 5,000", ("stator", 5000), True),
+        ("gun: stator to 10^9", ("stator", 10**9), False),
+        ("gun: first change 1,000 cells away", ("first_change", 1000), True),
+        ("gun: first change 10^12 cells away", ("first_change", 10**12), False),
+        ("growth of the gun", ("growth", bundled / "gosper-gun.rle"), False),
+        ("growth of spacefiller", ("growth", spacefiller), False),
+        ("growth of twinprimes, which has no law", ("growth", twinprimes), False),
+    ]
+
+
+def ash_objects(folder):
+    """A file of the objects that symmetric soups leave, turned and advanced, and their number."""
+    import hashlife as hl
+
+    codes = {}
+    for seed in range(3000):
+        soup = hl.soup(seed)
+        soup |= soup.transform("flip_x").shift(-(seed % 2), 0)
+        soup |= soup.transform("flip_y" if seed % 3 else "rot180")
+        codes |= hl.fate(soup, 20_000).census or {}
+    objects = (hl.Pattern(code).advance(n).transform("rcw") for n, code in enumerate(codes))
+    # lifelib gives no cells for an object that is larger than 40x40.
+    texts = [each.to_rle() for each in objects if max(each.bounding_box[2:]) <= 32]
+    path = folder / "objects.txt"
+    path.write_text("\n".join(re.sub(r"(?m)^[#x].*|\n", "", text) for text in texts))
+    return path, len(texts)
+
+
 def find(name, folder):
     """The file of a pattern in the collection, or of `soup-SIDE`, which is made in `folder`."""
     if name.startswith("soup-"):

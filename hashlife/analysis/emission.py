@@ -1,0 +1,90 @@
+"""What makes a pattern grow linearly, and what it emits.
+
+At a late time, the pattern is parted into *free* objects, which repeat on their own and are still
+there much later, and the rest, its *engine*. Some periods on, the engine is the same again, in the
+same place or not, and what it has emitted is the difference between the two censuses.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+
+from hashlife.analysis.ash import Cluster, Shape, as_cluster
+from hashlife.analysis.checks import span
+from hashlife.analysis.components import Cell, components, group_cells
+from hashlife.core import algebra
+from hashlife.pattern import Pattern
+
+MAX_POPULATION = 1_000_000
+
+# Most objects hold together at 2. Close gliders part at 1, and a Cordership needs more.
+_DISTANCES = 2, 1, 4, 8, 16, 32
+_LONGEST_PERIOD = 400
+_SHORTEST_HORIZON = 512
+_LARGEST_ENGINE = 10_000
+
+
+def classify(pattern: Pattern, start: int, period: int) -> tuple[str, dict[str, Fraction] | None]:
+    """The kind of a pattern whose population has a linear law, and its output in a generation."""
+    horizon = _SHORTEST_HORIZON + 2 * period + 4 * min(span(pattern), _LARGEST_ENGINE)
+    age = start + horizon
+    for laps in 2, 12:  # The population may repeat sooner than the engine does.
+        lag = laps * lcm(period, 2)
+        if pattern.advance(age + 2 * lag + horizon).population > MAX_POPULATION:
+            break
+        parts = [_parted(pattern.advance(age + n * lag), horizon) for n in range(3)]
+        (before, _), (census, engine), (after, next_engine) = parts
+        emitted = _gained(census, after)
+        is_steady = emitted == _gained(before, census) and emitted == +emitted
+        if is_steady and emitted and engine.population == next_engine.population:
+            ranked = sorted(emitted.items(), key=lambda item: (-item[1], item[0]))
+            rates = {code: Fraction(count, lag) for code, count in ranked}
+            if (kind := _kind(engine, next_engine, rates)) != "other" or laps > 2:
+                return kind, rates
+    return "other", None
+
+
+def _gained(before: Counter[Pattern], after: Counter[Pattern]) -> Counter[str]:
+    """The change in the count of each object. Only shapes that differ need to be split."""
+    gains: Counter[str] = Counter()
+    for shape in before | after:
+        if change := after[shape] - before[shape]:
+            cluster = as_cluster(list(shape.cells()), shape, _LONGEST_PERIOD)
+            for part in cluster.shape.objects if cluster else ():
+                gains[part.code.text] += change
+    return Counter({code: change for code, change in gains.items() if change})
+
+
+def _kind(engine: Pattern, later: Pattern, emits: dict[str, Fraction]) -> str:
+    if engine == later:
+        return "gun"
+    stays_in_part = set(components(engine, 8)) & set(components(later, 8))
+    if engine.normalized() != later.normalized() and stays_in_part:
+        return "other"
+    return "rake" if all(code.startswith(("xq", "ov_q")) for code in emits) else "puffer"
+
+
+def _parted(now: Pattern, horizon: int) -> tuple[Counter[Pattern], Pattern]:
+    """The free clusters, counted by shape, and the engine."""
+    futures = {t: set(now.advance(t).cells()) for t in (1, horizon // 3, horizon // 2 + 1, horizon)}
+    census: Counter[Pattern] = Counter()
+    for distance in _DISTANCES:
+        engine: list[Cell] = []
+        for cells in group_cells(now._tree, algebra.thicken(now._tree, distance)):
+            cluster = as_cluster(cells, now, _LONGEST_PERIOD)
+            if cluster and all(_is_in(future, cluster, t) for t, future in futures.items()):
+                census[cluster.shape.pattern] += 1
+            else:
+                engine += cells
+        now = now._with_cells(engine)
+    return census, now
+
+
+def _is_in(future: set[Cell], cluster: Cluster, time: int) -> bool:
+    return all((cluster.x + x, cluster.y + y) in future for x, y in _after(cluster.shape, time))
+
+
+@lru_cache(maxsize=1000)
+def _after(shape: Shape, time: int) -> list[Cell]:
+    return list(shape.pattern.advance(time).cells())

@@ -1,0 +1,230 @@
+"""The law of a pattern's population: a polynomial in t for each phase of a period.
+
+A pattern on the plane grows at most as t^2, so the third differences of such a law vanish at a lag
+of its period. The search samples the population at ever longer strides until they do at some lag.
+The period divides that lag, and is the least divisor for which a fit survives its checks.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import chain, count, islice, pairwise
+from operator import index
+
+from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, not_found, span
+from hashlife.analysis.emission import classify
+from hashlife.analysis.history import Callback, series
+from hashlife.analysis.names import NAMES
+from hashlife.core import queries
+from hashlife.errors import InputError
+from hashlife.numbers import LIMIT, format_brief
+from hashlife.pattern import Pattern
+
+MAX_PERIOD = 100_000
+
+Polynomial = tuple[Fraction, ...]
+Law = tuple[Polynomial, ...]
+
+# Each stride, and the samples taken at it. A stride with many factors hides them from the period.
+_STAGES = [(1, 512), (12, 3072), (5040, 3072)]
+_FEWEST_EQUATIONS = 32
+_DIFFERENCES = (1, -2, 1), (1, -3, 3, -1)
+_FAR = 10**12
+_RUN = 256  # generations in a row
+
+
+@dataclass(frozen=True)
+class Growth:
+    """From `start` generations on, the population at t is `polynomials[t % period]` at t.
+
+    Coefficients are constant term first, and `rate` is the mean of the leading ones. The law was
+    `checked` that far, and is not proved. Linear growth has a `kind` (gun, puffer, rake or other)
+    and `emits` so many of each apgcode in a generation. If `degree` is None, no law was found
+    within `searched` generations, and if it was `outgrown`, `max_nodes` ended the search.
+    """
+
+    degree: int | None = None
+    period: int | None = None
+    rate: Fraction | None = None
+    start: int | None = None
+    checked: int | None = None
+    kind: str | None = None
+    emits: dict[str, Fraction] | None = field(default=None, hash=False)
+    polynomials: Law = field(default=(), repr=False)
+    searched: int | None = None
+    outgrown: bool = False
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The common name of each object emitted that has one."""
+        return {code: NAMES[code] for code in self.emits or () if code in NAMES}
+
+    def population_at(self, t: int) -> int:
+        """What the law says of the population t generations from now."""
+        if self.start is None:
+            raise InputError(f"there is no law to ask: {self}")
+        if (t := index(t)) < self.start:
+            raise InputError(f"the law holds only from {self.start}: advance the pattern instead")
+        return int(_evaluate(self.polynomials, t))
+
+    def __str__(self) -> str:
+        if self.searched is not None:
+            return not_found("growth law", self.searched, self.outgrown, "nodes")
+        text = (
+            f"degree {self.degree}, period {self.period}, rate {self.rate}, from generation "
+            f"{self.start}; checked to {format_brief(self.checked or 0)}, not proved"
+        )
+        if self.emits:
+            rates = (f"{rate} {NAMES.get(code, code)}" for code, rate in self.emits.items())
+            return f"{text}; {self.kind}, emitting per generation {', '.join(rates)}"
+        return f"{text}; not a plain gun, puffer or rake" if self.kind else text
+
+
+def growth(
+    pattern: Pattern,
+    limit: int = DEFAULT_LIMIT,
+    *,
+    max_nodes: int | None = None,
+    progress: Callback = None,
+) -> Growth:
+    """Look for a law in the first `limit` generations, and check it far beyond them.
+
+    The search ends early if the pattern grows so irregular that it takes more than `max_nodes`,
+    by default ten times its own plus 50,000.
+    """
+    check_patterns(pattern)
+    limit = as_count(limit, "a limit")
+    if (grid := pattern.rule._grid) and grid.width and grid.height:
+        raise InputError("nothing grows for ever on a finite grid: ask for its fate instead")
+    if max_nodes is None:
+        max_nodes = 10 * queries.size(pattern._tree) + 50_000
+    search = _Search(pattern, limit, as_count(max_nodes, "max_nodes"), progress)
+    law = next(filter(None, map(search.law, search.lags())), None)
+    if not law:
+        return Growth(searched=search.limit, outgrown=search.limit < limit)
+    if law.degree != 1:
+        return law
+    kind, emits = classify(pattern, law.start or 0, len(law.polynomials))
+    return replace(law, kind=kind, emits=emits)
+
+
+class _Search:
+    """The pattern is `now` of a certain `age`, and the populations sampled so far are `seen`."""
+
+    def __init__(self, pattern: Pattern, limit: int, max_nodes: int, progress: Callback) -> None:
+        self.first = self.now = pattern
+        self.limit, self.max_nodes, self.age = limit, max_nodes, 0
+        self.seen = {0: pattern.population}
+        self.span = span(pattern)
+        end = pattern.generation + limit
+        self.report = progress and (
+            lambda at: progress(replace(at, generation=min(at.generation, end - 1), target=end))
+        )
+
+    def lags(self) -> Iterator[int]:
+        """Sample the population, and yield each lag at which it looks like a polynomial."""
+        longest, most_of_all = _STAGES[-1]
+        for stride, most in chain(_STAGES, ((longest * 360**n, most_of_all) for n in count(1))):
+            samples = [self.now.population]
+            last = min(most, (self.limit - self.age) // stride)
+            for taken in range(1, last + 1):
+                self.now = self.now.advance(stride, progress=self.report)
+                self.age += stride
+                samples.append(self.seen.setdefault(self.age, self.now.population))
+                # Until a glider has had time to cross the pattern, a law means little.
+                is_due = taken.bit_count() == 1 and self.age >= max(4 * self.span, _RUN)
+                if (is_due or taken == last) and (lag := _lag(samples)):
+                    yield lag * stride
+                if taken % 8 == 0 and queries.size(self.now._tree) > self.max_nodes:
+                    self.limit = self.age
+                    return
+            if last < most:
+                return
+
+    def law(self, lag: int) -> Growth | None:
+        """The law whose period divides a lag, if there is one."""
+        in_one_phase = self.fit([0], lag, 3)
+        if not self.holds(in_one_phase, self.far_ahead(lag)):
+            return None
+        # No phase is far larger than the one before it, so all have the same degree.
+        degree = max(n for n, coefficient in enumerate(in_one_phase[0]) if coefficient or not n)
+        far = [ahead + n**3 for n, ahead in enumerate(self.far_ahead(1))]
+        for period in (n for n in range(1, min(lag, MAX_PERIOD) + 1) if lag % n == 0):
+            if not self.holds(in_one_phase, [period, 2 * period, 5 * period]):
+                continue
+            phases = deque(self.fit(range(period), period, degree + 1))
+            phases.rotate(self.age)
+            law = tuple(phases)
+            latest = islice(reversed(self.seen.items()), 128)
+            if (
+                all(_evaluate(law, t) == population for t, population in latest)
+                and self.holds(law, range(4 * period, 4 * period + _RUN))
+                and self.holds(law, far)
+            ):
+                rate = sum(polynomial[degree] for polynomial in law) / Fraction(period)
+                return Growth(
+                    degree, period, rate, self.start(law), self.age + far[-1], None, None, law
+                )
+        return None
+
+    def far_ahead(self, unit: int) -> list[int]:
+        """Multiples of a unit, out to far past the time that it takes to cross the pattern."""
+        end = min(max(_FAR, 1000 * self.span), (LIMIT - self.now.generation) // 8)
+        times = [unit << max(2, (self.age // unit).bit_length())]
+        while times[-1] < end:
+            times.append(min(times[-1] * max(4, times[-1] // _FAR), end + -end % unit))
+        return times
+
+    def populations(self, times: Iterable[int]) -> Iterator[int]:
+        return (later.population for later in series(self.now, times, progress=self.report))
+
+    def holds(self, law: Law, times: Sequence[int]) -> bool:
+        """Whether the engine agrees with a law at these times from now."""
+        found = zip(times, self.populations(times), strict=True)
+        return all(_evaluate(law, self.age + ahead) == population for ahead, population in found)
+
+    def fit(self, offsets: Sequence[int], lag: int, terms: int) -> Law:
+        """For each offset from now, the polynomial through so many samples, a lag apart."""
+        values = list(self.populations(n * lag + at for n in range(terms) for at in offsets))
+        return tuple(_through(self.age + at, lag, values[at :: len(offsets)]) for at in offsets)
+
+    def start(self, law: Law) -> int:
+        """From the last sample that breaks the law, step on until it has held for a good while."""
+        broken = (t for t, value in reversed(self.seen.items()) if _evaluate(law, t) != value)
+        start = next(broken, 0)
+        sampled = min((t for t in self.seen if t > start), default=start)
+        for t, pattern in enumerate(series(self.first, count(start), progress=self.report), start):
+            if _evaluate(law, t) != pattern.population:
+                start = t + 1
+            elif t > max(sampled, start + min(len(law), _RUN) + _RUN):
+                break
+        return start
+
+
+def _lag(samples: list[int]) -> int | None:
+    """The least lag at which second or third differences vanish over the later half."""
+    end = len(samples)
+    for lag in range(1, end // 2):
+        for weights in _DIFFERENCES:
+            reach = lag * (len(weights) - 1)
+            first = min(end // 2, end - reach - _FEWEST_EQUATIONS)
+            if first >= 0 and not any(
+                sum(weight * samples[at + n * lag] for n, weight in enumerate(weights))
+                for at in range(first, end - reach)
+            ):
+                return lag
+    return None
+
+
+def _through(t: int, lag: int, values: list[int]) -> Polynomial:
+    """The polynomial that has up to three values at t, t + lag and t + 2 lag."""
+    slopes = [Fraction(after - before, lag) for before, after in pairwise(values)]
+    square = (slopes[1] - slopes[0]) / (2 * lag) if slopes[1:] else Fraction()
+    linear = slopes[0] - square * (2 * t + lag) if slopes else Fraction()
+    return (values[0] - t * (linear + t * square), linear, square)[: len(values)]
+
+
+def _evaluate(law: Law, t: int) -> Fraction:
+    terms = enumerate(law[t % len(law)])
+    return sum((coefficient * t**power for power, coefficient in terms), Fraction())

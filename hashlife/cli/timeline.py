@@ -1,0 +1,126 @@
+"""The commands that ask what happens on the way. Their docstrings are their help."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+import hashlife as hl
+from hashlife.analysis.checks import not_found
+from hashlife.analysis.history import default_limit
+from hashlife.analysis.sampling import spread
+from hashlife.cli import arguments as arg
+from hashlife.cli.output import check_output, deliver, summary
+from hashlife.cli.progress import ProgressBar, Tally
+from hashlife.cli.sources import load
+
+
+def series(
+    source: arg.Source,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    every: arg.Every = None,
+    samples: arg.Samples = None,
+    log: arg.Log = False,
+    window: arg.Window = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Stream the population and bounding box over time, as CSV.
+
+    \b
+    Example:
+      hashlife series gosper-gun -g 1e12 --samples 13 --log
+    """
+    arg.check_span(generations, to, required=True)
+    if every is not None and (samples is not None or log):
+        raise typer.BadParameter("give --every, or --samples and perhaps --log, but not both")
+    if log and samples is None:
+        raise typer.BadParameter("--log needs --samples M")
+    pattern = load(source, rule, memory)
+    last = arg.count_from(pattern, generations, to)
+    counts: Iterable[int] = range(0, last + 1, every or 1)
+    total = last // (every or 1) + 1
+    if samples is not None:
+        counts, total = spread(last, samples, log), min(samples, last + 1)
+    try:
+        if not as_json:
+            print("generation,population,x,y,width,height")
+        with Tally(total if total < 2**60 else None) as tally:
+            for later in hl.series(pattern, counts):
+                shown = later.crop(window) if isinstance(window, hl.Box) else later
+                with tally.counting():
+                    print(json.dumps(summary(shown)) if as_json else _row(shown), flush=True)
+    except BrokenPipeError:  # The reader has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _row(pattern: hl.Pattern) -> str:
+    box = pattern.bounding_box or ("", "", 0, 0)
+    return ",".join(map(str, [pattern.generation, pattern.population, *box]))
+
+
+def envelope(
+    source: arg.Source,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    stator: Annotated[
+        bool, typer.Option("--stator", help="Take the cells that are always alive instead.")
+    ] = False,
+    rule: arg.RuleText = None,
+    window: arg.Window = None,
+    output: arg.Output = None,
+    format: arg.OutputFormat = None,
+    memory: arg.Memory = None,
+    stats: arg.ShowStats = False,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Report the cells that are alive at any time on the way.
+
+    \b
+    Example:
+      hashlife envelope gosper-gun -g 1e9 -o trail.mc
+    """
+    arg.check_span(generations, to, required=True)
+    check_output(output, format, as_json or stats)
+    pattern = load(source, rule, memory)
+    count = arg.count_from(pattern, generations, to)
+    with ProgressBar(pattern.generation) as bar:
+        cells = (hl.stator if stator else hl.envelope)(pattern, count, progress=bar)
+    deliver(
+        cells._at_generation(pattern.generation + count), window, output, format, stats, as_json
+    )
+
+
+def when(
+    source: arg.Source,
+    window: arg.Window = None,
+    limit: arg.Limit = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+    as_json: arg.AsJson = False,
+) -> None:
+    """Find the generation at which a box of cells first changes.
+
+    By default it waits for a million generations, or a thousand for each cell of distance if that
+    is more.
+
+    \b
+    Example:
+      hashlife when gosper-gun --window 1000,950,100,100
+    """
+    if not isinstance(window, hl.Box):
+        raise typer.BadParameter("give the box to watch, as --window X,Y,W,H")
+    pattern = load(source, rule, memory)
+    limit = default_limit(pattern, window) if limit is None else limit
+    with ProgressBar(pattern.generation) as bar:
+        count = hl.first_change(pattern, window, limit, progress=bar)
+    generation = None if count is None else pattern.generation + count
+    if as_json:
+        print(json.dumps({"generation": generation, "searched": limit if count is None else None}))
+    else:
+        print(not_found("change", limit) if count is None else f"generation {generation}")
