@@ -166,7 +166,7 @@ def questions(options):
     objects, count = workloads.ash_objects(options.folder)
     for title, task, is_raced in [
         *workloads.questions(options.folder),
-        (f"apgcodes of {count} distinct ash objects", ("apgcodes", objects), True),
+        (f"apgcodes of {count} distinct ash objects and groups", ("apgcodes", objects), True),
     ]:
         engines = ("hashlife", "lifelib") if is_raced else ("hashlife",)
         ours, *peer = race(

@@ -58,18 +58,18 @@ def questions(folder):
 
 
 def ash_objects(folder):
-    """A file of the objects that symmetric soups leave, turned and advanced, and their number."""
+    """A file of the distinct objects and close groups that soups leave, and their number."""
     import hashlife as hl
 
-    codes = {}
-    for seed in range(3000):
+    objects = {}
+    for seed in range(1000):
         soup = hl.soup(seed)
-        soup |= soup.transform("flip_x").shift(-(seed % 2), 0)
-        soup |= soup.transform("flip_y" if seed % 3 else "rot180")
-        codes |= hl.fate(soup, 20_000).census or {}
-    objects = (hl.Pattern(code).advance(n).transform("rcw") for n, code in enumerate(codes))
-    # lifelib gives no cells for an object that is larger than 40x40.
-    texts = [each.to_rle() for each in objects if max(each.bounding_box[2:]) <= 32]
+        fate = hl.fate(soup | soup.transform("flip_x") if seed % 2 else soup)
+        for part in [*hl.components(fate.ash, 4), *(ship.pattern for ship in fate.ships)]:
+            # lifelib gives no cells for an object that is larger than 40x40.
+            if max(part.bounding_box[2:]) <= 32 and (code := hl.identify(part, 100).apgcode):
+                objects.setdefault(code, part)
+    texts = [each.to_rle() for each in objects.values()]
     path = folder / "objects.txt"
     path.write_text("\n".join(re.sub(r"(?m)^[#x].*|\n", "", text) for text in texts))
     return path, len(texts)
