@@ -3,6 +3,8 @@
 The names in `__all__` are public and will keep working. Every other module is private.
 """
 
+from typing import TYPE_CHECKING
+
 from hashlife import core as core  # First, to say so if the engine is not built.
 from hashlife import naive
 from hashlife.analysis.components import components
@@ -28,6 +30,23 @@ from hashlife.memory import Stats, set_memory_limit, stats
 from hashlife.pattern import Pattern, Progress, read
 from hashlife.rules import Rule
 
+if TYPE_CHECKING:
+    from hashlife.pictures.animation import animate
+    from hashlife.pictures.images import render
+else:
+
+    def __getattr__(name: str) -> object:
+        """These two need numpy and Pillow, which take longer to import than most runs take."""
+        if name not in ("animate", "render"):
+            raise AttributeError(f"module 'hashlife' has no attribute {name!r}")
+        from hashlife.pictures import animation, images
+
+        return animation.animate if name == "animate" else images.render
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
 __version__ = "0.1.0"
 
 __all__ = [
@@ -51,6 +70,7 @@ __all__ = [
     "Ship",
     "Stats",
     "__version__",
+    "animate",
     "components",
     "envelope",
     "fate",
@@ -62,6 +82,7 @@ __all__ = [
     "named",
     "names",
     "read",
+    "render",
     "replace",
     "series",
     "set_memory_limit",

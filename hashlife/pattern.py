@@ -327,6 +327,11 @@ class Pattern:
             return repr(self)
         return "\n".join(picture(self._tree, *box))
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from hashlife.pictures.images import for_notebook
+
+        return for_notebook(self)
+
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
         cells = zlib.compress(node_lines.encode(self._tree).encode())
         return _unpickle, (_PICKLE_VERSION, cells, str(self._rule), self._generation, *self._notes)

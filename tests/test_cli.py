@@ -1,11 +1,14 @@
 """The command line, run as a real process."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
+import typer
 from helpers import command, run_json
 
 import hashlife as hl
+from hashlife.cli.app import app
 from hashlife.core.kernel import available_kernels
 
 INPUTS = Path(__file__).with_name("inputs")
@@ -103,3 +106,17 @@ def test_an_apgcode_in_and_any_format_out(tmp_path):
     done = command("convert", "3o!", tmp_path / "a.txt", "--format", "cells", "--rule", "HighLife")
     assert done.stderr == "hashlife: warning: plaintext cannot hold the pattern's rule; RLE can\n"
     assert (tmp_path / "a.txt").read_text() == "!\nOOO\n"
+
+
+@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
+def test_each_help_has_an_example(name):
+    assert f"Example:\n    hashlife {name}" in command(name, "--help").stdout
+
+
+def test_a_flag_has_one_name_and_one_reading_everywhere():
+    meanings = defaultdict(set)
+    for each in typer.main.get_command(app).commands.values():
+        for option in each.params:
+            for flag in option.opts:
+                meanings[flag].add((option.name, option.metavar))
+    assert [flag for flag, found in meanings.items() if flag[0] == "-" and len(found) > 1] == []

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import hashlife
-from hashlife.cli import commands, questions, timeline
+from hashlife.cli import commands, pictures, questions, timeline
 from hashlife.cli.output import describe, say
 from hashlife.core.kernel import kernel_name
 
@@ -25,6 +25,7 @@ for command in (
     *(commands.run, commands.convert, commands.patterns),
     *(questions.identify, questions.fate, questions.growth),
     *(timeline.series, timeline.envelope, timeline.when),
+    *(pictures.show, pictures.view, pictures.render, pictures.animate, pictures.plot),
 ):
     app.command()(command)
 
@@ -57,6 +58,7 @@ def main() -> None:
     for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, stream) is None:  # It was closed.
             setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")

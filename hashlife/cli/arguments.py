@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import Annotated, TypeVar, cast
 
 import typer
 
@@ -11,8 +11,14 @@ from hashlife.formats import find_format
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
 from hashlife.numbers import check_generation, format_brief, parse_number
+from hashlife.pictures.view import Size, as_size
 
 T = TypeVar("T")
+
+
+def size_of(size: object) -> Size | None:
+    """typer would take an option of a tuple type for several words."""
+    return cast(Size | None, size)
 
 
 def check_span(generations: int | None, to: int | None, required: bool = False) -> None:
@@ -64,6 +70,17 @@ def _window(text: str) -> Box:
         case x, y, width, height:
             return as_box((x, y, width, height))
     raise InputError("give four numbers, X,Y,W,H, with no commas inside them")
+
+
+@_as_usage
+def _size(text: str) -> Size:
+    match [parse_number(side) for side in re.split("[xX\u00d7]", text.removesuffix("px"))]:
+        case [side]:
+            return as_size(side)[0]
+        case [width, height]:
+            as_size((width, height))
+            return width, height
+    raise InputError("give pixels, as in 1024 or 800x600")
 
 
 @_as_usage
@@ -120,6 +137,22 @@ Output = Annotated[
     str | None,
     typer.Option("--output", "-o", metavar="FILE", help="Save the result; - is standard output."),
 ]
+Picture = Annotated[
+    str, typer.Option("--output", "-o", metavar="FILE", help="Save the result in this file.")
+]
+PictureSize = Annotated[
+    object | None,
+    typer.Option(
+        "--size", metavar="PIXELS", parser=_size, help="The longer side, or both, as in 800x600."
+    ),
+]
+Frames = Annotated[
+    int | None, typer.Option("--frames", metavar="N", parser=_positive, help="Draw N frames.")
+]
+Step = Annotated[
+    int | None,
+    typer.Option("--step", metavar="K", parser=_positive, help="Generations between frames."),
+]
 OutputFormat = Annotated[
     str | None,
     typer.Option(
@@ -163,7 +196,7 @@ Samples = Annotated[
     int | None,
     typer.Option("--samples", metavar="M", parser=_positive, help="Look at M generations in all."),
 ]
-Log = Annotated[bool, typer.Option("--log", help="Space the samples in equal ratios.")]
+Log = Annotated[bool, typer.Option("--log", help="Use a logarithmic scale.")]
 MaxNodes = Annotated[
     int | None,
     typer.Option(

@@ -3,9 +3,9 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from hashlife import Progress
 from hashlife.cli.output import megabytes
@@ -13,6 +13,8 @@ from hashlife.numbers import format_brief
 
 if TYPE_CHECKING:
     import rich.progress
+
+T = TypeVar("T")
 
 _DELAY_SECONDS = 1.0
 _REDRAW_SECONDS = 0.2
@@ -84,6 +86,12 @@ class Tally:
             yield
             self.count += 1
 
+    def over(self, things: Iterable[T]) -> Iterator[T]:
+        """Count things that are not printed."""
+        for thing in things:
+            self.count += 1
+            yield thing
+
     def _keep_drawing(self) -> None:
         while not self._finished.wait(_REDRAW_SECONDS):
             with self._drawing:
@@ -92,7 +100,7 @@ class Tally:
                     and not self._finished.is_set()
                 ):
                     self._bar = self._bar or _new_bar(self._total)
-                    done = f"{self.count:,} done"
+                    done = f"{self.count:,} done" if self.count else "working"
                     self._bar.update(self._bar.task_ids[0], completed=self.count, description=done)
                     self._bar.start()
 

@@ -34,7 +34,7 @@ Read the modules in this order:
     cache        the memo of one walk          symmetry    turns and reflections
     audit        the invariants, for tests     layers      walls, and marks of change
     canvas, scan, node_lines, wechsler         cells and text, in and out
-    digest, neighbourhoods                     more questions about a tree
+    digest, neighbourhoods, raster             more questions about a tree
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES

@@ -122,4 +122,4 @@ def check_destination(path: StrPath, format: str | None) -> Format:
 
 
 def write(document: Document, path: StrPath, format: str | None) -> None:
-    files.write_text(path, format_text(document, check_destination(path, format)))
+    files.write_bytes(path, format_text(document, check_destination(path, format)).encode())

@@ -9,7 +9,7 @@ import zlib
 from contextlib import suppress
 from typing import IO
 
-from hashlife.errors import FormatError
+from hashlife.errors import FormatError, InputError
 
 MAX_TEXT_BYTES = 1 << 30
 GZIP_MAGIC = b"\x1f\x8b"
@@ -65,10 +65,18 @@ def check_writable(path: StrPath) -> None:
         raise PermissionError(errno.EACCES, "permission denied", os.fspath(path))
 
 
-def write_text(path: StrPath, text: str) -> None:
+def check_ending(path: StrPath, endings: tuple[str, ...]) -> str:
+    """Which of these kinds of file a name asks for, if it can be written."""
+    ending = os.path.splitext(path)[1][1:].lower()
+    if ending not in endings:
+        raise InputError(f"{path}: end the name in {' or '.join(f'.{each}' for each in endings)}")
+    check_writable(path)
+    return ending
+
+
+def write_bytes(path: StrPath, data: bytes) -> None:
     """Write a file, gzipped if its name says so. It is replaced whole or not at all."""
     check_writable(path)
-    data = text.encode()
     compress = os.fspath(path).lower().endswith(".gz")
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.

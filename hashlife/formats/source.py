@@ -54,15 +54,16 @@ class Source:
     def parse(self, grammar: str, title: str) -> list[Token]:
         """The named tokens of the text, in order."""
         try:
-            tree = _parser(grammar).parse(self.text)
+            tokens = _parser(grammar).parse(self.text).scan_values(lambda v: isinstance(v, Token))
+            return [_rule_in(token) or token for token in tokens]
         except UnexpectedInput as fault:
             if isinstance(fault, UnexpectedToken) and fault.token.type == "$END":
-                raise self.error(f"the {title} ends too early", len(self.text.rstrip())) from None
-            at = fault.pos_in_stream or 0
-            found = "end of line" if self.text[at] == "\n" else repr(self.text[at])
-            raise self.error(f"unexpected {found} in {title}", at) from None
-        tokens = tree.scan_values(lambda value: isinstance(value, Token))
-        return [_rule_in(token) or token for token in tokens]
+                cause, at = f"the {title} ends too early", len(self.text.rstrip())
+            else:
+                at = fault.pos_in_stream or 0
+                found = "end of line" if self.text[at] == "\n" else repr(self.text[at])
+                cause = f"unexpected {found} in {title}"
+        raise self.error(cause, at)  # Out here it does not hold lark's, which Dask cannot pickle.
 
     def error(self, cause: str, at: int) -> FormatError:
         """An error at an offset into the text."""

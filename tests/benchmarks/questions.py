@@ -22,7 +22,7 @@ class Hashlife:
         import hashlife
 
         self.hl, self.gun = hashlife, hashlife.read(GUN)
-        hashlife.soup(0)  # It imports numpy.
+        hashlife.render(hashlife.soup(0))  # These import numpy and Pillow.
 
     def period(self, path):
         return self.hl.identify(self.hl.read(path)).period
@@ -48,6 +48,10 @@ class Hashlife:
 
     def soups(self, count):
         return sum(self.hl.fate(self.hl.soup(seed)).lifespan for seed in range(count))
+
+    def render(self, path, count, output):
+        self.hl.render(self.hl.read(path).advance(count), output, size=(1024, 1024))
+        return 0
 
     def growth(self, path):
         return self.hl.growth(self.hl.read(path)).period or 0

@@ -39,6 +39,11 @@ def questions(folder):
         for name in ("adjustable-Corder-lineship", "lidka-predecessor", "spacefiller", "twinprimes")
     )
     bundled = Path(__file__).parents[2] / "patterns"
+    gun, galaxy, picture = (
+        bundled / "gosper-gun.rle",
+        find("metapixel-galaxy", folder),
+        folder / "a.png",
+    )
     return [
         ("period of adjustable-Corder-lineship, against `oscar`", ("period", lineship), True),
         ("fate of acorn", ("lifespan", bundled / "acorn.rle"), False),
@@ -51,9 +56,11 @@ def questions(folder):
         ("gun: stator to 10^9", ("stator", 10**9), False),
         ("gun: first change 1,000 cells away", ("first_change", 1000), True),
         ("gun: first change 10^12 cells away", ("first_change", 10**12), False),
-        ("growth of the gun", ("growth", bundled / "gosper-gun.rle"), False),
+        ("growth of the gun", ("growth", gun), False),
         ("growth of spacefiller", ("growth", spacefiller), False),
         ("growth of twinprimes, which has no law", ("growth", twinprimes), False),
+        ("1024x1024 PNG of the gun at 10^18", ("render", gun, 10**18, picture), False),
+        ("1024x1024 PNG of metapixel-galaxy", ("render", galaxy, 0, picture), False),
     ]
 
 

@@ -1,0 +1,185 @@
+"""The commands that draw. Their docstrings are their help, and each imports what it needs."""
+
+import os
+import shutil
+import sys
+from typing import Annotated
+
+import typer
+
+import hashlife as hl
+from hashlife.analysis.sampling import spread
+from hashlife.cli import arguments as arg
+from hashlife.cli.output import printable
+from hashlife.cli.progress import ProgressBar, Tally
+from hashlife.cli.sources import load
+from hashlife.extras import require
+from hashlife.formats.files import check_ending
+from hashlife.numbers import format_brief
+from hashlife.pictures.view import as_window, extent, whole_grid
+
+_MOST_SAMPLES = 1_000_000
+
+
+def _advanced(
+    source: str, generations: int | None, to: int | None, rule: str | None, memory: int | None
+) -> hl.Pattern:
+    arg.check_span(generations, to)
+    pattern = load(source, rule, memory)
+    with ProgressBar(pattern.generation) as bar:
+        return pattern.advance(arg.count_from(pattern, generations, to), progress=bar)
+
+
+def _box(window: object) -> hl.Box | None:
+    return as_window(window) if isinstance(window, hl.Box) else None
+
+
+def render(
+    source: arg.Source,
+    output: arg.Picture,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    window: arg.Window = None,
+    size: arg.PictureSize = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+) -> None:
+    """Draw a pattern in a PNG or SVG file.
+
+    \b
+    Example:
+      hashlife render gosper-gun -g 1e18 -o far.png --size 1024
+    """
+    from hashlife.pictures import images
+
+    check_ending(output, images.ENDINGS)
+    box = _box(window)
+    hl.render(
+        _advanced(source, generations, to, rule, memory), output, window=box, size=arg.size_of(size)
+    )
+
+
+def animate(
+    source: arg.Source,
+    output: arg.Picture,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    frames: arg.Frames = None,
+    step: arg.Step = None,
+    fps: Annotated[
+        float, typer.Option("--fps", metavar="N", min=0.1, max=50, help="Frames a second.")
+    ] = 10,
+    window: arg.Window = None,
+    size: arg.PictureSize = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+) -> None:
+    """Write a GIF. An oscillator or spaceship loops by default.
+
+    -g or --to gives the first frame.
+
+    \b
+    Example:
+      hashlife animate lwss -o lwss.gif
+      hashlife animate acorn --frames 100 --step 50 -o acorn.gif
+    """
+    from hashlife.pictures import animation
+
+    check_ending(output, animation.ENDINGS)
+    box = _box(window)
+    pattern = _advanced(source, generations, to, rule, memory)
+    with Tally(None):
+        hl.animate(
+            pattern, output, frames=frames, step=step, window=box, size=arg.size_of(size), fps=fps
+        )
+
+
+def show(
+    source: arg.Source,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    window: arg.Window = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+) -> None:
+    """Draw a pattern in the terminal.
+
+    \b
+    Example:
+      hashlife show gosper-gun -g 100
+    """
+    from hashlife.pictures import blocks
+
+    box = _box(window)
+    pattern = _advanced(source, generations, to, rule, memory)
+    pattern = pattern.crop(box) if box else pattern
+    columns, rows = (min(max(side, 4), 1000) for side in shutil.get_terminal_size())
+    view = blocks.fitted(box or whole_grid(pattern) or extent(pattern), columns, rows - 3)
+    if pattern:
+        print(*(line.rstrip() for line in blocks.lines(pattern, view)), sep="\n")
+    generation, population = map(format_brief, (pattern.generation, pattern.population))
+    scale = f"; {blocks.legend(view)}" if view.scale < 1 else ""
+    print(f"generation {generation}, population {population}{scale}")
+
+
+def view(
+    source: arg.Source,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+) -> None:
+    """Explore a pattern in the terminal: pan, zoom, play and save.
+
+    \b
+    Example:
+      hashlife view puffer-train
+    """
+    require("textual", "view")
+    from hashlife.cli.explorer import Explorer
+
+    if source == "-" or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise hl.InputError(
+            "view needs a terminal for its keys and its screen; try `hashlife show`"
+        )
+    arg.check_span(generations, to)
+    pattern = load(source, rule, memory)
+    Explorer(pattern, pattern.generation + arg.count_from(pattern, generations, to)).run()
+
+
+def plot(
+    source: arg.Source,
+    output: arg.Picture,
+    generations: arg.Generations = None,
+    to: arg.Target = None,
+    samples: arg.Samples = None,
+    log: arg.Log = False,
+    window: arg.Window = None,
+    rule: arg.RuleText = None,
+    memory: arg.Memory = None,
+) -> None:
+    """Plot population and box size against time, as PNG, SVG or PDF.
+
+    \b
+    Example:
+      hashlife plot max -g 1e400 --log -o growth.png
+    """
+    require("matplotlib", "plot")
+    from hashlife.pictures import plots
+
+    arg.check_span(generations, to, required=True)
+    if samples and samples > _MOST_SAMPLES:
+        raise typer.BadParameter(f"a plot takes at most {_MOST_SAMPLES:,} samples")
+    check_ending(output, plots.ENDINGS)
+    box = _box(window)
+    pattern = load(source, rule, memory)
+    last = arg.count_from(pattern, generations, to)
+    usual = min(max(64_000 // (last.bit_length() + 1), 50), 1000) + 1  # Each costs more far out.
+    counts = list(spread(last, samples or usual, log))
+    name = pattern.name or (os.path.basename(source) if os.path.isfile(source) else None)
+    title = printable(f"{name[:60]}, {pattern.rule}" if name else str(pattern.rule))
+    with Tally(len(counts)) as tally:
+        states = (
+            each.crop(box) if box else each for each in tally.over(hl.series(pattern, counts))
+        )
+        plots.plot(states, title, log, output)

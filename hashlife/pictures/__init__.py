@@ -1,0 +1,9 @@
+"""Pictures of a pattern. Private, and imported only when needed: numpy and Pillow are slow to load.
+
+view       what part of the plane a picture shows, and at what scale
+drawing    the pixels of a view
+images     PNG and SVG files, and HTML for notebooks
+animation  GIF files
+blocks     text for a terminal
+plots      population and size against time
+"""

@@ -1,0 +1,114 @@
+"""Moving pictures, as GIF."""
+
+import io
+from fractions import Fraction
+from math import ceil, floor, gcd
+from operator import index
+
+from hashlife.analysis.checks import check_patterns, not_found
+from hashlife.analysis.history import Callback, series
+from hashlife.errors import InputError, LimitError
+from hashlife.formats import files
+from hashlife.formats.files import StrPath
+from hashlife.geometry import Box
+from hashlife.numbers import check_generation, format_brief
+from hashlife.pattern import Pattern
+from hashlife.periodicity import Period, find_period
+from hashlife.pictures.drawing import densities, draw
+from hashlife.pictures.view import Size, as_window, extent, lay_out, whole_grid
+
+ENDINGS = ("gif",)
+MAX_FRAMES = 5000
+MAX_PIXELS = 1 << 30  # in all the frames together
+
+_USUAL_SIDE = 480
+_LONGEST_PERIOD = 1_000_000
+_LONGEST_LOOP = 300  # frames
+
+
+def animate(
+    pattern: Pattern,
+    path: StrPath,
+    *,
+    frames: int | None = None,
+    step: int | None = None,
+    window: Box | None = None,
+    size: Size | None = None,
+    fps: float = 10,
+    progress: Callback = None,
+) -> None:
+    """Write a GIF of so many `frames`, `step` generations apart.
+
+    Without `frames`, an oscillator or spaceship loops seamlessly over its period, and the view
+    follows a ship unless it is a `window`. `size` is as for `render`.
+    """
+    check_patterns(pattern)
+    files.check_ending(path, ENDINGS)
+    if any(count is not None and index(count) < 1 for count in (frames, step)):
+        raise InputError("frames and step must be 1 or more")
+    if not 0.1 <= fps <= 50:
+        raise InputError(f"a GIF can show from 0.1 to 50 frames a second, not {fps}")
+    window = whole_grid(pattern) if window is None else as_window(window)
+
+    if frames is None:
+        times, motion = _loop(pattern, step)
+    else:
+        times, motion = _times(index(frames), index(step or 1)), Period(1, 0, 0)
+    check_generation(pattern.generation + times[-1])
+    generations, dx, dy = Period(1, 0, 0) if window else motion
+    drifts = [(Fraction(dx * t, generations), Fraction(dy * t, generations)) for t in times]
+    states = list(series(pattern, times, progress=progress))
+    if window:
+        states = [state.crop(window) for state in states]
+    layout = lay_out(window or _around(states, drifts), bool(window), size, _USUAL_SIDE)
+    if len(times) * layout.width * layout.height > MAX_PIXELS:
+        raise LimitError(
+            "the frames have more than 2^30 pixels in all: use fewer, or a smaller size"
+        )
+
+    views = [layout.view.moved(*drift) for drift in drifts]
+    peak = max(float(densities(states[at], views[at]).max()) for at in (0, len(times) // 2, -1))
+    images = (
+        draw(state, layout._replace(view=view), peak)
+        for state, view in zip(states, views, strict=True)
+    )
+    next(images).save(
+        data := io.BytesIO(),
+        "gif",
+        save_all=True,
+        append_images=images,
+        duration=10 * round(100 / fps),
+        loop=0,
+    )
+    files.write_bytes(path, data.getvalue())
+
+
+def _times(frames: int, step: int) -> list[int]:
+    if frames > MAX_FRAMES:
+        raise LimitError(f"{format_brief(frames)} frames are past the limit of {MAX_FRAMES}")
+    return [frame * step for frame in range(frames)]
+
+
+def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
+    """The times of frames that join up. A long period is sampled."""
+    period, searched = find_period(pattern._tree, pattern.rule, pattern.generation, _LONGEST_PERIOD)
+    if not period:
+        raise InputError(f"there is no loop, {not_found('period', searched)}: give frames and step")
+    length = period.generations
+    if step is not None:
+        return _times(length // gcd(length, step), index(step)), period
+    even = (count for count in range(_LONGEST_LOOP, _LONGEST_LOOP // 3, -1) if length % count == 0)
+    frames = next(even, min(length, _LONGEST_LOOP))
+    return [frame * length // frames for frame in range(frames)], period
+
+
+def _around(states: list[Pattern], drifts: list[tuple[Fraction, Fraction]]) -> Box:
+    """The box that holds every frame, as the moving view sees it."""
+    xs: list[int] = []
+    ys: list[int] = []
+    for state, (dx, dy) in zip(states, drifts, strict=True):
+        if state or not xs:
+            x, y, width, height = extent(state)
+            xs += [floor(x - dx), ceil(x + width - dx)]
+            ys += [floor(y - dy), ceil(y + height - dy)]
+    return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))

@@ -1,0 +1,45 @@
+"""Pictures in Unicode blocks. A character is two pixels, one above the other."""
+
+from fractions import Fraction
+from math import ceil
+
+import numpy as np
+
+from hashlife.geometry import Box
+from hashlife.numbers import format_brief
+from hashlife.pattern import Pattern
+from hashlife.pictures.drawing import densities
+from hashlife.pictures.view import View
+
+_HALVES = np.array(list(" ▀▄█"))
+_SHADES = np.array(list("░▒▓█"))
+
+
+def fitted(box: Box, columns: int, rows: int) -> View:
+    """The largest view of a box that fits, up to two characters a cell."""
+    scale = min(Fraction(columns, box.width), Fraction(2 * rows, box.height))
+    if scale >= 1:
+        scale = Fraction(min(2, int(scale)))
+    return View(
+        Fraction(box.x), Fraction(box.y), scale, ceil(box.width * scale), ceil(box.height * scale)
+    )
+
+
+def lines(pattern: Pattern, view: View) -> list[str]:
+    shares = densities(pattern, view, sharp=True)
+    shares = np.pad(shares, [(0, len(shares) % 2), (0, 0)])
+    upper, lower = shares[::2], shares[1::2]
+    marks = _HALVES[(upper > 0) + 2 * (lower > 0)]
+    if view.scale < 1 and shares.any():
+        both = upper + lower
+        shades = _SHADES[np.minimum(4 * np.sqrt(both / both.max()), 3).astype(int)]
+        marks = np.where(marks == "█", shades, marks)
+    return ["".join(row) for row in marks.tolist()]
+
+
+def legend(view: View) -> str:
+    if view.scale >= 1:
+        return "every cell is shown"
+    cells = 1 / view.scale
+    amount = f"{float(cells):.2g}" if cells < 10 else format_brief(round(cells))
+    return f"a character is {amount} cells wide"

@@ -1,0 +1,108 @@
+"""The pixels of a view: crisp cells close up, and shading by density from afar."""
+
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageFilter
+
+from hashlife.core import raster
+from hashlife.pattern import Pattern
+from hashlife.pictures.view import Layout, View
+
+PAPER, GRID, INK = "#ffffff", "#dde2ea", "#14213d"
+SMALLEST_RULED_CELL = 5  # pixels
+
+Densities = NDArray[np.float32]
+
+# A picture is a byte of ink for each pixel. These are the colours along that scale.
+_RAMP = {0: PAPER, 24: GRID, 90: "#8fb3d9", 170: "#3a68a6", 255: INK}
+_GRID_INK = 24
+_PALETTE = (
+    np.stack(
+        [
+            np.interp(range(256), list(_RAMP), channel)
+            for channel in zip(*map(ImageColor.getrgb, _RAMP.values()), strict=True)
+        ],
+        axis=1,
+    )
+    .round()
+    .astype(np.uint8)
+    .tobytes()
+)
+
+_MOST_SQUARES = 1 << 24
+_FAINTEST_INK = 0.2
+
+
+def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
+    """The live share of each pixel. Unless it is `sharp`, it is smoothed a little against moiré."""
+    if view.scale >= 1:
+        x, y, across, down = view.box
+        rows, columns = (pixels // int(view.scale) for pixels in _pixels(view))
+        return _squares(pattern, 0, x, y - raster.TOP_ROW, across, down)[rows][:, columns]
+
+    # Squares of the tree, about two across a pixel if there is room, are averaged into pixels.
+    level = max(0, floor(Fraction(2, 3) / view.scale).bit_length() - 1)
+    per_pixel = 1 / view.scale / 2**level
+    while per_pixel > 1 and view.width * view.height * per_pixel**2 > _MOST_SQUARES:
+        level, per_pixel = level + 1, per_pixel / 2
+    left, top = view.x / 2**level, (view.y - raster.TOP_ROW) / 2**level
+    right, bottom = left + view.width * per_pixel, top + view.height * per_pixel
+    column, row = floor(left), floor(top)
+    squares = _squares(pattern, level, column, row, ceil(right) - column, ceil(bottom) - row)
+    part = float(left - column), float(top - row), float(right - column), float(bottom - row)
+    weights = Image.Resampling.BOX if sharp else Image.Resampling.BILINEAR
+    return np.asarray(Image.fromarray(squares).resize((view.width, view.height), weights, part))
+
+
+def _squares(
+    pattern: Pattern, level: int, column: int, row: int, across: int, down: int
+) -> Densities:
+    squares = np.empty((down, across), np.float32)
+    raster.paint(pattern._tree, squares, level, column, row)
+    return squares
+
+
+def _pixels(view: View) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+    """Each row and column of a close view, counted from the corner of its first cell."""
+    top, left = (int(at % 1 * view.scale) for at in (view.y, view.x))
+    return np.arange(top, top + view.height), np.arange(left, left + view.width)
+
+
+def draw(pattern: Pattern, layout: Layout, peak: float | None = None) -> Image.Image:
+    """`peak` is the density that gets the darkest shade: by default, the highest in view."""
+    view = layout.view
+    shares = densities(pattern, view)
+    ink = _cells(shares, view) if view.scale >= 1 else _shaded(shares, peak)
+    page = Image.new("L", (layout.width, layout.height))
+    page.paste(Image.fromarray(ink), layout.corner)
+    page.putpalette(_PALETTE)
+    return page
+
+
+def _cells(shares: Densities, view: View) -> NDArray[np.uint8]:
+    ink = (shares > 0) * np.uint8(255)
+    if view.scale >= SMALLEST_RULED_CELL:
+        rows, columns = (pixels % int(view.scale) == 0 for pixels in _pixels(view))
+        rows[[0, -1]] = columns[[0, -1]] = True
+        ink[rows], ink[:, columns] = _GRID_INK, _GRID_INK
+    return ink
+
+
+def _shaded(shares: Densities, peak: float | None) -> NDArray[np.uint8]:
+    """Ink rises with density. What is thin or alone would be lost, so it is drawn bolder."""
+    occupied = shares > 0
+    relative = np.minimum(shares / (peak or shares.max() or 1), 1)
+    ink = occupied * (_FAINTEST_INK + (1 - _FAINTEST_INK) * np.sqrt(relative))
+    crowding = _blurred(occupied, 8)
+    bold = _blurred(occupied * np.clip(1 - crowding / 0.3, 0, 1), 0.8)
+    bold *= np.interp(crowding, [0.01, 0.1], [7, 1.3])
+    return (255 * np.maximum(ink, np.minimum(bold, 0.9))).astype(np.uint8)
+
+
+def _blurred(values: NDArray[Any], radius: float) -> Densities:
+    image = Image.fromarray((values * np.float32(255)).astype(np.uint8))
+    return np.asarray(image.filter(ImageFilter.BoxBlur(radius)), np.float32) / np.float32(255)

@@ -1,0 +1,112 @@
+"""What part of the plane a picture shows, and at what scale. Positions are exact at any size."""
+
+from fractions import Fraction
+from math import floor
+from operator import index
+from typing import NamedTuple
+
+from hashlife.errors import InputError, LimitError
+from hashlife.geometry import Box, as_box
+from hashlife.numbers import check_coordinates, format_brief
+from hashlife.pattern import Pattern
+
+MAX_SIDE = 8192
+
+Size = int | tuple[int, int]
+
+_LARGEST_CELL = 24  # in pixels, unless a size is asked for
+_THINNEST = 16  # A long, thin pattern gets at least this fraction of its length across it.
+
+
+class View(NamedTuple):
+    """So many pixels from the point (x, y). `scale` is pixels a cell: whole, or less than 1."""
+
+    x: Fraction
+    y: Fraction
+    scale: Fraction
+    width: int
+    height: int
+
+    @property
+    def box(self) -> Box:
+        """The cells that it shows, if only in part."""
+        x, y = floor(self.x), floor(self.y)
+        right, bottom = self.x + self.width / self.scale, self.y + self.height / self.scale
+        return Box(x, y, -floor(-right) - x, -floor(-bottom) - y)
+
+    def moved(self, dx: Fraction, dy: Fraction) -> "View":
+        """By so many cells. Close up that is rounded to pixels, which keeps the edges crisp."""
+        if self.scale >= 1:
+            dx, dy = (floor(cells * self.scale) / self.scale for cells in (dx, dy))
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
+
+class Layout(NamedTuple):
+    """A view, in the middle of a page that may be a little larger."""
+
+    view: View
+    width: int
+    height: int
+
+    @property
+    def corner(self) -> tuple[int, int]:
+        return (self.width - self.view.width) // 2, (self.height - self.view.height) // 2
+
+
+def extent(pattern: Pattern) -> Box:
+    return pattern.bounding_box or Box(0, 0, 1, 1)
+
+
+def whole_grid(pattern: Pattern) -> Box | None:
+    """A finite grid is shown whole, if the cells are on it."""
+    grid = pattern.rule._grid
+    if grid and grid.width and grid.height and grid.holds(pattern.bounding_box):
+        return Box(grid.left, grid.top, grid.width, grid.height)
+    return None
+
+
+def as_window(window: Box) -> Box:
+    x, y, width, height = window = as_box(window)
+    check_coordinates(x, y, width // 2, height // 2)
+    if not width or not height:
+        raise InputError("a window needs a width and a height of 1 or more")
+    return window
+
+
+def as_size(size: Size) -> tuple[int, ...]:
+    sides = tuple(map(index, size)) if isinstance(size, tuple | list) else (index(size),)
+    if len(sides) not in (1, 2) or min(sides) < 1:
+        raise InputError("a size is one or two numbers of pixels, each 1 or more")
+    if max(sides) > MAX_SIDE:
+        too_many = format_brief(max(sides))
+        raise LimitError(f"a size of {too_many} pixels is past the limit of {MAX_SIDE}")
+    return sides
+
+
+def lay_out(box: Box, is_window: bool, size: Size | None, usual_side: int) -> Layout:
+    """A window is shown exactly. Any other box gets a margin, and fills the shape of the page.
+
+    One number is the page's longer side. With no size, the page is just the view.
+    """
+    sides = as_size(usual_side if size is None else size)
+    if not is_window:
+        longer = max(box.width, box.height)
+        margin = 2 * max(1 + (longer > 8), longer // 50)
+        across = (longer + margin) // _THINNEST
+        box = _resized(box, max(box.width + margin, across), max(box.height + margin, across))
+    scale = min(Fraction(sides[0], box.width), Fraction(sides[-1], box.height))
+    if scale >= 1:
+        scale = Fraction(floor(scale) if size else min(floor(scale), _LARGEST_CELL))
+    if not is_window and len(sides) == 2:
+        box = _resized(box, floor(sides[0] / scale), floor(sides[1] / scale))
+
+    width, height = (max(1, round(cells * scale)) for cells in box[2:])
+    view = View(Fraction(box.x), Fraction(box.y), scale, width, height)
+    if len(sides) == 2:
+        return Layout(view, *sides)
+    spare = sides[0] - max(width, height) if size else 0
+    return Layout(view, width + spare, height + spare)
+
+
+def _resized(box: Box, width: int, height: int) -> Box:
+    return Box(box.x - (width - box.width) // 2, box.y - (height - box.height) // 2, width, height)
