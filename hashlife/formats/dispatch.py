@@ -17,6 +17,7 @@ from hashlife.rules import LIFE, Rule
 
 # What web pages and forums leave in a paste: invisible characters, and the tags around code.
 _LITTER = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]"]
+_LITTER_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _LITTER)))
 
 
 class Format(NamedTuple):
@@ -53,10 +54,10 @@ def parse(text: str, name: str | None, rule: Rule | None) -> Document:
         raise FormatError("this is a zip archive: unpack it, and open a pattern inside", name)
     if "\0" in text:
         raise FormatError("this is not a text file; if it is UTF-16, save it as UTF-8", name)
-    for litter in _LITTER:
-        text = text.replace(litter, "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if any(litter in text for litter in _LITTER):
+        text = _LITTER_OR_COMMENT.sub(r"\1", text)
     if not text or text.isspace():
         raise FormatError("there is no pattern: it is empty", name)
 
