@@ -70,10 +70,11 @@ async def test_saving(app, pilot, folder):
         await pilot.press("s")
         app.prompt.value = str(folder / name)
         await pilot.press("enter", *more)
+        await until(lambda: "saving" not in status(app).split()[-6:])
 
     (folder / "a.rle").write_text("mine")
     await save("a.rle", "n", "enter")
-    assert (folder / "a.rle").read_text() == "mine"
+    assert (folder / "a.rle").read_text() == "mine" and "not saved" in status(app)
     await save("a.rle", "y", "enter")
     assert hl.read(folder / "a.rle") == GUN
     await save("a.png")
@@ -87,7 +88,7 @@ async def test_keys_work_during_an_endless_step(app, pilot, folder):
     await pilot.press("g", *"1e9", "enter")
     await until(lambda: "working" in status(app))
     zoom = app.plane.zoom
-    await pilot.press("minus")
+    await pilot.press("g", "escape", "minus")
     assert app.plane.zoom == zoom + 1 and app.target == 10**9
     await pilot.press("escape", "n")
     await until(lambda: app.plane.pattern.generation == 1)

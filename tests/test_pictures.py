@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import hashlife as hl
+from hashlife.analysis.sampling import for_a_plot
 from hashlife.core import raster
 from hashlife.pictures.plots import chart
 
@@ -79,6 +80,21 @@ def test_a_size_is_exact(pattern, size):
 def test_an_absurd_size_is_refused(size):
     with pytest.raises(hl.InputError, match="size"):
         hl.render(GUN, size=size)
+
+
+def test_a_padded_window_keeps_its_shape_and_shows_its_edge():
+    ink = darkness(hl.render(hl.Pattern(), window=hl.Box(0, 0, 600, 60), size=1100))
+    assert ink.shape == (110, 1100) and np.flatnonzero(ink[55]).tolist() == [250, 849]
+
+
+def test_a_scale_bar_is_as_long_as_it_says():
+    image = hl.render(GUN, window=hl.Box(0, 0, 4000, 1000), size=800, scale_bar=True)
+    assert image.size == (800, 232) and (darkness(image)[216, :220] > 200).sum() == 200  # 1,000
+
+
+def test_plot_samples_do_not_hide_an_oscillator():
+    times = for_a_plot(30_000, log=False)
+    assert {t % 30 for t in times} == set(range(30)) and times == sorted(set(times))
 
 
 def test_svg_has_the_cells_and_words_stay_text(tmp_path):
@@ -149,10 +165,10 @@ def test_show_fits_the_terminal(generations):
 
 def test_a_chart_past_the_range_of_floats():
     rows = [(0, 0, 0, 0), (10**200, 10**500, 5, 6), (2 * 10**400, 10**900, 7, 8)]
-    times, populations = chart(rows, "", log=True).axes[0].lines[0].get_data()
+    times, populations = chart(rows, "", "", log=True).axes[0].lines[0].get_data()
     assert math.isnan(populations[0]) and list(populations[1:]) == [500, 900] and times[1] == 200
-    linear = chart(rows, "", log=False).axes[1]
-    assert list(linear.lines[0].get_xdata()) == [0, 1e-199, 20] and "399" in linear.get_xlabel()
+    linear = chart(rows, "", "", log=False).axes[1]
+    assert list(linear.lines[0].get_xdata()) == [0, 1e-200, 2] and "400" in linear.get_xlabel()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Choosing generations to look at, exactly and at any size."""
 
+import random
 from collections.abc import Iterator
 from decimal import Context, Decimal
 
@@ -22,3 +23,15 @@ def spread(last: int, samples: int, log: bool) -> Iterator[int]:
             ideal = last * step // steps
         yield (count := min(max(ideal, count + 1), last - steps + step))
     yield last
+
+
+def for_a_plot(last: int, log: bool) -> list[int]:
+    """Enough for a smooth curve. Even samples are nudged, or an oscillator might seem still."""
+    if last <= 5000 and not log:
+        return list(range(last + 1))
+    steps = min(max(64_000 // (last.bit_length() + 1), 12), 1000)  # Each costs more far out.
+    times = list(spread(last, steps + 1, log))
+    if not log:
+        chance = random.Random(0)
+        times[1:-1] = [t + chance.randrange(min(last // steps, 60)) for t in times[1:-1]]
+    return times

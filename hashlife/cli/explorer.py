@@ -16,10 +16,12 @@ from textual.worker import get_current_worker
 import hashlife as hl
 from hashlife.cli.output import describe, printable
 from hashlife.core.raster import TOP_ROW
+from hashlife.formats.files import check_ending
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
 from hashlife.pictures import blocks, images
-from hashlife.pictures.view import View, extent
+from hashlife.pictures.view import View, extent, fixed_box
 
+_ENDINGS = "rle", "mc", "cells", "lif", "gz", *images.ENDINGS
 _CLOSEST = -2
 _FRAME_SECONDS = 0.05
 _PATTERNS_KEPT = 32
@@ -40,15 +42,14 @@ class Plane(Widget, can_focus=True):
     def view(self) -> View:
         width, height = max(1, self.size.width), max(1, 2 * self.size.height)
         cells = Fraction(2) ** self.zoom
-        unit = max(
-            cells, Fraction(1)
-        )  # Pixels line up with the squares of the tree, so nothing shimmers.
+        # Pixels line up with the squares of the tree, so nothing shimmers.
+        unit = max(cells, Fraction(1))
         x = (self.centre[0] - cells * width / 2) // unit * unit
         y = (self.centre[1] - cells * height / 2 - TOP_ROW) // unit * unit + TOP_ROW
         return View(Fraction(x), Fraction(y), 1 / cells, width, height)
 
     def fit(self) -> None:
-        x, y, width, height = extent(self.pattern)
+        x, y, width, height = fixed_box(self.pattern) or extent(self.pattern)
         self.centre = x + width // 2, y + height // 2
         columns, rows = max(1, self.size.width - 4), max(1, 2 * self.size.height - 4)
         half_cells = max(-(-2 * width // columns), -(-2 * height // rows))
@@ -62,7 +63,7 @@ class Explorer(App[None]):
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     Plane { height: 1fr; }
-    #status { height: 2; padding: 0 1; background: $panel; text-wrap: nowrap; }
+    #status { height: auto; max-height: 7; padding: 0 1; background: $panel; }
     Input { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -77,7 +78,7 @@ class Explorer(App[None]):
         Binding("f", "fit", "fit"),
         Binding("s", "ask_file", "save"),
         Binding("q,ctrl+c", "quit", "quit"),
-        Binding("escape", "stop", show=False),
+        Binding("escape", "escape", show=False),
         Binding("left,h", "pan(-1, 0)", show=False),
         Binding("right,l", "pan(1, 0)", show=False),
         Binding("up,k", "pan(0, -1)", show=False),
@@ -133,7 +134,7 @@ class Explorer(App[None]):
 
     def action_play(self) -> None:
         if self.is_playing:
-            self.action_stop()
+            self.stop()
         else:
             self.is_playing = True
 
@@ -141,10 +142,15 @@ class Explorer(App[None]):
         if self.is_playing and self.target is None:
             self.action_go_by(1)
 
-    def action_stop(self) -> None:
+    def action_escape(self) -> None:
+        if self.prompt.display:
+            self.close_prompt()
+        else:
+            self.stop()
+
+    def stop(self) -> None:
         self.workers.cancel_group(self, "step")
         self.is_playing, self.target = False, None
-        self.close_prompt()
         self.redraw()
 
     def action_change_step(self, change: int) -> None:
@@ -194,7 +200,7 @@ class Explorer(App[None]):
             (then or self.redraw)()
 
     def fail(self, fault: BaseException) -> None:
-        self.action_stop()
+        self.stop()
         self.redraw(f"error: {describe(fault)}")
 
     # Questions
@@ -211,8 +217,9 @@ class Explorer(App[None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.close_prompt()
         try:
-            self.on_answer(event.value.strip())
-        except (hl.HashlifeError, OSError, MemoryError) as fault:
+            if answer := event.value.strip():
+                self.on_answer(answer)
+        except hl.HashlifeError as fault:
             self.fail(fault)
 
     def action_ask_generation(self) -> None:
@@ -228,16 +235,29 @@ class Explorer(App[None]):
     def action_ask_file(self) -> None:
         self.ask("Save as: .rle or .mc for the pattern, .png or .svg for this view", self.save)
 
-    def save(self, name: str, may_replace: bool = False) -> None:
-        path = os.path.expanduser(name)
-        if os.path.isfile(path) and not may_replace:
-            self.ask(
-                "That file exists. Type y to replace it",
-                lambda reply: self.save(name, True) if reply.lower() in ("y", "yes") else None,
-            )
-            return
-        if path.lower().endswith(images.ENDINGS):
-            hl.render(self.plane.pattern, path, window=self.plane.view.box)
+    def save(self, name: str) -> None:
+        path, pattern, box = os.path.expanduser(name), self.plane.pattern, self.plane.view.box
+        self.stop()
+
+        def work() -> None:
+            note = f"saved {name}"
+            try:
+                if check_ending(path, _ENDINGS) in images.ENDINGS:
+                    hl.render(pattern, path, window=box)
+                else:
+                    pattern.write(path)
+            except (hl.HashlifeError, OSError, MemoryError) as fault:
+                note = f"not saved: {describe(fault).removeprefix(f'{path}: ')}"
+            if not get_current_worker().is_cancelled:
+                self.call_from_thread(self.redraw, note)
+
+        def start(reply: str) -> None:
+            if reply.lower() in ("y", "yes"):
+                self.redraw(f"saving {name}; quitting waits for that")
+                self.run_worker(work, thread=True)
+
+        if os.path.isfile(path):
+            self.redraw(f"not saved: {name} exists")
+            self.ask("Type y to replace it", start)
         else:
-            self.plane.pattern.write(path)
-        self.redraw(f"saved {name}")
+            start("y")

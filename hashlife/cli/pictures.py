@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import hashlife as hl
-from hashlife.analysis.sampling import spread
+from hashlife.analysis.sampling import for_a_plot, spread
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import printable
 from hashlife.cli.progress import ProgressBar, Tally
@@ -16,7 +16,7 @@ from hashlife.cli.sources import load
 from hashlife.extras import require
 from hashlife.formats.files import check_ending
 from hashlife.numbers import format_brief
-from hashlife.pictures.view import as_window, extent, whole_grid
+from hashlife.pictures.view import as_window, extent, fixed_box
 
 _MOST_SAMPLES = 1_000_000
 
@@ -31,6 +31,7 @@ def _advanced(
 
 
 def _box(window: object) -> hl.Box | None:
+    """Checked now, before any long run."""
     return as_window(window) if isinstance(window, hl.Box) else None
 
 
@@ -41,6 +42,9 @@ def render(
     to: arg.Target = None,
     window: arg.Window = None,
     size: arg.PictureSize = None,
+    scale_bar: Annotated[
+        bool, typer.Option("--scale-bar", help="Add a scale bar below the picture.")
+    ] = False,
     rule: arg.RuleText = None,
     memory: arg.Memory = None,
 ) -> None:
@@ -54,9 +58,8 @@ def render(
 
     check_ending(output, images.ENDINGS)
     box = _box(window)
-    hl.render(
-        _advanced(source, generations, to, rule, memory), output, window=box, size=arg.size_of(size)
-    )
+    pattern = _advanced(source, generations, to, rule, memory)
+    hl.render(pattern, output, window=box, size=arg.size_of(size), scale_bar=scale_bar)
 
 
 def animate(
@@ -66,9 +69,7 @@ def animate(
     to: arg.Target = None,
     frames: arg.Frames = None,
     step: arg.Step = None,
-    fps: Annotated[
-        float, typer.Option("--fps", metavar="N", min=0.1, max=50, help="Frames a second.")
-    ] = 10,
+    fps: Annotated[float, typer.Option("--fps", metavar="N", help="Frames a second.")] = 10,
     window: arg.Window = None,
     size: arg.PictureSize = None,
     rule: arg.RuleText = None,
@@ -81,7 +82,7 @@ def animate(
     \b
     Example:
       hashlife animate lwss -o lwss.gif
-      hashlife animate acorn --frames 100 --step 50 -o acorn.gif
+      hashlife animate r-pentomino --frames 200 -o r.gif
     """
     from hashlife.pictures import animation
 
@@ -114,7 +115,7 @@ def show(
     pattern = _advanced(source, generations, to, rule, memory)
     pattern = pattern.crop(box) if box else pattern
     columns, rows = (min(max(side, 4), 1000) for side in shutil.get_terminal_size())
-    view = blocks.fitted(box or whole_grid(pattern) or extent(pattern), columns, rows - 3)
+    view = blocks.fitted(fixed_box(pattern, box) or extent(pattern), columns, rows - 3)
     if pattern:
         print(*(line.rstrip() for line in blocks.lines(pattern, view)), sep="\n")
     generation, population = map(format_brief, (pattern.generation, pattern.population))
@@ -152,6 +153,7 @@ def plot(
     output: arg.Picture,
     generations: arg.Generations = None,
     to: arg.Target = None,
+    every: arg.Every = None,
     samples: arg.Samples = None,
     log: arg.Log = False,
     window: arg.Window = None,
@@ -168,18 +170,24 @@ def plot(
     from hashlife.pictures import plots
 
     arg.check_span(generations, to, required=True)
-    if samples and samples > _MOST_SAMPLES:
-        raise typer.BadParameter(f"a plot takes at most {_MOST_SAMPLES:,} samples")
+    if every and samples:
+        raise typer.BadParameter("give --every or --samples, not both")
     check_ending(output, plots.ENDINGS)
     box = _box(window)
     pattern = load(source, rule, memory)
     last = arg.count_from(pattern, generations, to)
-    usual = min(max(64_000 // (last.bit_length() + 1), 50), 1000) + 1  # Each costs more far out.
-    counts = list(spread(last, samples or usual, log))
+    if (samples or last // (every or last + 1)) > _MOST_SAMPLES:
+        raise typer.BadParameter(f"a plot takes at most {_MOST_SAMPLES:,} samples")
+    if every or samples:
+        counts = list(spread(last, samples, log) if samples else range(0, last + 1, every or 1))
+    else:
+        counts = for_a_plot(last, log)
+    notes = [f"{len(counts):,} samples"] * (len(counts) <= last)
+    notes += ["{2} x {3} cells at ({0}, {1})".format(*map(format_brief, box))] if box else []
     name = pattern.name or (os.path.basename(source) if os.path.isfile(source) else None)
     title = printable(f"{name[:60]}, {pattern.rule}" if name else str(pattern.rule))
     with Tally(len(counts)) as tally:
         states = (
             each.crop(box) if box else each for each in tally.over(hl.series(pattern, counts))
         )
-        plots.plot(states, title, log, output)
+        plots.plot(states, title, "; ".join(notes), log, output)

@@ -6,7 +6,7 @@ from math import ceil, floor, gcd
 from operator import index
 
 from hashlife.analysis.checks import check_patterns, not_found
-from hashlife.analysis.history import Callback, series
+from hashlife.analysis.history import series
 from hashlife.errors import InputError, LimitError
 from hashlife.formats import files
 from hashlife.formats.files import StrPath
@@ -15,12 +15,13 @@ from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern
 from hashlife.periodicity import Period, find_period
 from hashlife.pictures.drawing import densities, draw
-from hashlife.pictures.view import Size, as_window, extent, lay_out, whole_grid
+from hashlife.pictures.view import Size, extent, fixed_box, lay_out
 
 ENDINGS = ("gif",)
-MAX_FRAMES = 5000
-MAX_PIXELS = 1 << 30  # in all the frames together
+_MOST_FRAMES = 5000
+_MOST_PIXELS = 1 << 30  # in all the frames together
 
+_ADVICE = "give a number of frames, as in --frames 100"
 _USUAL_SIDE = 480
 _LONGEST_PERIOD = 1_000_000
 _LONGEST_LOOP = 300  # frames
@@ -35,12 +36,11 @@ def animate(
     window: Box | None = None,
     size: Size | None = None,
     fps: float = 10,
-    progress: Callback = None,
 ) -> None:
     """Write a GIF of so many `frames`, `step` generations apart.
 
     Without `frames`, an oscillator or spaceship loops seamlessly over its period, and the view
-    follows a ship unless it is a `window`. `size` is as for `render`.
+    follows a ship. `size` is as for `render`.
     """
     check_patterns(pattern)
     files.check_ending(path, ENDINGS)
@@ -48,20 +48,21 @@ def animate(
         raise InputError("frames and step must be 1 or more")
     if not 0.1 <= fps <= 50:
         raise InputError(f"a GIF can show from 0.1 to 50 frames a second, not {fps}")
-    window = whole_grid(pattern) if window is None else as_window(window)
+    window = fixed_box(pattern, window)
 
     if frames is None:
-        times, motion = _loop(pattern, step)
+        times, (length, dx, dy) = _loop(pattern, step)
+        if window and (dx or dy):
+            raise InputError(f"a ship leaves a window, so it has no loop there; {_ADVICE}")
     else:
-        times, motion = _times(index(frames), index(step or 1)), Period(1, 0, 0)
+        times, (length, dx, dy) = _times(index(frames), index(step or 1)), (1, 0, 0)
     check_generation(pattern.generation + times[-1])
-    generations, dx, dy = Period(1, 0, 0) if window else motion
-    drifts = [(Fraction(dx * t, generations), Fraction(dy * t, generations)) for t in times]
-    states = list(series(pattern, times, progress=progress))
+    drifts = [(Fraction(dx * t, length), Fraction(dy * t, length)) for t in times]
+    states = list(series(pattern, times))
     if window:
         states = [state.crop(window) for state in states]
-    layout = lay_out(window or _around(states, drifts), bool(window), size, _USUAL_SIDE)
-    if len(times) * layout.width * layout.height > MAX_PIXELS:
+    layout = lay_out(states[-1], window or _around(states, drifts), bool(window), size, _USUAL_SIDE)
+    if len(times) * layout.width * layout.height > _MOST_PIXELS:
         raise LimitError(
             "the frames have more than 2^30 pixels in all: use fewer, or a smaller size"
         )
@@ -84,8 +85,8 @@ def animate(
 
 
 def _times(frames: int, step: int) -> list[int]:
-    if frames > MAX_FRAMES:
-        raise LimitError(f"{format_brief(frames)} frames are past the limit of {MAX_FRAMES}")
+    if frames > _MOST_FRAMES:
+        raise LimitError(f"{format_brief(frames)} frames are past the limit of {_MOST_FRAMES}")
     return [frame * step for frame in range(frames)]
 
 
@@ -93,10 +94,13 @@ def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
     """The times of frames that join up. A long period is sampled."""
     period, searched = find_period(pattern._tree, pattern.rule, pattern.generation, _LONGEST_PERIOD)
     if not period:
-        raise InputError(f"there is no loop, {not_found('period', searched)}: give frames and step")
+        raise InputError(f"there is no loop, {not_found('period', searched)}; {_ADVICE}")
     length = period.generations
     if step is not None:
+        if length > 1 and step % length == 0:
+            raise InputError(f"with a step of whole periods, every frame is the same; {_ADVICE}")
         return _times(length // gcd(length, step), index(step)), period
+    # Equal steps look best, if the period has a divisor that makes enough frames.
     even = (count for count in range(_LONGEST_LOOP, _LONGEST_LOOP // 3, -1) if length % count == 0)
     frames = next(even, min(length, _LONGEST_LOOP))
     return [frame * length // frames for frame in range(frames)], period

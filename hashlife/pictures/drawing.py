@@ -1,12 +1,12 @@
 """The pixels of a view: crisp cells close up, and shading by density from afar."""
 
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, log10
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageFilter
+from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
 from hashlife.core import raster
 from hashlife.pattern import Pattern
@@ -19,7 +19,7 @@ Densities = NDArray[np.float32]
 
 # A picture is a byte of ink for each pixel. These are the colours along that scale.
 _RAMP = {0: PAPER, 24: GRID, 90: "#8fb3d9", 170: "#3a68a6", 255: INK}
-_GRID_INK = 24
+_GRID_INK, _OUTLINE_INK = 24, 60
 _PALETTE = (
     np.stack(
         [
@@ -39,7 +39,7 @@ _FAINTEST_INK = 0.2
 
 def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
     """The live share of each pixel. Unless it is `sharp`, it is smoothed a little against moiré."""
-    if view.scale >= 1:
+    if view.is_close:
         x, y, across, down = view.box
         rows, columns = (pixels // int(view.scale) for pixels in _pixels(view))
         return _squares(pattern, 0, x, y - raster.TOP_ROW, across, down)[rows][:, columns]
@@ -76,10 +76,30 @@ def draw(pattern: Pattern, layout: Layout, peak: float | None = None) -> Image.I
     """`peak` is the density that gets the darkest shade: by default, the highest in view."""
     view = layout.view
     shares = densities(pattern, view)
-    ink = _cells(shares, view) if view.scale >= 1 else _shaded(shares, peak)
+    ink = _cells(shares, view) if view.is_close else _shaded(shares, peak)
+    if layout.is_outlined and view.scale < SMALLEST_RULED_CELL:
+        for edge in ink[0], ink[-1], ink[:, 0], ink[:, -1]:
+            np.maximum(edge, _OUTLINE_INK, out=edge)
     page = Image.new("L", (layout.width, layout.height))
     page.paste(Image.fromarray(ink), layout.corner)
     page.putpalette(_PALETTE)
+    return page
+
+
+def with_scale_bar(image: Image.Image, view: View) -> Image.Image:
+    """The picture with a strip below it, which shows how long a round number of cells is."""
+    most = max(1, floor(image.width / view.scale / 3))
+    tens = int(log10(most))
+    digit = max(n for n in (1, 2, 5) if n * 10**tens <= most or n == 1)
+    label = f"{digit * 10**tens:,}" if tens < 7 else f"{digit}e{tens}"
+    unit = max(12, image.width // 50)
+    page = Image.new("RGB", (image.width, image.height + 2 * unit), PAPER)
+    page.paste(image)
+    end, y = unit + round(digit * 10**tens * view.scale), image.height + unit
+    pen = ImageDraw.Draw(page)
+    pen.rectangle((unit, y - unit // 8, end - 1, y + unit // 8), INK)
+    words = f"{label} cell{'s' * (label != '1')}"
+    pen.text((end + unit // 2, y), words, INK, ImageFont.load_default(unit), "lm")
     return page
 
 
@@ -96,11 +116,11 @@ def _shaded(shares: Densities, peak: float | None) -> NDArray[np.uint8]:
     """Ink rises with density. What is thin or alone would be lost, so it is drawn bolder."""
     occupied = shares > 0
     relative = np.minimum(shares / (peak or shares.max() or 1), 1)
-    ink = occupied * (_FAINTEST_INK + (1 - _FAINTEST_INK) * np.sqrt(relative))
+    ink = occupied * (_FAINTEST_INK + (1 - _FAINTEST_INK) * np.sqrt(relative, out=relative))
     crowding = _blurred(occupied, 8)
     bold = _blurred(occupied * np.clip(1 - crowding / 0.3, 0, 1), 0.8)
-    bold *= np.interp(crowding, [0.01, 0.1], [7, 1.3])
-    return (255 * np.maximum(ink, np.minimum(bold, 0.9))).astype(np.uint8)
+    bold *= np.clip(5 - 37 * crowding, 1.3, 5)  # A dot needs more than a line.
+    return (255 * np.maximum(ink, np.minimum(bold, 0.72))).astype(np.uint8)
 
 
 def _blurred(values: NDArray[Any], radius: float) -> Densities:

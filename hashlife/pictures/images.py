@@ -16,8 +16,8 @@ from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern
-from hashlife.pictures.drawing import GRID, INK, PAPER, SMALLEST_RULED_CELL, draw
-from hashlife.pictures.view import Layout, Size, as_window, extent, lay_out, whole_grid
+from hashlife.pictures.drawing import GRID, INK, PAPER, SMALLEST_RULED_CELL, draw, with_scale_bar
+from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
 
 ENDINGS = "png", "svg"
 
@@ -29,11 +29,16 @@ _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @overload
 def render(
-    pattern: Pattern, *, window: Box | None = ..., size: Size | None = ...
+    pattern: Pattern, *, window: Box | None = ..., size: Size | None = ..., scale_bar: bool = ...
 ) -> Image.Image: ...
 @overload
 def render(
-    pattern: Pattern, path: StrPath, *, window: Box | None = ..., size: Size | None = ...
+    pattern: Pattern,
+    path: StrPath,
+    *,
+    window: Box | None = ...,
+    size: Size | None = ...,
+    scale_bar: bool = ...,
 ) -> None: ...
 def render(
     pattern: Pattern,
@@ -41,31 +46,34 @@ def render(
     *,
     window: Box | None = None,
     size: Size | None = None,
+    scale_bar: bool = False,
 ) -> Image.Image | None:
     """Draw a pattern, or a window on it, in a .png or .svg file. With no path, return the image.
 
-    `size` is in pixels: the longer side, or (width, height).
+    `size` is in pixels: the longer side, or (width, height). A `scale_bar` goes below that.
     """
     check_patterns(pattern)
     ending = path is not None and files.check_ending(path, ENDINGS)
     pattern, layout = _framed(pattern, window, size, _USUAL_SIDE)
+    image = draw(pattern, layout).convert("RGB")
+    if scale_bar:
+        image = with_scale_bar(image, layout.view)
     if path is None:
-        return draw(pattern, layout).convert("RGB")
-    files.write_bytes(path, _svg(pattern, layout) if ending == "svg" else _png(pattern, layout))
+        return image
+    files.write_bytes(path, _svg(pattern, layout, image) if ending == "svg" else _png(image))
     return None
 
 
 def _framed(
     pattern: Pattern, window: Box | None, size: Size | None, usual_side: int
 ) -> tuple[Pattern, Layout]:
-    if window is None and not (window := whole_grid(pattern)):
-        return pattern, lay_out(extent(pattern), False, size, usual_side)
-    window = as_window(window)
-    return pattern.crop(window), lay_out(window, True, size, usual_side)
+    if box := fixed_box(pattern, window):
+        pattern = pattern.crop(box)
+    return pattern, lay_out(pattern, box or extent(pattern), bool(box), size, usual_side)
 
 
-def _png(pattern: Pattern, layout: Layout) -> bytes:
-    draw(pattern, layout).convert("RGB").save(data := io.BytesIO(), "png", compress_level=4)
+def _png(image: Image.Image) -> bytes:
+    image.save(data := io.BytesIO(), "png", compress_level=4)
     return data.getvalue()
 
 
@@ -73,9 +81,9 @@ def _data_uri(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
-def _svg(pattern: Pattern, layout: Layout) -> bytes:
+def _svg(pattern: Pattern, layout: Layout, image: Image.Image) -> bytes:
     """Cells are shapes close up. From afar, or in great numbers, they are an embedded PNG."""
-    view, width, height = layout
+    view, (width, height) = layout.view, image.size
     page = {"width": str(width), "height": str(height)}
     svg = ElementTree.Element(
         "svg", page, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}"
@@ -83,21 +91,25 @@ def _svg(pattern: Pattern, layout: Layout) -> bytes:
     for tag, text in ("title", _caption(pattern)), ("desc", "\n".join(pattern.comments)):
         if text:
             ElementTree.SubElement(svg, tag).text = _NOT_XML.sub("\ufffd", text)
-    if view.scale < 1 or pattern.population > _MOST_VECTOR_CELLS:
-        ElementTree.SubElement(svg, "image", page, href=_data_uri(_png(pattern, layout)))
+    if not view.is_close or pattern.population > _MOST_VECTOR_CELLS:
+        ElementTree.SubElement(svg, "image", page, href=_data_uri(_png(image)))
         return bytes(ElementTree.tostring(svg, "utf-8"))
 
     ElementTree.SubElement(svg, "rect", page, fill=PAPER)
+    if height > layout.height:  # The scale bar.
+        strip = image.crop((0, layout.height, width, height))
+        place = {"y": str(layout.height), "width": str(width), "height": str(strip.height)}
+        ElementTree.SubElement(svg, "image", place, href=_data_uri(_png(strip)))
     left, top, across, down = view.box
-    place = "translate({} {}) scale({})".format(*layout.corner, view.scale)
-    group = ElementTree.SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=place)
+    moved = "translate({} {}) scale({})".format(*layout.corner, view.scale)
+    group = ElementTree.SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=moved)
     runs = (
         f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in scan.runs(pattern._tree)
     )
     ElementTree.SubElement(group, "path", d="".join(runs), fill=INK)
-    if view.scale >= SMALLEST_RULED_CELL:
-        lines = [f"M{x} 0v{down}" for x in range(across + 1)]
-        lines += [f"M0 {y}h{across}" for y in range(down + 1)]
+    if (is_ruled := view.scale >= SMALLEST_RULED_CELL) or layout.is_outlined:
+        lines = [f"M{x} 0v{down}" for x in range(0, across + 1, 1 if is_ruled else across)]
+        lines += [f"M0 {y}h{across}" for y in range(0, down + 1, 1 if is_ruled else down)]
         pen = {"stroke": GRID, "stroke-width": f"{float(1 / view.scale):.4g}", "fill": "none"}
         ElementTree.SubElement(group, "path", pen, d="".join(lines))
     return bytes(ElementTree.tostring(svg, "utf-8"))
@@ -111,7 +123,7 @@ def _caption(pattern: Pattern) -> str:
 
 def for_notebook(pattern: Pattern) -> dict[str, str]:
     """The picture is inside the HTML, so it needs no network."""
-    png = _png(*_framed(pattern, None, None, _NOTEBOOK_SIDE))
+    png = _png(draw(*_framed(pattern, None, None, _NOTEBOOK_SIDE)))
     text = _caption(pattern)
     if box := pattern.bounding_box:
         text += f", {format_brief(box.width)} x {format_brief(box.height)}"

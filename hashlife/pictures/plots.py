@@ -30,43 +30,44 @@ _STYLE: dict[Any, object] = {
     "grid.color": _GREY,
     "legend.frameon": False,
     "lines.linewidth": 1.3,
+    "pdf.fonttype": 42,
     "savefig.dpi": 200,
 }
 _LARGEST_PLAIN = 10**6
 
 
-def plot(states: Iterable[Pattern], title: str, log: bool, path: StrPath) -> None:
+def plot(states: Iterable[Pattern], title: str, note: str, log: bool, path: StrPath) -> None:
     ending = files.check_ending(path, ENDINGS)
     rows = [
         (each.generation, each.population, *(each.bounding_box or [0] * 4)[2:]) for each in states
     ]
     with rc_context(_STYLE):
-        chart(rows, title, log).savefig(data := io.BytesIO(), format=ending)
+        chart(rows, title, note, log).savefig(data := io.BytesIO(), format=ending)
     files.write_bytes(path, data.getvalue())
 
 
-def chart(rows: list[tuple[int, ...]], title: str, log: bool) -> Figure:
+def chart(rows: list[tuple[int, ...]], title: str, note: str, log: bool) -> Figure:
     """Each row is a generation, its population, and the width and height of its box."""
     times, populations, widths, heights = map(list, zip(*rows, strict=True))
     figure = Figure((6.4, 5), layout="constrained")
     upper, lower = figure.subplots(2, sharex=True)
     upper.set_title(title, loc="left", parse_math=False)
+    lower.set_title(note, loc="right", color="#667085", fontsize=8)
     # A short run that starts very late is counted from its start, or floats could not resolve it.
-    is_late = not log and times[0] > 1000 * (times[-1] - times[0]) > 0
-    xs = _fit(
-        lower.xaxis,
-        "generations from the start" if is_late else "generation",
-        [t - is_late * times[0] for t in times],
-        log,
-    )
+    if not log and times[0] > 1000 * (times[-1] - times[0]):
+        xs = _fit(lower.xaxis, "generations from the start", [t - times[0] for t in times], log)
+    else:
+        xs = _fit(lower.xaxis, "generation", times, log)
     marker = "." if len(rows) <= 40 else None
     upper.plot(xs, _fit(upper.yaxis, "population", populations, log), color=_BLUE, marker=marker)
-    sides = _fit(lower.yaxis, "bounding box", widths + heights, log)
+    sides = _fit(lower.yaxis, "bounding box, in cells", widths + heights, log)
     lower.plot(xs, sides[: len(xs)], color=_BLUE, marker=marker, label="width")
     lower.plot(xs, sides[len(xs) :], color=_ORANGE, marker=marker, linestyle="--", label="height")
     lower.legend(loc="best")
-    for panel in () if log else (upper, lower):
-        panel.set_ylim(0, 1.05 * panel.get_ylim()[1])
+    if not log:
+        lower.set_xlim(xs[0], xs[-1] if len(xs) > 1 else xs[0] + 1)
+        for panel in upper, lower:
+            panel.set_ylim(0, max(1, 1.05 * panel.get_ylim()[1]))
     figure.align_ylabels()
     return figure
 
@@ -75,7 +76,7 @@ def _fit(axis: Axis, label: str, counts: list[int], log: bool) -> list[float]:
     """Label an axis for some counts, and return where they lie along it."""
     if not log:
         largest = max(counts)
-        tens = 3 * int(math.log10(largest) / 3) if largest >= _LARGEST_PLAIN else 0
+        tens = int(math.log10(largest) + 1e-9) if largest >= _LARGEST_PLAIN else 0
         axis.set_label_text(f"{label} ($\\times 10^{{{tens}}}$)" if tens else label)
         axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=not tens))
         axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
@@ -90,6 +91,6 @@ def _fit(axis: Axis, label: str, counts: list[int], log: bool) -> list[float]:
     if high - low <= 6:
         between = [decade + math.log10(n) for decade in range(low, high) for n in range(2, 10)]
         axis.set_minor_locator(FixedLocator(between))
-    if high - low <= 3:  # Or there might be no labelled tick in view.
+    if math.floor(max(known)) <= math.ceil(min(known)):  # Fewer than two ticks would have labels.
         (axis.axes.set_xlim if isinstance(axis, XAxis) else axis.axes.set_ylim)(low, high)
     return places

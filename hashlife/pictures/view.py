@@ -10,7 +10,7 @@ from hashlife.geometry import Box, as_box
 from hashlife.numbers import check_coordinates, format_brief
 from hashlife.pattern import Pattern
 
-MAX_SIDE = 8192
+_LONGEST_SIDE = 8192
 
 Size = int | tuple[int, int]
 
@@ -19,13 +19,18 @@ _THINNEST = 16  # A long, thin pattern gets at least this fraction of its length
 
 
 class View(NamedTuple):
-    """So many pixels from the point (x, y). `scale` is pixels a cell: whole, or less than 1."""
+    """So many pixels from the point (x, y). `scale` is pixels a cell."""
 
     x: Fraction
     y: Fraction
     scale: Fraction
     width: int
     height: int
+
+    @property
+    def is_close(self) -> bool:
+        """Whether each cell is a square of whole pixels."""
+        return self.scale.denominator == 1
 
     @property
     def box(self) -> Box:
@@ -36,7 +41,7 @@ class View(NamedTuple):
 
     def moved(self, dx: Fraction, dy: Fraction) -> "View":
         """By so many cells. Close up that is rounded to pixels, which keeps the edges crisp."""
-        if self.scale >= 1:
+        if self.is_close:
             dx, dy = (floor(cells * self.scale) / self.scale for cells in (dx, dy))
         return self._replace(x=self.x + dx, y=self.y + dy)
 
@@ -47,6 +52,7 @@ class Layout(NamedTuple):
     view: View
     width: int
     height: int
+    is_outlined: bool = False
 
     @property
     def corner(self) -> tuple[int, int]:
@@ -57,8 +63,10 @@ def extent(pattern: Pattern) -> Box:
     return pattern.bounding_box or Box(0, 0, 1, 1)
 
 
-def whole_grid(pattern: Pattern) -> Box | None:
-    """A finite grid is shown whole, if the cells are on it."""
+def fixed_box(pattern: Pattern, window: Box | None = None) -> Box | None:
+    """What a picture must show exactly: the window, or else a finite grid that holds the cells."""
+    if window is not None:
+        return as_window(window)
     grid = pattern.rule._grid
     if grid and grid.width and grid.height and grid.holds(pattern.bounding_box):
         return Box(grid.left, grid.top, grid.width, grid.height)
@@ -77,35 +85,38 @@ def as_size(size: Size) -> tuple[int, ...]:
     sides = tuple(map(index, size)) if isinstance(size, tuple | list) else (index(size),)
     if len(sides) not in (1, 2) or min(sides) < 1:
         raise InputError("a size is one or two numbers of pixels, each 1 or more")
-    if max(sides) > MAX_SIDE:
+    if max(sides) > _LONGEST_SIDE:
         too_many = format_brief(max(sides))
-        raise LimitError(f"a size of {too_many} pixels is past the limit of {MAX_SIDE}")
+        raise LimitError(f"a size of {too_many} pixels is past the limit of {_LONGEST_SIDE}")
     return sides
 
 
-def lay_out(box: Box, is_window: bool, size: Size | None, usual_side: int) -> Layout:
-    """A window is shown exactly. Any other box gets a margin, and fills the shape of the page.
+def lay_out(
+    pattern: Pattern, box: Box, is_fixed: bool, size: Size | None, usual_side: int
+) -> Layout:
+    """A fixed box is shown exactly. Any other gets a margin, and fills the shape of the page.
 
     One number is the page's longer side. With no size, the page is just the view.
     """
     sides = as_size(usual_side if size is None else size)
-    if not is_window:
+    if not is_fixed:
         longer = max(box.width, box.height)
         margin = 2 * max(1 + (longer > 8), longer // 50)
         across = (longer + margin) // _THINNEST
         box = _resized(box, max(box.width + margin, across), max(box.height + margin, across))
     scale = min(Fraction(sides[0], box.width), Fraction(sides[-1], box.height))
-    if scale >= 1:
+    is_specks = not is_fixed and scale < 2 and 100 * pattern.population < box.width * box.height
+    if scale >= 1 and not is_specks:
         scale = Fraction(floor(scale) if size else min(floor(scale), _LARGEST_CELL))
-    if not is_window and len(sides) == 2:
+    if not is_fixed and len(sides) == 2:
         box = _resized(box, floor(sides[0] / scale), floor(sides[1] / scale))
 
-    width, height = (max(1, round(cells * scale)) for cells in box[2:])
-    view = View(Fraction(box.x), Fraction(box.y), scale, width, height)
-    if len(sides) == 2:
-        return Layout(view, *sides)
-    spare = sides[0] - max(width, height) if size else 0
-    return Layout(view, width + spare, height + spare)
+    inner = [max(1, round(cells * scale)) for cells in box[2:]]
+    page = list(sides)
+    if len(sides) == 1:
+        page = [pixels * sides[0] // max(inner) for pixels in inner] if size else inner
+    view = View(Fraction(box.x), Fraction(box.y), scale, *inner)
+    return Layout(view, page[0], page[1], is_fixed and (page != inner or box == fixed_box(pattern)))
 
 
 def _resized(box: Box, width: int, height: int) -> Box:

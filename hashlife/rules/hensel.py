@@ -16,7 +16,6 @@ _EXAMPLES = {
           k oo./..o/o..  n ooo/.../o..  q oo./o../..o  r oo./o.o/...  t ooo/.../.o.
           w oo./..o/..o  y oo./.../o.o  z oo./.../.oo""",
 }
-LETTERS = "aceijknqrtwyz"
 
 
 @cache
