@@ -140,6 +140,20 @@ def test_a_law_that_breaks_later_is_no_law():
     assert hl.growth(GLIDER | BLOCK.shift(10**4, 10**4)).start == 39990
 
 
+@pytest.mark.parametrize("more", [0, 150_000])
+def test_a_brief_reflection_delays_the_start(more):
+    reflector = hl.Pattern("2b6o$bo6bo$o8bo$bo6bo$2b6o!")
+    pattern = GLIDER | reflector.shift(1520 + more, 1511 + more)
+    law = hl.growth(pattern)
+    assert 6053 < law.start - 4 * more < 6100
+
+
+def test_a_bystander_and_a_long_stream():
+    shuttle = hl.Pattern("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!")
+    assert hl.growth(hl.named("switch-engine") | shuttle.shift(0, 900)).kind == "puffer"
+    assert hl.growth(GUN.advance(10**7), 1000).kind == "unknown"
+
+
 def test_a_gun_beside_a_puffer_is_neither():
     law = hl.growth(GUN.transform("rot180").shift(-500, 900) | hl.named("switch-engine"))
     assert (law.kind, set(law.names.values())) == ("other", {"glider", "block"})

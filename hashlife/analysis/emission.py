@@ -13,6 +13,7 @@ from math import lcm
 from hashlife.analysis.ash import Cluster, Shape, as_cluster
 from hashlife.analysis.checks import span
 from hashlife.analysis.components import Cell, components, group_cells
+from hashlife.analysis.history import stator
 from hashlife.core import algebra
 from hashlife.pattern import Pattern
 
@@ -29,20 +30,23 @@ def classify(pattern: Pattern, start: int, period: int) -> tuple[str, dict[str, 
     """The kind of a pattern whose population has a linear law, and its output in a generation."""
     horizon = _SHORTEST_HORIZON + 2 * period + 4 * min(span(pattern), _LARGEST_ENGINE)
     age = start + horizon
-    for laps in 2, 12:  # The population may repeat sooner than the engine does.
+    found: tuple[str, dict[str, Fraction] | None] = "unknown", None
+    for laps in 2, 12:  # The population may repeat sooner than the engine, so it gets a second try.
         lag = laps * lcm(period, 2)
+        if found[0] not in ("unknown", "other"):
+            break
         if pattern.advance(age + 2 * lag + horizon).population > MAX_POPULATION:
             break
         parts = [_parted(pattern.advance(age + n * lag), horizon) for n in range(3)]
         (before, _), (census, engine), (after, next_engine) = parts
         emitted = _gained(census, after)
-        is_steady = emitted == _gained(before, census) and emitted == +emitted
-        if is_steady and emitted and engine.population == next_engine.population:
+        is_steady = emitted == _gained(before, census) and min(emitted.values(), default=0) > 0
+        found = "other", None
+        if is_steady and engine.population == next_engine.population:
             ranked = sorted(emitted.items(), key=lambda item: (-item[1], item[0]))
             rates = {code: Fraction(count, lag) for code, count in ranked}
-            if (kind := _kind(engine, next_engine, rates)) != "other" or laps > 2:
-                return kind, rates
-    return "other", None
+            found = _kind(engine, next_engine, rates), rates
+    return found
 
 
 def _gained(before: Counter[Pattern], after: Counter[Pattern]) -> Counter[str]:
@@ -57,23 +61,27 @@ def _gained(before: Counter[Pattern], after: Counter[Pattern]) -> Counter[str]:
 
 
 def _kind(engine: Pattern, later: Pattern, emits: dict[str, Fraction]) -> str:
+    """There may be several engines, which go different ways. One that stays is a gun."""
     if engine == later:
         return "gun"
+    are_ships = [code.startswith(("xq", "ov_q")) for code in emits]
     stays_in_part = set(components(engine, 8)) & set(components(later, 8))
-    if engine.normalized() != later.normalized() and stays_in_part:
+    if any(are_ships) and stays_in_part and engine.normalized() != later.normalized():
         return "other"
-    return "rake" if all(code.startswith(("xq", "ov_q")) for code in emits) else "puffer"
+    return "rake" if all(are_ships) else "puffer"
 
 
 def _parted(now: Pattern, horizon: int) -> tuple[Counter[Pattern], Pattern]:
     """The free clusters, counted by shape, and the engine."""
     futures = {t: set(now.advance(t).cells()) for t in (1, horizon // 3, horizon // 2 + 1, horizon)}
+    untouched = {0: set(stator(now, horizon).cells())}  # A still life must be there all along.
     census: Counter[Pattern] = Counter()
     for distance in _DISTANCES:
         engine: list[Cell] = []
         for cells in group_cells(now._tree, algebra.thicken(now._tree, distance)):
             cluster = as_cluster(cells, now, _LONGEST_PERIOD)
-            if cluster and all(_is_in(future, cluster, t) for t, future in futures.items()):
+            times = untouched if cluster and cluster.shape.period == (1, 0, 0) else futures
+            if cluster and all(_is_in(future, cluster, t) for t, future in times.items()):
                 census[cluster.shape.pattern] += 1
             else:
                 engine += cells

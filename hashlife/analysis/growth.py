@@ -14,6 +14,7 @@ from operator import index
 
 from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, not_found, span
 from hashlife.analysis.emission import classify
+from hashlife.analysis.fate import fate
 from hashlife.analysis.history import Callback, series
 from hashlife.analysis.names import NAMES
 from hashlife.core import queries
@@ -31,6 +32,9 @@ _STAGES = [(1, 512), (12, 3072), (5040, 3072)]
 _FEWEST_EQUATIONS = 32
 _DIFFERENCES = (1, -2, 1), (1, -3, 3, -1)
 _FAR = 10**12
+_SCAN_NODES = 10**7  # Steps times nodes: a second or two.
+_LARGEST_FOR_FATE = 10_000
+_KINDS = {"other": "not a plain gun, puffer or rake", "unknown": "too large to count its output"}
 _RUN = 256  # generations in a row
 
 
@@ -39,9 +43,9 @@ class Growth:
     """From `start` generations on, the population at t is `polynomials[t % period]` at t.
 
     Coefficients are constant term first, and `rate` is the mean of the leading ones. The law was
-    `checked` that far, and is not proved. Linear growth has a `kind` (gun, puffer, rake or other)
-    and `emits` so many of each apgcode in a generation. If `degree` is None, no law was found
-    within `searched` generations, and if it was `outgrown`, `max_nodes` ended the search.
+    `checked` that far, and is not proved. Linear growth has a `kind` (gun, puffer, rake, other or
+    unknown) and `emits` so many of each apgcode in a generation. If `degree` is None, no law was
+    found within `searched` generations, and if it was `outgrown`, `max_nodes` ended the search.
     """
 
     degree: int | None = None
@@ -70,15 +74,17 @@ class Growth:
 
     def __str__(self) -> str:
         if self.searched is not None:
-            return not_found("growth law", self.searched, self.outgrown, "nodes")
+            text = not_found("growth law", self.searched, self.outgrown, "nodes")
+            return text if self.outgrown else f"{text}; a higher limit also tries longer periods"
         text = (
-            f"degree {self.degree}, period {self.period}, rate {self.rate}, from generation "
-            f"{self.start}; checked to {format_brief(self.checked or 0)}, not proved"
+            f"degree {self.degree}, period {self.period}, "
+            f"{'rate' if self.degree else 'mean population'} {self.rate}, after {self.start} "
+            f"generations; checked to {format_brief(self.checked or 0)}, not proved"
         )
-        if self.emits:
-            rates = (f"{rate} {NAMES.get(code, code)}" for code, rate in self.emits.items())
-            return f"{text}; {self.kind}, emitting per generation {', '.join(rates)}"
-        return f"{text}; not a plain gun, puffer or rake" if self.kind else text
+        if self.kind:
+            text += f"; {_KINDS.get(self.kind, self.kind)}"
+        rates = [f"{rate} {NAMES.get(code, code)}" for code, rate in (self.emits or {}).items()]
+        return f"{text}, emitting per generation {', '.join(rates)}" if rates else text
 
 
 def growth(
@@ -102,7 +108,7 @@ def growth(
     search = _Search(pattern, limit, as_count(max_nodes, "max_nodes"), progress)
     law = next(filter(None, map(search.law, search.lags())), None)
     if not law:
-        return Growth(searched=search.limit, outgrown=search.limit < limit)
+        return Growth(searched=search.age if search.outgrown else limit, outgrown=search.outgrown)
     if law.degree != 1:
         return law
     kind, emits = classify(pattern, law.start or 0, len(law.polynomials))
@@ -110,13 +116,16 @@ def growth(
 
 
 class _Search:
-    """The pattern is `now` of a certain `age`, and the populations sampled so far are `seen`."""
+    """The pattern is `now` of a certain `age`, and the populations sampled so far are `seen`.
+
+    `lags` moves these on. A law and `seen` count time from the `first` pattern.
+    """
 
     def __init__(self, pattern: Pattern, limit: int, max_nodes: int, progress: Callback) -> None:
         self.first = self.now = pattern
         self.limit, self.max_nodes, self.age = limit, max_nodes, 0
         self.seen = {0: pattern.population}
-        self.span = span(pattern)
+        self.span, self.outgrown = span(pattern), False
         end = pattern.generation + limit
         self.report = progress and (
             lambda at: progress(replace(at, generation=min(at.generation, end - 1), target=end))
@@ -124,7 +133,7 @@ class _Search:
 
     def lags(self) -> Iterator[int]:
         """Sample the population, and yield each lag at which it looks like a polynomial."""
-        longest, most_of_all = _STAGES[-1]
+        longest, most_of_all = _STAGES[-1]  # After those, each is 360 times the last.
         for stride, most in chain(_STAGES, ((longest * 360**n, most_of_all) for n in count(1))):
             samples = [self.now.population]
             last = min(most, (self.limit - self.age) // stride)
@@ -137,7 +146,7 @@ class _Search:
                 if (is_due or taken == last) and (lag := _lag(samples)):
                     yield lag * stride
                 if taken % 8 == 0 and queries.size(self.now._tree) > self.max_nodes:
-                    self.limit = self.age
+                    self.outgrown = True
                     return
             if last < most:
                 return
@@ -149,28 +158,30 @@ class _Search:
             return None
         # No phase is far larger than the one before it, so all have the same degree.
         degree = max(n for n, coefficient in enumerate(in_one_phase[0]) if coefficient or not n)
-        far = [ahead + n**3 for n, ahead in enumerate(self.far_ahead(1))]
+        far = [ahead + n**3 for n, ahead in enumerate(self.far_ahead(1))]  # In varied phases.
         for period in (n for n in range(1, min(lag, MAX_PERIOD) + 1) if lag % n == 0):
             if not self.holds(in_one_phase, [period, 2 * period, 5 * period]):
-                continue
+                continue  # A few samples rule out most divisors, before the cost of a fit.
             phases = deque(self.fit(range(period), period, degree + 1))
-            phases.rotate(self.age)
+            phases.rotate(self.age)  # They were counted from now, and a law counts from the first.
             law = tuple(phases)
-            latest = islice(reversed(self.seen.items()), 128)
+            latest = islice(reversed(self.seen.items()), _RUN // 2)
             if (
                 all(_evaluate(law, t) == population for t, population in latest)
                 and self.holds(law, range(4 * period, 4 * period + _RUN))
                 and self.holds(law, far)
             ):
                 rate = sum(polynomial[degree] for polynomial in law) / Fraction(period)
-                return Growth(
-                    degree, period, rate, self.start(law), self.age + far[-1], None, None, law
-                )
+                start, checked = self.start(law), self.age + far[-1]
+                return Growth(degree, period, rate, start, checked, polynomials=law)
         return None
 
     def far_ahead(self, unit: int) -> list[int]:
-        """Multiples of a unit, out to far past the time that it takes to cross the pattern."""
-        end = min(max(_FAR, 1000 * self.span), (LIMIT - self.now.generation) // 8)
+        """Multiples of a unit, out to far past the time that it takes to cross the pattern.
+
+        Each is four times the last, so a false law fails early. Past 10^12 they rise faster.
+        """
+        end = min(max(_FAR, 1000 * self.span), (LIMIT - self.now.generation) // 2)
         times = [unit << max(2, (self.age // unit).bit_length())]
         while times[-1] < end:
             times.append(min(times[-1] * max(4, times[-1] // _FAR), end + -end % unit))
@@ -190,14 +201,29 @@ class _Search:
         return tuple(_through(self.age + at, lag, values[at :: len(offsets)]) for at in offsets)
 
     def start(self, law: Law) -> int:
-        """From the last sample that breaks the law, step on until it has held for a good while."""
+        """Step on from the last sample that breaks the law, for as long as a signal may be about.
+
+        Where that is too long, the last event of a pattern that settles is known from its fate.
+        """
         broken = (t for t, value in reversed(self.seen.items()) if _evaluate(law, t) != value)
         start = next(broken, 0)
-        sampled = min((t for t in self.seen if t > start), default=start)
-        for t, pattern in enumerate(series(self.first, count(start), progress=self.report), start):
+        next_sample = min((t for t in self.seen if t > start), default=start)
+        crossing = 4 * self.span
+        affordable = start + _SCAN_NODES // (queries.size(self.now._tree) + 100)
+        start = self.scan(law, start, max(next_sample, min(crossing, affordable))) or 0
+        is_small = len(law[0]) == 1 and self.first.population < _LARGEST_FOR_FATE
+        if crossing > affordable and is_small and not self.first.rule._grid:
+            lifespan = fate(self.first, 2 * crossing).lifespan or 0
+            start = max(start, self.scan(law, max(0, lifespan - _RUN), lifespan) or 0)
+        return start
+
+    def scan(self, law: Law, first: int, last: int) -> int | None:
+        """The time after the last break of a law, from `first` until well after it and `last`."""
+        start = None
+        for t, pattern in enumerate(series(self.first, count(first), progress=self.report), first):
             if _evaluate(law, t) != pattern.population:
                 start = t + 1
-            elif t > max(sampled, start + min(len(law), _RUN) + _RUN):
+            elif t > max(last, (start or first) + 2 * _RUN):
                 break
         return start
 

@@ -25,6 +25,8 @@ def series(
 ) -> Iterator[Pattern]:
     """`pattern.advance(n)` for each n of a rising sequence, lazily. Each goes on from the last."""
     check_patterns(pattern)
+    if isinstance(generations, int):
+        raise TypeError("a series takes a sequence of generations, such as range(100)")
     return _series(pattern, iter(generations), progress)
 
 

@@ -21,6 +21,7 @@ def spread(last: int, samples: int, log: bool) -> Iterator[int]:
             )
         else:
             ideal = last * step // steps
+        # Each is past the last, and leaves room for those to come.
         yield (count := min(max(ideal, count + 1), last - steps + step))
     yield last
 

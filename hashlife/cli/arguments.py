@@ -127,12 +127,10 @@ RuleText = Annotated[
     str | None,
     typer.Option("--rule", metavar="RULE", help="Use this rule in place of the pattern's own."),
 ]
-Window = Annotated[
-    object | None,
-    typer.Option(
-        "--window", metavar="X,Y,W,H", parser=_window, help="Look only at this box of cells."
-    ),
-]
+WINDOW = typer.Option(
+    "--window", metavar="X,Y,W,H", parser=_window, help="Look only at this box of cells."
+)
+Window = Annotated[object | None, WINDOW]
 Output = Annotated[
     str | None,
     typer.Option("--output", "-o", metavar="FILE", help="Save the result; - is standard output."),

@@ -98,7 +98,7 @@ def envelope(
 
 def when(
     source: arg.Source,
-    window: arg.Window = None,
+    window: Annotated[object, arg.WINDOW],
     limit: arg.Limit = None,
     rule: arg.RuleText = None,
     memory: arg.Memory = None,
@@ -113,8 +113,8 @@ def when(
     Example:
       hashlife when gosper-gun --window 1000,950,100,100
     """
-    if not isinstance(window, hl.Box):
-        raise typer.BadParameter("give the box to watch, as --window X,Y,W,H")
+    if not isinstance(window, hl.Box) or not (window.width and window.height):
+        raise typer.BadParameter("the window has no cells to watch")
     pattern = load(source, rule, memory)
     limit = default_limit(pattern, window) if limit is None else limit
     with ProgressBar(pattern.generation) as bar:
