@@ -3,18 +3,11 @@
 The names in `__all__` are public and will keep working. Every other module is private.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from hashlife import core as core  # First, to say so if the engine is not built.
 from hashlife import naive
-from hashlife.analysis.components import components
-from hashlife.analysis.details import Details
-from hashlife.analysis.fate import Fate, Ship, fate
-from hashlife.analysis.growth import Growth, growth
-from hashlife.analysis.history import envelope, first_change, series, stator
-from hashlife.analysis.identify import Identity, identify
-from hashlife.analysis.matching import Match, Matches, find, replace
-from hashlife.analysis.soup import soup
 from hashlife.catalogue import named, names
 from hashlife.errors import (
     FormatError,
@@ -31,17 +24,38 @@ from hashlife.pattern import Pattern, Progress, read
 from hashlife.rules import Rule
 
 if TYPE_CHECKING:
+    from hashlife.analysis.components import components
+    from hashlife.analysis.details import Details
+    from hashlife.analysis.fate import Fate, Ship, fate
+    from hashlife.analysis.growth import Growth, growth
+    from hashlife.analysis.history import envelope, first_change, series, stator
+    from hashlife.analysis.identify import Identity, identify
+    from hashlife.analysis.matching import Match, Matches, find, replace
+    from hashlife.analysis.soup import soup
     from hashlife.pictures.animation import animate
     from hashlife.pictures.images import render
 else:
+    # These are imported on first use, since that takes longer than most runs do.
+    _LAZY = {
+        "analysis.components": "components",
+        "analysis.details": "Details",
+        "analysis.fate": "Fate Ship fate",
+        "analysis.growth": "Growth growth",
+        "analysis.history": "envelope first_change series stator",
+        "analysis.identify": "Identity identify",
+        "analysis.matching": "Match Matches find replace",
+        "analysis.soup": "soup",
+        "pictures.animation": "animate",
+        "pictures.images": "render",
+    }
 
     def __getattr__(name: str) -> object:
-        """These two need numpy and Pillow, which take longer to import than most runs take."""
-        if name not in ("animate", "render"):
-            raise AttributeError(f"module 'hashlife' has no attribute {name!r}")
-        from hashlife.pictures import animation, images
-
-        return animation.animate if name == "animate" else images.render
+        for module, exported in _LAZY.items():
+            if name in exported.split():
+                return globals().setdefault(
+                    name, getattr(import_module(f"hashlife.{module}"), name)
+                )
+        raise AttributeError(f"module 'hashlife' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return __all__

@@ -8,7 +8,7 @@ import typer
 from helpers import command, run_json
 
 import hashlife as hl
-from hashlife.cli.app import app
+from hashlife.cli.app import build
 from hashlife.core.kernel import available_kernels
 
 INPUTS = Path(__file__).with_name("inputs")
@@ -108,14 +108,14 @@ def test_an_apgcode_in_and_any_format_out(tmp_path):
     assert (tmp_path / "a.txt").read_text() == "!\nOOO\n"
 
 
-@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
+@pytest.mark.parametrize("name", typer.main.get_command(build()).commands)
 def test_each_help_has_an_example(name):
     assert f"Example:\n    hashlife {name}" in command(name, "--help").stdout
 
 
 def test_a_flag_has_one_name_and_one_reading_everywhere():
     meanings = defaultdict(set)
-    for each in typer.main.get_command(app).commands.values():
+    for each in typer.main.get_command(build()).commands.values():
         for option in each.params:
             for flag in option.opts:
                 meanings[flag].add((option.name, option.metavar))

@@ -133,3 +133,8 @@ def test_the_public_surface_is_deliberate():
         "generation name normalized population rule shift to_macrocell to_numpy to_rle to_text "
         "transform with_comments with_rule write"
     )
+
+
+def test_every_public_name_can_be_imported():
+    assert [name for name in hl.__all__ if not hasattr(hl, name)] == []
+    assert not hasattr(hl, "nonsense")

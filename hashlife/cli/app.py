@@ -5,29 +5,37 @@ import os
 import signal
 import sys
 import warnings
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import hashlife
-from hashlife.cli import commands, pictures, questions, timeline
 from hashlife.cli.output import describe, say
 from hashlife.core.kernel import kernel_name
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    *(commands.run, commands.convert, commands.patterns),
-    *(questions.identify, questions.fate, questions.growth),
-    *(timeline.series, timeline.envelope, timeline.when),
-    *(pictures.show, pictures.view, pictures.render, pictures.animate, pictures.plot),
-):
-    app.command()(command)
+_COMMANDS = {
+    "commands": ["run", "convert", "patterns"],
+    "questions": ["identify", "fate", "growth"],
+    "timeline": ["series", "envelope", "when"],
+    "pictures": ["show", "view", "render", "animate", "plot"],
+}
+
+
+def build(asked: str | None = None) -> typer.Typer:
+    """With just the command that was asked for, if there is one, which starts faster."""
+    app = typer.Typer(
+        add_completion=False,
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    every = [(module, name) for module, names in _COMMANDS.items() for name in names]
+    for module, name in [entry for entry in every if entry[1] == asked] or every:
+        app.command()(getattr(import_module(f"hashlife.cli.{module}"), name))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -36,7 +44,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -64,7 +71,7 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
     try:
         try:
-            app(prog_name="hashlife")
+            build(*sys.argv[1:2])(prog_name="hashlife")
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:

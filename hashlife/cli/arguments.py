@@ -11,9 +11,9 @@ from hashlife.formats import find_format
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
 from hashlife.numbers import check_generation, format_brief, parse_number
-from hashlife.pictures.view import Size, as_size
 
 T = TypeVar("T")
+Size = int | tuple[int, int]
 
 
 def size_of(size: object) -> Size | None:
@@ -74,6 +74,8 @@ def _window(text: str) -> Box:
 
 @_as_usage
 def _size(text: str) -> Size:
+    from hashlife.pictures.view import as_size
+
     match [parse_number(side) for side in re.split("[xX\u00d7]", text.removesuffix("px"))]:
         case [side]:
             return as_size(side)[0]
