@@ -61,6 +61,15 @@ def test_a_dask_cluster():
         n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
     ) as cluster:
         check_list(command("fate", "--json", "--scheduler", cluster.scheduler_address, stdin=LIST))
+        words = [*COMMAND, "fate", "--scheduler", cluster.scheduler_address, *SOUPS * 100]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(words, **pipes) as process:
+            process.stdout.readline()
+            cluster.close()
+            errors = process.communicate(timeout=120)[1]
+    assert (
+        process.returncode == 1 and "hashlife: error: the" in errors and "Traceback" not in errors
+    )
 
 
 @pytest.mark.parametrize(

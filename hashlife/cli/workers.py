@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     BrokenExecutor,
-    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
@@ -63,9 +62,9 @@ def on_cluster(
     work: Callable[[Job], Result], jobs: Iterable[Job], address: str
 ) -> Iterator[Result]:
     require("distributed", "cluster")
-    from distributed import Client, KilledWorker
+    from distributed import Client
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()  # Dask logs a traceback for each job when a cluster fails.
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as fault:
@@ -80,9 +79,12 @@ def on_cluster(
 
         try:
             yield from _in_order(client.get_executor(pure=False), work, jobs, count or 1, check)
-        except (CancelledError, ImportError, KilledWorker, RuntimeError) as fault:
+        except hl.HashlifeError:
+            raise
+        except Exception as fault:  # Dask has many ways to say that a worker or scheduler is lost.
             raise hl.HashlifeError(
-                f"the cluster failed; is this hashlife installed on every worker? {fault}"
+                "the cluster failed: is it still running, with this hashlife on every worker? "
+                f"({type(fault).__name__}: {fault})"
             ) from None
 
 
