@@ -1,3 +1,5 @@
+import signal
+
 import hypothesis
 import pytest
 
@@ -6,6 +8,9 @@ import hashlife as hl
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.register_profile("long", max_examples=3000, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
+
+# A shell starts a background job with SIGINT ignored, and the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
