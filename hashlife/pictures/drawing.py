@@ -86,16 +86,16 @@ def draw(pattern: Pattern, layout: Layout, peak: float | None = None) -> Image.I
     return page
 
 
-def with_scale_bar(image: Image.Image, view: View) -> Image.Image:
-    """The picture with a strip below it, which shows how long a round number of cells is."""
-    most = max(1, floor(image.width / view.scale / 3))
+def scale_strip(layout: Layout) -> Image.Image:
+    """A strip to go below a picture, which shows how long a round number of cells is."""
+    view = layout.view
+    most = max(1, floor(layout.width / view.scale / 3))
     tens = int(log10(most))
     digit = max(n for n in (1, 2, 5) if n * 10**tens <= most or n == 1)
     label = f"{digit * 10**tens:,}" if tens < 7 else f"{digit}e{tens}"
-    unit = max(12, image.width // 50)
-    page = Image.new("RGB", (image.width, image.height + 2 * unit), PAPER)
-    page.paste(image)
-    end, y = unit + round(digit * 10**tens * view.scale), image.height + unit
+    unit = max(12, layout.width // 50)
+    page = Image.new("RGB", (layout.width, 2 * unit), PAPER)
+    end, y = unit + round(digit * 10**tens * view.scale), unit
     pen = ImageDraw.Draw(page)
     pen.rectangle((unit, y - unit // 8, end - 1, y + unit // 8), INK)
     words = f"{label} cell{'s' * (label != '1')}"

@@ -16,7 +16,7 @@ from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern
-from hashlife.pictures.drawing import GRID, INK, PAPER, SMALLEST_RULED_CELL, draw, with_scale_bar
+from hashlife.pictures.drawing import GRID, INK, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
 from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
 
 ENDINGS = "png", "svg"
@@ -55,12 +55,11 @@ def render(
     check_patterns(pattern)
     ending = path is not None and files.check_ending(path, ENDINGS)
     pattern, layout = _framed(pattern, window, size, _USUAL_SIDE)
-    image = draw(pattern, layout).convert("RGB")
-    if scale_bar:
-        image = with_scale_bar(image, layout.view)
+    strip = scale_strip(layout) if scale_bar else None
     if path is None:
-        return image
-    files.write_bytes(path, _svg(pattern, layout, image) if ending == "svg" else _png(image))
+        return _image(pattern, layout, strip)
+    data = _svg(pattern, layout, strip) if ending == "svg" else _png(_image(pattern, layout, strip))
+    files.write_bytes(path, data)
     return None
 
 
@@ -72,6 +71,16 @@ def _framed(
     return pattern, lay_out(pattern, box or extent(pattern), bool(box), size, usual_side)
 
 
+def _image(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> Image.Image:
+    image = draw(pattern, layout).convert("RGB")
+    if strip is None:
+        return image
+    page = Image.new("RGB", (image.width, image.height + strip.height))
+    page.paste(image)
+    page.paste(strip, (0, image.height))
+    return page
+
+
 def _png(image: Image.Image) -> bytes:
     image.save(data := io.BytesIO(), "png", compress_level=4)
     return data.getvalue()
@@ -81,9 +90,9 @@ def _data_uri(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
-def _svg(pattern: Pattern, layout: Layout, image: Image.Image) -> bytes:
+def _svg(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> bytes:
     """Cells are shapes close up. From afar, or in great numbers, they are an embedded PNG."""
-    view, (width, height) = layout.view, image.size
+    view, width, height = layout.view, layout.width, layout.height + (strip.height if strip else 0)
     page = {"width": str(width), "height": str(height)}
     svg = ElementTree.Element(
         "svg", page, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}"
@@ -92,12 +101,12 @@ def _svg(pattern: Pattern, layout: Layout, image: Image.Image) -> bytes:
         if text:
             ElementTree.SubElement(svg, tag).text = _NOT_XML.sub("\ufffd", text)
     if not view.is_close or pattern.population > _MOST_VECTOR_CELLS:
-        ElementTree.SubElement(svg, "image", page, href=_data_uri(_png(image)))
+        png = _png(_image(pattern, layout, strip))
+        ElementTree.SubElement(svg, "image", page, href=_data_uri(png))
         return bytes(ElementTree.tostring(svg, "utf-8"))
 
     ElementTree.SubElement(svg, "rect", page, fill=PAPER)
-    if height > layout.height:  # The scale bar.
-        strip = image.crop((0, layout.height, width, height))
+    if strip:
         place = {"y": str(layout.height), "width": str(width), "height": str(strip.height)}
         ElementTree.SubElement(svg, "image", place, href=_data_uri(_png(strip)))
     left, top, across, down = view.box
