@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 
 import typer
 
@@ -12,13 +12,15 @@ from hashlife.geometry import as_box
 from hashlife.memory import parse_size
 from hashlife.numbers import check_generation, format_brief, parse_number
 
+if TYPE_CHECKING:
+    from hashlife.pictures.view import Size
+
 T = TypeVar("T")
-Size = int | tuple[int, int]
 
 
-def size_of(size: object) -> Size | None:
+def size_of(size: object) -> "Size | None":
     """typer would take an option of a tuple type for several words."""
-    return cast(Size | None, size)
+    return cast("Size | None", size)
 
 
 def check_span(generations: int | None, to: int | None, required: bool = False) -> None:
@@ -73,7 +75,7 @@ def _window(text: str) -> Box:
 
 
 @_as_usage
-def _size(text: str) -> Size:
+def _size(text: str) -> "Size":
     from hashlife.pictures.view import as_size
 
     match [parse_number(side) for side in re.split("[xX\u00d7]", text.removesuffix("px"))]:

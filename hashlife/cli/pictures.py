@@ -178,8 +178,10 @@ def plot(
     last = arg.count_from(pattern, generations, to)
     if (samples or last // (every or last + 1)) > _MOST_SAMPLES:
         raise typer.BadParameter(f"a plot takes at most {_MOST_SAMPLES:,} samples")
-    if every or samples:
-        counts = list(spread(last, samples, log) if samples else range(0, last + 1, every or 1))
+    if samples:
+        counts = list(spread(last, samples, log))
+    elif every:
+        counts = list(range(0, last + 1, every))
     else:
         counts = for_a_plot(last, log)
     notes = [f"{len(counts):,} samples"] * (len(counts) <= last)
