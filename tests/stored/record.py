@@ -1,0 +1,216 @@
+"""Store what the installed release writes and promises: `python record.py FOLDER`.
+
+Name the folder after the release's commit. Later releases are tested against every folder here,
+so nothing in one is ever edited.
+"""
+
+import dataclasses
+import inspect
+import json
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from fractions import Fraction
+from pathlib import Path
+
+import typer
+
+import hashlife as hl
+from hashlife.cli.app import build
+
+COMMAND = [sys.executable, "-m", "hashlife"]
+RULES = [
+    *("B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "B013568/S01", "W30", "MAPAAD//w"),
+    *("B3/S23:T40+3,30", "B3/S23:P31,33", "B3/S23:K30*+1,20", "B3/S23:C20,24", "B3/S23:S25"),
+]
+FORMATS = {
+    "gun.rle": "rle",
+    "gun.rle.gz": "rle",
+    "gun.mc": "mc",
+    "gun.mc.gz": "mc",
+    "gun.cells": "cells",
+    "gun.lif": "life105",
+    "gun-106.lif": "life106",
+}
+# Each is stopped on the way, so that resuming has work to do.
+CHECKPOINTS = {
+    "life.mc": ["gosper-gun", "-g", "1e2000"],
+    "highlife.mc.gz": ["b3o$o$o$o!", "--rule", "B36/S23", "-g", "1e1500"],
+    "strobing.mc": ["o!", "--rule", "B0/S", "-g", "1e4000"],
+    "torus.mc": ["acorn", "--rule", "B3/S23:T1000,999", "-g", "1e4000"],
+    "spare-bits.mc": ["3o!", "--rule", "MAPAAD///", "-g", "1e3000"],
+}
+JSON_COMMANDS = [
+    "run gosper-gun -g 100 --stats",
+    "patterns",
+    "identify pulsar --details",
+    "identify no-such-pattern",
+    "fate r-pentomino",
+    "growth gosper-gun",
+    "series glider -g 4",
+    "envelope glider -g 4 --stats",
+    "when glider --window 5,5,2,2",
+]
+
+
+def plain(value):
+    """All that can be seen of a value, as JSON."""
+    if isinstance(value, hl.Pattern):
+        names = "rule generation name author comments population bounding_box".split()
+        return {name: plain(getattr(value, name)) for name in names} | {"digest": value.digest()}
+    if isinstance(value, hl.Matches):
+        return {"matches": plain(list(value)), "pattern": plain(value.pattern)}
+    if isinstance(value, Exception):
+        return {"type": type(value).__name__, "text": str(value)} | plain(vars(value))
+    if dataclasses.is_dataclass(value):
+        return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    return str(value) if isinstance(value, hl.Rule | Fraction) else value
+
+
+def parameters(function):
+    try:
+        found = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return None
+    return [
+        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
+        for each in found
+    ]
+
+
+def library():
+    """Each public name, with its parameters if it can be called."""
+    names = {"naive.step": parameters(hl.naive.step)}
+    for name in hl.__all__:
+        names[name] = parameters(value := getattr(hl, name))
+        if inspect.isclass(value):
+            names |= {f"{name} < {base.__name__}": None for base in value.__mro__[1:]}
+            own = (base for base in value.__mro__ if base.__module__.startswith("hashlife"))
+            for member in {member for base in own for member in vars(base)}:
+                is_method = inspect.isfunction(getattr(value, member, None))
+                is_special = member.startswith("__") and member not in ("__new__", "__init__")
+                if not member.startswith("_") or (is_special and is_method):
+                    names[f"{name}.{member}"] = parameters(getattr(value, member))
+    return dict(sorted(names.items()))
+
+
+def flags():
+    commands = typer.main.get_command(build())
+    return {
+        name: [flag for each in command.params for flag in each.opts if flag.startswith("-")]
+        for name, command in {"": commands, **commands.commands}.items()
+    }
+
+
+def json_keys(line):
+    def keys(value, path):
+        if isinstance(value, list):
+            return {key for each in value for key in keys(each, path)}
+        inner = value.items() if isinstance(value, dict) else ()
+        return {path} | {key for name, each in inner for key in keys(each, f"{path}/{name}")}
+
+    done = subprocess.run([*COMMAND, *line.split(), "--json"], capture_output=True, text=True)
+    return sorted(keys(json.loads(done.stdout.splitlines()[0]), ""))
+
+
+def digests(pattern):
+    options = {}, {"ignore_position": True}, {"ignore_orientation": True}
+    return [pattern.digest(**each) for each in options]
+
+
+def values():
+    """An instance of every public class, and more of those that vary."""
+    gun, glider, ash = hl.named("gosper-gun"), hl.named("glider"), hl.named("r-pentomino")
+    matches = hl.find(ash.advance(1200), glider, orientations=True, phases=True)
+    errors = "HashlifeError HashlifeWarning InputError LimitError MemoryLimitError RuleError"
+    return {
+        "Box": hl.Box(-3, 10**30, 5, 6),
+        "Details": hl.identify(hl.named("pulsar"), details=True).details,
+        "Fate": hl.fate(ash),
+        "Fate-unsettled": hl.fate(gun, 500),
+        "FormatError": hl.FormatError("a cause", "a.rle", 2, 7),
+        "Growth": hl.growth(gun),
+        "Identity": hl.identify(hl.named("lwss"), details=True),
+        "Match": matches[2],
+        "Matches": matches,
+        "Pattern": gun.advance(10**40).with_comments("one", "", "drei \u00fc"),
+        "Pattern-empty": hl.Pattern(),
+        "Pattern-rules": [hl.soup(3, rule=rule).advance(7) for rule in RULES],
+        "Progress": hl.Progress(5, 10**30, 7, 8),
+        "Rule": hl.Rule("B2-a/S12:K10*+1,8"),
+        "Ship": hl.fate(ash).ships[0],
+        "Stats": hl.stats(),
+    } | {name: getattr(hl, name)("a cause") for name in errors.split()}
+
+
+def store_checkpoint(path, arguments):
+    words = [*COMMAND, "run", *arguments, "--checkpoint", path, "--checkpoint-every", "0.001"]
+    with subprocess.Popen(words) as process:
+        while not (path.exists() and hl.read(path).generation > 1000):
+            time.sleep(0.001)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 130, path
+    with tempfile.TemporaryDirectory() as folder:
+        words = [*COMMAND, "run", *arguments, "-o", f"{folder}/end.mc"]
+        subprocess.run(words, check=True, capture_output=True)
+        population = hl.read(f"{folder}/end.mc").population
+    return {"arguments": arguments, "saved": hl.read(path).generation, "population": population}
+
+
+def record(folder):
+    warnings.simplefilter("ignore", hl.HashlifeWarning)
+    for part in "pickles", "files", "checkpoints":
+        (folder / part).mkdir(parents=True)
+    pickles = values()
+    for name, value in pickles.items():
+        (folder / "pickles" / f"{name}.pickle").write_bytes(pickle.dumps(value))
+    gun = hl.named("gosper-gun").with_rule("B38/S23").advance(77).shift(-40, 9)
+    for name, format in FORMATS.items():
+        gun.write(folder / "files" / name, format)
+    hl.named("pulsar").write(folder / "files" / "pulsar.apg")
+    hl.named("max").advance(10**30).write(folder / "files" / "far.mc")
+    soups = [[1], ["abc", 40, 5, 0.25], [10**30, 70], ["\u00fc", 3, 90, 0.9]]
+    facts = {
+        "pickles": plain(pickles),
+        "files": {path.name: plain(hl.read(path)) for path in sorted(folder.glob("files/*"))},
+        "checkpoints": {
+            name: store_checkpoint(folder / "checkpoints" / name, arguments)
+            for name, arguments in CHECKPOINTS.items()
+        },
+        "digests": [
+            [pattern.to_rle(), *digests(pattern)]
+            for pattern in [hl.Pattern(), gun.shift(10**30, -5), *pickles["Pattern-rules"]]
+        ],
+        "soups": [[arguments, hl.soup(*arguments).to_rle()] for arguments in soups],
+    }
+    surface = {
+        "library": library(),
+        "flags": flags(),
+        "json": {line: json_keys(line) for line in JSON_COMMANDS},
+        "patterns": hl.names(),
+    }
+    for name, sections in ("facts", facts), ("surface", surface):
+        (folder / f"{name}.json").write_text(_in_lines(sections))
+
+
+def _in_lines(sections):
+    """JSON with a line for each entry of each section."""
+    blocks = []
+    for name, entries in sections.items():
+        text = json.dumps(entries)
+        each = entries.items() if isinstance(entries, dict) else entries
+        lines = (json.dumps(dict([e]) if text[0] == "{" else [e])[1:-1] for e in each)
+        blocks.append(f'"{name}": {text[0]}\n  ' + ",\n  ".join(lines) + f"\n{text[-1]}")
+    return "{\n" + ",\n".join(blocks) + "\n}\n"
+
+
+if __name__ == "__main__":
+    record(Path(sys.argv[1]))

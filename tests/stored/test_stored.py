@@ -1,0 +1,96 @@
+"""What each release stored still opens whole, and what it offered is still there."""
+
+import inspect
+import json
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import command
+
+import hashlife as hl
+from stored import record
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
+
+
+def stored(file, section):
+    """A test for each entry of a section, in each release."""
+    cases = []
+    for folder in RELEASES:
+        entries = json.loads((folder / f"{file}.json").read_text())[section]
+        named = entries.items() if isinstance(entries, dict) else enumerate(entries)
+        cases += [pytest.param(folder, *case, id=f"{folder.name}-{case[0]}") for case in named]
+    assert cases
+    return pytest.mark.parametrize(("folder", "name", "then"), cases)
+
+
+def as_then(now, then):
+    """A value without the keys that it has gained since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_then(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_then, now, then))
+    return now
+
+
+@stored("facts", "pickles")
+def test_pickles(folder, name, then):
+    value = pickle.loads((folder / "pickles" / f"{name}.pickle").read_bytes())
+    assert as_then(record.plain(value), then) == then
+    assert str(value) and repr(value)
+
+
+@pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+def test_every_public_class_has_a_pickle(folder):
+    names = json.loads((folder / "surface.json").read_text())["library"]
+    classes = {name for name in names if inspect.isclass(getattr(hl, name, None))}
+    assert classes and classes <= {path.stem for path in folder.glob("pickles/*")}
+
+
+@stored("facts", "files")
+def test_files(folder, name, then):
+    assert as_then(record.plain(hl.read(folder / "files" / name)), then) == then
+
+
+@stored("facts", "checkpoints")
+def test_checkpoints_resume(folder, name, then, tmp_path):
+    path = shutil.copy(folder / "checkpoints" / name, tmp_path)
+    assert hl.read(path).generation == then["saved"]
+    done = command("run", *then["arguments"], "--checkpoint", path, "--json")
+    assert "resuming from generation" in done.stderr
+    assert json.loads(done.stdout)["population"] == then["population"]
+
+
+@stored("facts", "digests")
+def test_digests(folder, name, then):
+    assert record.digests(hl.Pattern(then[0])) == then[1:]
+
+
+@stored("facts", "soups")
+def test_soups(folder, name, then):
+    assert hl.soup(*then[0]) == hl.Pattern(then[1])
+
+
+@pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+def test_every_call_still_works(folder):
+    """Old parameters keep their names, places and defaults, and new ones are optional."""
+    surface, now = json.loads((folder / "surface.json").read_text()), record.library()
+    assert set(surface["library"]) <= set(now) and set(surface["patterns"]) <= set(hl.names())
+    for name, then in surface["library"].items():
+        if then is not None:
+            in_order = [each for each in then if each[1] != "KEYWORD_ONLY"]
+            assert now[name][: len(in_order)] == in_order, name
+            assert [each for each in then if each not in now[name]] == [], name
+            assert [each for each in now[name] if each not in then and not each[2]] == [], name
+
+
+@stored("surface", "flags")
+def test_flags(folder, name, then):
+    assert set(then) <= set(record.flags()[name])
+
+
+@stored("surface", "json")
+def test_json_keys(folder, name, then):
+    assert set(then) <= set(record.json_keys(name))
