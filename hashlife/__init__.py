@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hashlife import core as core  # First, to say so if the engine is not built.
 from hashlife import naive
 from hashlife.catalogue import named, names
+from hashlife.engine.memory import set_memory_limit, stats
 from hashlife.errors import (
     FormatError,
     HashlifeError,
@@ -19,7 +20,7 @@ from hashlife.errors import (
     RuleError,
 )
 from hashlife.geometry import Box
-from hashlife.memory import Stats, set_memory_limit, stats
+from hashlife.memory import Stats
 from hashlife.pattern import Pattern, Progress, read
 from hashlife.rules import Rule
 

@@ -1,4 +1,4 @@
-"""The one store that all patterns share: its limit and its statistics."""
+"""Amounts of memory: how they are written, how much there is, and what the engine reports."""
 
 import os
 import re
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from operator import index
 
-from hashlife.core.store import Store
 from hashlife.errors import InputError
 
 SMALLEST_LIMIT = 1 << 20
@@ -15,18 +14,12 @@ _LARGEST_LIMIT = 1 << 60
 _SIZE = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*(?:([KMGT])I?)?B?", re.IGNORECASE)
 
 
-def _machine_bytes() -> int:
+def machine_bytes() -> int:
     """Physical memory, or a container's share of it."""
     size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as share:
         size = min(size, int(share.read()))
     return size
-
-
-STORE = Store(_machine_bytes() // 2)
-
-# A child must not be forked while another thread is halfway through changing the store.
-os.register_at_fork(before=STORE.hold, after_in_parent=STORE.let_go, after_in_child=STORE.let_go)
 
 
 def parse_size(size: int | str) -> int:
@@ -42,15 +35,6 @@ def parse_size(size: int | str) -> int:
     return min(index(size), _LARGEST_LIMIT)
 
 
-def set_memory_limit(limit: int | str) -> None:
-    """Cap all that the engine holds, in bytes or as in "500M" or "4G".
-
-    The default is half of the machine's memory. If the patterns in use do not fit under the new
-    limit, this raises `MemoryLimitError` and the old one stands.
-    """
-    STORE.set_limit(parse_size(limit))
-
-
 @dataclass(frozen=True)
 class Stats:
     """What the engine holds, and what it has done in this process."""
@@ -62,15 +46,3 @@ class Stats:
     collections: int
     step_seconds: float
     collection_seconds: float
-
-
-def stats() -> Stats:
-    """The engine's statistics. This never waits for a step in another thread."""
-    return Stats(
-        *STORE.usage(),
-        STORE.peak_bytes,
-        STORE.limit_bytes,
-        STORE.collections,
-        STORE.step_seconds,
-        STORE.collection_seconds,
-    )

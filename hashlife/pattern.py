@@ -9,20 +9,25 @@ from operator import index
 from typing import IO, TYPE_CHECKING, Any
 
 from hashlife import formats
-from hashlife.core import algebra, digest, node_lines, queries, scan, symmetry
-from hashlife.core.canvas import Canvas
-from hashlife.core.store import Tree
+from hashlife.core.codecs import node_lines, scan
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra, digest, queries, symmetry
+from hashlife.engine import apgcodes
+from hashlife.engine.memory import EMPTY, STORE
+from hashlife.engine.periods import Search, find_period
+from hashlife.engine.steppers import universe
+from hashlife.engine.universe import Changes
 from hashlife.errors import FormatError, HashlifeError, HashlifeWarning, InputError
-from hashlife.evolution import Changes, universe
-from hashlife.formats import Document, Notes
+from hashlife.formats import Document, Notes, files, registry
 from hashlife.formats.document import split_lines
 from hashlife.formats.files import StrPath
 from hashlife.formats.plaintext import picture
 from hashlife.geometry import Box, as_box
-from hashlife.memory import STORE
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
-from hashlife.rules import LIFE, Rule
-from hashlife.rules.table import SYMMETRIES, background, orientations
+from hashlife.results import Result
+from hashlife.rules import LIFE, Rule, background_of, orientations_of
+from hashlife.rules.transitions import SYMMETRIES
 
 if TYPE_CHECKING:
     import numpy
@@ -30,10 +35,11 @@ if TYPE_CHECKING:
 
 _PICKLE_VERSION = 1
 _LARGEST_DRAWING = 78, 40
+_LONGEST_CHECKED_PERIOD = 1000
 
 
-@dataclass(frozen=True)
-class Progress:
+@dataclass(frozen=True, repr=False)
+class Progress(Result):
     """How far an `advance` has come. `generation` is an estimate until it reaches `target`."""
 
     generation: int
@@ -64,7 +70,7 @@ class Pattern:
         if not isinstance(text, str):
             raise TypeError("Pattern() takes text; see Pattern.from_cells and hashlife.read")
         try:
-            return _make(*formats.parse(text, None, None if rule is None else Rule(rule)))
+            return from_text(text, None, rule)
         except FormatError as fault:
             if re.fullmatch(r"[a-z][-a-z ]++|[^\n$]+\.[a-z]+", text[:200]):
                 fault.add_note("For a file use hashlife.read, and for a name hashlife.named.")
@@ -73,7 +79,7 @@ class Pattern:
     @staticmethod
     def from_cells(cells: Iterable[tuple[int, int]], rule: Rule | str = "B3/S23") -> "Pattern":
         """The pattern of these (x, y), in any order. Repeats count once."""
-        return _make(Tree(STORE), Rule(rule), 0, Notes())._with_cells(cells)
+        return with_cells(_make(EMPTY, Rule(rule), 0, Notes()), cells)
 
     @staticmethod
     def from_numpy(
@@ -87,7 +93,7 @@ class Pattern:
 
         By default that is (0, 0), or on a bounded grid, what puts the array in its middle.
         """
-        from hashlife import arrays
+        from hashlife.engine import arrays
 
         return _make(arrays.from_array(array, Rule(rule), x, y), Rule(rule), 0, Notes())
 
@@ -134,6 +140,11 @@ class Pattern:
         return scan.cells(self._tree)
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
+        if isinstance(cell, Pattern):
+            raise TypeError(
+                "`in` asks about one cell, (x, y). For cells in place use `part <= whole`, and "
+                "for a shape anywhere, hashlife.find(whole, part)"
+            )
         x, y = cell
         return queries.is_alive(self._tree, index(x), index(y))
 
@@ -146,7 +157,7 @@ class Pattern:
         Ignoring the orientation ignores the position too, and only turns that the rule allows.
         """
         if ignore_orientation:
-            allowed = orientations(self._rule._table)
+            allowed = orientations_of(self._rule)
             turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
             return min(each.digest(ignore_position=True) for each in turned)
         tree = self.normalized()._tree if ignore_position else self._tree
@@ -161,35 +172,17 @@ class Pattern:
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
         """
-        return self._advance(index(generations), progress, None)
-
-    def _advance(
-        self,
-        generations: int,
-        progress: Callable[[Progress], object] | None,
-        changes: Changes | None,
-    ) -> "Pattern":
-        target = self._generation + generations
-        if generations < 0:
-            raise InputError("a pattern cannot be advanced by a negative number of generations")
-        if target >= LIMIT:
-            check_generation(target)
-        report = progress and _reporter(progress, self._generation, target)
-        world = universe(self._rule._text)
-        tree = world.advance(self._tree, self._generation, generations, report, changes)
-        if report:
-            report(generations)
-        return _make(tree, self._rule, target, self._notes)
+        return advance_noting(self, index(generations), progress, None)
 
     def crop(self, box: Box) -> "Pattern":
         """The cells inside a box, where they are."""
-        return self._with_tree(algebra.crop(self._tree, *as_box(box)))
+        return with_tree(self, algebra.crop(self._tree, *as_box(box)))
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """The pattern moved right by dx and down by dy."""
         dx, dy = index(dx), index(dy)
         check_coordinates(dx // 2, dy // 2)
-        return self._with_tree(algebra.shift(self._tree, dx, dy))
+        return with_tree(self, algebra.shift(self._tree, dx, dy))
 
     def transform(self, orientation: str) -> "Pattern":
         """The pattern turned or reflected about the cell (0, 0).
@@ -198,7 +191,7 @@ class Pattern:
         """
         if orientation not in SYMMETRIES:
             raise InputError(f"{orientation!r} is not an orientation: {', '.join(SYMMETRIES)}")
-        return self._with_tree(symmetry.transform(self._tree, SYMMETRIES[orientation]))
+        return with_tree(self, symmetry.transform(self._tree, SYMMETRIES[orientation]))
 
     def normalized(self) -> "Pattern":
         """The pattern moved so that its bounding box starts at (0, 0)."""
@@ -212,7 +205,7 @@ class Pattern:
             raise InputError("a radius cannot be negative")
         check_coordinates(radius)
         thick = algebra.thicken(self._tree, 2 * radius + 1)
-        return self._with_tree(algebra.shift(thick, -radius, -radius))
+        return with_tree(self, algebra.shift(thick, -radius, -radius))
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
         """The same cells, in the same place, under another rule."""
@@ -225,30 +218,18 @@ class Pattern:
         notes = self._notes._replace(comments=tuple(split_lines(comments)))
         return _make(self._tree, self._rule, self._generation, notes)
 
-    def _with_tree(self, tree: Tree) -> "Pattern":
-        return _make(tree, self._rule, self._generation, self._notes)
-
-    def _with_cells(self, cells: Iterable[tuple[int, int]]) -> "Pattern":
-        canvas = Canvas(STORE)
-        canvas.add_cells(cells)
-        return self._with_tree(canvas.finish())
-
-    def _at_generation(self, generation: int) -> "Pattern":
-        return _make(self._tree, self._rule, generation, self._notes)
-
     # Set algebra. The result has the left pattern's generation and comments.
 
     def _combine(self, other: "Pattern", operation: Callable[[Tree, Tree], Tree]) -> "Pattern":
         if self._rule is not other._rule and self._rule != other._rule:
             raise InputError(f"the patterns have different rules, {self._rule} and {other._rule}")
-        return self._with_tree(operation(self._tree, other._tree))
+        return with_tree(self, operation(self._tree, other._tree))
 
     def __or__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
-        table = self._rule._table
-        if table & 1 and background(table, self._generation) != background(
-            table, other._generation
+        if background_of(self._rule, self._generation) != background_of(
+            self._rule, other._generation
         ):
             message = "under this rule, an odd and an even generation have opposite backgrounds"
             warnings.warn(message, HashlifeWarning, stacklevel=2)
@@ -295,20 +276,17 @@ class Pattern:
 
     def to_text(self, format: str) -> str:
         """The pattern as "rle", "mc", "cells", "life105", "life106" or "apgcode"."""
-        return formats.format_text(self._document(), formats.find_format(format))
+        return _text(self, registry.by_name(format))
 
     def to_numpy(self, box: Box | None = None) -> "NDArray[numpy.bool_]":
         """The cells of a box, by default the bounding box, indexed [row, column]."""
-        from hashlife import arrays
+        from hashlife.engine import arrays
 
         return arrays.to_array(self._tree, as_box(box or self.bounding_box or (0, 0, 0, 0)))
 
     def write(self, path: StrPath, format: str | None = None) -> None:
         """Save to a file, atomically. The name gives the format by default, and .gz gzips it."""
-        formats.write(self._document(), path, format)
-
-    def _document(self) -> Document:
-        return Document(self._tree, self._rule, self._generation, self._notes)
+        files.write_bytes(path, _text(self, formats.check_destination(path, format)).encode())
 
     def __repr__(self) -> str:
         facts = [
@@ -345,7 +323,79 @@ class Pattern:
 
 def read(file: StrPath | IO[bytes], rule: Rule | str | None = None) -> Pattern:
     """Load a path or a binary file. The content gives the format; `rule` overrides the file's."""
-    return _make(*formats.read(file, None if rule is None else Rule(rule)))
+    rule = None if rule is None else Rule(rule)
+    return from_text(*formats.load(file), rule)
+
+
+# What the rest of the package may know of a pattern, and do with one
+
+
+def tree_of(pattern: Pattern) -> Tree:
+    return pattern._tree
+
+
+def with_tree(pattern: Pattern, tree: Tree) -> Pattern:
+    """Other cells, with the pattern's rule, generation and comments."""
+    return _make(tree, pattern._rule, pattern._generation, pattern._notes)
+
+
+def with_cells(pattern: Pattern, cells: Iterable[tuple[int, int]]) -> Pattern:
+    canvas = Canvas(STORE)
+    canvas.add_cells(cells)
+    return with_tree(pattern, canvas.finish())
+
+
+def at_generation(pattern: Pattern, generation: int) -> Pattern:
+    """The same cells, said to be at another generation."""
+    return _make(pattern._tree, pattern._rule, generation, pattern._notes)
+
+
+def advance_noting(
+    pattern: Pattern,
+    generations: int,
+    progress: Callable[[Progress], object] | None,
+    changes: Changes | None,
+) -> Pattern:
+    """`Pattern.advance`, which also tells `changes` of each cell that changes on the way."""
+    start = pattern._generation
+    target = start + generations
+    if generations < 0:
+        raise InputError("a pattern cannot be advanced by a negative number of generations")
+    if target >= LIMIT:
+        check_generation(target)
+    report = progress and _reporter(progress, start, target)
+    tree = universe(pattern._rule).advance(pattern._tree, start, generations, report, changes)
+    if report:
+        report(generations)
+    return _make(tree, pattern._rule, target, pattern._notes)
+
+
+def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -> Search:
+    return find_period(pattern._tree, pattern._rule, pattern._generation, limit, max_population)
+
+
+def from_text(text: str, name: str | None, rule: Rule | str | None) -> Pattern:
+    """`name` is that of the text's file, for messages."""
+    document = formats.parse(text, name, None if rule is None else Rule(rule))
+    pattern = _make(document.tree, document.rule, document.generation, document.notes)
+    if (claimed := document.period) and claimed <= _LONGEST_CHECKED_PERIOD:
+        actual = period_of(pattern, claimed).period
+        if not actual or actual.generations != claimed:
+            advice = "name its rule, or is it cut short?"
+            doubt = f"this has no period {claimed} in {pattern.rule}: {advice}"
+            warnings.warn(f"{name}: {doubt}" if name else doubt, HashlifeWarning, stacklevel=3)
+    return pattern
+
+
+def document_of(pattern: Pattern) -> Document:
+    return Document(pattern._tree, pattern._rule, pattern._generation, pattern._notes)
+
+
+def _text(pattern: Pattern, format: registry.Format) -> str:
+    document = document_of(pattern)
+    if format is registry.APGCODE:
+        document = document._replace(apgcode=apgcodes.require(*document[:3]))
+    return formats.format_text(document, format)
 
 
 def _make(tree: Tree, rule: Rule, generation: int, notes: Notes) -> Pattern:

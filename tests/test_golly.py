@@ -78,6 +78,7 @@ def test_canonical_spellings(tmp_path):
     rules = [random_rule(chance, family) for family in FAMILIES * 4 + ["hensel"] * 40]
     rules += ["b3s23" + grid.format(w=10, h=7, s=s).lower() for grid in GRIDS for s in (-13, 70)]
     rules += ["3/23", "S23", "/", "B2-3", "23/3:T10", "23/3:K9", "23/3:C8", "23/3:T0,0", "w30"]
+    rules += ["23b3", "3s23", "2ab3", "23/3:T,20", "23/3:K10*+10,8", "23/3:K10*+12,8", "B2a2k3/S"]
     for rule in rules:
         assert str(hl.Rule(rule)) == as_golly_spells_it(rule, tmp_path)
 

@@ -95,6 +95,11 @@ def test_a_pattern_is_immutable_and_has_no_len():
     assert copy.deepcopy(glider) == glider
 
 
+def test_a_pattern_in_a_pattern_says_what_to_use():
+    with pytest.raises(TypeError, match=r"<=.*find"):
+        assert hl.named("glider") in hl.named("glider")
+
+
 def test_str_and_repr():
     assert str(hl.named("glider")) == ".O.\n..O\nOOO"
     assert repr(hl.named("glider").shift(-1, 2)) == (

@@ -8,69 +8,77 @@ those boxes ever meet again.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
-from math import gcd, inf, lcm
+from math import gcd, lcm
 from typing import NamedTuple
 
 from hashlife.analysis import objects
 from hashlife.analysis.components import Cell, group_cells
+from hashlife.analysis.encounters import REACH, Edges, encounters
 from hashlife.analysis.history import envelope
-from hashlife.core import algebra
-from hashlife.formats import apgcode
-from hashlife.pattern import Pattern
-from hashlife.periodicity import Period, find_period
+from hashlife.core.walks import algebra
+from hashlife.engine import apgcodes
+from hashlife.engine.periods import Period
+from hashlife.pattern import Pattern, at_generation, period_of, tree_of, with_cells
 from hashlife.rules import Rule
 
-_REACH = 2  # Cells further apart than this have no neighbour in common.
 _LARGEST_REMEMBERED = 200
 
-_Edges = tuple[int, int, int, int]  # left, top, right and bottom, all inside
 Velocity = Period  # So far in so many generations, whether or not anything repeats then.
 
 
 class Object(NamedTuple):
     cells: list[Cell]
     period: Period
-    code: apgcode.Code
+    code: apgcodes.Code
 
 
+@dataclass(frozen=True)
 class Shape:
-    """A periodic cluster, with its first cell at the origin."""
+    """A periodic cluster, with its first cell at the origin.
 
-    def __init__(self, pattern: Pattern, period: Period) -> None:
-        self.pattern, self.period = pattern, period
+    Shapes are cached, so they keep no pattern, which would hold on to the engine's memory.
+    """
+
+    cells: tuple[Cell, ...]
+    rule: Rule
+    parity: int
+    period: Period
+
+    def pattern(self) -> Pattern:
+        return _pattern(self.cells, self.rule, self.parity)
 
     @cached_property
-    def cells(self) -> list[Cell]:
-        return list(self.pattern.cells())
-
-    @cached_property
-    def edges(self) -> _Edges:
+    def edges(self) -> Edges:
         """A box that holds it at all times, if the box moves steadily along with it."""
         generations, dx, dy = self.period
-        x, y, width, height = envelope(self.pattern, generations).bounding_box or (0, 0, 0, 0)
+        x, y, width, height = envelope(self.pattern(), generations).bounding_box or (0, 0, 0, 0)
         right, bottom = x + width - 1 - min(dx, 0), y + height - 1 - min(dy, 0)
         return x - max(dx, 0), y - max(dy, 0), right, bottom
 
     @cached_property
     def objects(self) -> list[Object]:
-        parts = [self.cells]
-        if len(self.cells) * self.period.generations <= apgcode.MAX_CELLS:
-            parts = objects.split(self.pattern, self.period)
-        return [_as_object(self.pattern._with_cells(part), part, self.period) for part in parts]
+        whole, parts = self.pattern(), [list(self.cells)]
+        if len(self.cells) * self.period.generations <= apgcodes.MAX_CELLS:
+            parts = objects.split(whole, self.period)
+        return [_as_object(with_cells(whole, part), part, self.period) for part in parts]
 
 
 def _as_object(part: Pattern, cells: list[Cell], whole: Period) -> Object:
-    period = find_period(part._tree, part.rule, part.generation, whole.generations).period or whole
-    return Object(cells, period, apgcode.encode(part._tree, part.rule, part.generation, period))
+    period = period_of(part, whole.generations).period or whole
+    return Object(cells, period, apgcodes.encode(tree_of(part), part.rule, part.generation, period))
 
 
-@lru_cache(maxsize=10_000)
+def _pattern(cells: tuple[Cell, ...], rule: Rule, parity: int) -> Pattern:
+    return at_generation(Pattern.from_cells(cells, rule), parity)
+
+
+@lru_cache(maxsize=4096)
 def _shape(cells: tuple[Cell, ...], rule: Rule, parity: int, window: int) -> Shape | None:
-    pattern = Pattern.from_cells(cells, rule)._at_generation(parity)
-    period = find_period(pattern._tree, rule, parity, window).period
-    return period and Shape(pattern, period)
+    period = period_of(_pattern(cells, rule, parity), window).period
+    return period and Shape(cells, rule, parity, period)
 
 
 class Cluster(NamedTuple):
@@ -104,9 +112,8 @@ class _Fleet:
     def phase(self, time: int) -> Pattern:
         """How it looks `time` generations from now, but not where it is."""
         if not self.phases:
-            self.phases[0] = self.now._with_cells(
-                (x + dx, y + dy) for x, y, shape in self.clusters for dx, dy in shape.cells
-            )
+            cells = ((x + a, y + b) for x, y, shape in self.clusters for a, b in shape.cells)
+            self.phases[0] = with_cells(self.now, cells)
         if (time := time % self.period) not in self.phases:
             self.phases[time] = self.phases[0].advance(time)
         return self.phases[time]
@@ -129,7 +136,7 @@ class Ash:
         return ((x, y, part) for x, y, shape in clusters for part in shape.objects)
 
     def at(self, time: int) -> Pattern:
-        cells = self.now._with_cells(())._at_generation(self.now.generation + time)
+        cells = at_generation(self.now - self.now, self.now.generation + time)
         for fleet in self._fleets:
             cells |= fleet.at(time)
         return cells
@@ -151,7 +158,7 @@ class Ash:
         for first, second in combinations(self._fleets, 2):
             (p, ax, ay), (q, bx, by) = first.velocity, second.velocity
             closing = Velocity(p * q, ax * q - bx * p, ay * q - by * p)
-            yield from _encounters(first.boxes, second.boxes, closing, since)
+            yield from encounters(first.boxes, second.boxes, closing, since)
 
 
 def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
@@ -164,8 +171,8 @@ def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
     if trails.population > max_area:
         return None
     by_velocity: dict[Velocity, list[Cluster]] = defaultdict(list)
-    paths = algebra.thicken(trails._tree, _REACH)
-    for cells in group_cells(now._tree, paths):
+    paths = algebra.thicken(tree_of(trails), REACH)
+    for cells in group_cells(tree_of(now), paths):
         if not (cluster := as_cluster(cells, now, window)):
             return None
         period = cluster.shape.period
@@ -176,35 +183,3 @@ def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
         return None  # Ships that fly together have not been seen in every pair of phases.
     ash = Ash(now, fleets)
     return None if any(ash.encounters(window)) else ash
-
-
-def _encounters(
-    moving: list[_Edges], still: list[_Edges], velocity: Velocity, since: int
-) -> Iterator[range]:
-    """The times at which a moving box is within reach of a still one, for each pair that meets."""
-    first, last = since, inf
-    a, b = _around(moving), _around(still)
-    for axis, speed in enumerate(velocity[1:]):
-        near = (b[axis] - a[axis + 2] - _REACH) * velocity.generations
-        far = (b[axis + 2] - a[axis] + _REACH) * velocity.generations
-        if speed < 0:
-            near, far, speed = -far, -near, -speed
-        if speed:
-            first, last = max(first, -(-near // speed)), min(last, far // speed)
-        elif not near <= 0 <= far:
-            return
-    if first > last:
-        return
-    if len(moving) > len(still):
-        for half in moving[: len(moving) // 2], moving[len(moving) // 2 :]:
-            yield from _encounters(half, still, velocity, since)
-    elif len(still) > 1:
-        for half in still[: len(still) // 2], still[len(still) // 2 :]:
-            yield from _encounters(moving, half, velocity, since)
-    else:
-        yield range(first, int(last) + 1)
-
-
-def _around(boxes: list[_Edges]) -> _Edges:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)

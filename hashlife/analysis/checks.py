@@ -2,10 +2,10 @@
 
 from operator import index
 
+from hashlife.engine.periods import default_max_population
 from hashlife.errors import InputError
 from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern
-from hashlife.periodicity import default_max_population
 
 DEFAULT_LIMIT = 1_000_000
 

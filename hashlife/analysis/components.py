@@ -5,10 +5,12 @@ from itertools import groupby
 from operator import index, itemgetter
 
 from hashlife.analysis.checks import check_patterns
-from hashlife.core import algebra, scan
-from hashlife.core.store import Tree
+from hashlife.analysis.groups import Group
+from hashlife.core.codecs import scan
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra
 from hashlife.errors import InputError, LimitError
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, tree_of, with_cells
 
 MAX_DISTANCE = 1000
 MAX_OPEN_CELLS = 5_000_000
@@ -24,53 +26,31 @@ def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
     check_patterns(pattern)
     if not 1 <= (distance := index(distance)) <= MAX_DISTANCE:
         raise InputError(f"the distance must be from 1 to {MAX_DISTANCE}")
-    groups = group_cells(pattern._tree, algebra.thicken(pattern._tree, distance))
-    return (pattern._with_cells(cells) for cells in groups)
-
-
-class _Group:
-    __slots__ = ("cells", "merged_into")
-
-    def __init__(self) -> None:
-        self.cells: list[Cell] = []
-        self.merged_into: _Group | None = None
-
-    def current(self) -> "_Group":
-        while self.merged_into:
-            self = self.merged_into
-        return self
-
-    def merge(self, other: "_Group") -> "_Group":
-        if other is self:
-            return self
-        if len(other.cells) > len(self.cells):
-            return other.merge(self)
-        self.cells += other.cells
-        other.cells, other.merged_into = [], self
-        return self
+    groups = group_cells(tree_of(pattern), algebra.thicken(tree_of(pattern), distance))
+    return (with_cells(pattern, cells) for cells in groups)
 
 
 def group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:
     """The cells of a tree, by the connected parts of a region that holds them all."""
     cells = scan.cells(tree)
     cell = next(cells, None)
-    above: list[tuple[int, int, _Group]] = []  # The runs of the last row, each with its end.
+    above: list[tuple[int, int, Group[Cell]]] = []  # The runs of the last row, each with its end.
     last_y = held = 0
     for y, runs in groupby(scan.runs(region), itemgetter(1)):
-        row: list[tuple[int, int, _Group]] = []
+        row: list[tuple[int, int, Group[Cell]]] = []
         first = 0 if y == last_y + 1 else len(above)
         for left, _, right in runs:
-            group = row[-1][2].current() if row and row[-1][1] == left else None
+            group = row[-1][2].leader() if row and row[-1][1] == left else None
             while first < len(above) and above[first][1] < left:
                 first += 1
             for at in range(first, len(above)):
                 if above[at][0] > right:
                     break
-                touched = above[at][2].current()
-                group = group.merge(touched) if group else touched
-            group = group or _Group()
+                touched = above[at][2].leader()
+                group = group.join(touched) if group else touched
+            group = group or Group()
             while cell and cell[1] == y and cell[0] < right:
-                group.cells.append(cell)
+                group.members.append(cell)
                 cell, held = next(cells, None), held + 1
             row.append((left, right, group))
             if held + len(row) > MAX_OPEN_CELLS:
@@ -86,8 +66,8 @@ def group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:
 
 
 def _ended(
-    above: list[tuple[int, int, _Group]], row: list[tuple[int, int, _Group]]
+    above: list[tuple[int, int, Group[Cell]]], row: list[tuple[int, int, Group[Cell]]]
 ) -> list[list[Cell]]:
-    going_on = {group.current() for _, _, group in row}
-    groups = dict.fromkeys([group.current() for _, _, group in above])
-    return [group.cells for group in groups if group.cells and group not in going_on]
+    going_on = {group.leader() for _, _, group in row}
+    groups = dict.fromkeys([group.leader() for _, _, group in above])
+    return [group.members for group in groups if group.members and group not in going_on]

@@ -2,11 +2,19 @@
 
 from dataclasses import dataclass
 
-from hashlife.core.neighbourhoods import mark_neighbourhoods
-from hashlife.pattern import Pattern
-from hashlife.periodicity import Period
-from hashlife.rules import hensel
-from hashlife.rules.table import CENTRE, EVERY_CELL, MOORE, SYMMETRIES, background, orientations
+from hashlife.core.walks.neighbourhoods import note_neighbourhoods
+from hashlife.engine.periods import Period
+from hashlife.pattern import Pattern, tree_of, with_tree
+from hashlife.results import Result, in_full
+from hashlife.rules import grid_of, hensel, transitions_of
+from hashlife.rules.transitions import (
+    CENTRE,
+    EVERY_CELL,
+    MOORE,
+    SYMMETRIES,
+    background,
+    orientations,
+)
 
 # Each group, as Catagolue names it, and the symmetries that make it. Larger groups come first.
 _GROUPS = [
@@ -23,8 +31,8 @@ _GROUPS = [
 ]
 
 
-@dataclass(frozen=True)
-class Details:
+@dataclass(frozen=True, repr=False)
+class Details(Result):
     """`heat` is the mean number of cells that change in a generation.
 
     `rotor` and `stator` count the cells that are alive at times and always, and `volatility` is the
@@ -43,10 +51,10 @@ class Details:
     max_rule: str | None
 
     def __str__(self) -> str:
-        facts = [f"population {self.min_population} to {self.max_population}"]
+        facts = [f"population {in_full(self.min_population)} to {in_full(self.max_population)}"]
         facts.append(f"heat {round(self.heat, 2):g}")
         if self.volatility is not None:
-            facts.append(f"rotor {self.rotor}, stator {self.stator}")
+            facts.append(f"rotor {in_full(self.rotor)}, stator {in_full(self.stator)}")
             facts.append(f"volatility {self.volatility:.2f}")
         facts.append(f"symmetry {self.symmetry}")
         if self.min_rule:
@@ -55,21 +63,23 @@ class Details:
 
 
 def measure(pattern: Pattern, period: Period) -> Details:
-    table, moves = pattern.rule._table, period.dx or period.dy
+    transitions, moves = transitions_of(pattern.rule), period.dx or period.dy
     least = most = pattern.population
     changes, rotor = 0, pattern - pattern
     seen = bytearray(512), bytearray(512)  # Against a dead background, and a live one.
     phase = pattern
     for _ in range(period.generations):
-        mark_neighbourhoods(phase._tree, seen[background(table, phase.generation)])
+        note_neighbourhoods(tree_of(phase), seen[background(transitions, phase.generation)])
         phase, before = phase.advance(1), phase
         least, most = min(least, phase.population), max(most, phase.population)
-        changes += (changed := phase._with_tree(before._tree) ^ phase).population
-        rotor = rotor if moves else rotor | rotor._with_tree(changed._tree)
+        changes += (changed := with_tree(phase, tree_of(before)) ^ phase).population
+        rotor = rotor if moves else rotor | with_tree(rotor, tree_of(changed))
 
     used = {c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if seen[state][c]}
-    used |= {0, EVERY_CELL} if table & 1 else {0}  # These decide what the background is.
-    is_isotropic = orientations(table) == list(SYMMETRIES.values()) and not pattern.rule._grid
+    used |= {0, EVERY_CELL} if transitions & 1 else {0}  # These decide what the background is.
+    is_isotropic = orientations(transitions) == list(SYMMETRIES.values()) and not grid_of(
+        pattern.rule
+    )
     stator = (pattern - rotor).population
     return Details(
         least,
@@ -79,8 +89,8 @@ def measure(pattern: Pattern, period: Period) -> Details:
         None if moves else stator,
         None if moves else rotor.population / (rotor.population + stator),
         _symmetry(pattern.normalized()),
-        _rule(table, used, unused=False) if is_isotropic else None,
-        _rule(table, used, unused=True) if is_isotropic else None,
+        _rule(transitions, used, unused=False) if is_isotropic else None,
+        _rule(transitions, used, unused=True) if is_isotropic else None,
     )
 
 
@@ -89,13 +99,13 @@ def _symmetry(shape: Pattern) -> str:
     return next(group for group, needed in _GROUPS if needed <= kept)
 
 
-def _rule(table: int, used: set[int], unused: bool) -> str:
-    """The isotropic rule that agrees with a table where it was used, and is `unused` elsewhere."""
+def _rule(transitions: int, used: set[int], unused: bool) -> str:
+    """The isotropic rule that has the transitions that were used, and is `unused` elsewhere."""
     conditions: dict[int, set[int]] = {0: set(), CENTRE: set()}
     for count in range(9):
         for alike in hensel.classes(count).values() or [frozenset({MOORE if count else 0})]:
             for centre, chosen in conditions.items():
                 is_used = any(cells | centre in used for cells in alike)
-                if table >> (min(alike) | centre) & 1 if is_used else unused:
+                if transitions >> (min(alike) | centre) & 1 if is_used else unused:
                     chosen |= alike
     return "B{}/S{}".format(*(hensel.spell(chosen, True) for chosen in conditions.values()))

@@ -14,8 +14,8 @@ from hashlife.analysis.ash import Cluster, Shape, as_cluster
 from hashlife.analysis.checks import span
 from hashlife.analysis.components import Cell, components, group_cells
 from hashlife.analysis.history import stator
-from hashlife.core import algebra
-from hashlife.pattern import Pattern
+from hashlife.core.walks import algebra
+from hashlife.pattern import Pattern, tree_of, with_cells
 
 MAX_POPULATION = 1_000_000
 
@@ -49,13 +49,12 @@ def classify(pattern: Pattern, start: int, period: int) -> tuple[str, dict[str, 
     return found
 
 
-def _gained(before: Counter[Pattern], after: Counter[Pattern]) -> Counter[str]:
+def _gained(before: Counter[Shape], after: Counter[Shape]) -> Counter[str]:
     """The change in the count of each object. Only shapes that differ need to be split."""
     gains: Counter[str] = Counter()
     for shape in before | after:
         if change := after[shape] - before[shape]:
-            cluster = as_cluster(list(shape.cells()), shape, _LONGEST_PERIOD)
-            for part in cluster.shape.objects if cluster else ():
+            for part in shape.objects:
                 gains[part.code.text] += change
     return Counter({code: change for code, change in gains.items() if change})
 
@@ -71,21 +70,21 @@ def _kind(engine: Pattern, later: Pattern, emits: dict[str, Fraction]) -> str:
     return "rake" if all(are_ships) else "puffer"
 
 
-def _parted(now: Pattern, horizon: int) -> tuple[Counter[Pattern], Pattern]:
+def _parted(now: Pattern, horizon: int) -> tuple[Counter[Shape], Pattern]:
     """The free clusters, counted by shape, and the engine."""
     futures = {t: set(now.advance(t).cells()) for t in (1, horizon // 3, horizon // 2 + 1, horizon)}
     untouched = {0: set(stator(now, horizon).cells())}  # A still life must be there all along.
-    census: Counter[Pattern] = Counter()
+    census: Counter[Shape] = Counter()
     for distance in _DISTANCES:
         engine: list[Cell] = []
-        for cells in group_cells(now._tree, algebra.thicken(now._tree, distance)):
+        for cells in group_cells(tree_of(now), algebra.thicken(tree_of(now), distance)):
             cluster = as_cluster(cells, now, _LONGEST_PERIOD)
             times = untouched if cluster and cluster.shape.period == (1, 0, 0) else futures
             if cluster and all(_is_in(future, cluster, t) for t, future in times.items()):
-                census[cluster.shape.pattern] += 1
+                census[cluster.shape] += 1
             else:
                 engine += cells
-        now = now._with_cells(engine)
+        now = with_cells(now, engine)
     return census, now
 
 
@@ -95,4 +94,4 @@ def _is_in(future: set[Cell], cluster: Cluster, time: int) -> bool:
 
 @lru_cache(maxsize=1000)
 def _after(shape: Shape, time: int) -> list[Cell]:
-    return list(shape.pattern.advance(time).cells())
+    return list(shape.pattern().advance(time).cells())

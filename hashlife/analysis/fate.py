@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from math import lcm
 
 from hashlife.analysis.ash import Ash, Object, as_ash
 from hashlife.analysis.checks import (
@@ -15,8 +16,9 @@ from hashlife.analysis.checks import (
 from hashlife.analysis.identify import speed
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
-from hashlife.pattern import Pattern
-from hashlife.periodicity import find_period
+from hashlife.pattern import Pattern, at_generation, period_of, with_cells
+from hashlife.results import Result, in_full
+from hashlife.rules import grid_of
 
 MAX_POPULATION = 5_000_000
 
@@ -26,8 +28,8 @@ _COMMON_PERIOD = 240  # Those periods divide it.
 _PATIENT_AGE = 4096  # Most soups have settled by then, so long windows are seldom needed.
 
 
-@dataclass(frozen=True)
-class Ship:
+@dataclass(frozen=True, repr=False)
+class Ship(Result):
     """An escaping ship, as it is at the end of the lifespan.
 
     `direction` is a point of the compass, with north up. `position` is the top-left corner of its
@@ -43,16 +45,16 @@ class Ship:
     pattern: Pattern = field(repr=False)
 
     def __str__(self) -> str:
-        where = f"{self.direction} at {self.position}, phase {self.phase}"
+        where = f"{self.direction} at {in_full(self.position)}, phase {self.phase}"
         return f"{self.name or self.apgcode} going {where}"
 
 
-@dataclass(frozen=True)
-class Fate:
+@dataclass(frozen=True, repr=False)
+class Fate(Result):
     """After `lifespan` generations, everything is periodic or escaping for good.
 
     `census` counts the objects then by apgcode, commonest first, and `ash` is all but the `ships`.
-    If `lifespan` is None, the pattern was not seen to settle within `searched` generations.
+    If `lifespan` is None, the pattern was not proved to settle within `searched` generations.
     If it was `outgrown`, `max_population` ended the search, and not `limit`.
     """
 
@@ -71,8 +73,8 @@ class Fate:
 
     def __str__(self) -> str:
         if self.searched is not None:
-            return f"not settled, {not_found('lifespan', self.searched, self.outgrown)}"
-        text = f"lifespan {self.lifespan}, population {self.population}"
+            return f"not proved to settle: {not_found('lifespan', self.searched, self.outgrown)}"
+        text = f"lifespan {in_full(self.lifespan)}, population {self.population}"
         if self.census:
             counts = (f"{count} {NAMES.get(code, code)}" for code, count in self.census.items())
             text += f": {', '.join(counts)}"
@@ -92,7 +94,7 @@ def fate(
     """
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
-    if (grid := pattern.rule._grid) and not (grid.width and grid.height):
+    if (grid := grid_of(pattern.rule)) and not grid.is_finite:
         raise InputError("a fate needs the unbounded plane or a finite grid, not an infinite strip")
     if pattern.population > MAX_POPULATION:
         raise LimitError(f"a fate lists every object, so it takes at most {MAX_POPULATION:,} cells")
@@ -145,9 +147,10 @@ def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int
 def _on_a_grid(history: list[Pattern], age: int) -> Fate | None:
     """The whole grid repeats. Its objects may lean on its edges, so they have no census."""
     now = history[-1]
-    if not (period := find_period(now._tree, now.rule, now.generation, age).period):
+    if not (period := period_of(now, age).period):
         return None
-    first = _first(history, lambda pattern: pattern.advance(period.generations) == pattern)
+    even = lcm(period.generations, 2)  # Equal cells on opposite backgrounds are not one state.
+    first = _first(history, lambda pattern: pattern.advance(even) == pattern)
     return Fate(first.generation - history[0].generation, first.population, ash=first)
 
 
@@ -166,7 +169,7 @@ def _first(history: list[Pattern], is_settled: Callable[[Pattern], bool]) -> Pat
 def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
     census = Counter(part.code.text for _, _, part in ash.objects())
     ships = [
-        _ship(part, ash.now._with_cells(part.cells).shift(x, y), first.generation)
+        _ship(part, with_cells(ash.now, part.cells).shift(x, y), first.generation)
         for x, y, part in ash.objects()
         if part.period.dx or part.period.dy
     ]
@@ -185,7 +188,7 @@ def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
 def _ship(part: Object, later: Pattern, generation: int) -> Ship:
     period, dx, dy = part.period
     laps, rest = divmod(generation - later.generation, period)
-    pattern = later.advance(rest).shift(laps * dx, laps * dy)._at_generation(generation)
+    pattern = at_generation(later.advance(rest).shift(laps * dx, laps * dy), generation)
     x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
     code, phase = part.code.text, (part.code.phase + rest) % period
     way, how_fast = direction(dx, dy), speed(part.period) or ""

@@ -17,10 +17,13 @@ from hashlife.analysis.emission import classify
 from hashlife.analysis.fate import fate
 from hashlife.analysis.history import Callback, series
 from hashlife.analysis.names import NAMES
-from hashlife.core import queries
+from hashlife.core.walks import queries
+from hashlife.engine.memory import STORE
 from hashlife.errors import InputError
 from hashlife.numbers import LIMIT, format_brief
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, Progress, tree_of
+from hashlife.results import Result, in_full
+from hashlife.rules import grid_of
 
 MAX_PERIOD = 100_000
 
@@ -33,13 +36,14 @@ _FEWEST_EQUATIONS = 32
 _DIFFERENCES = (1, -2, 1), (1, -3, 3, -1)
 _FAR = 10**12
 _SCAN_NODES = 10**7  # Steps times nodes: a second or two.
+_WORK_FOR_A_NODE = 400  # What one jump may cost, for each of `max_nodes`.
 _LARGEST_FOR_FATE = 10_000
 _KINDS = {"other": "not a plain gun, puffer or rake", "unknown": "too large to count its output"}
 _RUN = 256  # generations in a row
 
 
-@dataclass(frozen=True)
-class Growth:
+@dataclass(frozen=True, repr=False)
+class Growth(Result):
     """From `start` generations on, the population at t is `polynomials[t % period]` at t.
 
     Coefficients are constant term first, and `rate` is the mean of the leading ones. The law was
@@ -78,7 +82,8 @@ class Growth:
             return text if self.outgrown else f"{text}; a higher limit also tries longer periods"
         text = (
             f"degree {self.degree}, period {self.period}, "
-            f"{'rate' if self.degree else 'mean population'} {self.rate}, after {self.start} "
+            f"{'rate' if self.degree else 'mean population'} {_ratio(self.rate or Fraction())}, "
+            f"after {in_full(self.start)} "
             f"generations; checked to {format_brief(self.checked or 0)}, not proved"
         )
         if self.kind:
@@ -97,22 +102,29 @@ def growth(
     """Look for a law in the first `limit` generations, and check it far beyond them.
 
     The search ends early if the pattern grows so irregular that it takes more than `max_nodes`,
-    by default ten times its own plus 50,000.
+    by default ten times its own plus 50,000, or if a far check computes 400 results for each.
     """
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
-    if (grid := pattern.rule._grid) and grid.width and grid.height:
+    if (grid := grid_of(pattern.rule)) and grid.is_finite:
         raise InputError("nothing grows for ever on a finite grid: ask for its fate instead")
     if max_nodes is None:
-        max_nodes = 10 * queries.size(pattern._tree) + 50_000
+        max_nodes = 10 * queries.size(tree_of(pattern)) + 50_000
     search = _Search(pattern, limit, as_count(max_nodes, "max_nodes"), progress)
-    law = next(filter(None, map(search.law, search.lags())), None)
+    try:
+        law = next(filter(None, map(search.law, search.lags())), None)
+    except _OutgrownError:
+        return Growth(searched=search.age, outgrown=True)
     if not law:
-        return Growth(searched=search.age if search.outgrown else limit, outgrown=search.outgrown)
+        return Growth(searched=limit)
     if law.degree != 1:
         return law
     kind, emits = classify(pattern, law.start or 0, len(law.polynomials))
     return replace(law, kind=kind, emits=emits)
+
+
+class _OutgrownError(Exception):
+    pass
 
 
 class _Search:
@@ -125,7 +137,7 @@ class _Search:
         self.first = self.now = pattern
         self.limit, self.max_nodes, self.age = limit, max_nodes, 0
         self.seen = {0: pattern.population}
-        self.span, self.outgrown = span(pattern), False
+        self.span = span(pattern)
         end = pattern.generation + limit
         self.report = progress and (
             lambda at: progress(replace(at, generation=min(at.generation, end - 1), target=end))
@@ -145,9 +157,8 @@ class _Search:
                 is_due = taken.bit_count() == 1 and self.age >= max(4 * self.span, _RUN)
                 if (is_due or taken == last) and (lag := _lag(samples)):
                     yield lag * stride
-                if taken % 8 == 0 and queries.size(self.now._tree) > self.max_nodes:
-                    self.outgrown = True
-                    return
+                if taken % 8 == 0 and queries.size(tree_of(self.now)) > self.max_nodes:
+                    raise _OutgrownError
             if last < most:
                 return
 
@@ -188,7 +199,18 @@ class _Search:
         return times
 
     def populations(self, times: Iterable[int]) -> Iterator[int]:
-        return (later.population for later in series(self.now, times, progress=self.report))
+        """A pattern may turn chaotic in the middle of a jump, so the work of each is capped."""
+
+        def watch(at: Progress) -> None:
+            if STORE.work > began + _WORK_FOR_A_NODE * self.max_nodes:
+                raise _OutgrownError
+            if self.report:
+                self.report(at)
+
+        began = STORE.work
+        for later in series(self.now, times, progress=watch):
+            yield later.population
+            began = STORE.work
 
     def holds(self, law: Law, times: Sequence[int]) -> bool:
         """Whether the engine agrees with a law at these times from now."""
@@ -209,10 +231,10 @@ class _Search:
         start = next(broken, 0)
         next_sample = min((t for t in self.seen if t > start), default=start)
         crossing = 4 * self.span
-        affordable = start + _SCAN_NODES // (queries.size(self.now._tree) + 100)
+        affordable = start + _SCAN_NODES // (queries.size(tree_of(self.now)) + 100)
         start = self.scan(law, start, max(next_sample, min(crossing, affordable))) or 0
         is_small = len(law[0]) == 1 and self.first.population < _LARGEST_FOR_FATE
-        if crossing > affordable and is_small and not self.first.rule._grid:
+        if crossing > affordable and is_small and not grid_of(self.first.rule):
             lifespan = fate(self.first, 2 * crossing).lifespan or 0
             start = max(start, self.scan(law, max(0, lifespan - _RUN), lifespan) or 0)
         return start
@@ -226,6 +248,10 @@ class _Search:
             elif t > max(last, (start or first) + 2 * _RUN):
                 break
         return start
+
+
+def _ratio(value: Fraction) -> str:
+    return in_full(value.numerator) + f"/{in_full(value.denominator)}" * (value.denominator > 1)
 
 
 def _lag(samples: list[int]) -> int | None:

@@ -1,19 +1,19 @@
 """What happens on the way to a generation. Every count of generations here is from now.
 
-A layered step leaves a mark on each cell that changes, at any time, as part of its memoised result.
+A layered step logs each cell that changes, at any time, as part of its memoised result.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, span
-from hashlife.core import algebra
+from hashlife.core.walks import algebra
+from hashlife.engine.memory import STORE
+from hashlife.engine.universe import Changes
 from hashlife.errors import InputError
-from hashlife.evolution import Changes
 from hashlife.geometry import Box, as_box
-from hashlife.memory import STORE
 from hashlife.numbers import LIMIT, check_coordinates, format_brief
-from hashlife.pattern import Pattern, Progress
+from hashlife.pattern import Pattern, Progress, advance_noting, tree_of, with_tree
 
 Callback = Callable[[Progress], object] | None
 
@@ -43,16 +43,16 @@ def _series(pattern: Pattern, counts: Iterator[int], progress: Callback) -> Iter
 def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
     """The cells that are alive at any of the generations from now to so many later, inclusive."""
     check_patterns(pattern)
-    pattern._advance(as_count(generations, "generations"), progress, changes := Changes())
-    return pattern | pattern._with_tree(changes.found)
+    advance_noting(pattern, as_count(generations, "generations"), progress, changes := Changes())
+    return pattern | with_tree(pattern, changes.found)
 
 
 def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
     """The cells that are alive at all of the generations from now to so many later, inclusive."""
     check_patterns(pattern)
-    changes = Changes(pattern._tree)
-    pattern._advance(as_count(generations, "generations"), progress, changes)
-    return pattern - pattern._with_tree(changes.found)
+    changes = Changes(tree_of(pattern))
+    advance_noting(pattern, as_count(generations, "generations"), progress, changes)
+    return pattern - with_tree(pattern, changes.found)
 
 
 def first_change(
@@ -71,8 +71,8 @@ def first_change(
 
     def after(count: int) -> Pattern | None:
         """The pattern so much later, unless the region changes on the way."""
-        later = pattern._advance(count, report, changes := Changes(mask._tree))
-        return None if algebra.intersection(changes.found, mask._tree) else later
+        later = advance_noting(pattern, count, report, changes := Changes(tree_of(mask)))
+        return None if algebra.intersection(changes.found, tree_of(mask)) else later
 
     # The jumps double until one holds a change. Then they halve, to close in on it.
     jump, is_found = 1, False
@@ -94,7 +94,7 @@ def default_limit(pattern: Pattern, region: Box | Pattern) -> int:
 
 def _as_mask(pattern: Pattern, region: Box | Pattern) -> Pattern:
     if isinstance(region, Pattern):
-        return pattern._with_tree(region._tree)
+        return with_tree(pattern, tree_of(region))
     x, y, width, height = as_box(region)
     check_coordinates(x, y, width // 2, height // 2)
-    return pattern._with_tree(algebra.rectangle(STORE, x, y, width, height))
+    return with_tree(pattern, algebra.rectangle(STORE, x, y, width, height))

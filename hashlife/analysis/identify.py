@@ -12,13 +12,15 @@ from hashlife.analysis.checks import (
 )
 from hashlife.analysis.details import Details, measure
 from hashlife.analysis.names import NAMES
-from hashlife.formats import apgcode
-from hashlife.pattern import Pattern
-from hashlife.periodicity import Period, find_period
+from hashlife.engine import apgcodes
+from hashlife.engine.periods import Period, find_period
+from hashlife.pattern import Pattern, tree_of
+from hashlife.results import Result
+from hashlife.rules import grid_of
 
 
-@dataclass(frozen=True)
-class Identity:
+@dataclass(frozen=True, repr=False)
+class Identity(Result):
     """`kind` is empty, still life, oscillator, spaceship or unknown.
 
     If it is unknown, the pattern does not come back within `searched` generations. If it was
@@ -62,7 +64,7 @@ def identify(
     """
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
-    tree, rule, generation = pattern._tree, pattern.rule, pattern.generation
+    tree, rule, generation = tree_of(pattern), pattern.rule, pattern.generation
     period, cleared = find_period(
         tree, rule, generation, limit, population_bound(pattern, max_population)
     )
@@ -70,7 +72,7 @@ def identify(
         return Identity("unknown", searched=cleared, outgrown=cleared < limit)
     generations, dx, dy = period
     kind = "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
-    code = None if rule._grid else apgcode.encode(tree, rule, generation, period).text
+    code = None if grid_of(rule) else apgcodes.encode(tree, rule, generation, period).text
     return Identity(
         kind if pattern else "empty",
         generations,

@@ -8,20 +8,21 @@ from operator import index
 from typing import NamedTuple, overload
 
 from hashlife.analysis.checks import as_count, check_patterns, not_found
-from hashlife.core import algebra
-from hashlife.core.store import Tree
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_brief
-from hashlife.pattern import Pattern
-from hashlife.periodicity import find_period
-from hashlife.rules.table import SYMMETRIES
+from hashlife.pattern import Pattern, period_of, tree_of, with_tree
+from hashlife.results import Result
+from hashlife.rules import background_of, without_grid
+from hashlife.rules.transitions import SYMMETRIES
 
 MAX_SHAPE_CELLS = 1_000_000  # with its halo
 MAX_PHASES = 10_000
 
 
-@dataclass(frozen=True)
-class Match:
+@dataclass(frozen=True, repr=False)
+class Match(Result):
     """The cells are `shape.advance(phase).transform(orientation).normalized().shift(x, y)`."""
 
     x: int
@@ -100,6 +101,12 @@ def find(
     On request it may lie in any of the 8 `orientations`, and any of the `phases` of its period
     under the pattern's rule. Of those that look the same, the first is reported.
     """
+    return Matches(pattern, _search(pattern, shape, halo, orientations, phases))
+
+
+def _search(
+    pattern: Pattern, shape: Pattern, halo: int, orientations: bool, phases: bool
+) -> list[_Variant]:
     check_patterns(pattern, shape)
     halo = as_count(halo, "a halo")
     if not shape:
@@ -108,16 +115,17 @@ def find(
         raise TypeError("orientations and phases are True or False")
     shape = _on_the_plane(shape, pattern)
     variants, seen = [], set()
-    for phase in range(_period(shape) if phases else 1):
+    _check_size((2 * halo + 1) ** 2)
+    for phase in _phases(shape, pattern) if phases else [0]:
         for orientation in SYMMETRIES if orientations else ["identity"]:
             turned = shape.advance(phase).transform(orientation)
             if (at_origin := turned.normalized()) not in seen:
                 seen.add(at_origin)
-                if corners := _corners(pattern._tree, at_origin, halo):
+                if corners := _corners(tree_of(pattern), at_origin, halo):
                     variants.append(
-                        _Variant(orientation, phase, turned, pattern._with_tree(corners))
+                        _Variant(orientation, phase, turned, with_tree(pattern, corners))
                     )
-    return Matches(pattern, variants)
+    return variants
 
 
 def replace(
@@ -134,9 +142,9 @@ def replace(
     `new` keeps its position relative to `old`, and is advanced and turned with it.
     """
     check_patterns(new)
-    matches = find(pattern, old, halo=halo, orientations=orientations, phases=phases)
-    result = pattern - matches.pattern
-    for orientation, phase, shape, corners in matches._variants:
+    variants = _search(pattern, old, halo, orientations, phases)
+    result = pattern - Matches(pattern, variants).pattern
+    for orientation, phase, shape, corners in variants:
         x, y, _, _ = shape.bounding_box or (0, 0, 0, 0)
         turned = _on_the_plane(new, pattern).advance(phase).transform(orientation)
         result |= _stamped(corners, turned.shift(-x, -y))
@@ -145,14 +153,17 @@ def replace(
 
 def _on_the_plane(shape: Pattern, pattern: Pattern) -> Pattern:
     """Under a pattern's rule, without its grid."""
-    return shape.with_rule(str(pattern.rule).partition(":")[0])
+    return shape.with_rule(without_grid(pattern.rule))
 
 
-def _period(shape: Pattern) -> int:
-    period, cleared = find_period(shape._tree, shape.rule, shape.generation, MAX_PHASES)
+def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
+    """Those that can occur in the pattern, since they have its background."""
+    period, cleared = period_of(shape, MAX_PHASES)
     if not period:
         raise InputError(f"the shape has no phases: {not_found('its period was', cleared)}")
-    return period.generations
+    wanted = background_of(shape.rule, pattern.generation)
+    phases = range(period.generations)
+    return [n for n in phases if background_of(shape.rule, shape.generation + n) == wanted]
 
 
 def _corners(tree: Tree, shape: Pattern, halo: int) -> Tree:
@@ -174,11 +185,15 @@ def _stamped(corners: Pattern, shape: Pattern) -> Pattern:
     few, many = sorted([corners, _small(shape)], key=lambda cells: cells.population)
     stamped = corners - corners
     for x, y in few.cells():
-        stamped |= corners._with_tree(many.shift(x, y)._tree)
+        stamped |= with_tree(corners, tree_of(many.shift(x, y)))
     return stamped
 
 
 def _small(shape: Pattern) -> Pattern:
-    if shape.population > MAX_SHAPE_CELLS:
-        raise LimitError(f"a shape, with its halo, can have at most {MAX_SHAPE_CELLS:,} cells")
+    _check_size(shape.population)
     return shape
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_SHAPE_CELLS:
+        raise LimitError(f"a shape, with its halo, can have at most {MAX_SHAPE_CELLS:,} cells")

@@ -9,89 +9,71 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from hashlife.analysis.components import Cell
+from hashlife.analysis.groups import Group
+from hashlife.engine.periods import Period
 from hashlife.pattern import Pattern
-from hashlife.periodicity import Period
-from hashlife.rules.table import relative_table
+from hashlife.rules import transitions_of
+from hashlife.rules.transitions import relative_transitions
 
 _AROUND = [(1 - bit % 3, 1 - bit // 3, 1 << bit) for bit in range(9)]
 _MOST_TRIES = 1000
 
-# A dead cell between islands: the table that it obeys, and each island's bits of its neighbourhood.
+# A dead cell between islands: the transitions that it obeys, and each island's bits around it.
 _Gap = tuple[int, tuple[tuple[int, int], ...]]
-
-
-class _Sets:
-    """Disjoint sets of the numbers below a count."""
-
-    def __init__(self, count: int) -> None:
-        self._parents = list(range(count))
-        self.count = count
-
-    def find(self, item: int) -> int:
-        """The number that stands for an item's set."""
-        parents = self._parents
-        while (parent := parents[item]) != item:
-            parents[item] = item = parents[parent]
-        return item
-
-    def join(self, first: int, second: int) -> None:
-        if (first := self.find(first)) != (second := self.find(second)):
-            self._parents[first] = second
-            self.count -= 1
 
 
 def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     """The cells of each object."""
     cells = list(pattern.cells())
-    islands = _Sets(len(cells))
+    islands = [Group(n) for n in range(len(cells))]
     crowded = set(_trace_islands(pattern, period, cells, islands))
-    if islands.count == 1:
+    leaders = [island.leader() for island in islands]
+    numbers = {leader: n for n, leader in enumerate(dict.fromkeys(leaders))}
+    if len(numbers) == 1:
         return [cells]
-    roots = [islands.find(n) for n in range(len(cells))]
-    numbers = {root: n for n, root in enumerate(dict.fromkeys(roots))}
     gaps = {
-        _gap(table, ((numbers[islands.find(island)], bits) for island, bits in neighbours))
-        for table, neighbours in crowded
+        _gap(transitions, ((numbers[leaders[island]], bits) for island, bits in neighbours))
+        for transitions, neighbours in crowded
     }
     labels = _finest_labels(len(numbers), sorted(gap for gap in gaps if len(gap[1]) > 1))
     objects = defaultdict(list)
-    for cell, root in zip(cells, roots, strict=True):
-        objects[labels[numbers[root]]].append(cell)
+    for cell, leader in zip(cells, leaders, strict=True):
+        objects[labels[numbers[leader]]].append(cell)
     return list(objects.values())
 
 
 def _trace_islands(
-    pattern: Pattern, period: Period, cells: list[Cell], islands: _Sets
+    pattern: Pattern, period: Period, cells: list[Cell], islands: list[Group[int]]
 ) -> Iterator[_Gap]:
     """Join the cells, by number, whose futures touch. Yield the gaps between them on the way."""
-    tables = [relative_table(pattern.rule._table, parity) for parity in (0, 1)]
+    by_parity = [relative_transitions(transitions_of(pattern.rule), parity) for parity in (0, 1)]
     now = {cell: n for n, cell in enumerate(cells)}
     for _ in range(period.generations):
-        table, pattern = tables[pattern.generation % 2], pattern.advance(1)
+        transitions, pattern = by_parity[pattern.generation % 2], pattern.advance(1)
         later = set(pattern.cells())
         touched: dict[Cell, int] = {}
         dead: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
         for (x, y), island in now.items():
-            island = islands.find(island)
+            island = islands[island].leader().members[0]
             for dx, dy, bit in _AROUND:
                 if (cell := (x - dx, y - dy)) not in now and cell not in later:
                     dead[cell].append((island, bit))
                 elif (other := touched.setdefault(cell, island)) != island:
-                    islands.join(island, other)
-        if islands.count == 1:
+                    islands[island].join(islands[other])
+        if len(islands[0].leader().members) == len(cells):
             return
-        gaps = (_gap(table, neighbours) for neighbours in dead.values() if len(neighbours) > 1)
+        gaps = (_gap(transitions, around) for around in dead.values() if len(around) > 1)
         yield from (gap for gap in gaps if len(gap[1]) > 1)
         now = {cell: touched[cell] for cell in later}
     for n, (x, y) in enumerate(cells):
-        islands.join(n, now[x + period.dx, y + period.dy])
+        islands[n].join(islands[now[x + period.dx, y + period.dy]])
 
 
-def _gap(table: int, neighbours: Iterable[tuple[int, int]]) -> _Gap:
+def _gap(transitions: int, neighbours: Iterable[tuple[int, int]]) -> _Gap:
     bits: dict[int, int] = defaultdict(int)
     for island, bit in neighbours:
         bits[island] |= bit
-    return table, tuple(sorted(bits.items()))
+    return transitions, tuple(sorted(bits.items()))
 
 
 def _finest_labels(count: int, gaps: list[_Gap]) -> list[int]:
@@ -113,15 +95,15 @@ def _finest_labels(count: int, gaps: list[_Gap]) -> list[int]:
 
 def _needs(labels: list[int], gaps: list[_Gap]) -> Iterator[tuple[int, list[int]]]:
     """Each object that would cause a birth on its own, and the others that are there to stop it."""
-    for table, islands in gaps:
-        bits = dict(_gap(table, ((labels[island], own) for island, own in islands))[1])
+    for transitions, islands in gaps:
+        bits = dict(_gap(transitions, ((labels[island], own) for island, own in islands))[1])
         for label, neighbours in bits.items():
-            if table >> neighbours & 1:
+            if transitions >> neighbours & 1:
                 yield label, [other for other in bits if other != label]
 
 
 def _merged(labels: list[int], pairs: list[tuple[int, int]]) -> list[int]:
-    sets = _Sets(len(labels))
-    for pair in pairs:
-        sets.join(*pair)
-    return [sets.find(label) for label in labels]
+    groups = [Group(label) for label in range(len(labels))]
+    for first, second in pairs:
+        groups[second].join(groups[first])
+    return [groups[label].leader().members[0] for label in labels]

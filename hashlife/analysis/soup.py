@@ -24,7 +24,7 @@ def soup(
 
     import numpy as np
 
-    from hashlife import arrays
+    from hashlife.engine import arrays
 
     rule = Rule(rule)
     width, height = index(width), index(width if height is None else height)

@@ -11,8 +11,9 @@ from typing import Annotated
 import typer
 
 import hashlife
-from hashlife.cli.output import describe, say
-from hashlife.core.kernel import kernel_name
+from hashlife.cli.output import say
+from hashlife.core.kernels.circuit import kernel_name
+from hashlife.messages import describe
 
 _COMMANDS = {
     "commands": ["run", "convert", "patterns"],

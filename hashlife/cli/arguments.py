@@ -1,13 +1,13 @@
 """Arguments and options, each defined once so that it means the same in every command."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 
 import typer
 
 from hashlife import Box, InputError, Pattern
-from hashlife.formats import find_format
+from hashlife.formats import registry
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
 from hashlife.numbers import check_generation, format_brief, parse_number
@@ -38,6 +38,23 @@ def count_from(pattern: Pattern, generations: int | None, to: int | None) -> int
         now = format_brief(pattern.generation)
         raise InputError(f"the pattern is at generation {now} already, and cannot go back")
     return target - pattern.generation
+
+
+def sampled(
+    last: int, every: int | None, samples: int | None, log: bool, is_plot: bool = False
+) -> tuple[Iterable[int], int]:
+    """The generations up to `last` that --every, --samples and --log ask for, and their number."""
+    from hashlife.analysis.sampling import for_a_plot, spread
+
+    if every and samples:
+        raise typer.BadParameter("give --every or --samples, not both")
+    if every and log and not is_plot:
+        raise typer.BadParameter("--every takes equal steps, so --log would change nothing")
+    if samples:
+        return spread(last, samples, log), min(samples, max(1, last + 1 - log))
+    if not every and (log or is_plot):
+        return (counts := for_a_plot(last, log)), len(counts)
+    return range(0, last + 1, every or 1), last // (every or 1) + 1
 
 
 def _as_usage(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -89,7 +106,7 @@ def _size(text: str) -> "Size":
 
 @_as_usage
 def _format(text: str) -> str:
-    find_format(text)
+    registry.by_name(text)
     return text
 
 
@@ -161,7 +178,7 @@ OutputFormat = Annotated[
         "--format",
         metavar="FORMAT",
         parser=_format,
-        help="rle, mc, cells, life105, life106 or apgcode. Default: by the file's name, or rle.",
+        help=f"One of {registry.NAMES}. Default: by the file's name, or rle.",
     ),
 ]
 Memory = Annotated[
@@ -198,7 +215,9 @@ Samples = Annotated[
     int | None,
     typer.Option("--samples", metavar="M", parser=_positive, help="Look at M generations in all."),
 ]
-Log = Annotated[bool, typer.Option("--log", help="Use a logarithmic scale.")]
+Log = Annotated[
+    bool, typer.Option("--log", help="Space the samples in equal ratios, and give a plot log axes.")
+]
 MaxNodes = Annotated[
     int | None,
     typer.Option(

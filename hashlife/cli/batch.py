@@ -12,9 +12,12 @@ from typing import Any, NamedTuple
 import typer
 
 import hashlife as hl
-from hashlife.cli.listing import Item, items
-from hashlife.cli.output import describe, printable, say
+from hashlife.cli.output import say
 from hashlife.cli.progress import Tally
+from hashlife.cli.sources import items
+from hashlife.formats.lists import Item
+from hashlife.messages import describe, printable
+from hashlife.pattern import from_text
 
 Facts = dict[str, object]
 Question = Callable[[hl.Pattern], tuple[Facts, str]]  # The answer for JSON, and in words.
@@ -41,7 +44,7 @@ def answer(question: Question, rule: str | None, memory: int | None, item: Item)
             raise hl.InputError(content)
         if memory is not None and memory != hl.stats().memory_limit_bytes:
             hl.set_memory_limit(memory)
-        facts, words = question(content.parse(rule))
+        facts, words = question(from_text(*content, rule))
     except (hl.HashlifeError, MemoryError) as fault:
         cause = describe(fault).removeprefix(f"{label}: ")
         facts, words = {"error": cause}, f"error: {cause}"
@@ -114,9 +117,9 @@ def _answers(
     if scheduler is None and jobs in (None, 1):
         yield from map(work, items(sources))
         return
-    from hashlife.cli import workers
+    from hashlife.search import executors
 
     if scheduler is None:
-        yield from workers.in_processes(work, items(sources), jobs or 1)
+        yield from executors.in_processes(work, items(sources), jobs or 1)
     else:
-        yield from workers.on_cluster(work, items(sources), scheduler)
+        yield from executors.on_cluster(work, items(sources), scheduler, say)

@@ -8,7 +8,7 @@ import typer
 
 import hashlife as hl
 from hashlife.cli import arguments as arg
-from hashlife.cli.output import check_output, deliver, print_table, save, say
+from hashlife.cli.output import check_output, deliver, print_rows, save, say
 from hashlife.cli.progress import ProgressBar
 from hashlife.cli.sources import load
 from hashlife.numbers import format_brief
@@ -53,7 +53,7 @@ def run(
 
 
 def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float) -> hl.Pattern:
-    from hashlife.checkpoint import Checkpoint
+    from hashlife.search.checkpoint import Checkpoint
 
     checkpoint = Checkpoint(path, start, target)
     if checkpoint.saved is not None:
@@ -96,7 +96,7 @@ def patterns(as_json: arg.AsJson = False) -> None:
     """
     bundled = {name: hl.named(name) for name in hl.names()}
     if not as_json:
-        print_table([(name, pattern.comments[0]) for name, pattern in bundled.items()])
+        print_rows([(name, pattern.comments[0]) for name, pattern in bundled.items()])
         return
     for name, pattern in bundled.items():
         facts = {"name": name, "description": pattern.comments[0], "discoverer": pattern.author}

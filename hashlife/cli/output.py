@@ -7,29 +7,14 @@ from dataclasses import asdict
 import typer
 
 from hashlife import Box, Pattern, Stats, formats, stats
+from hashlife.messages import printable
 
 
 def say(message: str) -> None:
     print(f"hashlife: {printable(message)}", file=sys.stderr)
 
 
-def printable(text: str) -> str:
-    """Control characters from a file or its name are shown, not obeyed."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-    )
-
-
-def describe(fault: BaseException) -> str:
-    if isinstance(fault, OSError) and fault.strerror:
-        cause = fault.strerror[0].lower() + fault.strerror[1:]
-        return f"{fault.filename}: {cause}" if fault.filename else cause
-    return str(fault) or "the system refused more memory: free some, or lower --memory"
-
-
-def print_table(rows: list[tuple[str, object]]) -> None:
+def print_rows(rows: list[tuple[str, object]]) -> None:
     width = max(len(label) for label, _ in rows)
     for label, value in rows:
         print(f"{label:{width}}  {value}")
@@ -81,7 +66,7 @@ def _report(pattern: Pattern, as_json: bool, stats: Stats | None) -> None:
             ("collections", stats.collections),
             ("time", f"{stats.step_seconds:.3f} s ({stats.collection_seconds:.3f} s collecting)"),
         ]
-    print_table(rows)
+    print_rows(rows)
 
 
 def check_output(path: str | None, format: str | None, needs_stdout: bool = False) -> None:

@@ -8,13 +8,12 @@ from typing import Annotated
 import typer
 
 import hashlife as hl
-from hashlife.analysis.sampling import for_a_plot, spread
 from hashlife.cli import arguments as arg
-from hashlife.cli.output import printable
 from hashlife.cli.progress import ProgressBar, Tally
 from hashlife.cli.sources import load
 from hashlife.extras import require
 from hashlife.formats.files import check_ending
+from hashlife.messages import printable
 from hashlife.numbers import format_brief
 from hashlife.pictures.view import as_window, extent, fixed_box
 
@@ -137,7 +136,7 @@ def view(
       hashlife view puffer-train
     """
     require("textual", "view")
-    from hashlife.cli.explorer import Explorer
+    from hashlife.explorer.terminal import Explorer
 
     if source == "-" or not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise hl.InputError(
@@ -170,25 +169,18 @@ def plot(
     from hashlife.pictures import plots
 
     arg.check_span(generations, to, required=True)
-    if every and samples:
-        raise typer.BadParameter("give --every or --samples, not both")
     check_ending(output, plots.ENDINGS)
     box = _box(window)
     pattern = load(source, rule, memory)
     last = arg.count_from(pattern, generations, to)
-    if (samples or last // (every or last + 1)) > _MOST_SAMPLES:
+    counts, total = arg.sampled(last, every, samples, log, is_plot=True)
+    if total > _MOST_SAMPLES:
         raise typer.BadParameter(f"a plot takes at most {_MOST_SAMPLES:,} samples")
-    if samples:
-        counts = list(spread(last, samples, log))
-    elif every:
-        counts = list(range(0, last + 1, every))
-    else:
-        counts = for_a_plot(last, log)
-    notes = [f"{len(counts):,} samples"] * (len(counts) <= last)
+    notes = [f"{total:,} samples"] * (total <= last)
     notes += ["{2} x {3} cells at ({0}, {1})".format(*map(format_brief, box))] if box else []
     name = pattern.name or (os.path.basename(source) if os.path.isfile(source) else None)
     title = printable(f"{name[:60]}, {pattern.rule}" if name else str(pattern.rule))
-    with Tally(len(counts)) as tally:
+    with Tally(total) as tally:
         states = (
             each.crop(box) if box else each for each in tally.over(hl.series(pattern, counts))
         )

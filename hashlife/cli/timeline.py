@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -11,11 +10,11 @@ import typer
 import hashlife as hl
 from hashlife.analysis.checks import not_found
 from hashlife.analysis.history import default_limit
-from hashlife.analysis.sampling import spread
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import check_output, deliver, summary
 from hashlife.cli.progress import ProgressBar, Tally
 from hashlife.cli.sources import load
+from hashlife.pattern import at_generation
 
 
 def series(
@@ -37,16 +36,9 @@ def series(
       hashlife series gosper-gun -g 1e12 --samples 13 --log
     """
     arg.check_span(generations, to, required=True)
-    if every is not None and (samples is not None or log):
-        raise typer.BadParameter("give --every, or --samples and perhaps --log, but not both")
-    if log and samples is None:
-        raise typer.BadParameter("--log needs --samples M")
     pattern = load(source, rule, memory)
     last = arg.count_from(pattern, generations, to)
-    counts: Iterable[int] = range(0, last + 1, every or 1)
-    total = last // (every or 1) + 1
-    if samples is not None:
-        counts, total = spread(last, samples, log), min(samples, last + 1)
+    counts, total = arg.sampled(last, every, samples, log)
     try:
         if not as_json:
             print("generation,population,x,y,width,height")
@@ -92,7 +84,7 @@ def envelope(
     with ProgressBar(pattern.generation) as bar:
         cells = (hl.stator if stator else hl.envelope)(pattern, count, progress=bar)
     deliver(
-        cells._at_generation(pattern.generation + count), window, output, format, stats, as_json
+        at_generation(cells, pattern.generation + count), window, output, format, stats, as_json
     )
 
 

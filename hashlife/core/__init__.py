@@ -9,7 +9,7 @@ which is where Macrocell files put their roots.
 
 **Results.** No signal outruns one cell a generation, so a node of level k decides its own middle,
 a square of level k-1, for 2^(k-2) generations. That future middle is its *result*. It is computed
-once and remembered in the node. For a node of four leaves, the kernel computes it. A larger node
+once and remembered in the node. For a node of four leaves, a *base case* computes it. A larger node
 is seen as a 4x4 grid, which holds nine overlapping squares of level k-1:
 
     +---+---+---+---+
@@ -25,22 +25,23 @@ is seen as a 4x4 grid, which holds nine overlapping squares of level k-1:
 **Lists.** Nearly all the time goes in waiting for memory. So the recursion takes a list of nodes of
 one level, and each of its passes asks for many cache lines before it reads the first.
 
-Read the modules in this order:
+Each folder uses only those above it in this list. The plain engine is the modules that are named,
+and is best read in that order:
 
-    layout.pxd   the structs                   step        the recursion
-    table        canonical ids                 kernel      the base case (with kernel.h)
-    store        memory, roots and the lock    queries     population, box, one cell
-    collector    garbage collection            algebra     set operations, shifts
-    cache        the memo of one walk          symmetry    turns and reflections
-    audit        the invariants, for tests     layers      walls, and marks of change
-    canvas, scan, node_lines, wechsler         cells and text, in and out
-    digest, neighbourhoods, raster             more questions about a tree
+    store/      layout.pxd (the structs), arena (canonical ids), store (memory, roots and the
+                lock), collector, cache (the memo of one walk)
+    kernels/    base (the seam), plain, circuit and kernel.h (the base case itself)
+    walks/      queries (population, box, one cell), algebra (set operations, shifts)
+    stepping/   recursion
+    codecs/     canvas and scan (cells in and out)
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES
 from os.path import exists, join
 
-if not any(exists(join(__path__[0], "step" + suffix)) for suffix in EXTENSION_SUFFIXES):
+if not any(
+    exists(join(__path__[0], "stepping", "recursion" + suffix)) for suffix in EXTENSION_SUFFIXES
+):
     raise ImportError(
         f"the engine in {__path__[0]} has not been compiled for this Python. In the checkout, run "
         "`pip install -e .`; or, if hashlife is installed already, start Python in another folder."

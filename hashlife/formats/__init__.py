@@ -1,25 +1,10 @@
-"""Pattern files: text to and from a tree and its header. Private.
+"""Pattern files: text to and from a tree and its header. Private. Nothing here runs a pattern.
 
-Each format has a module with `read(source)` and perhaps `write(document)`, and a lark grammar.
+Each format has a lark grammar, a module with `read(reading)` and perhaps `write(document)`, and an
+entry in `registry.py`.
 """
 
-from hashlife.formats.dispatch import (
-    check_destination,
-    find_format,
-    format_text,
-    parse,
-    read,
-    write,
-)
+from hashlife.formats.dispatch import check_destination, format_text, load, parse
 from hashlife.formats.document import Document, Notes
 
-__all__ = [
-    "Document",
-    "Notes",
-    "check_destination",
-    "find_format",
-    "format_text",
-    "parse",
-    "read",
-    "write",
-]
+__all__ = ["Document", "Notes", "check_destination", "format_text", "load", "parse"]

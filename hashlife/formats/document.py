@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hashlife.core.store import Tree
+from hashlife.core.store.store import Tree
 from hashlife.rules import Rule
 
 
@@ -51,3 +51,6 @@ class Document(NamedTuple):
     rule: Rule
     generation: int = 0
     notes: Notes = Notes()
+    # It takes a run to find or check these, and that is left to the caller.
+    period: int | None = None  # that a text claims
+    apgcode: str | None = None  # for the format that writes nothing else

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 
-from hashlife.core import queries
-from hashlife.core.canvas import Canvas
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.walks import queries
+from hashlife.engine.memory import STORE
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import listed_cells
-from hashlife.formats.source import Source
-from hashlife.memory import STORE
+from hashlife.formats.reading import Reading
 from hashlife.numbers import format_digits
 from hashlife.rules import LIFE
 
@@ -17,16 +17,18 @@ _BLOCK_SIDE = 64  # A line may have 80 characters.
 _TO_RUNS = bytes.maketrans(b".*O", b"boo")
 
 
-def read(source: Source) -> Document:
-    tokens = source.parse("life105", "Life 1.05")
+def read(reading: Reading) -> Document:
+    tokens = reading.parse("life105", "Life 1.05")
     rules = [token.update(value="B3/S23") for token in tokens if token.type == "NORMAL_RULE"]
-    rule, _ = header.read_rule(source, rules + [token for token in tokens if token.type == "RULE"])
+    rule, _ = header.read_rule(reading, rules + [token for token in tokens if token.type == "RULE"])
     canvas = Canvas(STORE)
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "Y":
-            canvas.move_to(header.read_integer(source, before), header.read_integer(source, token))
+            canvas.move_to(
+                header.read_integer(reading, before), header.read_integer(reading, token)
+            )
         elif token.type == "ROWS":
-            with source.blame(token):
+            with reading.blame(token):
                 canvas.add_runs("$".join([*token.split(), ""]).encode().translate(_TO_RUNS))
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
     return Document(canvas.finish(), rule, 0, notes)
@@ -44,10 +46,10 @@ def write(document: Document) -> str:
     lines = ["#Life 1.05"]
     lines += [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]
     lines.append("#N" if document.rule == LIFE else f"#R {rule}")
-    marks = str.maketrans("01", ".*")
+    glyphs = str.maketrans("01", ".*")
     for (y, x), rows in sorted(blocks.items()):
         lines.append(f"#P {format_digits(x)} {format_digits(y + min(rows))}")
         lines += [
-            f"{rows[row]:b}"[::-1].translate(marks) for row in range(min(rows), max(rows) + 1)
+            f"{rows[row]:b}"[::-1].translate(glyphs) for row in range(min(rows), max(rows) + 1)
         ]
     return "\n".join([*lines, ""])

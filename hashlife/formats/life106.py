@@ -3,27 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from hashlife.core import queries, scan
-from hashlife.core.canvas import Canvas
-from hashlife.core.store import Tree
+from hashlife.core.codecs import scan
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import queries
+from hashlife.engine.memory import STORE
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.files import MAX_TEXT_BYTES
-from hashlife.formats.source import Source
-from hashlife.memory import STORE
+from hashlife.formats.reading import Reading
 from hashlife.numbers import format_brief, format_digits, parse_digits
 
 MAX_CELLS = 10_000_000
 
 
-def read(source: Source) -> Document:
-    tokens = source.parse("life106", "Life 1.06, where each line is a cell's x and y")
-    rule, _ = header.read_rule(source, [token for token in tokens if token.type == "RULE"])
+def read(reading: Reading) -> Document:
+    tokens = reading.parse("life106", "Life 1.06, where each line is a cell's x and y")
+    rule, _ = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     canvas = Canvas(STORE)
     for token in tokens:
         if token.type == "PAIRS":
-            with source.blame(token):
+            with reading.blame(token):
                 numbers = map(parse_digits, re.findall(r"[-+]?[0-9]+", token))
                 canvas.add_cells(zip(numbers, numbers, strict=True))
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")

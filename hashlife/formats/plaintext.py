@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from hashlife.core import queries, scan
-from hashlife.core.canvas import Canvas
-from hashlife.core.store import Tree
+from hashlife.core.codecs import scan
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra, queries
+from hashlife.engine import placing
+from hashlife.engine.memory import STORE
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes, split_lines
-from hashlife.formats.source import Source, start_of
-from hashlife.memory import STORE
+from hashlife.formats.reading import Reading, start_of
 from hashlife.numbers import format_brief
 
 MAX_AREA = 100_000_000
@@ -20,12 +22,12 @@ _TITLE = re.compile(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
 _MISTAKABLE = re.compile(r"name|author|rule|\s", re.IGNORECASE)
 
 
-def read(source: Source) -> Document:
-    tokens = source.parse("plaintext", "plaintext")
+def read(reading: Reading) -> Document:
+    tokens = reading.parse("plaintext", "plaintext")
     blocks = [token for token in tokens if token.type == "ROWS"]
     blanks_are_cells = not any("." in block for block in blocks)
-    if blanks_are_cells and all(any(mark in block for block in blocks) for mark in "OX"):
-        raise source.error("either 'O' or 'X' may mean a dead cell here: write '.' for those", 0)
+    if blanks_are_cells and all(any(glyph in block for block in blocks) for glyph in "OX"):
+        raise reading.error("either 'O' or 'X' may mean a dead cell here: write '.' for those", 0)
     indent = min(
         (len(m[0]) for b in blocks for m in re.finditer(r"(?m)^[^\S\n]*+(?=\S)", b)), default=0
     )
@@ -36,12 +38,12 @@ def read(source: Source) -> Document:
             rows = re.sub(r"[^\S\n]", ".", re.sub(rf"(?m)^[^\S\n]{{0,{indent}}}", "", rows))
         elif gap := re.search(r"(?<=\S)[^\S\n]++(?=\S)", block):
             cause = "a blank among the cells may or may not be a dead one: write '.' or remove it"
-            raise source.error(cause, start_of(block) + gap.start())
-        with source.blame(block):
+            raise reading.error(cause, start_of(block) + gap.start())
+        with reading.blame(block):
             canvas.add_runs(rows.encode("ascii", "replace").translate(_TO_RUNS))
-    rule, _ = header.read_rule(source, [token for token in tokens if token.type == "RULE"])
+    rule, _ = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     notes = _read_notes(token.strip()[1:] for token in tokens if token.type == "COMMENT")
-    return Document(header.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
+    return Document(placing.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
 
 
 def _read_notes(lines: Iterable[str]) -> Notes:
@@ -70,8 +72,10 @@ def write(document: Document) -> str:
 
 def picture(tree: Tree, left: int, top: int, width: int, height: int) -> Iterator[str]:
     """The rows of a box that holds all the cells."""
-    rows = [0] * height
-    for x, y, bits in scan.words(tree):
-        rows[y - top] |= bits << (x - left) if x >= left else bits >> (left - x)
-    marks = str.maketrans("01", ".O")
-    return (f"{row:0{width}b}"[::-1].translate(marks) for row in rows)
+    packed, stride = (
+        scan.packed_rows(algebra.shift(tree, -left, -top), width, height),
+        -(-width // 8),
+    )
+    rows = (int.from_bytes(packed[y * stride : (y + 1) * stride], "little") for y in range(height))
+    glyphs = str.maketrans("01", ".O")
+    return (f"{row:0{width}b}"[::-1].translate(glyphs) for row in rows)

@@ -1,42 +1,45 @@
 """Telling a text's format from its first lines. Every test here takes linear time."""
 
 import re
-from collections.abc import Callable
 
-from hashlife.formats import apgcode, life105, life106, macrocell, mcell, plaintext, rle
-from hashlife.formats.document import Document
-from hashlife.formats.source import Source
-
-Reader = Callable[[Source], Document]
+from hashlife.formats.registry import APGCODE, LIFE_105, LIFE_106, PLAINTEXT, RLE, Format, by_banner
 
 _MOST_TITLE_LINES = 50  # as in rle.lark
 _ENOUGH_TO_TELL = 100_000
-_RLE_HEADER = r"(?i:x\s*=\s*[0-9])"
+_PAIR = r"[-+]?[0-9]++[ \t,;]++[-+]?[0-9]++"
 
-# A line that names its format. A title may stand above it.
-_BANNERS: list[tuple[str, Reader]] = [
-    (r"\[M2\]", macrocell.read),
-    (r"(?i:#Life\s*1\.05)", life105.read),
-    (r"(?i:#Life\s*1\.06)", life106.read),
-    (r"(?i:#MCell)", mcell.read),
-    (_RLE_HEADER, rle.read),
-    (r"!", plaintext.read),
-    (apgcode.START, apgcode.read),
-]
+# A file name has none of these shapes, so a mistyped one is never read as a pattern.
+_LINE_OF_RLE = re.compile(r".*!\s*|[0-9bo\s]*+\$[0-9bo$\s]*|\s*(#\w.*\n\s*)?x\s*=.*", re.DOTALL)
 
 
-def recognise(text: str) -> tuple[Reader, list[str]]:
-    """The reader for a text, and the lines above the part that it should read."""
+def is_inline(text: str) -> bool:
+    """Whether a text is itself a pattern, and not the name of one."""
+    is_apgcode = re.match(APGCODE.banner, text) and not re.search(r"\.\w+$", text)
+    return bool(is_apgcode or _LINE_OF_RLE.fullmatch(text))
+
+
+def is_rle_header(line: str) -> bool:
+    return bool(re.match(RLE.banner, line))
+
+
+def opens_a_file(line: str) -> bool:
+    """Whether a line begins a pattern that goes on to the end of its text. RLE has its own end."""
+    is_cells = re.fullmatch(rf"[.O*X]++|o*+\.[.o]*+|{_PAIR}", line)
+    return bool(is_cells) or by_banner(line) not in (None, RLE, APGCODE)
+
+
+def recognise(text: str) -> tuple[Format, list[str]]:
+    """The format of a text, and the lines above the part that its reader should get."""
     first = len(text) - len(text.lstrip()) if text[0].isspace() else 0
     blank = text.count("\n", 0, first)
     lines = text[: first + _ENOUGH_TO_TELL].split("\n")
     for number in range(blank, min(blank + _MOST_TITLE_LINES, len(lines))):
         line = lines[number].strip()
-        reader = next((reader for banner, reader in _BANNERS if re.match(banner, line)), None)
-        if reader in (plaintext.read, apgcode.read) and _has_rle_header(lines):
-            reader = rle.read  # That line is a comment, or a title.
-        if reader:
-            return reader, [] if reader is rle.read else lines[:number]
+        format = by_banner(line)
+        if format in (PLAINTEXT, APGCODE) and _has_rle_header(lines):
+            format = RLE  # That line is a comment, or a title.
+        if format:
+            return format, [] if format is RLE else lines[:number]
         if _is_cell_data(line) and not line[0].isupper():
             break
 
@@ -49,7 +52,7 @@ def recognise(text: str) -> tuple[Reader, list[str]]:
 
 
 def _has_rle_header(lines: list[str]) -> bool:
-    return any(re.match(_RLE_HEADER, line.lstrip()) for line in lines)
+    return any(is_rle_header(line.lstrip()) for line in lines)
 
 
 def _is_cell_data(line: str) -> bool:
@@ -65,16 +68,16 @@ def _is_prose(line: str) -> bool:
     return len(letters) >= 2 and not re.search(r"^\s*+#|^\s*+[xX]\s*+=|\$|[0-9][bo]|[.O*]{2}", line)
 
 
-def _by_cells(text: str) -> Reader:
+def _by_cells(text: str) -> Format:
     """With no header, the look of the cells tells."""
     found = re.search(r"(?m)^[^\S\n]*+[^#\s]", text)
     start = found.start() if found else 0
     cells = re.sub(r"(?m)^[^\S\n]*+#.*", "", text[start : start + _ENOUGH_TO_TELL]).lstrip()
-    if re.match(r"[-+]?[0-9]++[ \t,;]++[-+]?[0-9]++[ \t]*+(\n|$)", cells):
-        return life106.read
+    if re.match(rf"{_PAIR}[ \t]*+(\n|$)", cells):
+        return LIFE_106
     if re.match(r"[.Oo*X]", cells) and not re.search(r"[$=]|\S!|^o++\s*+!", cells):
         if re.search(r"(?m)^[^\S\n]*+#P", text[:start]):
-            return life105.read
+            return LIFE_105
         if not re.search(r"[0-9bA]", cells):
-            return plaintext.read
-    return rle.read
+            return PLAINTEXT
+    return RLE

@@ -1,18 +1,25 @@
 """Run-length encoding, with Golly's `#CXRLE` line for position and generation."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
-from lark import Token
-
-from hashlife.core import queries, scan
-from hashlife.core.canvas import Canvas
+from hashlife.core.codecs import scan
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.walks import queries
+from hashlife.engine import placing
+from hashlife.engine.memory import STORE
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.files import MAX_TEXT_BYTES
-from hashlife.formats.source import Source, start_of
-from hashlife.memory import STORE
+from hashlife.formats.reading import Reading, start_of
 from hashlife.numbers import format_brief, format_digits
+from hashlife.rules import grid_of
+
+if TYPE_CHECKING:
+    from lark import Token
 
 MAX_CELLS = 100_000_000
 
@@ -21,61 +28,61 @@ _STATE = re.compile(r"[p-y][A-X]|[B-Xp-w]")
 _TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12)
 
 
-def read(source: Source) -> Document:
-    tokens = source.parse("rle", "RLE")
+def read(reading: Reading) -> Document:
+    tokens = reading.parse("rle", "RLE")
     last = {token.type: token for token in tokens}
     if not last.keys() & {"CELLS", "END", "WIDTH"}:
-        raise source.error("there are comments but no cells", len(source.text.rstrip()))
-    rule, states = header.read_rule(source, [token for token in tokens if token.type == "RULE"])
-    generation = header.read_generation(source, last.get("GENERATION"))
+        raise reading.error("there are comments but no cells", len(reading.text.rstrip()))
+    rule, states = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    generation = header.read_generation(reading, last.get("GENERATION"))
     left, top, width, height = (
-        header.read_integer(source, last.get(kind)) for kind in ("X", "Y", "WIDTH", "HEIGHT")
+        header.read_integer(reading, last.get(kind)) for kind in ("X", "Y", "WIDTH", "HEIGHT")
     )
     if "X" not in last:
-        left, top = header.default_corner(rule, width, height)
+        left, top = placing.default_corner(rule, width, height)
 
     canvas = Canvas(STORE)
     canvas.move_to(left, top)
     for token in tokens:
         if token.type == "CELLS":
-            _draw(source, canvas, token, states)
+            _draw(reading, canvas, token, states)
 
     tree = canvas.finish()
     x, y, across, down = queries.bounding_box(tree) or (left, top, 0, 0)
-    end = start_of(last["END"]) if "END" in last else len(source.text.rstrip())
+    end = start_of(last["END"]) if "END" in last else len(reading.text.rstrip())
     if canvas.count_is_pending:
-        raise source.error("a count has no letter after it; is the file cut short?", end)
+        raise reading.error("a count has no letter after it; is the file cut short?", end)
     if "END" not in last:
         rows = canvas.position[1] - top + (canvas.position[0] > left)
         if rows < height:
             cause = f"the file is cut short: it has no '!', and only {format_brief(rows)} of its"
-            raise source.error(f"{cause} {format_brief(height)} rows", end)
+            raise reading.error(f"{cause} {format_brief(height)} rows", end)
         if x + across - left < width:
-            source.warn("it has no '!', and is narrower than its header says; is it cut short?")
+            reading.warn("it has no '!', and is narrower than its header says; is it cut short?")
     elif re.search(r"(?mi)^[^\S\n]*+x\s*+=\s*+[0-9]", last["END"]):
-        source.warn("another pattern follows the '!', and was not read")
+        reading.warn("another pattern follows the '!', and was not read")
     if height != 1:
-        _refuse_lookalikes(source, [token for token in tokens if token.type == "CELLS"], height)
+        _refuse_lookalikes(reading, [token for token in tokens if token.type == "CELLS"], height)
     if "X" not in last:
-        header.check_fits(rule, x + across - left, y + down - top)
+        placing.check_fits(rule, x + across - left, y + down - top)
 
     words = (token for token in tokens if token.type in ("COMMENT", "TITLE"))
     return Document(tree, rule, generation, Notes.from_hash_lines(words))
 
 
-def _refuse_lookalikes(source: Source, blocks: list[Token], height: int) -> None:
+def _refuse_lookalikes(reading: Reading, blocks: list[Token], height: int) -> None:
     """Line breaks mean nothing in RLE, but in these texts they were surely meant."""
     if len(blocks) == 1 and re.fullmatch(
         r"(?:[bo.A-X \t]{1,59}+\n\s*+)++[bo.A-X \t]*+", blocks[0].strip()
     ):
         cause = "its rows have no '$' between them: add it, or draw them with only '.' and 'O'"
-        raise source.error(cause, start_of(blocks[0]))
+        raise reading.error(cause, start_of(blocks[0]))
     if blocks and not height and re.match(r"[0-9]++\.?[ \t]*+\n", blocks[0]):
         cause = "a number on a line of its own may be a title or a count: remove it, or join it on"
-        raise source.error(cause, start_of(blocks[0]))
+        raise reading.error(cause, start_of(blocks[0]))
 
 
-def _draw(source: Source, canvas: Canvas, cells: Token, states: int) -> None:
+def _draw(reading: Reading, canvas: Canvas, cells: Token, states: int) -> None:
     def without_prefix(match: re.Match[str]) -> str:
         """Check a state. A prefix adds a multiple of 24, so the capital alone has its parity."""
         prefix, letter = match[0][:-1], match[0][-1]
@@ -83,15 +90,15 @@ def _draw(source: Source, canvas: Canvas, cells: Token, states: int) -> None:
         at = start_of(cells) + match.start()
         if letter.islower() or state >= states:
             cause = "in a two-state rule, cells are 'b' and 'o'" if states == 2 else "no such state"
-            raise source.error(f"unexpected {match[0]!r}: {cause}", at)
-        if state == header.BOUNDARY_STATE and not source.given_rule:
-            raise source.error(header.BOUNDARY_CAUSE, at)
+            raise reading.error(f"unexpected {match[0]!r}: {cause}", at)
+        if state == header.BOUNDARY_STATE and not reading.given_rule:
+            raise reading.error(header.BOUNDARY_CAUSE, at)
         return letter.rjust(len(match[0]))
 
     data = cells.encode()
     if data.translate(None, _USUAL):
         data = _STATE.sub(without_prefix, cells).encode()
-    with source.blame(cells):
+    with reading.blame(cells):
         canvas.add_runs(data.translate(_TO_RUNS))
 
 
@@ -102,7 +109,7 @@ def write(document: Document) -> str:
     if document.generation:
         extended += f" Gen={format_digits(document.generation)}"
     lines = [
-        *([extended] if x or y or document.generation or document.rule._grid else []),
+        *([extended] if x or y or document.generation or grid_of(document.rule) else []),
         *document.notes.hash_lines(),
         f"x = {format_digits(width)}, y = {format_digits(height)}, rule = {document.rule}",
         scan.encode_runs(document.tree, x, y),

@@ -7,13 +7,13 @@ from operator import index
 
 from hashlife.analysis.checks import check_patterns, not_found
 from hashlife.analysis.history import series
+from hashlife.engine.periods import Period
 from hashlife.errors import InputError, LimitError
 from hashlife.formats import files
 from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief
-from hashlife.pattern import Pattern
-from hashlife.periodicity import Period, find_period
+from hashlife.pattern import Pattern, period_of
 from hashlife.pictures.drawing import densities, draw
 from hashlife.pictures.view import Size, extent, fixed_box, lay_out
 
@@ -92,7 +92,7 @@ def _times(frames: int, step: int) -> list[int]:
 
 def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
     """The times of frames that join up. A long period is sampled."""
-    period, searched = find_period(pattern._tree, pattern.rule, pattern.generation, _LONGEST_PERIOD)
+    period, searched = period_of(pattern, _LONGEST_PERIOD)
     if not period:
         raise InputError(f"there is no loop, {not_found('period', searched)}; {_ADVICE}")
     length = period.generations

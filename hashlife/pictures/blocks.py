@@ -29,12 +29,12 @@ def lines(pattern: Pattern, view: View) -> list[str]:
     shares = densities(pattern, view, sharp=True)
     shares = np.pad(shares, [(0, len(shares) % 2), (0, 0)])
     upper, lower = shares[::2], shares[1::2]
-    marks = _HALVES[(upper > 0) + 2 * (lower > 0)]
+    glyphs = _HALVES[(upper > 0) + 2 * (lower > 0)]
     if view.scale < 1 and shares.any():
         both = upper + lower
         shades = _SHADES[np.minimum(4 * np.sqrt(both / both.max()), 3).astype(int)]
-        marks = np.where(marks == "█", shades, marks)
-    return ["".join(row) for row in marks.tolist()]
+        glyphs = np.where(glyphs == "█", shades, glyphs)
+    return ["".join(row) for row in glyphs.tolist()]
 
 
 def legend(view: View) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
-from hashlife.core import raster
-from hashlife.pattern import Pattern
+from hashlife.core.walks import raster
+from hashlife.core.walks.queries import ORIGIN
+from hashlife.pattern import Pattern, tree_of
 from hashlife.pictures.view import Layout, View
 
 PAPER, GRID, INK = "#ffffff", "#dde2ea", "#14213d"
@@ -42,14 +43,14 @@ def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
     if view.is_close:
         x, y, across, down = view.box
         rows, columns = (pixels // int(view.scale) for pixels in _pixels(view))
-        return _squares(pattern, 0, x, y - raster.TOP_ROW, across, down)[rows][:, columns]
+        return _squares(pattern, 0, x - ORIGIN[0], y - ORIGIN[1], across, down)[rows][:, columns]
 
     # Squares of the tree, about two across a pixel if there is room, are averaged into pixels.
     level = max(0, floor(Fraction(2, 3) / view.scale).bit_length() - 1)
     per_pixel = 1 / view.scale / 2**level
     while per_pixel > 1 and view.width * view.height * per_pixel**2 > _MOST_SQUARES:
         level, per_pixel = level + 1, per_pixel / 2
-    left, top = view.x / 2**level, (view.y - raster.TOP_ROW) / 2**level
+    left, top = (view.x - ORIGIN[0]) / 2**level, (view.y - ORIGIN[1]) / 2**level
     right, bottom = left + view.width * per_pixel, top + view.height * per_pixel
     column, row = floor(left), floor(top)
     squares = _squares(pattern, level, column, row, ceil(right) - column, ceil(bottom) - row)
@@ -58,11 +59,18 @@ def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
     return np.asarray(Image.fromarray(squares).resize((view.width, view.height), weights, part))
 
 
+def aligned(view: View) -> View:
+    """Moved by less than a cell or a pixel, so that at a power of two nothing shimmers."""
+    unit = max(1 / view.scale, Fraction(1))
+    x, y = ((at - zero) // unit * unit + zero for at, zero in zip(view[:2], ORIGIN, strict=True))
+    return view._replace(x=x, y=y)
+
+
 def _squares(
     pattern: Pattern, level: int, column: int, row: int, across: int, down: int
 ) -> Densities:
     squares = np.empty((down, across), np.float32)
-    raster.paint(pattern._tree, squares, level, column, row)
+    raster.paint(tree_of(pattern), squares, level, column, row)
     return squares
 
 

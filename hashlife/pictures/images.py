@@ -10,12 +10,12 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from hashlife.analysis.checks import check_patterns
-from hashlife.core import scan
+from hashlife.core.codecs import scan
 from hashlife.formats import files
 from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, tree_of
 from hashlife.pictures.drawing import GRID, INK, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
 from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
 
@@ -113,7 +113,7 @@ def _svg(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> bytes:
     moved = "translate({} {}) scale({})".format(*layout.corner, view.scale)
     group = ElementTree.SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=moved)
     runs = (
-        f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in scan.runs(pattern._tree)
+        f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in scan.runs(tree_of(pattern))
     )
     ElementTree.SubElement(group, "path", d="".join(runs), fill=INK)
     if (is_ruled := view.scale >= SMALLEST_RULED_CELL) or layout.is_outlined:

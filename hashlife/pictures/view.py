@@ -9,6 +9,7 @@ from hashlife.errors import InputError, LimitError
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import check_coordinates, format_brief
 from hashlife.pattern import Pattern
+from hashlife.rules import grid_of
 
 _LONGEST_SIDE = 8192
 
@@ -67,8 +68,8 @@ def fixed_box(pattern: Pattern, window: Box | None = None) -> Box | None:
     """What a picture must show exactly: the window, or else a finite grid that holds the cells."""
     if window is not None:
         return as_window(window)
-    grid = pattern.rule._grid
-    if grid and grid.width and grid.height and grid.holds(pattern.bounding_box):
+    grid = grid_of(pattern.rule)
+    if grid and grid.is_finite and grid.holds(pattern.bounding_box):
         return Box(grid.left, grid.top, grid.width, grid.height)
     return None
 

@@ -1,9 +1,26 @@
 """Rules and their spellings. Private, but for `Rule`.
 
-A rule's *table* is a 512-bit int. Bit i is the next state of a cell whose 3x3 neighbourhood, read
-from the top left in rows, spells i in binary. That is the order of a MAP rule.
+Each family has a module whose `parse` gives a `Model`, or None for a text that is not its own.
 """
 
-from hashlife.rules.rule import LIFE, Rule, is_rule
+from hashlife.rules.rule import (
+    LIFE,
+    Rule,
+    background_of,
+    grid_of,
+    is_rule,
+    orientations_of,
+    transitions_of,
+    without_grid,
+)
 
-__all__ = ["LIFE", "Rule", "is_rule"]
+__all__ = [
+    "LIFE",
+    "Rule",
+    "background_of",
+    "grid_of",
+    "is_rule",
+    "orientations_of",
+    "transitions_of",
+    "without_grid",
+]

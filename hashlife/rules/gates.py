@@ -1,8 +1,8 @@
-"""A rule's table in the forms that the kernel runs: counts of neighbours, or else a circuit."""
+"""A rule's transitions in the forms that the kernel runs: counts of neighbours, or a circuit."""
 
 from functools import cache
 
-from hashlife.rules.table import CENTRE, MOORE, tabulate
+from hashlife.rules.transitions import CENTRE, MOORE, tabulate
 
 # Signals are numbered: 0 is dead, 1 is alive, 2 + b is bit b of the neighbourhood, then the gates.
 FIRST_INPUT = 2
@@ -13,10 +13,11 @@ _ALWAYS = (1 << 512) - 1
 _ORDERS = [(8, 7, 6, 3, 0, 1, 2, 5, 4), (4, 8, 7, 6, 3, 0, 1, 2, 5), (4, 7, 5, 3, 1, 8, 6, 2, 0)]
 
 
-def counts(table: int) -> tuple[set[int], set[int]] | None:
+def counts(transitions: int) -> tuple[set[int], set[int]] | None:
     """The counts for birth and for survival, if the rule is outer-totalistic."""
     fates = {
-        (cells & CENTRE, (cells & MOORE).bit_count(), table >> cells & 1) for cells in range(512)
+        (cells & CENTRE, (cells & MOORE).bit_count(), transitions >> cells & 1)
+        for cells in range(512)
     }
     if len(fates) > 2 * 9:
         return None
@@ -24,9 +25,11 @@ def counts(table: int) -> tuple[set[int], set[int]] | None:
     return birth, {count for centre, count, lives in fates if lives and centre}
 
 
-def circuit(table: int) -> tuple[list[tuple[int, int, int]], int]:
+def circuit(transitions: int) -> tuple[list[tuple[int, int, int]], int]:
     """Gates, and the signal that is the next state. A gate (no, yes, which) picks one of two."""
-    return min((_decision_diagram(table, order) for order in _ORDERS), key=lambda c: len(c[0]))
+    return min(
+        (_decision_diagram(transitions, order) for order in _ORDERS), key=lambda c: len(c[0])
+    )
 
 
 @cache
@@ -34,8 +37,10 @@ def _where_dead(bit: int) -> int:
     return tabulate(lambda cells: not cells >> bit & 1)
 
 
-def _decision_diagram(table: int, order: tuple[int, ...]) -> tuple[list[tuple[int, int, int]], int]:
-    """Split the table on one cell after another, and make one gate for each distinct part."""
+def _decision_diagram(
+    transitions: int, order: tuple[int, ...]
+) -> tuple[list[tuple[int, int, int]], int]:
+    """Split the transitions on one cell after another, and make one gate for each distinct part."""
     gates: list[tuple[int, int, int]] = []
     signals = {0: 0, _ALWAYS: 1} | {_ALWAYS ^ _where_dead(b): FIRST_INPUT + b for b in range(9)}
 
@@ -50,4 +55,4 @@ def _decision_diagram(table: int, order: tuple[int, ...]) -> tuple[list[tuple[in
             gates.append((no, yes, FIRST_INPUT + bit))
         return signals[part]
 
-    return gates, signal(table, 0)
+    return gates, signal(transitions, 0)

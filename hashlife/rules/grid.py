@@ -30,6 +30,10 @@ class Grid(NamedTuple):
     def top(self) -> int:
         return -(self.height // 2)
 
+    @property
+    def is_finite(self) -> bool:
+        return bool(self.width and self.height)
+
     def holds(self, box: tuple[int, int, int, int] | None) -> bool:
         x, y, width, height = box or (0, 0, 0, 0)
         across = not self.width or self.left <= x <= self.left + self.width - width
@@ -43,13 +47,14 @@ class Grid(NamedTuple):
 
 def parse(text: str) -> Grid | None:
     """Read what follows the colon. None stands for the unbounded plane."""
-    match = re.fullmatch(rf"([PTKCS]?)(?:(?<=.){_SIDE}(?:,{_SIDE})?)?", text.upper())
+    text = re.sub(r"(?<=^.),", "0,", text.upper()).removesuffix(",")  # A side may be left out.
+    match = re.fullmatch(rf"([PTKCS]?)(?:(?<=.){_SIDE}(?:,{_SIDE})?)?", text)
     if not match:
         raise RuleError("a grid is written like :T30,20, with P, T, K, C or S")
-    kind, width, *marks = match.groups("")
-    height = marks.pop(2)
+    kind, width, *extras = match.groups("")
+    height = extras.pop(2)
     sides = int(width or 0), int(height or width or 0)
-    stars, shifts = marks[0::2], [int(shift or 0) for shift in marks[1::2]]
+    stars, shifts = extras[0::2], [int(shift or 0) for shift in extras[1::2]]
 
     if max(sides) > LARGEST_SIDE:
         raise RuleError(f"a grid's side can be at most {LARGEST_SIDE:,}")
@@ -59,7 +64,11 @@ def parse(text: str) -> Grid | None:
         raise RuleError("a sphere has one size, as in :S30")
     if all(stars) or (any(stars) and kind != "K"):
         raise RuleError("only a Klein bottle has a twist (*), and on one side only")
-    if all(shifts) or (any(shifts) and kind not in ("T", "K")):
+    # A shift by a whole side is none. The rest keeps its sign.
+    reduced = [
+        n and abs(n) % side * (1 if n > 0 else -1) for n, side in zip(shifts, sides, strict=True)
+    ]
+    if all(reduced) or (any(shifts) and kind not in ("T", "K")):
         raise RuleError("only a torus or a Klein bottle has a shift, and on one side only")
     if not any(sides):
         return None
@@ -68,7 +77,6 @@ def parse(text: str) -> Grid | None:
         axis = 0 if stars[0] else 1
         if shifts[1 - axis]:
             raise RuleError("a Klein bottle's shift must be on its twisted (*) side")
-        return Grid(kind, *sides, axis, int(bool(shifts[axis]) and sides[axis] % 2 == 0))
-    axis = 1 if shifts[1] else 0
-    shift = shifts[axis] and abs(shifts[axis]) % sides[axis] * (1 if shifts[axis] > 0 else -1)
-    return Grid(kind, *sides, axis, shift)
+        return Grid(kind, *sides, axis, int(bool(reduced[axis]) and sides[axis] % 2 == 0))
+    axis = 1 if reduced[1] else 0
+    return Grid(kind, *sides, axis, reduced[axis])

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from hashlife.errors import RuleError
-from hashlife.rules.table import MOORE, SYMMETRIES, transformed
+from hashlife.rules.transitions import MOORE, SYMMETRIES, transformed
 
 # One member of each class. Counts 5 to 7 are the complements of 3 to 1, under the same letters.
 _EXAMPLES = {
@@ -32,6 +32,7 @@ def classes(count: int) -> dict[str, frozenset[int]]:
 def parse(text: str, neighbours: int) -> set[int]:
     """The arrangements of the neighbours that conditions such as `2-a34q` stand for."""
     by_count: dict[int, set[int]] = {}
+    listed: set[int] = set()  # The counts whose letters, so far, only name what is present.
     for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", text):
         count = int(digit)
         if count > neighbours.bit_count():
@@ -46,7 +47,10 @@ def parse(text: str, neighbours: int) -> set[int]:
                 raise RuleError(f"there is no neighbourhood {count}{min(unknown)}")
             named = {cells for letter in letters for cells in classes(count)[letter]}
             chosen = chosen - named if minus else named
-        if by_count.setdefault(count, chosen) != chosen:
+        if letters and not minus and (count in listed or count not in by_count):
+            by_count[count] = by_count.get(count, set()) | chosen
+            listed.add(count)
+        elif by_count.setdefault(count, chosen) != chosen:
             raise RuleError(f"the count {count} is given twice, with different letters")
     return {cells for chosen in by_count.values() for cells in chosen}
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from hashlife.errors import RuleError
 from hashlife.rules import grid, spelling
+from hashlife.rules.transitions import Matrix, background, orientations
 
 _LONGEST = 300
 
@@ -15,9 +16,9 @@ class Rule:
     `str` gives Golly's canonical spelling, and two rules are equal when that is the same.
     """
 
-    __slots__ = ("_grid", "_table", "_text")
+    __slots__ = ("_grid", "_text", "_transitions")
     _text: str
-    _table: int
+    _transitions: int
     _grid: grid.Grid | None
 
     def __new__(cls, rule: "Rule | str") -> "Rule":
@@ -50,7 +51,7 @@ def _parse(text: str) -> Rule:
     body, _, suffix = "".join(text.split()).partition(":")
     rule = object.__new__(Rule)
     try:
-        rule._text, rule._table = spelling.parse(body)
+        rule._text, rule._transitions = spelling.parse(body)
         rule._grid = grid.parse(suffix)
     except RuleError as fault:
         raise RuleError(f"the rule {text.strip()!r} is not supported: {fault}") from None
@@ -62,6 +63,33 @@ def is_rule(text: str) -> bool:
     with suppress(RuleError):
         return bool(Rule(text))
     return False
+
+
+# What the rest of the package may know of a rule
+
+
+def grid_of(rule: Rule) -> grid.Grid | None:
+    """None stands for the unbounded plane."""
+    return rule._grid
+
+
+def without_grid(rule: Rule) -> Rule:
+    return Rule(rule._text.partition(":")[0])
+
+
+def background_of(rule: Rule, generation: int) -> int:
+    """The state of the far-away cells. A pattern is what differs from it."""
+    return background(rule._transitions, generation)
+
+
+def orientations_of(rule: Rule) -> list[Matrix]:
+    """The turns and reflections under which it looks the same."""
+    return orientations(rule._transitions)
+
+
+def transitions_of(rule: Rule) -> int:
+    """Only what needs two states should ask for these."""
+    return rule._transitions
 
 
 LIFE = Rule("B3/S23")

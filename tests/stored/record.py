@@ -60,7 +60,7 @@ JSON_COMMANDS = [
 def plain(value):
     """All that can be seen of a value, as JSON."""
     if isinstance(value, hl.Pattern):
-        names = "rule generation name author comments population bounding_box".split()
+        names = ["rule", "generation", "name", "author", "comments", "population", "bounding_box"]
         return {name: plain(getattr(value, name)) for name in names} | {"digest": value.digest()}
     if isinstance(value, hl.Matches):
         return {"matches": plain(list(value)), "pattern": plain(value.pattern)}

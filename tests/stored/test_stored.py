@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 from helpers import command
+from stored import record
 
 import hashlife as hl
-from stored import record
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
 

@@ -1,0 +1,66 @@
+"""When boxes that move together pass boxes that stand still, without trying every pair."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import inf
+
+from hashlife.engine.periods import Period
+
+REACH = 2  # Cells further apart than this have no neighbour in common.
+
+Edges = tuple[int, int, int, int]  # left, top, right and bottom, all inside
+
+# The least and the greatest lane, x and y. A cell's lane does not change as it moves.
+_Extent = tuple[int, int, int, int, int, int]
+
+
+def encounters(
+    moving: list[Edges], still: list[Edges], velocity: Period, since: int
+) -> Iterator[range]:
+    """The times at which a moving box is within reach of a still one, for each pair that meets."""
+    grown = [(x - REACH, y - REACH, right + REACH, low + REACH) for x, y, right, low in still]
+    a, b = (_Bundle(sorted(_extent(box, velocity) for box in boxes)) for boxes in (moving, grown))
+    return _meetings(a, b, velocity, since)
+
+
+def _extent(box: Edges, velocity: Period) -> _Extent:
+    left, top, right, bottom = box
+    lanes = [x * velocity.dy - y * velocity.dx for x in (left, right) for y in (top, bottom)]
+    return min(lanes), left, top, max(lanes), right, bottom
+
+
+class _Bundle:
+    """Boxes in order of their lanes, and the extent of them all."""
+
+    def __init__(self, extents: list[_Extent]) -> None:
+        self.extents = extents
+        columns = list(zip(*extents, strict=True))
+        self.least, self.greatest = [*map(min, columns[:3])], [*map(max, columns[3:])]
+
+    @cached_property
+    def halves(self) -> "tuple[_Bundle, _Bundle]":
+        middle = len(self.extents) // 2
+        return _Bundle(self.extents[:middle]), _Bundle(self.extents[middle:])
+
+
+def _meetings(moving: _Bundle, still: _Bundle, velocity: Period, since: int) -> Iterator[range]:
+    first, last = since, inf
+    for axis, speed in enumerate((0, velocity.dx, velocity.dy)):
+        near = (still.least[axis] - moving.greatest[axis]) * velocity.generations
+        far = (still.greatest[axis] - moving.least[axis]) * velocity.generations
+        if speed < 0:
+            near, far, speed = -far, -near, -speed
+        if speed:
+            first, last = max(first, -(-near // speed)), min(last, far // speed)
+        elif not near <= 0 <= far:
+            return
+    if first > last:
+        return
+    if len(moving.extents) > len(still.extents):
+        for half in moving.halves:
+            yield from _meetings(half, still, velocity, since)
+    elif len(still.extents) > 1:
+        for half in still.halves:
+            yield from _meetings(moving, half, velocity, since)
+    else:
+        yield range(first, int(last) + 1)

@@ -1,3 +1,0 @@
-from hashlife.core.store import Store
-
-def faults(store: Store) -> list[str]: ...

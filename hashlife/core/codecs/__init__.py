@@ -1,0 +1,1 @@
+"""Cells and text, into a tree and out of it."""

@@ -1,0 +1,6 @@
+from hashlife.core.store.store import Store, Tree
+
+def decode(
+    store: Store, text: bytes, states: bytes = b"\0\1", root: int | None = None
+) -> tuple[Tree, int]: ...
+def encode(tree: Tree) -> str: ...

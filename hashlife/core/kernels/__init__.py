@@ -1,0 +1,1 @@
+"""Base cases: what becomes of the smallest squares that the recursion reaches."""

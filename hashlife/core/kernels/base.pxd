@@ -1,0 +1,12 @@
+from hashlife.core.store.layout cimport Id, Quad
+from hashlife.core.store.store cimport Store
+
+cdef class BaseCase:
+    cdef int leaf_level   # it takes squares one level higher
+    cdef int jump         # the most generations that it takes them on: half the side of a leaf
+    cdef size_t nodes_each
+    cdef size_t leaves_each
+
+    cdef void results(
+        self, Store store, Quad* squares, size_t count, int generations, Id* out
+    ) noexcept nogil

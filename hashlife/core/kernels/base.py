@@ -1,0 +1,31 @@
+"""The seam under the recursion. Whatever a leaf holds, only its base case looks inside."""
+
+import cython
+from cython.cimports.hashlife.core.store.layout import Id, Quad
+from cython.cimports.hashlife.core.store.store import Store
+
+
+@cython.cclass
+class BaseCase:
+    """Finds the results of squares of four leaves. One result may add so many nodes and leaves.
+
+    Results are remembered by base case, so reuse them.
+    """
+
+    def __init__(self, leaf_level: int, nodes_each: int, leaves_each: int) -> None:
+        self.leaf_level = leaf_level
+        self.jump = 1 << leaf_level - 1
+        self.nodes_each = nodes_each
+        self.leaves_each = leaves_each
+
+    def results(
+        self,
+        store: Store,
+        squares: cython.pointer[Quad],
+        count: cython.size_t,
+        generations: cython.int,
+        out: cython.pointer[Id],
+    ) -> cython.void:
+        """Put the middle of each square, 0 to `jump` generations on, in `out`. There is room."""
+        with cython.gil:
+            raise NotImplementedError

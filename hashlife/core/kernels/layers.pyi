@@ -1,0 +1,13 @@
+from typing import final
+
+from hashlife.core.kernels.base import BaseCase
+from hashlife.core.kernels.circuit import Circuit
+from hashlife.core.store.store import Tree
+
+@final
+class LayeredCase(BaseCase):
+    def __init__(self, circuit: Circuit, logs_all: bool) -> None: ...
+
+def stack(cells: Tree, wall: Tree, log: Tree) -> Tree: ...
+def cells_of(layered: Tree) -> Tree: ...
+def log_of(layered: Tree) -> Tree: ...

@@ -1,3 +1,0 @@
-from hashlife.core.store import Tree
-
-def mark_neighbourhoods(tree: Tree, seen: bytearray) -> None: ...

@@ -1,6 +1,0 @@
-from hashlife.core.store import Store, Tree
-
-def decode(
-    store: Store, text: bytes, states: bytes = b"\0\1", root: int | None = None
-) -> tuple[Tree, int]: ...
-def encode(tree: Tree) -> str: ...

@@ -1,0 +1,1 @@
+"""Canonical squares, the memory that holds them, and the collector."""

@@ -1,0 +1,224 @@
+"""The arenas that make squares canonical: equal contents get equal ids.
+
+An arena is an array of items and an index over it. The index is an open-addressed hash map of
+cache-line buckets. It holds nothing that the items do not, so it is rebuilt, never migrated.
+Item 0 is all zeros, which is how the empty square gets id 0. Callers make room before they add.
+"""
+
+import cython
+from cython.cimports.hashlife.core.store.arena import ITEMS_PER_BUCKET
+from cython.cimports.hashlife.core.store.layout import (
+    BUCKET_SLOTS,
+    LEAF_FLAG,
+    LEAF_SIDE,
+    Arena,
+    Bucket,
+    Id,
+    Leaf,
+    Node,
+    Quad,
+    hash_leaf,
+    hash_quad,
+    leaf_at,
+    lowest_bit,
+    match_bytes,
+    node_at,
+    prefetch,
+    resize_block,
+    same_quad,
+)
+from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memcmp, memcpy, memset
+
+# Lookups go in blocks, a pass at a time, so that the cache misses of a block overlap.
+BLOCK = cython.declare(cython.const[cython.size_t], 256)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def home(arena: cython.pointer[Arena], hashed: uint64_t) -> cython.pointer[Bucket]:
+    return arena.buckets + ((hashed >> 32) * arena.bucket_count >> 32)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def hint_of(hashed: uint64_t) -> uint8_t:
+    hint: uint8_t = cython.cast(uint8_t, hashed)
+    return hint + (hint == 0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def first_slot(bucket: cython.pointer[Bucket], hint: uint8_t) -> cython.int:
+    """The first slot with this hint, or BUCKET_SLOTS."""
+    return lowest_bit(match_bytes(bucket.hints, hint) | 1 << BUCKET_SLOTS)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def following(
+    arena: cython.pointer[Arena], bucket: cython.pointer[Bucket]
+) -> cython.pointer[Bucket]:
+    return bucket + 1 if bucket + 1 < arena.buckets + arena.bucket_count else arena.buckets
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def index_next(arena: cython.pointer[Arena], hashed: uint64_t) -> cython.void:
+    """Enter the oldest item that the index lacks."""
+    bucket = home(arena, hashed)
+    while bucket.hints[BUCKET_SLOTS - 1]:
+        bucket = following(arena, bucket)
+    slot = first_slot(bucket, 0)
+    bucket.hints[slot] = hint_of(hashed)
+    bucket.places[slot] = arena.indexed
+    arena.indexed += 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def find_or_add(
+    arena: cython.pointer[Arena],
+    key: cython.p_void,
+    key_bytes: cython.size_t,
+    item_bytes: cython.size_t,
+    hashed: uint64_t,
+) -> uint32_t:
+    """The place of the item that starts with `key`. No other function creates a square."""
+    bucket = home(arena, hashed)
+    while True:
+        matches: uint32_t = match_bytes(bucket.hints, hint_of(hashed)) & (1 << BUCKET_SLOTS) - 1
+        while matches:
+            place: uint32_t = bucket.places[lowest_bit(matches)]
+            if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:
+                return place
+            matches &= matches - 1
+        if not bucket.hints[BUCKET_SLOTS - 1]:
+            break
+        bucket = following(arena, bucket)
+    item = arena.items + arena.count * item_bytes
+    memcpy(item, key, key_bytes)
+    memset(item + key_bytes, 0, item_bytes - key_bytes)
+    index_next(arena, hashed)
+    arena.count += 1
+    return arena.count - 1
+
+
+def join(nodes: cython.pointer[Arena], quad: Quad) -> Id:
+    """The node with these quadrants."""
+    key = cython.address(quad)
+    hashed = hash_quad(key)
+    return find_or_add(nodes, key, cython.sizeof(Quad), cython.sizeof(Node), hashed)
+
+
+def join_all(
+    nodes: cython.pointer[Arena],
+    quads: cython.pointer[Quad],
+    count: cython.size_t,
+    out: cython.pointer[Id],
+) -> cython.void:
+    """Join many quads. Most name a node that exists, and those are found without a branch."""
+    hashes = cython.declare(uint64_t[256])
+    missed = cython.declare(uint8_t[256])
+    while count:
+        size: cython.size_t = min(count, BLOCK)
+        for i in range(size):
+            hashes[i] = hash_quad(quads + i)
+            prefetch(home(nodes, hashes[i]))
+        for i in range(size):
+            bucket = home(nodes, hashes[i])
+            out[i] = bucket.places[first_slot(bucket, hint_of(hashes[i]))]
+            prefetch(node_at(nodes, out[i]))
+        misses: cython.size_t = 0
+        for i in range(size):
+            missed[misses] = i
+            misses += not same_quad(cython.address(node_at(nodes, out[i]).quad), quads + i)
+        for miss in range(misses):
+            i = missed[miss]
+            out[i] = find_or_add(
+                nodes, quads + i, cython.sizeof(Quad), cython.sizeof(Node), hashes[i]
+            )
+        quads += size
+        out += size
+        count -= size
+
+
+def intern_all(
+    leaves: cython.pointer[Arena],
+    cells: cython.pointer[Leaf],
+    count: cython.size_t,
+    destinations: cython.pointer[cython.pointer[Id]],
+) -> cython.void:
+    """Find the ids of up to LEAF_BATCH leaves, and put each at its destination."""
+    hashes = cython.declare(uint64_t[32])
+    for i in range(count):
+        hashes[i] = hash_leaf(cells + i)
+        prefetch(home(leaves, hashes[i]))
+    for i in range(count):
+        bucket = home(leaves, hashes[i])
+        likely = leaf_at(leaves, bucket.places[first_slot(bucket, hint_of(hashes[i]))])
+        prefetch(likely.rows)
+        prefetch(likely.rows + LEAF_SIDE // 2)
+    for i in range(count):
+        place = find_or_add(leaves, cells + i, cython.sizeof(Leaf), cython.sizeof(Leaf), hashes[i])
+        destinations[i][0] = place | LEAF_FLAG if place else 0
+
+
+def index_more(arena: cython.pointer[Arena], count: cython.size_t) -> cython.void:
+    """Enter up to `count` more items in an index that is being rebuilt."""
+    hashes = cython.declare(uint64_t[256])
+    if arena.indexed == 0:
+        memset(arena.buckets, 0, arena.bucket_count * cython.sizeof(Bucket))
+    end = min(arena.count, arena.indexed + count)
+    while arena.indexed < end:
+        size: cython.size_t = min(end - arena.indexed, BLOCK)
+        for i in range(size):
+            item = arena.items + (arena.indexed + i) * arena.item_bytes
+            if arena.item_bytes == cython.sizeof(Leaf):
+                hashes[i] = hash_leaf(cython.cast(cython.pointer[Leaf], item))
+            else:
+                hashes[i] = hash_quad(cython.cast(cython.pointer[Quad], item))
+            prefetch(home(arena, hashes[i]))
+        for i in range(size):
+            index_next(arena, hashes[i])
+
+
+def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint:
+    """Change the capacity, which empties the index. False if the system refuses the memory."""
+    item_bytes = arena.item_bytes
+    items = resize_block(arena.items, arena.capacity * item_bytes, capacity * item_bytes)
+    if capacity and not items:
+        return False
+    arena.items = cython.cast(cython.p_char, items)
+    arena.capacity = capacity
+    arena.indexed = 0
+    bucket_count = capacity // ITEMS_PER_BUCKET
+    buckets = resize_block(
+        arena.buckets,
+        arena.bucket_count * cython.sizeof(Bucket),
+        bucket_count * cython.sizeof(Bucket),
+    )
+    if capacity and not buckets:
+        if capacity > arena.bucket_count * ITEMS_PER_BUCKET:
+            resize(arena, arena.bucket_count * ITEMS_PER_BUCKET)
+        return False
+    arena.buckets = cython.cast(cython.pointer[Bucket], buckets)
+    arena.bucket_count = bucket_count
+    return True
+
+
+def cost(arena: cython.pointer[Arena], count: cython.size_t) -> cython.size_t:
+    """The bytes that so many items take, with their share of the index."""
+    return count * (arena.item_bytes + cython.sizeof(Bucket) // ITEMS_PER_BUCKET)

@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Store
+
+def faults(store: Store) -> list[str]: ...

@@ -1,0 +1,107 @@
+# How squares lie in memory, and the C helpers. The core's docstring explains the terms.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+# A square. 0 is the empty one of every level; otherwise a node's place in its arena, or a leaf's
+# place with LEAF_FLAG set. The collector renumbers squares, so an id lasts only while the store is
+# held, unless it is listed in a Roots.
+ctypedef uint32_t Id
+
+cdef extern from *:
+    """
+    #define LEAF_FLAG 0x80000000u
+    """
+    const Id LEAF_FLAG
+
+cdef enum:
+    LEAF_LEVEL = 5
+    LEAF_SIDE = 32
+    BASE_LEVEL = 6        # four leaves: what the kernel takes, and the smallest root
+    CENTRE_Y = 1          # the south half of a root starts at this row, as in a Macrocell file
+    BUCKET_SLOTS = 12
+    STAMP_BITS = 8
+    STAMP_MASK = 255
+
+cdef struct Leaf:
+    uint32_t rows[32]     # top row first; bit x is column x
+
+cdef struct Quad:
+    Id nw, ne, sw, se
+
+cdef struct Memo:
+    Id result
+    uint32_t label        # tag << STAMP_BITS | stamp: which rule and count, and when last used
+
+cdef struct Node:         # half a cache line
+    Quad quad
+    Memo memos[2]         # by pace: the whole jump, and the last part of a jump that was asked for
+
+cdef struct Bucket:       # one cache line of an arena's index
+    uint8_t hints[12]     # a byte of each entry's hash; 0 for a free slot
+    uint32_t places[13]   # the last stays 0, and is read when no hint matches
+
+cdef struct Arena:        # nodes or leaves, each held once, oldest first
+    char* items
+    size_t item_bytes
+    size_t count
+    size_t capacity
+    Bucket* buckets
+    size_t bucket_count
+    size_t indexed        # how many items the index holds; short of count only while it is rebuilt
+
+cdef struct Roots:        # ids that the collector keeps and renumbers; a link in the store's ring
+    Id* ids
+    size_t count
+    Roots* previous
+    Roots* next
+
+
+cdef extern from "system.h" nogil:
+    void prefetch "hl_prefetch" (const void* address)
+    int lowest_bit "hl_lowest_bit" (uint64_t bits)
+    int highest_bit "hl_highest_bit" (uint64_t bits)
+    uint64_t count_bits "hl_count_bits" (const void* words, int count)
+    uint64_t mix "hl_mix" (uint64_t a, uint64_t b)
+    uint32_t match_bytes "hl_match_bytes" (const uint8_t* bytes, uint8_t wanted)
+    double seconds "hl_seconds" ()
+    size_t stack_left "hl_stack_left" ()
+    void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
+
+
+cdef inline Node* node_at(Arena* nodes, Id node) noexcept nogil:
+    return <Node*>nodes.items + node
+
+cdef inline Leaf* leaf_at(Arena* leaves, Id leaf) noexcept nogil:
+    return <Leaf*>leaves.items + (leaf & ~LEAF_FLAG)
+
+cdef inline Id quadrant(Quad quad, int index) noexcept nogil:
+    # 0 to 3 in reading order: 2 * south + east.
+    return (<Id*>&quad)[index]
+
+cdef inline uint64_t hash_quad(const Quad* quad) noexcept nogil:
+    cdef uint64_t words[2]
+    memcpy(words, quad, sizeof(Quad))
+    return mix(words[0], words[1])
+
+cdef inline uint64_t hash_leaf(const Leaf* leaf) noexcept nogil:
+    cdef uint64_t words[16]
+    cdef uint64_t hashed = 0
+    cdef int i
+    memcpy(words, leaf, sizeof(Leaf))
+    for i in range(0, 16, 2):
+        hashed = mix(words[i] ^ hashed, words[i + 1])
+    return hashed
+
+cdef inline bint same_quad(const Quad* a, const Quad* b) noexcept nogil:
+    # Without a branch, which memcmp does not promise.
+    cdef uint64_t left[2]
+    cdef uint64_t right[2]
+    memcpy(left, a, sizeof(Quad))
+    memcpy(right, b, sizeof(Quad))
+    return not (left[0] ^ right[0]) | (left[1] ^ right[1])
+
+cdef inline object side(int level):
+    # As a Python int, of any size.
+    cdef object one = 1
+    return one << level

@@ -1,0 +1,69 @@
+cimport cython
+from libc.stdint cimport uint32_t
+
+from hashlife.core.store.collector cimport Collection
+from hashlife.core.store.layout cimport Id, Leaf, Quad, Roots, Arena
+
+@cython.final
+cdef class Store:
+    cdef Arena arenas[2]
+    cdef Arena* nodes                   # the first arena
+    cdef Arena* leaves                  # the second
+    cdef Roots ring
+    cdef Leaf draft
+
+    cdef readonly size_t limit_bytes
+    cdef readonly size_t peak_bytes
+    cdef size_t scratch_bytes
+    cdef readonly size_t collections
+    cdef readonly size_t work           # about how many results have been computed
+    cdef readonly double step_seconds
+    cdef readonly double collection_seconds
+
+    cdef Collection unfinished
+    cdef uint32_t clock                 # stamps memos; ticks as the arenas fill
+    cdef bint is_crowded                # near the limit, where stamps are worth keeping fresh
+    cdef size_t next_tick_bytes
+    cdef uint32_t ages_kept             # by the last collection
+    cdef public uint32_t last_tag
+    cdef object tags_of                 # _new_tags, remembered
+    cdef object whole_tag_of
+
+    cdef object lock
+    cdef unsigned long holder           # a thread, or 0
+    cdef int waiting
+    cdef object spare_stepper
+
+    cdef int enter(self) except -1
+    cdef void leave(self) noexcept
+    cdef int settle(self) except -1
+
+    cdef Id join(self, Id nw, Id ne, Id sw, Id se) except 0xFFFFFFFF
+    cdef Leaf* blank_leaf(self) noexcept
+    cdef Id intern(self, Leaf* cells) except 0xFFFFFFFF
+    cdef Id pad(self, Id root, int level, int new_level) except 0xFFFFFFFF
+    cdef Tree tree(self, Id root, int level)
+
+    cdef void link(self, Roots* roots) noexcept
+    cdef void* claim(self, size_t size) except NULL
+    cdef void release(self, void* block, size_t size) noexcept
+    cdef bint has_room(self, size_t nodes, size_t leaves) noexcept nogil
+    cdef int make_room(self, size_t nodes, size_t leaves) except -1
+    cdef int reserve(self, size_t nodes, size_t leaves, size_t scratch_bytes) except -1
+    cdef bint fit(self, size_t nodes, size_t leaves, size_t scratch_bytes, double slack) except -1
+    cdef size_t arena_budget(self, size_t scratch_bytes) noexcept
+    cdef size_t held_bytes(self) noexcept nogil
+    cdef size_t used_bytes(self) noexcept nogil
+    cdef void tick(self) noexcept nogil
+    cdef int sweep(self, bint keep_results) except -1
+
+@cython.final
+@cython.no_gc
+cdef class Tree:
+    cdef readonly Store store
+    cdef readonly int level
+    cdef Id root
+    cdef Roots roots
+
+cdef int check_stack(int level) except -1
+cdef void unlink(Roots* roots) noexcept

@@ -1,0 +1,431 @@
+"""The store, which owns every square and every byte, and the trees that keep squares alive.
+
+One thread at a time holds the store. There are two ways to work in it:
+
+- `Store.run` is for operations whose output is about all they create. They never see a collection,
+  so they may keep ids anywhere. One that fills the store is abandoned, and run again after a
+  collection.
+- A step lists all its ids in `Roots` and calls `reserve`, which collects under it when it must.
+"""
+
+import functools
+import threading
+from collections.abc import Callable
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.pythread import PyThread_get_thread_ident
+from cython.cimports.hashlife.core.store.arena import (
+    CAPACITY_STEP,
+    cost,
+    index_more,
+    intern_all,
+    join,
+    join_all,
+    resize,
+)
+from cython.cimports.hashlife.core.store.collector import begin_collection
+from cython.cimports.hashlife.core.store.layout import (
+    BASE_LEVEL,
+    LEAF_FLAG,
+    Arena,
+    Id,
+    Leaf,
+    Node,
+    Quad,
+    Roots,
+    node_at,
+    seconds,
+    stack_left,
+)
+from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.string import memset
+
+from hashlife.errors import HashlifeError, LimitError, MemoryLimitError
+
+FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 1024)
+QUICK_GROWTH_CAPACITY = cython.declare(cython.const[cython.size_t], 1 << 18)
+INDEX_SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
+TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)
+STACK_BYTES_A_LEVEL = cython.declare(cython.const[cython.size_t], 256)
+SHALLOW_LEVEL = cython.declare(cython.const[cython.int], 192)
+LAST_TAG = cython.declare(cython.const[uint32_t], 0xFFFFFF)
+
+# Arenas are resized only if that leaves room for this many times their contents.
+WORTH_RESIZING = cython.declare(cython.const[cython.double], 1.125)
+# With less room than this after a collection, a run would spend its time collecting.
+WORTH_GOING_ON = cython.declare(cython.const[cython.double], 1.25)
+
+
+class StoreFullError(Exception):
+    """The limit was reached where no collection can run. `Store.run` catches it."""
+
+
+@cython.final
+@cython.cclass
+class Store:
+    def __cinit__(self, limit_bytes: cython.size_t) -> None:
+        self.nodes = self.arenas
+        self.leaves = self.arenas + 1
+        self.nodes.item_bytes = cython.sizeof(Node)
+        self.leaves.item_bytes = cython.sizeof(Leaf)
+        self.ring.previous = self.ring.next = cython.address(self.ring)
+        self.limit_bytes = limit_bytes
+        self.ages_kept = TICKS_TO_FILL // 2
+        self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
+        self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
+        self.lock = threading.Lock()
+        for kind in range(2):
+            if not resize(self.arenas + kind, FIRST_CAPACITY):
+                raise self._refused()
+            self.arenas[kind].count = 1
+        self.peak_bytes = self.held_bytes()
+
+    def __dealloc__(self) -> None:
+        for kind in range(2):
+            resize(self.arenas + kind, 0)
+
+    # Holding the store
+
+    def run(self, operation: Callable[..., object], *arguments: object) -> object:
+        """Call `operation(store, *arguments)` with the store held. It may be called again."""
+        PyErr_CheckSignals()  # A compiled loop over small operations hears of Ctrl-C only here.
+        for argument in arguments:
+            if isinstance(argument, Tree):
+                check_stack(cython.cast(Tree, argument).level)
+        self.enter()
+        try:
+            for keep_results in (True, False, None):
+                try:
+                    return operation(self, *arguments)
+                except StoreFullError:
+                    if keep_results is not None:
+                        self.sweep(keep_results)
+            raise self._too_small()
+        finally:
+            self.leave()
+
+    def enter(self) -> cython.int:
+        """Wait for the store. Unless this raises, pair it with `leave`."""
+        thread = PyThread_get_thread_ident()
+        if self.holder == thread:
+            raise HashlifeError("a signal handler or finalizer called the engine while it was busy")
+        if not self.lock.acquire(False):
+            self.waiting += 1
+            try:
+                self.lock.acquire()
+            finally:
+                self.waiting -= 1
+        self.holder = thread
+        try:
+            return self.settle()
+        except BaseException:
+            self.leave()
+            raise
+
+    def leave(self) -> cython.void:
+        if self.holder == PyThread_get_thread_ident():
+            self.holder = 0
+            self.lock.release()
+
+    def hold(self) -> None:
+        self.enter()
+
+    def let_go(self) -> None:
+        self.leave()
+
+    def settle(self) -> cython.int:
+        """Finish compacting and indexing. An interruption leaves the rest to the next holder."""
+        while self.unfinished is not None:
+            with cython.nogil:
+                done = self.unfinished.compact_more()
+            if done:
+                self.unfinished = None
+            PyErr_CheckSignals()
+        for kind in range(2):
+            while self.arenas[kind].indexed < self.arenas[kind].count:
+                with cython.nogil:
+                    index_more(self.arenas + kind, INDEX_SLICE)
+                PyErr_CheckSignals()
+        return 0
+
+    # Making squares
+
+    def join(self, nw: Id, ne: Id, sw: Id, se: Id) -> Id:
+        if not nw | ne | sw | se:
+            return 0
+        self.make_room(1, 0)
+        return join(self.nodes, Quad(nw, ne, sw, se))
+
+    def blank_leaf(self) -> cython.pointer[Leaf]:
+        """Somewhere to draw a leaf. It is off the stack, which deep recursions need."""
+        memset(cython.address(self.draft), 0, cython.sizeof(Leaf))
+        return cython.address(self.draft)
+
+    def intern(self, cells: cython.pointer[Leaf]) -> Id:
+        leaf: Id = 0
+        self.make_room(0, 1)
+        destination = cython.address(leaf)
+        intern_all(self.leaves, cells, 1, cython.address(destination))
+        return leaf
+
+    def pad(self, root: Id, level: cython.int, new_level: cython.int) -> Id:
+        """The larger node that has `root` in its middle. It takes four new nodes a level."""
+        if level == new_level:
+            return root
+        check_stack(new_level)
+        self.make_room(4 * (new_level - level), 0)
+        quad = node_at(self.nodes, root).quad
+        corners = cython.declare(Quad[4])
+        for _ in range(level, new_level):
+            corners[0], corners[1] = Quad(0, 0, 0, quad.nw), Quad(0, 0, quad.ne, 0)
+            corners[2], corners[3] = Quad(0, quad.sw, 0, 0), Quad(quad.se, 0, 0, 0)
+            join_all(self.nodes, corners, 4, cython.address(quad.nw))
+        return self.join(quad.nw, quad.ne, quad.sw, quad.se)
+
+    def tree(self, root: Id, level: cython.int) -> "Tree":
+        """The tree of the cells in `root`, without its padding. It takes one new node at most."""
+        quad = node_at(self.nodes, root).quad
+        while level > BASE_LEVEL:
+            nw = node_at(self.nodes, quad.nw).quad
+            ne = node_at(self.nodes, quad.ne).quad
+            sw = node_at(self.nodes, quad.sw).quad
+            se = node_at(self.nodes, quad.se).quad
+            north = nw.nw | nw.ne | nw.sw | ne.nw | ne.ne | ne.se
+            south = sw.nw | sw.sw | sw.se | se.ne | se.sw | se.se
+            if north | south:
+                break
+            quad = Quad(nw.se, ne.sw, sw.ne, se.nw)
+            level -= 1
+        tree: Tree = Tree(self)
+        tree.root = self.join(quad.nw, quad.ne, quad.sw, quad.se)
+        tree.level = level
+        return tree
+
+    def link(self, roots: cython.pointer[Roots]) -> cython.void:
+        """Add to the ring. The GIL guards it, so trees can be dropped while a step runs."""
+        roots.previous = cython.address(self.ring)
+        roots.next = self.ring.next
+        roots.previous.next = roots.next.previous = roots
+
+    # Memory
+
+    def claim(self, size: cython.size_t) -> cython.p_void:
+        """Zeroed scratch memory, counted against the limit until it is released."""
+        if self.held_bytes() + size > self.limit_bytes and not self.fit(0, 0, size, WORTH_RESIZING):
+            raise StoreFullError
+        block = calloc(1, size)
+        if not block:
+            raise self._refused()
+        self.scratch_bytes += size
+        self.peak_bytes = max(self.peak_bytes, self.held_bytes())
+        return block
+
+    def release(self, block: cython.p_void, size: cython.size_t) -> cython.void:
+        free(block)
+        self.scratch_bytes -= size
+
+    def has_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.bint:
+        return (
+            self.nodes.count + nodes <= self.nodes.capacity
+            and self.leaves.count + leaves <= self.leaves.capacity
+        )
+
+    def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        """Make room for this many more squares by growing, which moves no id."""
+        if not self.has_room(nodes, leaves) and not self.fit(nodes, leaves, 0, WORTH_RESIZING):
+            raise StoreFullError
+        return 0
+
+    def reserve(
+        self, nodes: cython.size_t, leaves: cython.size_t, scratch_bytes: cython.size_t
+    ) -> cython.int:
+        """Make room for this much more, by growing or else by collecting."""
+        if self.has_room(nodes, leaves) and self.held_bytes() + scratch_bytes <= self.limit_bytes:
+            return 0
+        if self.fit(nodes, leaves, scratch_bytes, WORTH_RESIZING):
+            return 0
+        for keep_results in (True, False):
+            self.sweep(keep_results)
+            if self.fit(nodes, leaves, scratch_bytes, WORTH_GOING_ON):
+                return 0
+        raise self._too_small()
+
+    def fit(
+        self,
+        nodes: cython.size_t,
+        leaves: cython.size_t,
+        scratch_bytes: cython.size_t,
+        slack: cython.double,
+    ) -> cython.bint:
+        """Resize the arenas to take this much more. False if `slack` times that would not fit.
+
+        A full arena doubles, or quadruples if it is small. Near the limit, the two arenas share
+        it in proportion to their contents.
+        """
+        wanted: cython.size_t[2] = [self.nodes.count + nodes, self.leaves.count + leaves]
+        capacities = cython.declare(cython.size_t[2])
+        budget = self.arena_budget(scratch_bytes)
+        scale = cython.cast(cython.double, budget) / (
+            cost(self.nodes, wanted[0]) + cost(self.leaves, wanted[1])
+        )
+        if scale < slack or max(wanted[0], wanted[1]) * slack >= LEAF_FLAG - CAPACITY_STEP:
+            return False
+        for kind in range(2):
+            capacities[kind] = self.arenas[kind].capacity
+            while capacities[kind] < wanted[kind]:
+                factor = 4 if capacities[kind] < QUICK_GROWTH_CAPACITY else 2
+                capacities[kind] = min(factor * capacities[kind], LEAF_FLAG - CAPACITY_STEP)
+        if cost(self.nodes, capacities[0]) + cost(self.leaves, capacities[1]) > budget:
+            for kind in range(2):
+                share = cython.cast(cython.size_t, wanted[kind] * scale)
+                share = max(share, wanted[kind] + CAPACITY_STEP)
+                capacities[kind] = min(capacities[kind], share - share % CAPACITY_STEP)
+        first: cython.int = capacities[1] < self.leaves.capacity  # Shrink before growing.
+        for turn in range(2):
+            kind = turn ^ first
+            arena: cython.pointer[Arena] = cython.address(self.arenas[kind])
+            if capacities[kind] != arena.capacity and not resize(arena, capacities[kind]):
+                raise self._refused()
+        self.peak_bytes = max(self.peak_bytes, self.held_bytes())
+        self.settle()
+        return True
+
+    def arena_budget(self, scratch_bytes: cython.size_t) -> cython.size_t:
+        """What the arenas may take. Some is set aside so that small claims move nothing."""
+        aside = self.scratch_bytes + scratch_bytes + self.limit_bytes // 32
+        aside += cost(self.nodes, CAPACITY_STEP) + cost(self.leaves, CAPACITY_STEP)
+        return self.limit_bytes - min(aside, self.limit_bytes)
+
+    def held_bytes(self) -> cython.size_t:
+        arenas = cost(self.nodes, self.nodes.capacity) + cost(self.leaves, self.leaves.capacity)
+        return arenas + self.scratch_bytes
+
+    def used_bytes(self) -> cython.size_t:
+        return cost(self.nodes, self.nodes.count) + cost(self.leaves, self.leaves.count)
+
+    def usage(self) -> tuple[int, int]:
+        """How many squares there are, and how many bytes are held. It never waits."""
+        return self.nodes.count + self.leaves.count - 2, self.held_bytes()
+
+    def set_limit(self, limit_bytes: cython.size_t) -> None:
+        """Change the limit and come under it, or else keep the old one and raise."""
+        self.enter()
+        old_limit, self.limit_bytes = self.limit_bytes, limit_bytes
+        try:
+            self.spare_stepper = None
+            self.reserve(0, 0, 0)
+            self.peak_bytes = self.held_bytes()
+        except BaseException:
+            self.limit_bytes = old_limit
+            raise
+        finally:
+            self.leave()
+
+    def _too_small(self) -> MemoryLimitError:
+        return MemoryLimitError(
+            f"the patterns in use need more than the memory limit of {self.limit_bytes >> 20} MB: "
+            "raise it with --memory or set_memory_limit, or keep fewer patterns"
+        )
+
+    def _refused(self) -> MemoryLimitError:
+        return MemoryLimitError(
+            f"the system refused more memory when the engine held {self.held_bytes() >> 20} MB: "
+            "set a limit no higher than that with --memory or set_memory_limit, or free some memory"
+        )
+
+    # Collecting
+
+    def tick(self) -> cython.void:
+        """Move the clock on if the arenas have filled a little more."""
+        if self.used_bytes() >= self.next_tick_bytes:
+            self.clock += 1
+            self.is_crowded = 4 * self.held_bytes() > self.limit_bytes
+            self.next_tick_bytes = self.used_bytes() + self.held_bytes() // TICKS_TO_FILL
+
+    def collect(self, keep_results: bool = True) -> None:
+        """Collect now."""
+        self.enter()
+        try:
+            self.sweep(keep_results)
+        finally:
+            self.leave()
+
+    def sweep(self, keep_results: cython.bint) -> cython.int:
+        """Drop what no root needs, but keep the latest results, in up to half the spare room."""
+        started = seconds()
+        collection = begin_collection(self.arenas, cython.address(self.ring))
+        live = collection.trace(self.clock, 0)
+        if keep_results:
+            room = max(live, min(self.arena_budget(0), self.held_bytes()))
+            ages = min(self.ages_kept + 1, TICKS_TO_FILL)
+            while collection.trace(self.clock, ages) > (live + room) // 2 and ages:
+                ages = ages * 3 // 4
+            self.ages_kept = ages
+        collection.renumber_roots()
+        self.unfinished = collection
+        self.next_tick_bytes = 0
+        self.collections += 1
+        self.settle()
+        self.collection_seconds += seconds() - started
+        return 0
+
+    # Tags, which say what question a memo answers
+
+    def _new_tags(self, base_case: object, generations: object) -> tuple:
+        """The tags for whole jumps under `base_case`, and for the parts that make `generations`."""
+        if self.last_tag + 2 > LAST_TAG:
+            for place in range(self.nodes.count):
+                for pace in range(2):
+                    node_at(self.nodes, place).memos[pace].label = 0
+            self.tags_of.cache_clear()
+            self.whole_tag_of.cache_clear()
+            self.last_tag = 0
+        return self.whole_tag_of(base_case), self._new_tag()
+
+    def _new_tag(self, *base_case: object) -> int:
+        self.last_tag += 1
+        return self.last_tag
+
+
+def check_stack(level: cython.int) -> cython.int:
+    """Walks recurse once a level. Any thread has room for the usual few."""
+    needed: cython.size_t = STACK_BYTES_A_LEVEL * (level + SHALLOW_LEVEL)
+    if level > SHALLOW_LEVEL and stack_left() < needed:
+        raise LimitError(
+            f"a pattern this large needs {(needed >> 20) + 1} MB of stack: raise it with "
+            "`ulimit -s` or threading.stack_size"
+        )
+    return 0
+
+
+def unlink(roots: cython.pointer[Roots]) -> cython.void:
+    roots.previous.next = roots.next
+    roots.next.previous = roots.previous
+
+
+@cython.final
+@cython.no_gc
+@cython.cclass
+class Tree:
+    """A finite set of cells: the smallest centred node that holds them. `Tree(store)` is empty."""
+
+    def __cinit__(self, store: Store) -> None:
+        self.store = store
+        self.level = BASE_LEVEL
+        self.roots.ids = cython.address(self.root)
+        self.roots.count = 1
+        store.link(cython.address(self.roots))
+
+    def __dealloc__(self) -> None:
+        if self.roots.next:
+            unlink(cython.address(self.roots))
+
+    def __bool__(self) -> bool:
+        return self.root != 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        return self.store is other.store and self.root == cython.cast(Tree, other).root

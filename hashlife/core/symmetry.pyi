@@ -1,3 +1,0 @@
-from hashlife.core.store import Tree
-
-def transform(tree: Tree, matrix: tuple[int, int, int, int], dx: int = 0, dy: int = 0) -> Tree: ...

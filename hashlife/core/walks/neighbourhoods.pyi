@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Tree
+
+def note_neighbourhoods(tree: Tree, seen: bytearray) -> None: ...

@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Tree
+
+def paint(tree: Tree, pixels: object, level: int, column: int, row: int) -> None: ...

@@ -1,0 +1,86 @@
+"""Turning and reflecting a tree."""
+
+import cython
+from cython.cimports.hashlife.core.store.cache import Cache
+from cython.cimports.hashlife.core.store.layout import (
+    CENTRE_Y,
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    Id,
+    Quad,
+    leaf_at,
+    lowest_bit,
+    node_at,
+    quadrant,
+)
+from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.libc.stdint import uint32_t
+
+from hashlife.core.walks.algebra import shift
+
+
+def transform(tree: Tree, matrix: tuple, dx: int = 0, dy: int = 0) -> Tree:
+    """Take each cell (x, y) to (ax + by + dx, cx + dy + dy), by one of the square's symmetries."""
+    a, b, c, d = matrix
+    flip_x, flip_y = a + b < 0, c + d < 0
+    turned = tree.store.run(_about_centre, tree, a == 0, flip_x, flip_y)
+    # That turned the tree about its centre, which is a corner of a cell. Put the cell (0, 0) back.
+    origin_x, origin_y = -b * CENTRE_Y - flip_x, -d * CENTRE_Y - flip_y + CENTRE_Y
+    return shift(turned, dx - origin_x, dy - origin_y)
+
+
+def _about_centre(store: Store, tree: Tree, swap: bool, flip_x: bool, flip_y: bool) -> Tree:
+    turn: Turn = Turn(store, swap, flip_x, flip_y)
+    return store.tree(turn.apply(tree.root, tree.level), tree.level)
+
+
+@cython.final
+@cython.cclass
+class Turn:
+    """Exchanges x and y or not, and then reverses either or both."""
+
+    cache: Cache
+    swap: cython.bint
+    flip_x: cython.int
+    flip_y: cython.int
+
+    def __cinit__(self, store: Store, swap: bool, flip_x: bool, flip_y: bool) -> None:
+        self.cache = Cache(store)
+        self.swap, self.flip_x, self.flip_y = swap, flip_x, flip_y
+
+    @cython.cfunc
+    @cython.exceptval(0xFFFFFFFF, check=False)
+    def apply(self, square: Id, level: cython.int) -> Id:
+        if not square:
+            return 0
+        key = Quad(square, 0, 0, 0)
+        known = self.cache.get(key)
+        if known:
+            return known[0]
+        if level == LEAF_LEVEL:
+            turned = self.apply_to_leaf(square)
+        else:
+            quad = node_at(self.cache.store.nodes, square).quad
+            out = cython.declare(Id[4])
+            for i in range(4):
+                x: cython.int = (i // 2 if self.swap else i % 2) ^ self.flip_x
+                y: cython.int = (i % 2 if self.swap else i // 2) ^ self.flip_y
+                out[2 * y + x] = self.apply(quadrant(quad, i), level - 1)
+            turned = self.cache.store.join(out[0], out[1], out[2], out[3])
+        self.cache.put(key, turned)
+        return turned
+
+    @cython.cfunc
+    @cython.exceptval(0xFFFFFFFF, check=False)
+    def apply_to_leaf(self, leaf: Id) -> Id:
+        store = self.cache.store
+        cells = store.blank_leaf()
+        for row in range(LEAF_SIDE):
+            bits: uint32_t = leaf_at(store.leaves, leaf).rows[row]
+            while bits:
+                column = lowest_bit(bits)
+                x: cython.int = (row if self.swap else column) ^ self.flip_x * (LEAF_SIDE - 1)
+                y: cython.int = (column if self.swap else row) ^ self.flip_y * (LEAF_SIDE - 1)
+                cells.rows[y] |= cython.cast(uint32_t, 1) << x
+                bits &= bits - 1
+        return store.intern(cells)

@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Tree
+
+def transform(tree: Tree, matrix: tuple[int, int, int, int], dx: int = 0, dy: int = 0) -> Tree: ...

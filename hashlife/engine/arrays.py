@@ -1,0 +1,57 @@
+"""Trees to and from numpy arrays. Importing this imports numpy, which is slow."""
+
+from operator import index
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hashlife.core.codecs import scan
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra
+from hashlife.engine.memory import STORE
+from hashlife.engine.placing import check_fits, default_corner
+from hashlife.errors import InputError, LimitError
+from hashlife.geometry import Box
+from hashlife.numbers import format_brief
+from hashlife.rules import Rule
+
+MAX_AREA = 1 << 30
+
+
+def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Tree:
+    try:
+        cells = np.asarray(array)
+    except ValueError:
+        raise InputError("the rows of an array must have one length") from None
+    if cells.ndim != 2:
+        raise InputError(f"an array of cells has 2 dimensions, not {cells.ndim}")
+    check_area(cells.shape[1], cells.shape[0])
+    left, top = default_corner(rule, cells.shape[1], cells.shape[0])
+    if x is None and y is None:
+        check_fits(rule, cells.shape[1], cells.shape[0])
+    left, top = left if x is None else index(x), top if y is None else index(y)
+    alive = cells == 1
+    if not (alive | (cells == 0)).all():
+        raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
+    canvas = Canvas(STORE)
+    packed = np.packbits(alive, axis=1, bitorder="little")
+    for row in np.flatnonzero(packed.any(axis=1)).tolist():
+        canvas.move_to(left, top + row)
+        canvas.add_bits(packed[row].tobytes())
+    return canvas.finish()
+
+
+def to_array(tree: Tree, box: Box) -> NDArray[np.bool_]:
+    check_area(box.width, box.height)
+    at_origin = algebra.shift(algebra.crop(tree, *box), -box.x, -box.y)
+    packed = np.frombuffer(scan.packed_rows(at_origin, box.width, box.height), np.uint8)
+    rows = packed.reshape(box.height, -(-box.width // 8))
+    cells = np.unpackbits(rows, axis=1, count=box.width, bitorder="little")
+    return cells.view(np.bool_)
+
+
+def check_area(width: int, height: int) -> None:
+    if max(width, 1) * max(height, 1) > MAX_AREA:
+        size = f"{format_brief(width)} x {format_brief(height)}"
+        raise LimitError(f"an array of {size} is past the limit of 2^30 cells: give a smaller box")

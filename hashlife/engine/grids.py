@@ -1,0 +1,208 @@
+"""Advancing a tree on a bounded grid, in terms of the unbounded plane.
+
+A bounded plane has a wall around it. A grid whose edges are joined is unrolled into copies of
+itself for each jump.
+"""
+
+import time
+import warnings
+from collections.abc import Callable
+from functools import lru_cache
+
+from hashlife.core.stepping import recursion
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra, queries, symmetry
+from hashlife.engine.memory import EMPTY, STORE
+from hashlife.engine.universe import Changes, Log, Report, Universe
+from hashlife.errors import HashlifeWarning
+from hashlife.geometry import Box
+from hashlife.numbers import format_brief
+from hashlife.rules.grid import Grid
+from hashlife.rules.transitions import SYMMETRIES, Matrix, is_symmetric
+
+_SHORTEST_JUMP = 16
+_REPORT_SECONDS = 0.05
+
+
+class Bounded(Universe):
+    """What all grids share: their extent, and what becomes of cells outside it."""
+
+    def __init__(self, transitions: int, grid: Grid) -> None:
+        super().__init__(transitions)
+        self.grid = grid
+
+    def advance(
+        self, tree: Tree, start: int, count: int, report: Report = None, changes: Log = None
+    ) -> Tree:
+        if not count or not tree:
+            return tree
+        inside = algebra.crop(tree, *self.extent(tree, 0))
+        if inside != tree:  # As in Golly, the others are neighbours once, and then they are gone.
+            lost = format_brief(queries.population(tree) - queries.population(inside))
+            message = f"{lost} cells lie outside the grid {self.grid}, and die at the first step"
+            warnings.warn(message, HashlifeWarning, stacklevel=3)
+            later = super().advance(algebra.union(tree, self.with_border(inside)), start, 1)
+            inside, start, count = algebra.crop(later, *self.extent(later, 0)), start + 1, count - 1
+            if changes:
+                changes.add(algebra.symmetric_difference(tree, inside))
+        return self.advance_inside(inside, start, count, report, changes)
+
+    def extent(self, tree: Tree, reach: int) -> Box:
+        """The grid. Along an infinite side, as far as the cells can go in `reach` generations."""
+        grid = self.grid
+        if grid.is_finite:
+            return Box(grid.left, grid.top, grid.width, grid.height)
+        x, y, width, height = _grown(Box(*queries.bounding_box(tree) or (0, 0, 0, 0)), reach)
+        return (
+            Box(grid.left, y, grid.width, height)
+            if grid.width
+            else Box(x, grid.top, width, grid.height)
+        )
+
+    def with_border(self, tree: Tree) -> Tree:
+        return tree
+
+    def advance_inside(
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
+        raise NotImplementedError
+
+
+class Walled(Bounded):
+    def advance_inside(
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
+        box = self.extent(tree, count)
+        wall = algebra.difference(_solid(_grown(box, 1)), _solid(box))
+        return self.advance_in_layers(tree, wall, start, count, report, changes)
+
+
+class Joined(Bounded):
+    """A torus, Klein bottle, cross-surface or sphere.
+
+    The grid and its turned or mirrored `copies` make a block, which fills the plane by repeating
+    along the `lattice`. That is sound for any length of jump if the rule looks the same in every
+    copy. If not, only the cells next to the grid can be trusted, and a jump is one generation.
+    """
+
+    def __init__(self, transitions: int, grid: Grid) -> None:
+        super().__init__(transitions, grid)
+        self.copies, self.lattice = _tiling(grid)
+        self.is_strip = not grid.is_finite
+        self.jump = 1
+        if all(is_symmetric(transitions, matrix) for matrix, _, _ in self.copies):
+            shortest_side = min(side for side in (grid.width, grid.height) if side)
+            self.jump = max(_SHORTEST_JUMP, 1 << shortest_side.bit_length() >> 2)
+
+    def with_border(self, tree: Tree) -> Tree:
+        box = self.extent(tree, 0)
+        return algebra.crop(self.unrolled(tree, 1, (0, 0)), *_grown(box, 1))
+
+    def unrolled(self, tree: Tree, margin: int, centre: tuple[int, int]) -> Tree:
+        """The cells of a grid whose cell (0, 0) was moved to `centre`, and their copies around."""
+        left, top = self.grid.left + centre[0], self.grid.top + centre[1]
+        block = tree
+        for (a, b, c, d), dx, dy in self.copies:
+            dx, dy = dx + left - a * left - b * top, dy + top - c * left - d * top
+            block = algebra.union(block, symmetry.transform(tree, (a, b, c, d), dx, dy))
+        for dx, dy in self.lattice:
+            block = _repeated(block, dx, dy, margin, self.grid)
+        return block
+
+    def advance_inside(
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
+        # Centred as a tree is, a grid whose sides are powers of two is exactly one square.
+        dx, dy = queries.ORIGIN
+        tree = algebra.shift(tree, dx, dy)
+        solid = lru_cache(maxsize=4)(_solid)  # For this step only, since trees hold memory.
+        jump, done, reported = self.jump, 0, time.monotonic()
+        landmark, landmark_at = tree, 0
+        while done < count and tree:
+            if self.is_strip and done > jump:  # A strip need never repeat, so the jumps grow.
+                jump *= 2
+            length = min(jump, count - done)
+            tree = self.leap(
+                tree, start + done, length, report and _offset(report, done), changes, solid
+            )
+            done += length
+
+            # Brent's method: once a state comes round again, whole cycles can be skipped.
+            if tree == landmark and (done - landmark_at) % 2 == 0:
+                done = count - (count - done) % (done - landmark_at)
+            elif done >= 2 * landmark_at + 2:
+                landmark, landmark_at = tree, done
+            if report and time.monotonic() > reported + _REPORT_SECONDS:
+                report(done)
+                reported = time.monotonic()
+        return algebra.shift(tree, -dx, -dy)
+
+    def leap(
+        self,
+        tree: Tree,
+        start: int,
+        length: int,
+        report: Report,
+        changes: Log,
+        solid: Callable[[Box], Tree],
+    ) -> Tree:
+        x, y, width, height = self.extent(tree, length + 1)
+        dx, dy = queries.ORIGIN
+        box = Box(x + dx, y + dy, width, height)
+        unrolled = self.unrolled(tree, length, queries.ORIGIN)
+        near = algebra.intersection(unrolled, solid(_grown(box, length)))
+        if changes:
+            later = self.advance_in_layers(near, EMPTY, start, length, report, seen := Changes())
+            changes.add(algebra.shift(algebra.intersection(seen.found, solid(box)), -dx, -dy))
+        else:
+            later = recursion.advance(near, self.phases[start & 1].plain, length, report, box)
+        return algebra.intersection(later, solid(box))
+
+
+def _tiling(grid: Grid) -> tuple[list[tuple[Matrix, int, int]], list[tuple[int, int]]]:
+    """Each copy's matrix and offset, counted from the grid's corner, and the lattice vectors."""
+    w, h, shift = grid.width, grid.height, grid.shift
+    turned = SYMMETRIES["rot180"], 2 * w - 1, 2 * h - 1
+    below = SYMMETRIES["flip_x"], w - 1 - shift, h
+    beside = SYMMETRIES["flip_y"], w, h - 1 - shift
+    match grid.kind, grid.axis:
+        case "T", 0:
+            return [], [vector for vector in [(w, 0), (-shift, h)] if any(vector)]
+        case "T", 1:
+            return [], [(0, h), (w, -shift)]
+        case "K", 0:
+            return [below], [(w, 0), (0, 2 * h)]
+        case "K", 1:
+            return [beside], [(0, h), (2 * w, 0)]
+        case "C", _:
+            return [below, beside, turned], [(2 * w, 0), (0, 2 * h)]
+    quarter_turns = [(SYMMETRIES["rcw"], 2 * w - 1, 0), (SYMMETRIES["rccw"], 0, 2 * w - 1)]
+    return [*quarter_turns, turned], [(2 * w, 0), (0, 2 * w)]
+
+
+def _repeated(tree: Tree, dx: int, dy: int, margin: int, grid: Grid) -> Tree:
+    """Copies at multiples of (dx, dy), far enough both ways. Their number triples each round."""
+    skewed = bool(dx and dy)
+    spacing = abs(dy if not dx or (skewed and grid.axis == 0) else dx)
+    if grid.shift and not skewed and (dy == 0) == (grid.axis == 0):
+        # The rows of this direction are about to slide along it, by the shift for each.
+        across = (grid.height, grid.width)[grid.axis]
+        margin += abs(grid.shift) * (margin // across + 1)
+    reach = 0
+    while reach < margin:
+        before, after = algebra.shift(tree, -dx, -dy), algebra.shift(tree, dx, dy)
+        tree = algebra.union(tree, algebra.union(before, after))
+        reach, spacing, dx, dy = reach + spacing, 3 * spacing, 3 * dx, 3 * dy
+    return tree
+
+
+def _grown(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def _solid(box: Box) -> Tree:
+    return algebra.rectangle(STORE, *box)
+
+
+def _offset(report: Callable[[int], object], done: int) -> Callable[[int], object]:
+    return lambda more: report(done + more)

@@ -1,0 +1,83 @@
+"""Finding when a pattern first comes back, in about twice the square root of that many steps."""
+
+from typing import NamedTuple
+
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra, queries
+from hashlife.engine.steppers import universe
+from hashlife.rules import Rule, background_of, grid_of
+
+
+class Period(NamedTuple):
+    generations: int
+    dx: int
+    dy: int
+
+
+class Search(NamedTuple):
+    period: Period | None
+    cleared: int  # If there is none: no period is this or less.
+
+
+class _Phase:
+    """A generation of a pattern. Phases with different `outline`s cannot be the same shape."""
+
+    def __init__(self, tree: Tree, rule: Rule, generation: int) -> None:
+        self.tree, self.rule, self.generation = tree, rule, generation
+        self.x, self.y, *size = queries.bounding_box(tree) or (0, 0, 0, 0)
+        self.population = queries.population(tree)
+        grid = grid_of(rule)  # Nothing moves for ever along a finite side.
+        place = (grid.width and self.x, grid.height and self.y) if grid else ()
+        self.outline = (self.population, *size, background_of(rule, generation), *place)
+
+    def after(self, count: int) -> "_Phase":
+        tree = universe(self.rule).advance(self.tree, self.generation, count)
+        return _Phase(tree, self.rule, self.generation + count)
+
+    def repeats(self, earlier: "_Phase") -> bool:
+        dx, dy = self.x - earlier.x, self.y - earlier.y
+        return self.outline == earlier.outline and self.tree == algebra.shift(earlier.tree, dx, dy)
+
+
+def find_period(
+    tree: Tree, rule: Rule, generation: int, limit: int, max_population: int | None = None
+) -> Search:
+    """The least period up to `limit` with which the pattern itself recurs, perhaps displaced.
+
+    This is baby-step giant-step. The first phases are kept, and one far ahead that repeats any of
+    them shows a multiple of the period. The stride is as long as the run of kept phases.
+    """
+    if not tree:
+        return Search(Period(1, 0, 0), 0)
+    start = baby = giant = _Phase(tree, rule, generation)
+    if max_population is None:
+        max_population = default_max_population(start.population)
+    kept = {start.outline: [start]}
+    stride, cleared = 1, 0
+    while cleared < limit and giant.population <= max_population:
+        while cleared >= stride * stride:
+            for _ in range(stride):
+                baby = baby.after(1)
+                kept.setdefault(baby.outline, []).append(baby)
+            stride *= 2
+        giant = giant.after(stride)
+        cleared += stride
+        for phase in reversed(kept.get(giant.outline, [])):
+            if phase.generation < giant.generation and giant.repeats(phase):
+                return Search(
+                    _period_from(start, giant.generation - phase.generation, limit), limit
+                )
+    return Search(None, min(cleared, limit))
+
+
+def default_max_population(start: int) -> int:
+    """Where a search gives up on a pattern that keeps growing, which might take for ever."""
+    return 10 * start + 100_000
+
+
+def _period_from(start: _Phase, count: int, limit: int) -> Period | None:
+    """Some phase recurs after `count`. If the start does not, it never will."""
+    end = start.after(count)
+    if count <= limit and end.repeats(start):
+        return Period(count, end.x - start.x, end.y - start.y)
+    return None

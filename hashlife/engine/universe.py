@@ -1,0 +1,79 @@
+"""Advancing a tree on the unbounded plane.
+
+The core steps a plane whose background is dead. A B0 rule becomes such a rule by keeping only what
+differs from its background.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from hashlife.core.kernels import layers
+from hashlife.core.kernels.circuit import Circuit
+from hashlife.core.kernels.layers import LayeredCase
+from hashlife.core.kernels.plain import PlainCase
+from hashlife.core.stepping import recursion
+from hashlife.core.store.store import Tree
+from hashlife.core.walks import algebra
+from hashlife.engine.memory import EMPTY
+from hashlife.rules.transitions import relative_transitions
+
+Report = Callable[[int], object] | None
+
+
+class Changes:
+    """Gathers the cells that change at some time during a step, even if they change back.
+
+    Naming the cells that are `watched` saves work, but others may still be found.
+    """
+
+    def __init__(self, watched: Tree | None = None) -> None:
+        self.watched = watched
+        self.found = EMPTY
+
+    def add(self, cells: Tree) -> None:
+        self.found = algebra.union(self.found, cells)
+
+
+Log = Changes | None
+
+
+class Phase:
+    """The base cases for the steps that start on an even generation, or on an odd one."""
+
+    def __init__(self, circuit: Circuit) -> None:
+        self.plain = PlainCase(circuit)
+        self.logging = LayeredCase(circuit, logs_all=True)
+        self.watching = LayeredCase(circuit, logs_all=False)
+
+
+@lru_cache(maxsize=1024)
+def _phases(transitions: int) -> tuple[Phase, Phase]:
+    even, odd = relative_transitions(transitions, 0), relative_transitions(transitions, 1)
+    first = Phase(Circuit(even, odd))
+    return first, first if even == odd else Phase(Circuit(odd, even))
+
+
+class Universe:
+    """The unbounded plane."""
+
+    def __init__(self, transitions: int) -> None:
+        self.phases = _phases(transitions)
+
+    def advance(
+        self, tree: Tree, start: int, count: int, report: Report = None, changes: Log = None
+    ) -> Tree:
+        """The tree `count` generations after generation `start`."""
+        if changes:
+            return self.advance_in_layers(tree, EMPTY, start, count, report, changes)
+        return recursion.advance(tree, self.phases[start & 1].plain, count, report)
+
+    def advance_in_layers(
+        self, tree: Tree, wall: Tree, start: int, count: int, report: Report, changes: Log
+    ) -> Tree:
+        watched, phase = changes.watched if changes else EMPTY, self.phases[start & 1]
+        base_case = phase.logging if watched is None else phase.watching
+        stacked = layers.stack(tree, wall, watched or EMPTY)
+        later = recursion.advance(stacked, base_case, count, report)
+        if changes:
+            changes.add(algebra.symmetric_difference(layers.log_of(later), watched or EMPTY))
+        return layers.cells_of(later)

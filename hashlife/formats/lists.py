@@ -1,0 +1,132 @@
+"""Many patterns in one stream: a list with one on each line, RLE files in a row, or one file."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import IO, NamedTuple
+
+from hashlife.errors import FormatError
+from hashlife.formats import files
+from hashlife.formats.recognition import is_inline, is_rle_header, opens_a_file
+
+STDIN = "<stdin>"
+
+_FIRST_FIELD = re.compile(
+    r'"?(?:(?P<code>x[spq]\w++)"?(?:[\s,;].*)?|(?P<other>[^"#]++)"?\s*+(?:#.*)?)'
+)
+_WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
+
+
+class Text(NamedTuple):
+    """A pattern that is not parsed yet, and the name of its file."""
+
+    text: str
+    name: str | None = None
+
+
+class Item(NamedTuple):
+    """One pattern, or the reason why it could not be fetched."""
+
+    label: str
+    content: Text | str
+
+
+Fetch = Callable[[str], Item]
+
+
+def split(stream: io.BufferedReader, fetch: Fetch) -> Iterator[Item]:
+    """The patterns, as they arrive. `fetch` gets the lines that only name one."""
+    if stream.peek(2).startswith(files.GZIP_MAGIC):
+        return _split(_Lines(io.StringIO(files.read_text(stream, STDIN), None)), fetch)
+    return _split(_Lines(io.TextIOWrapper(stream, "utf-8-sig", "replace")), fetch)
+
+
+class _Lines(Iterator[str]):
+    """Lines as they arrive. Those put back in `ahead` come first, from its end."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self.stream = stream
+        self.ahead: list[str] = []
+        self.is_unwrapped = False  # The lines ahead were found to be a pattern each.
+
+    def __next__(self) -> str:
+        if self.ahead:
+            return self.ahead.pop()
+        if not (line := self.stream.readline(1 << 16)):
+            raise StopIteration
+        if "\0" in line:
+            raise FormatError("this is not text; if it is UTF-16, save it as UTF-8", STDIN)
+        if not line.endswith("\n"):
+            line += self.stream.readline(files.MAX_TEXT_BYTES)
+            files.check_size(len(line), STDIN)
+        return line.strip().lstrip("\ufeff")
+
+    def peek(self) -> str:
+        self.ahead.append(next(self, ""))
+        return self.ahead[-1]
+
+
+def _split(lines: _Lines, fetch: Fetch) -> Iterator[Item]:
+    comments: list[str] = []  # They may state the rule of what follows.
+    count, follows_a_file = 0, False
+    for line in lines:
+        if not count and opens_a_file(line):
+            yield Item(STDIN, _joined(chain(comments, [line], lines)))
+            return
+        if not line or line.startswith("#"):
+            comments.append(line)
+            continue
+        if is_rle_header(line) or _is_wrapped(line, lines):
+            names = [comment[3:].strip() for comment in comments if comment.startswith("#N ")]
+            label = names[0] if names else f"pattern {count + 1}"
+            item, follows_a_file = Item(label, _joined(chain(comments, _rle(line, lines)))), True
+        elif isinstance((item := _one_line(line, comments, fetch)).content, str):
+            is_title = not count and is_rle_header(lines.peek())
+            if is_title or (follows_a_file and " " in line and not re.match("[0-9bo$]++!", line)):
+                continue  # Words may stand above a file's cells, and below them.
+        yield item
+        comments, count = [], count + 1
+
+
+def _one_line(line: str, comments: list[str], fetch: Fetch) -> Item:
+    """It may have quotes, a comment, or after an apgcode the other columns of a census."""
+    if not os.path.exists(line) and (cells := _FIRST_FIELD.fullmatch(line)):
+        line = cells["code"] or cells["other"].rstrip()
+    if re.search(r"!\s*+[0-9bo$]++!", line):
+        return Item(line, "give each pattern a line of its own")
+    if is_inline(line) or re.fullmatch(r"[0-9bo]++|[0-9bo$]++!.*", line):
+        return Item(line, Text("\n".join([*filter(None, comments), line])))
+    return fetch("./-" if line == "-" else line)
+
+
+def _is_wrapped(first: str, lines: _Lines) -> bool:
+    """Whether RLE with no header goes on, in full lines, to a `!`."""
+    if lines.ahead and lines.is_unwrapped:
+        return False
+    read = [first]
+    while _WRAPPED_LINE.fullmatch(read[-1]):
+        read.append(next(lines, ""))
+    lines.ahead += read[:0:-1]
+    lines.is_unwrapped = len(read) == 1 or not re.match(r"[0-9bo$]*!", read[-1])
+    return not lines.is_unwrapped
+
+
+def _rle(first: str, lines: _Lines) -> Iterator[str]:
+    """The lines up to the `!`, or to the next header."""
+    for count, line in enumerate(chain([first], lines)):
+        if count and is_rle_header(line):
+            lines.ahead.append(line)
+            return
+        yield line
+        if "!" in line and not line.startswith("#"):
+            return
+
+
+def _joined(lines: Iterable[str]) -> Text:
+    text = io.StringIO()
+    for line in lines:
+        files.check_size(text.tell(), STDIN)
+        print(line, file=text)
+    return Text(text.getvalue())

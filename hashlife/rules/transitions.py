@@ -1,0 +1,79 @@
+"""A two-state rule's *transitions*, and what can be read off them.
+
+They are a 512-bit int. Bit i is the next state of a cell whose 3x3 neighbourhood, read from the top
+left in rows, spells i in binary. That is the order of a MAP rule.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in reversed(range(9)))
+EVERY_CELL = 511
+MOORE = EVERY_CELL & ~CENTRE
+HEXAGONAL = MOORE & ~NE & ~SW
+VON_NEUMANN = N | W | E | S
+
+# (a, b, c, d) takes the cell (x, y) to (ax + by, cx + dy).
+Matrix = tuple[int, int, int, int]
+SYMMETRIES: dict[str, Matrix] = {
+    "identity": (1, 0, 0, 1),
+    "rcw": (0, -1, 1, 0),
+    "rccw": (0, 1, -1, 0),
+    "rot180": (-1, 0, 0, -1),
+    "flip_x": (-1, 0, 0, 1),
+    "flip_y": (1, 0, 0, -1),
+    "swap_xy": (0, 1, 1, 0),
+    "swap_xy_flip": (0, -1, -1, 0),
+}
+_HEXAGON_TURNS = [
+    (1, 0, 0, 1),
+    (1, -1, 1, 0),
+    (0, -1, 1, -1),
+    (-1, 0, 0, -1),
+    (-1, 1, -1, 0),
+    (0, 1, -1, 1),
+]
+_HEXAGON_SYMMETRIES = [*_HEXAGON_TURNS, *((c, d, a, b) for a, b, c, d in _HEXAGON_TURNS)]
+
+
+def tabulate(next_state: Callable[[int], object]) -> int:
+    return sum(1 << cells for cells in range(512) if next_state(cells))
+
+
+def transformed(cells: int, matrix: Matrix) -> int:
+    """A neighbourhood, turned or reflected."""
+    a, b, c, d = matrix
+    live = [(1 - bit % 3, 1 - bit // 3) for bit in range(9) if cells >> bit & 1]
+    return sum(1 << 4 - (a * x + b * y) - 3 * (c * x + d * y) for x, y in live)
+
+
+def is_symmetric(transitions: int, matrix: Matrix, used: int = EVERY_CELL) -> bool:
+    return transitions == tabulate(
+        lambda cells: transitions >> transformed(cells & used, matrix) & 1
+    )
+
+
+@lru_cache(maxsize=256)
+def orientations(transitions: int) -> list[Matrix]:
+    """The turns and reflections under which a rule looks the same."""
+    is_hexagonal = transitions == tabulate(lambda cells: transitions >> (cells & ~NE & ~SW) & 1)
+    if is_hexagonal and all(
+        is_symmetric(transitions, m, HEXAGONAL | CENTRE) for m in _HEXAGON_SYMMETRIES
+    ):
+        return _HEXAGON_SYMMETRIES
+    return [matrix for matrix in SYMMETRIES.values() if is_symmetric(transitions, matrix)]
+
+
+def background(transitions: int, generation: int) -> int:
+    """The state of the far-away cells. By Golly's convention a pattern is what differs from it."""
+    if not transitions & 1:
+        return 0
+    return 1 if transitions >> EVERY_CELL else generation % 2
+
+
+def relative_transitions(transitions: int, generation: int) -> int:
+    """The transitions for the cells that differ from the background. It never has B0."""
+    now, then = background(transitions, generation), background(transitions, generation + 1)
+    if not transitions & 1:
+        return transitions
+    return tabulate(lambda cells: (transitions >> (cells ^ now * EVERY_CELL) & 1) ^ then)

@@ -1,0 +1,1 @@
+"""Long work, and many trials on many cores. Private: `hashlife` exports what is public."""

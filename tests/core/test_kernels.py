@@ -1,0 +1,80 @@
+"""Every kernel that this processor can run, under every base case, against the naive stepper."""
+
+import base64
+import random
+
+import pytest
+from helpers import moved, naive_advance, soup, soup_cells
+
+import hashlife as hl
+from hashlife.core.codecs import scan
+from hashlife.core.kernels import layers
+from hashlife.core.kernels.circuit import Circuit, available_kernels
+from hashlife.core.kernels.plain import PlainCase
+from hashlife.core.stepping import recursion
+from hashlife.pattern import tree_of
+from hashlife.rules import transitions_of
+from hashlife.rules.transitions import relative_transitions
+
+ANY_RULE = "MAP" + base64.b64encode(b"\x7f" + random.Random(0).randbytes(63)).decode()
+RULES = [
+    *("B3/S23", "B1357/S02468", "B34578/S0126", "B2-a3cq/S12k4w", ANY_RULE),
+    *("B013568/S01", "B0123478/S01234678", "B02-a/S1e3"),
+]
+
+pytestmark = pytest.mark.parametrize("kernel", available_kernels())
+every_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule[:16])
+
+
+def circuit(rule, kernel):
+    turns = (relative_transitions(transitions_of(hl.Rule(rule)), parity) for parity in (0, 1))
+    return Circuit(*turns, kernel=kernel)
+
+
+def tree(cells):
+    return tree_of(hl.Pattern.from_cells(cells))
+
+
+def advanced(cells, base_case, count):
+    return set(scan.cells(recursion.advance(tree(cells), base_case, count)))
+
+
+@every_rule
+def test_every_count(kernel, rule):
+    base_case = PlainCase(circuit(rule, kernel))
+    start = cells = soup_cells(1, 50)
+    for generation in range(17):
+        cells = hl.naive.step(cells, rule, generation)
+        assert advanced(start, base_case, generation + 1) == cells
+
+
+@every_rule
+def test_every_neighbourhood(kernel, rule):
+    every = {(4 * n + i % 3, i // 3) for n in range(512) for i in range(9) if n >> i & 1}
+    assert advanced(every, PlainCase(circuit(rule, kernel)), 1) == hl.naive.step(every, rule)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B38/S23", "B34c/S23"])
+def test_ash_which_stops_a_kernel_early(kernel, rule):
+    ash = set(soup(7, 100).advance(500).cells())
+    for cells, count in [(ash, 16), (ash, 29), (set(hl.named("pulsar").cells()), 16)]:
+        expected = naive_advance(cells, rule, count)
+        assert advanced(cells, PlainCase(circuit(rule, kernel)), count) == expected
+
+
+@every_rule
+@pytest.mark.parametrize("logs_all", [True, False])
+@pytest.mark.parametrize("has_wall", [True, False])
+def test_walls_and_changes(kernel, rule, logs_all, has_wall):
+    base_case = layers.LayeredCase(circuit(rule, kernel), logs_all)
+    start = cells = moved(soup_cells(2, 36), -18, -18)
+    wall = {(x, y) for x in range(-21, 21) for y in range(-21, 21) if {x, y} & {-21, 20}}
+    watched = set() if logs_all else moved(soup_cells(3, 60), -30, -30)
+    stacked = layers.stack(tree(start), tree(wall if has_wall else ()), tree(watched))
+    changed = set()
+    for generation in range(19):
+        cells = hl.naive.step(cells, rule + ":P40,40" * has_wall, generation)
+        changed |= cells ^ start
+        later = recursion.advance(stacked, base_case, generation + 1)
+        assert set(scan.cells(layers.cells_of(later))) == cells
+        assert set(scan.cells(layers.log_of(later))) == (changed if logs_all else watched - changed)

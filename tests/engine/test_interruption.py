@@ -1,0 +1,157 @@
+"""Progress, Ctrl-C, threads and checkpoints."""
+
+import multiprocessing
+import os
+import pty
+import signal
+import subprocess
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from helpers import COMMAND, command, run_json, soup
+
+import hashlife as hl
+from hashlife.core.store import audit
+from hashlife.engine.memory import STORE
+
+ENDLESS = soup(1, 30, "B34/S34").to_rle()  # It grows chaotically for ever.
+
+
+class EnoughError(Exception):
+    pass
+
+
+def test_progress_rises_inside_one_jump_and_can_stop_it(restore_limit):
+    hl.set_memory_limit("32M")
+    reports = []
+
+    def watch(report):
+        reports.append(report)
+        assert hl.named("acorn").advance(5206).population == 633  # The engine is free meanwhile.
+        if len(reports) == 4:
+            raise EnoughError
+
+    with pytest.raises(EnoughError):
+        hl.Pattern(ENDLESS).advance(2**20, progress=watch)
+    generations = [report.generation for report in reports]
+    assert generations == sorted(generations) and 0 < generations[0] < generations[-1] < 2**20
+    assert reports[-1].target == 2**20 and 0 < reports[-1].nodes < reports[-1].memory_bytes
+    assert audit.faults(STORE) == []
+
+
+def test_progress_ends_at_the_target():
+    reports = []
+    hl.named("glider").advance(3).advance(5, progress=reports.append)
+    assert (reports[-1].generation, reports[-1].target) == (8, 8)
+
+
+def test_ctrl_c_ends_a_step_which_lets_other_threads_run():
+    def press_ctrl_c():
+        started.wait()
+        results.append(hl.named("r-pentomino").advance(1103).population)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    started, results = threading.Event(), []
+    thread = threading.Thread(target=press_ctrl_c)
+    thread.start()
+    with pytest.raises(KeyboardInterrupt):
+        hl.Pattern(ENDLESS).advance(2**30, progress=lambda _: started.set())
+    thread.join()
+    assert results == [116]
+
+
+def test_a_long_dilation_hears_signals():
+    heard = []
+    handler = signal.signal(signal.SIGVTALRM, lambda *_: heard.append(True))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
+    try:
+        hl.named("glider").dilate(10**80)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler)
+    assert len(heard) > 5  # Signals that wait until the end count as one.
+
+
+def test_threads_get_right_answers_through_collections(restore_limit):
+    def work(seed):
+        pattern = soup(seed, 90, ["B3/S23", "B36/S23"][seed % 2]).advance(1500 + seed)
+        return (pattern | pattern.shift(seed, 3)).to_macrocell()
+
+    expected = [work(seed) for seed in range(24)]
+    STORE.collect(keep_results=False)
+    hl.set_memory_limit("2M")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(24))) == expected
+    assert audit.faults(STORE) == []
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_patterns_go_to_other_processes_and_back(method):
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        far = pool.submit(hl.named("acorn").advance, 5206).result()
+    assert far == hl.named("acorn").advance(5206)
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_gives_130():
+    screen, terminal = pty.openpty()
+    arguments = [*COMMAND, "run", ENDLESS, "-g", "1e9", "--memory", "500M"]
+    with subprocess.Popen(
+        arguments, stderr=terminal, env=os.environ | {"TERM": "xterm"}
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while b"nodes" not in shown:
+            shown += os.read(screen, 1000)
+        process.send_signal(signal.SIGINT)
+    os.close(screen)
+    assert process.returncode == 130 and b"generation" in shown
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_resumes_from_its_checkpoint(tmp_path, stop):
+    path = tmp_path / "run.mc"
+    arguments = ["run", ENDLESS, "-g", "6001", "--checkpoint", path, "--checkpoint-every", "0.02"]
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not (path.exists() and hl.read(path).generation):
+            time.sleep(0.01)
+        process.send_signal(stop)
+        message = process.stderr.read()
+    assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
+    assert ("is saved in" in message) == (stop != signal.SIGKILL)
+    saved = hl.read(path)
+    assert 0 < saved.generation < 6001 and saved == hl.Pattern(ENDLESS).advance(saved.generation)
+
+    done = command(*arguments, "-o", tmp_path / "end.mc")
+    assert f"resuming from generation {saved.generation} " in done.stderr
+    assert (tmp_path / "end.mc").read_text() == hl.Pattern(ENDLESS).advance(6001).to_macrocell()
+
+
+@pytest.mark.parametrize(
+    "other",
+    [["acorn", "-g", 99], ["diehard", "-g", 100], ["acorn", "-g", 100, "--rule", "B36/S23"]],
+)
+def test_the_checkpoint_of_another_run_is_left_alone(tmp_path, other):
+    path = tmp_path / "run.mc"
+    run_json("run", "acorn", "-g", 100, "--checkpoint", path)
+    before = path.read_bytes()
+    done = command("run", *other, "--checkpoint", path)
+    assert done.returncode == 1 and "left alone" in done.stderr and path.read_bytes() == before
+
+
+def test_a_file_that_is_no_checkpoint_is_left_alone(tmp_path):
+    (tmp_path / "notes.mc").write_text("my notes")
+    assert command("run", "acorn", "--checkpoint", tmp_path / "notes.mc").returncode == 1
+    assert (tmp_path / "notes.mc").read_text() == "my notes"
+
+
+def test_a_stored_checkpoint_of_format_1_resumes(tmp_path):
+    (tmp_path / "run.mc").write_text(
+        "[M2] (hashlife)\n#R B3/S23\n#G 4\n"
+        "#C hashlife checkpoint 1: run d694538f661461e26233b67990e33eab to generation 8\n"
+        "..*$...*$.***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n"
+    )
+    done = command("run", "glider", "-g", 8, "--checkpoint", tmp_path / "run.mc")
+    assert "resuming from generation 4" in done.stderr and "3 x 3 at (2, 2)" in done.stdout
