@@ -3,6 +3,8 @@
 The names in `__all__` are public and will keep working. Every other module is private.
 """
 
+from hashlife import startup as startup  # isort: skip
+
 from importlib import import_module
 from typing import TYPE_CHECKING
 

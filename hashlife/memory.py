@@ -2,10 +2,13 @@
 
 import os
 import re
-from contextlib import suppress
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from importlib import import_module
 from operator import index
+from typing import Any
 
 from hashlife.errors import InputError
 
@@ -15,11 +18,33 @@ _SIZE = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*(?:([KMGT])I?)?B?", re.IG
 
 
 def machine_bytes() -> int:
-    """Physical memory, or a container's share of it."""
-    size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as share:
-        size = min(size, int(share.read()))
-    return size
+    """Physical memory, or the share of it that a container or a batch job has."""
+    import proclimits
+
+    share = proclimits.get_memory_budget()
+    return share.limit if share else os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def watch_dask_workers(tell: Callable[[int], None]) -> None:
+    """Tell the bytes that each Dask worker of this process can take before Dask pauses it.
+
+    A worker's process imports the user's script first, so the worker may be yet to come.
+    """
+    processes = sys.modules.get("multiprocessing")
+    is_for_dask = processes and processes.current_process().name.startswith("Dask Worker")
+    if not is_for_dask and "distributed.worker" not in sys.modules:
+        return
+
+    def measure(worker: Any) -> None:
+        if limit := worker.memory_manager.memory_limit:
+            pause = limit * (worker.memory_manager.memory_pause_fraction or 1)
+            tell(int(pause) - worker.monitor.get_process_memory())
+
+    dask = import_module("distributed.worker")
+    dask.DEFAULT_EXTENSIONS["hashlife"] = measure
+    for worker in list(dask.Worker._instances):  # noqa: SLF001
+        if worker.status.name != "closed":
+            measure(worker)
 
 
 def parse_size(size: int | str) -> int:

@@ -8,7 +8,9 @@ import pytest
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 
-needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
+IS_INSTALLED = bool(shutil.which("bgolly"))
+
+needs_golly = pytest.mark.skipif(not IS_INSTALLED, reason="bgolly is not installed")
 
 
 def bgolly(*arguments, script=None):

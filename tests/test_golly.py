@@ -96,6 +96,7 @@ def test_canonical_spellings(tmp_path):
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L 2.A$3A\n",
         "#Life 1.05\n#R 23/36\n#P -3 2\n.*\n.\n\n***\n#P 10 -9\n*\n",
         "#Life 1.06\n-3 2\n5 -9\n",
+        "! dblife\n1k3h@!\n.O\n2.O\n3O\n",
         "!Name: x\n\n.O\n\n2.3O\n",
     ],
 )
@@ -120,3 +121,21 @@ def test_cells_outside_a_grid(tmp_path, grid):
     golly.population(tmp_path / "ours.mc", 3, "-o", tmp_path / "its.mc")
     with pytest.warns(hl.HashlifeWarning, match="outside the grid"):
         assert pattern.advance(3) == hl.read(tmp_path / "its.mc")
+
+
+@pytest.mark.parametrize(("x", "y"), [(2**31 - 1, 0), (-(2**31), 0), (0, 2**31), (0, 1 - 2**31)])
+def test_the_warning_begins_where_golly_misplaces_cells(tmp_path, x, y):
+    furthest = hl.Pattern.from_cells([(x, y)])
+    furthest.write(tmp_path / "ours.rle")
+    assert golly.bounding_box(tmp_path / "ours.rle") == furthest.bounding_box
+    beyond = furthest.shift((x > 0) - (x < 0), (y > 0) - (y < 0))
+    with pytest.warns(hl.HashlifeWarning, match=r"past coordinate 2\^31 in RLE.*Macrocell"):
+        beyond.write(tmp_path / "ours.rle")
+    assert golly.bounding_box(tmp_path / "ours.rle") != beyond.bounding_box
+    beyond.write(tmp_path / "ours.mc")
+    assert golly.bounding_box(tmp_path / "ours.mc") == beyond.bounding_box
+
+
+def test_a_strobing_rule_in_macrocell_draws_a_warning():
+    with pytest.warns(hl.HashlifeWarning, match="cannot open a Macrocell.*can open RLE"):
+        hl.Pattern("3o!", "B03/S23").to_macrocell()

@@ -12,7 +12,7 @@ import hashlife
 PACKAGE = Path(hashlife.__file__).parent
 
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
-VALUES = "errors extras geometry memory messages numbers results"
+VALUES = "errors extras geometry memory messages numbers results startup"
 LAYERS = [
     *(VALUES, "rules", "naive core.store", "core.kernels core.walks", "core.stepping core.codecs"),
     *("core", "engine", "formats", "pattern", "catalogue", "analysis", "search", "pictures"),
@@ -74,5 +74,6 @@ def test_the_oracle_shares_no_code():
     ],
 )
 def test_slow_libraries_load_only_when_needed(code, loaded):
-    code += "; import sys; print(sorted({'lark', 'numpy', 'PIL', 'rich'} & set(sys.modules)))"
+    slow = {"lark", "numpy", "PIL", "proclimits", "rich"}
+    code += f"; import sys; print(sorted({slow} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == f"{loaded}\n"

@@ -1,7 +1,6 @@
 """The program as a whole: its commands, and how it ends."""
 
 import gc
-import os
 import signal
 import sys
 import warnings
@@ -11,6 +10,7 @@ from typing import Annotated
 import typer
 
 import hashlife
+from hashlife.cli import streams
 from hashlife.cli.output import say
 from hashlife.core.kernels.circuit import kernel_name
 from hashlife.messages import describe
@@ -63,20 +63,27 @@ def _options(
 
 def main() -> None:
     gc.freeze()  # What the imports made is never garbage, and searching it slows a short run.
-    for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
-        if getattr(sys, stream) is None:  # It was closed.
-            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    streams.prepare()
     sys.set_int_max_str_digits(0)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+    app = build(*sys.argv[1:2])
     try:
         try:
-            build(*sys.argv[1:2])(prog_name="hashlife")
+            _stop_by_exception()
+            app(prog_name="hashlife")
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:  # The reader has left, which is no news to it.
+        sys.exit(1)
     except (hashlife.HashlifeError, hashlife.HashlifeWarning, OSError, MemoryError) as fault:
         say(f"error: {describe(fault)}")
         sys.exit(1)
+
+
+def _stop_by_exception() -> None:
+    """From now on there may be work to save. Until now, the package's own handler just exits."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -7,11 +7,15 @@ from dataclasses import asdict
 import typer
 
 from hashlife import Box, Pattern, Stats, formats, stats
+from hashlife.cli import streams
 from hashlife.messages import printable
 
 
 def say(message: str) -> None:
-    print(f"hashlife: {printable(message)}", file=sys.stderr)
+    try:
+        print(f"hashlife: {printable(message)}", file=sys.stderr)
+    except OSError:  # A remark that has nowhere to go must not cost the result.
+        streams.discard(sys.stderr.fileno())
 
 
 def print_rows(rows: list[tuple[str, object]]) -> None:

@@ -1,8 +1,7 @@
 """The commands that ask what happens on the way. Their docstrings are their help."""
 
 import json
-import os
-import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -39,7 +38,7 @@ def series(
     pattern = load(source, rule, memory)
     last = arg.count_from(pattern, generations, to)
     counts, total = arg.sampled(last, every, samples, log)
-    try:
+    with suppress(BrokenPipeError):  # The reader has all that it wants.
         if not as_json:
             print("generation,population,x,y,width,height")
         with Tally(total if total < 2**60 else None) as tally:
@@ -47,8 +46,6 @@ def series(
                 shown = later.crop(window) if isinstance(window, hl.Box) else later
                 with tally.counting():
                     print(json.dumps(summary(shown)) if as_json else _row(shown), flush=True)
-    except BrokenPipeError:  # The reader has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _row(pattern: hl.Pattern) -> str:

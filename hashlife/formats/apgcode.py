@@ -24,7 +24,8 @@ _GAPS = {"w": 2, "x": 3} | {f"y{digit}": 4 + more for more, digit in enumerate(_
 def read(reading: Reading) -> Document:
     if re.match(rf"\s*+(?:\S*/object/)?(?:{NO_CELLS})", reading.text):
         raise reading.error("this kind of apgcode names a behaviour, and holds no cells", 0)
-    found = {token.type: token for token in reading.parse("apgcode", "apgcode")}
+    tokens = reading.parse("apgcode", "an apgcode", "the apgcode")
+    found = {token.type: token for token in tokens}
     rule, _ = header.read_rule(reading, [found["RULE"]] if "RULE" in found else [])
     canvas = Canvas(STORE)
     canvas.add_cells(_decode(found["BODY"]))

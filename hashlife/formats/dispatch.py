@@ -8,16 +8,17 @@ from typing import IO
 from hashlife.core.walks import queries
 from hashlife.engine import placing
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife.formats import files, registry
+from hashlife.formats import files, golly, registry
 from hashlife.formats.document import Document, split_lines
 from hashlife.formats.files import StrPath
 from hashlife.formats.reading import Reading
-from hashlife.formats.recognition import recognise
+from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format
 from hashlife.rules import LIFE, Rule, grid_of
 
-# What web pages and forums leave in a paste: invisible characters, and the tags around code.
-_LITTER = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]"]
+# What web pages and forums leave in a paste, invisible characters and the tags around code, and
+# what DOS leaves at the end of a file.
+_LITTER = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]", DOS_END]
 _LITTER_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _LITTER)))
 
 
@@ -40,7 +41,7 @@ def parse(text: str, name: str | None, rule: Rule | None) -> Document:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if any(litter in text for litter in _LITTER):
-        text = _LITTER_OR_COMMENT.sub(r"\1", text)
+        text = _LITTER_OR_COMMENT.sub(r"\1", text.rstrip(DOS_END))
     if not text or text.isspace():
         raise FormatError("there is no pattern: it is empty", name)
 
@@ -84,6 +85,8 @@ def format_text(document: Document, format: Format) -> str:
         if lost := [fact for fact in format.lacks if matters[fact]]:
             message = f"{format.title} cannot hold the pattern's {' or '.join(lost)}; RLE can"
             warnings.warn(message, HashlifeWarning, stacklevel=4)
+    if objection := golly.objection(document, format):
+        warnings.warn(objection, HashlifeWarning, stacklevel=4)
     return text
 
 

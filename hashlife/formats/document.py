@@ -6,6 +6,10 @@ from typing import NamedTuple
 from hashlife.core.store.store import Tree
 from hashlife.rules import Rule
 
+# Golly reads a Macrocell line in pieces of 10,000 bytes, and takes the later ones for cells. Its
+# other readers do the same further on. This leaves room for any tag.
+_LONGEST_NOTE_BYTES = 9_990
+
 
 class Notes(NamedTuple):
     """The words about a pattern. None of them holds a line break, so none can become cell data."""
@@ -29,13 +33,32 @@ class Notes(NamedTuple):
                 comments.append(line.removeprefix("#"))
         return cls(titles.get("#N"), titles.get("#O"), tuple(comments))
 
+    def wrapped(self) -> "Notes":
+        """In lines that Golly can read. The rest of a long name or author becomes comments."""
+        name, author = (list(_wrap(title or "")) for title in (self.name, self.author))
+        comments = (line for comment in self.comments for line in _wrap(comment))
+        return Notes(name[0] or None, author[0] or None, (*name[1:], *author[1:], *comments))
+
     def hash_lines(self) -> Iterator[str]:
-        if self.name:
-            yield f"#N {self.name}"
-        if self.author:
-            yield f"#O {self.author}"
-        for comment in self.comments:
+        name, author, comments = self.wrapped()
+        if name:
+            yield f"#N {name}"
+        if author:
+            yield f"#O {author}"
+        for comment in comments:
             yield f"#C {comment}".rstrip()
+
+
+def _wrap(text: str) -> Iterator[str]:
+    """Break at a blank if there is one, and otherwise between two characters."""
+    data, start = text.encode(), 0
+    while len(data) - start > _LONGEST_NOTE_BYTES:
+        end = start + _LONGEST_NOTE_BYTES
+        blank = data.rfind(b" ", start + 1, end + 1)
+        line = data[start : blank if blank > 0 else end].decode(errors="ignore")
+        yield line
+        start += len(line.encode()) + (blank > 0)
+    yield data[start:].decode()
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:

@@ -1,12 +1,17 @@
 """Getting text out of files and into them: gzip, the size limit, and atomic writes."""
 
 import errno
+import fcntl
 import gzip
 import io
 import os
+import re
 import shutil
+import stat
+import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import IO
 
 from hashlife.errors import FormatError, InputError
@@ -15,6 +20,8 @@ MAX_TEXT_BYTES = 1 << 30
 GZIP_MAGIC = b"\x1f\x8b"
 _BEST_COMPRESSION = 1032
 _BLOCK_BYTES = 1 << 20
+_MOST_LINKS = 40
+_DESCRIPTOR = r"/(?:dev|proc/(?P<process>[0-9]+)(?:/task/[0-9]+)?)/fd/(?P<number>[0-9]{1,9})"
 
 StrPath = str | os.PathLike[str]
 
@@ -54,15 +61,64 @@ def check_size(size: int, name: str | None) -> None:
         raise FormatError(f"it holds more than the limit of {MAX_TEXT_BYTES >> 20} MB", name)
 
 
+def is_stream(path: StrPath) -> bool:
+    """Whether it is a pipe, a device or an open descriptor, which is added to and not replaced."""
+    is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    return is_special or bool(_descriptor_name(path))
+
+
+def _descriptor_name(path: StrPath) -> re.Match[str] | None:
+    """Follow links as far as a name like /dev/fd/1. `realpath` would go on to the open file."""
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(path)
+        path = os.path.join(folder := os.path.realpath(folder), name)
+        if (found := re.fullmatch(_DESCRIPTOR, path)) or not os.path.islink(path):
+            return found
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _own_descriptor(path: StrPath) -> int | None:
+    found = _descriptor_name(path)
+    return int(found["number"]) if found and found["process"] in (None, str(os.getpid())) else None
+
+
+@contextmanager
+def _blaming(path: StrPath) -> Iterator[None]:
+    """An error names the path that was given, and not a draft or the target of a link."""
+    try:
+        yield
+    except OSError as fault:
+        raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None
+
+
 def check_writable(path: StrPath) -> None:
     """Raise now the error that writing would probably raise later."""
-    folder = os.path.dirname(os.path.realpath(path))
-    if os.path.isdir(path):
-        raise IsADirectoryError(errno.EISDIR, "is a folder", os.fspath(path))
-    if not os.path.isdir(folder):
-        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
-    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        raise PermissionError(errno.EACCES, "permission denied", os.fspath(path))
+    with _blaming(path):
+        if (descriptor := _own_descriptor(path)) is not None:
+            if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
+                raise OSError(errno.EBADF, "it is not open for writing")
+        elif os.path.isdir(real := os.path.realpath(path)):
+            raise OSError(errno.EISDIR, "is a folder")
+        elif os.path.exists(path) and not os.access(path, os.W_OK, effective_ids=True):
+            raise OSError(errno.EACCES, "permission denied")
+        elif not is_stream(path):
+            _check_replaceable(real)
+
+
+def _check_replaceable(path: str) -> None:
+    folder = os.path.dirname(path)
+    try:  # Permission bits do not tell of quotas, or of what a file server allows.
+        with _draft_of(path):
+            pass
+    except (FileNotFoundError, NotADirectoryError):
+        raise OSError(errno.ENOENT, "its folder does not exist") from None
+    except PermissionError:
+        raise OSError(errno.EACCES, "permission denied: its folder cannot be written") from None
+    with suppress(FileNotFoundError):
+        owners = 0, os.stat(path).st_uid, os.stat(folder).st_uid
+        if os.stat(folder).st_mode & stat.S_ISVTX and os.geteuid() not in owners:
+            raise OSError(errno.EPERM, "permission denied: only its owner may replace it")
 
 
 def check_ending(path: StrPath, endings: tuple[str, ...]) -> str:
@@ -78,29 +134,44 @@ def write_bytes(path: StrPath, data: bytes) -> None:
     """Write a file, gzipped if its name says so. It is replaced whole or not at all."""
     check_writable(path)
     compress = os.fspath(path).lower().endswith(".gz")
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.
-            with open(path, "wb") as file:
+    with _blaming(path):
+        if is_stream(path):
+            with _open_stream(path) as file:
                 _write_data(file, data, compress)
         else:
             _replace(os.path.realpath(path), data, compress)
-    except OSError as fault:
-        raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None
+
+
+def _open_stream(path: StrPath) -> IO[bytes]:
+    if (descriptor := _own_descriptor(path)) is None:
+        return open(path, "ab")
+    for printed in sys.stdout, sys.stderr:  # What was printed before comes out before.
+        if printed and not printed.closed:
+            printed.flush()
+    return open(descriptor, "wb", closefd=False)
+
+
+@contextmanager
+def _draft_of(path: str) -> Iterator[IO[bytes]]:
+    """A new file in the same folder, which is removed unless it has been renamed."""
+    name = os.path.join(os.path.dirname(path), f".hashlife-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(name, "xb") as draft:
+            yield draft
+    finally:
+        if os.path.exists(name):
+            os.unlink(name)
 
 
 def _replace(path: str, data: bytes, compress: bool) -> None:
-    draft = os.path.join(os.path.dirname(path), f".hashlife-{os.urandom(8).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
-            _write_data(file, data, compress)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    finally:
+    with _draft_of(path) as draft:
         with suppress(FileNotFoundError):
-            os.unlink(draft)
+            shutil.copymode(path, draft.name)
+        _write_data(draft, data, compress)
+        draft.flush()
+        os.fsync(draft.fileno())
+        draft.close()
+        os.replace(draft.name, path)
 
 
 def _write_data(file: IO[bytes], data: bytes, compress: bool) -> None:

@@ -8,8 +8,8 @@ from hashlife.core.walks import queries
 from hashlife.engine.memory import STORE
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
-from hashlife.formats.life106 import listed_cells
-from hashlife.formats.reading import Reading
+from hashlife.formats.life106 import add_pairs, listed_cells
+from hashlife.formats.reading import Reading, start_of
 from hashlife.numbers import format_digits
 from hashlife.rules import LIFE
 
@@ -18,15 +18,20 @@ _TO_RUNS = bytes.maketrans(b".*O", b"boo")
 
 
 def read(reading: Reading) -> Document:
-    tokens = reading.parse("life105", "Life 1.05")
+    tokens = reading.parse("life105", "Life 1.05", "the Life 1.05 file")
     rules = [token.update(value="B3/S23") for token in tokens if token.type == "NORMAL_RULE"]
     rule, _ = header.read_rule(reading, rules + [token for token in tokens if token.type == "RULE"])
     canvas = Canvas(STORE)
+    corner = 0, 0
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "Y":
-            canvas.move_to(
-                header.read_integer(reading, before), header.read_integer(reading, token)
-            )
+            corner = header.read_integer(reading, before), header.read_integer(reading, token)
+            canvas.move_to(*corner)
+        elif token.type == "PAIRS":
+            if any(corner):
+                cause = "a #P line may or may not move coordinates: remove it, or add it to them"
+                raise reading.error(cause, start_of(token))
+            add_pairs(reading, canvas, token)
         elif token.type == "ROWS":
             with reading.blame(token):
                 canvas.add_runs("$".join([*token.split(), ""]).encode().translate(_TO_RUNS))
@@ -42,7 +47,7 @@ def write(document: Document) -> str:
         blocks[y - row, x - column][row] |= 1 << column
 
     rule = re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(document.rule))
-    name, author, comments = document.notes
+    name, author, comments = document.notes.wrapped()
     lines = ["#Life 1.05"]
     lines += [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]
     lines.append("#N" if document.rule == LIFE else f"#R {rule}")

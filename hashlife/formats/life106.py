@@ -1,7 +1,10 @@
 """Life 1.06: a list of the live cells."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
@@ -15,20 +18,28 @@ from hashlife.formats.files import MAX_TEXT_BYTES
 from hashlife.formats.reading import Reading
 from hashlife.numbers import format_brief, format_digits, parse_digits
 
+if TYPE_CHECKING:
+    from lark import Token
+
 MAX_CELLS = 10_000_000
 
 
 def read(reading: Reading) -> Document:
-    tokens = reading.parse("life106", "Life 1.06, where each line is a cell's x and y")
+    title = "Life 1.06, where each line is a cell's x and y"
+    tokens = reading.parse("life106", title, "the Life 1.06 file")
     rule, _ = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     canvas = Canvas(STORE)
     for token in tokens:
         if token.type == "PAIRS":
-            with reading.blame(token):
-                numbers = map(parse_digits, re.findall(r"[-+]?[0-9]+", token))
-                canvas.add_cells(zip(numbers, numbers, strict=True))
+            add_pairs(reading, canvas, token)
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
     return Document(canvas.finish(), rule, 0, notes)
+
+
+def add_pairs(reading: Reading, canvas: Canvas, pairs: Token) -> None:
+    with reading.blame(pairs):
+        numbers = map(parse_digits, re.findall(r"[-+]?[0-9]+", pairs))
+        canvas.add_cells(zip(numbers, numbers, strict=True))
 
 
 def write(document: Document) -> str:

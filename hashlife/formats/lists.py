@@ -4,12 +4,12 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
-from typing import IO, NamedTuple
+from itertools import chain, takewhile
+from typing import IO, NamedTuple, cast
 
 from hashlife.errors import FormatError
-from hashlife.formats import files
-from hashlife.formats.recognition import is_inline, is_rle_header, opens_a_file
+from hashlife.formats import files, rle
+from hashlife.formats.recognition import DOS_END, is_inline, is_rle_header, opens_a_file
 
 STDIN = "<stdin>"
 
@@ -40,14 +40,35 @@ def split(stream: io.BufferedReader, fetch: Fetch) -> Iterator[Item]:
     """The patterns, as they arrive. `fetch` gets the lines that only name one."""
     if stream.peek(2).startswith(files.GZIP_MAGIC):
         return _split(_Lines(io.StringIO(files.read_text(stream, STDIN), None)), fetch)
-    return _split(_Lines(io.TextIOWrapper(stream, "utf-8-sig", "replace")), fetch)
+    arrivals = _Arrivals(stream)
+    text = io.TextIOWrapper(cast(IO[bytes], arrivals), "utf-8-sig", "replace")
+    return _split(_Lines(text, None if stream.seekable() else arrivals), fetch)
+
+
+class _Arrivals(io.BufferedIOBase):
+    """A stream that counts the lines which have begun to come out of it."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self.stream = stream
+        self.ended = self.begun = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def read1(self, size: int = -1) -> bytes:
+        if data := self.stream.read1(size):
+            self.ended += data.count(b"\n")
+            self.begun = self.ended + (not data.endswith(b"\n"))
+        return data
 
 
 class _Lines(Iterator[str]):
     """Lines as they arrive. Those put back in `ahead` come first, from its end."""
 
-    def __init__(self, stream: IO[str]) -> None:
+    def __init__(self, stream: IO[str], pipe: _Arrivals | None = None) -> None:
         self.stream = stream
+        self.pipe = pipe
+        self.taken = 0
         self.ahead: list[str] = []
         self.is_unwrapped = False  # The lines ahead were found to be a pattern each.
 
@@ -61,7 +82,11 @@ class _Lines(Iterator[str]):
         if not line.endswith("\n"):
             line += self.stream.readline(files.MAX_TEXT_BYTES)
             files.check_size(len(line), STDIN)
-        return line.strip().lstrip("\ufeff")
+        self.taken += 1
+        return line.replace(DOS_END, "").strip().lstrip("\ufeff")
+
+    def may_wait(self) -> bool:
+        return not self.ahead and self.pipe is not None and self.taken >= self.pipe.begun
 
     def peek(self) -> str:
         self.ahead.append(next(self, ""))
@@ -82,7 +107,7 @@ def _split(lines: _Lines, fetch: Fetch) -> Iterator[Item]:
             names = [comment[3:].strip() for comment in comments if comment.startswith("#N ")]
             label = names[0] if names else f"pattern {count + 1}"
             item, follows_a_file = Item(label, _joined(chain(comments, _rle(line, lines)))), True
-        elif isinstance((item := _one_line(line, comments, fetch)).content, str):
+        elif isinstance((item := _one_line(line, comments, lines, fetch)).content, str):
             is_title = not count and is_rle_header(lines.peek())
             if is_title or (follows_a_file and " " in line and not re.match("[0-9bo$]++!", line)):
                 continue  # Words may stand above a file's cells, and below them.
@@ -90,14 +115,15 @@ def _split(lines: _Lines, fetch: Fetch) -> Iterator[Item]:
         comments, count = [], count + 1
 
 
-def _one_line(line: str, comments: list[str], fetch: Fetch) -> Item:
+def _one_line(line: str, comments: list[str], lines: _Lines, fetch: Fetch) -> Item:
     """It may have quotes, a comment, or after an apgcode the other columns of a census."""
     if not os.path.exists(line) and (cells := _FIRST_FIELD.fullmatch(line)):
         line = cells["code"] or cells["other"].rstrip()
     if re.search(r"!\s*+[0-9bo$]++!", line):
         return Item(line, "give each pattern a line of its own")
     if is_inline(line) or re.fullmatch(r"[0-9bo]++|[0-9bo$]++!.*", line):
-        return Item(line, Text("\n".join([*filter(None, comments), line])))
+        closing = _closing_comments(lines) if line.endswith("!") else []
+        return Item(line, Text("\n".join([*filter(None, comments), line, *closing])))
     return fetch("./-" if line == "-" else line)
 
 
@@ -114,14 +140,33 @@ def _is_wrapped(first: str, lines: _Lines) -> bool:
 
 
 def _rle(first: str, lines: _Lines) -> Iterator[str]:
-    """The lines up to the `!`, or to the next header."""
+    """The lines up to the `!` and its comments, or to the next header."""
     for count, line in enumerate(chain([first], lines)):
         if count and is_rle_header(line):
             lines.ahead.append(line)
             return
         yield line
         if "!" in line and not line.startswith("#"):
+            yield from _closing_comments(lines)
             return
+
+
+def _closing_comments(lines: _Lines) -> list[str]:
+    """Take the comments that belong to the `!` above them.
+
+    A program may await an answer before it sends more, so this reads only what has arrived.
+    """
+    gap: list[str] = []
+    while not lines.may_wait() and (line := next(lines, None)) is not None:
+        if line and not line.startswith("#"):
+            lines.ahead.append(line)
+            count = rle.count_closing_comments(gap)
+            break
+        gap.append(line)
+    else:
+        count = len(list(takewhile(lambda line: not line or rle.REMARK.match(line), gap)))
+    lines.ahead += reversed(gap[count:])
+    return gap[:count]
 
 
 def _joined(lines: Iterable[str]) -> Text:

@@ -22,7 +22,7 @@ _BOUNDARY = re.compile(rf"(?m)^[ \t]*1(?:[ \t]+[0-9]+)*?[ \t]+({header.BOUNDARY_
 
 
 def read(reading: Reading) -> Document:
-    tokens = reading.parse("macrocell", "Macrocell")
+    tokens = reading.parse("macrocell", "Macrocell", "the Macrocell file")
     last = {token.type: token for token in tokens}
     rule, states = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     root, generation = _last_frame(reading, tokens)

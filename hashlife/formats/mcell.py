@@ -23,7 +23,7 @@ _TO_RUNS = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWXabcdefghij", b"b" + b"o" *
 
 
 def read(reading: Reading) -> Document:
-    tokens = reading.parse("mcell", "MCell")
+    tokens = reading.parse("mcell", "MCell", "the MCell file")
     last = {token.type: token for token in tokens}
     rule = _read_rule(reading, last)
     has_two_states = is_rule(str(last.get("GOLLY") or last.get("RULE") or "Life"))

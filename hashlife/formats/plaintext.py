@@ -1,7 +1,10 @@
-"""Plaintext (.cells): a picture of the cells, with no rule and no position."""
+"""Plaintext (.cells) and dblife (.l): a picture of the cells, with no rule and no position."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
@@ -15,7 +18,12 @@ from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.reading import Reading, start_of
 from hashlife.numbers import format_brief
 
+if TYPE_CHECKING:
+    from lark import Token
+
 MAX_AREA = 100_000_000
+
+START = r"!|(?:[0-9]*+[hjkl])*+@!$"  # A comment, or the cursor line of dblife.
 
 _TO_RUNS = bytes.maketrans(b".O*X\n", b"booo$")
 _TITLE = re.compile(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
@@ -23,8 +31,9 @@ _MISTAKABLE = re.compile(r"name|author|rule|\s", re.IGNORECASE)
 
 
 def read(reading: Reading) -> Document:
-    tokens = reading.parse("plaintext", "plaintext")
+    tokens = reading.parse("plaintext", "plaintext", "the picture")
     blocks = [token for token in tokens if token.type == "ROWS"]
+    _check_cursor(reading, tokens)
     blanks_are_cells = not any("." in block for block in blocks)
     if blanks_are_cells and all(any(glyph in block for block in blocks) for glyph in "OX"):
         raise reading.error("either 'O' or 'X' may mean a dead cell here: write '.' for those", 0)
@@ -46,6 +55,16 @@ def read(reading: Reading) -> Document:
     return Document(placing.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
 
 
+def _check_cursor(reading: Reading, tokens: list[Token]) -> None:
+    """Above the cells, a cursor line would only move them all. As in Golly, it is an empty row."""
+    has_cells = False
+    for token in tokens:
+        if token.type == "CURSOR" and has_cells:
+            cause = "a dblife cursor line is supported only above the cells"
+            raise reading.error(cause, start_of(token))
+        has_cells |= token.type == "ROWS" and not token.isspace()
+
+
 def _read_notes(lines: Iterable[str]) -> Notes:
     titles: dict[str, str] = {}
     comments = []
@@ -64,7 +83,7 @@ def write(document: Document) -> str:
             f"a pattern of {format_brief(width)} x {format_brief(height)} is too large for "
             "plaintext: write it as Macrocell (.mc), or crop it first"
         )
-    name, author, comments = document.notes
+    name, author, comments = document.notes.wrapped()
     lines = [f"!Name: {name}"] * bool(name) + [f"!Author: {author}"] * bool(author)
     lines += [f"! {line}" if _MISTAKABLE.match(line) else f"!{line}" for line in comments]
     return "\n".join([*(lines or ["!"]), *picture(document.tree, x, y, width, height), ""])

@@ -30,11 +30,19 @@ def _parser(grammar: str) -> Lark:
     """Building the tables takes longer than most runs, so lark keeps them in the user's cache."""
     from lark import Lark
 
-    path = Path(__file__).with_name(f"{grammar}.lark")
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hashlife")
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Lark(path.read_text("utf-8"), parser="lalr", cache=str(folder / f"{grammar}.tables"))
+    text = Path(__file__).with_name(f"{grammar}.lark").read_text("utf-8")
+    folder = _cache_folder()
+    return Lark(text, parser="lalr", cache=str(folder / f"{grammar}.tables") if folder else False)
+
+
+def _cache_folder() -> Path | None:
+    """A path that is still relative, as `~` is with no home, would litter the working folder."""
+    for root in os.environ.get("XDG_CACHE_HOME", ""), "~/.cache":
+        if (folder := Path(os.path.expanduser(root), "hashlife")).is_absolute():
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return folder
+    return None
 
 
 def start_of(token: Token) -> int:
@@ -60,8 +68,8 @@ class Reading:
         self.given_rule = rule
         self.doubts: list[str] = []
 
-    def parse(self, grammar: str, title: str) -> list[Token]:
-        """The named tokens of the text, in order."""
+    def parse(self, grammar: str, title: str, subject: str) -> list[Token]:
+        """The named tokens, in order. Messages say "in `title`", and "`subject` ends"."""
         from lark import Token, UnexpectedInput, UnexpectedToken
 
         try:
@@ -69,7 +77,7 @@ class Reading:
             return [_rule_in(token) or token for token in tokens]
         except UnexpectedInput as fault:
             if isinstance(fault, UnexpectedToken) and fault.token.type == "$END":
-                cause, at = f"the {title} ends too early", len(self.text.rstrip())
+                cause, at = f"{subject} ends too early", len(self.text.rstrip())
             else:
                 at = fault.pos_in_stream or 0
                 found = "end of line" if self.text[at] == "\n" else repr(self.text[at])

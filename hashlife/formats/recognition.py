@@ -1,11 +1,16 @@
 """Telling a text's format from its first lines. Every test here takes linear time."""
 
 import re
+from collections.abc import Iterator
 
+from hashlife.formats import rle
 from hashlife.formats.registry import APGCODE, LIFE_105, LIFE_106, PLAINTEXT, RLE, Format, by_banner
 
-_MOST_TITLE_LINES = 50  # as in rle.lark
+DOS_END = "\x1a"
+
+_MOST_DOUBTFUL_TITLES = 50  # Such as "LWSS" or "1970 1971". Any more of them are the cells.
 _ENOUGH_TO_TELL = 100_000
+_FILLED_LINE = re.compile(rf"(?m)^[^\S\n]*+(\S.{{0,{_ENOUGH_TO_TELL}}})")
 _PAIR = r"[-+]?[0-9]++[ \t,;]++[-+]?[0-9]++"
 
 # A file name has none of these shapes, so a mistyped one is never read as a pattern.
@@ -30,29 +35,42 @@ def opens_a_file(line: str) -> bool:
 
 def recognise(text: str) -> tuple[Format, list[str]]:
     """The format of a text, and the lines above the part that its reader should get."""
-    first = len(text) - len(text.lstrip()) if text[0].isspace() else 0
-    blank = text.count("\n", 0, first)
-    lines = text[: first + _ENOUGH_TO_TELL].split("\n")
-    for number in range(blank, min(blank + _MOST_TITLE_LINES, len(lines))):
-        line = lines[number].strip()
+    format, start = _by_banner(text) or _by_first_cells(text)
+    return format, text[:start].split("\n")[:-1]
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Where each line that is not blank starts, and enough of it to tell what it is."""
+    for line in _FILLED_LINE.finditer(text):
+        yield line.start(), line[1].rstrip()
+
+
+def _by_banner(text: str) -> tuple[Format, int] | None:
+    """The format that a line above the cells announces, and where its reader should start."""
+    doubtful = 0
+    for start, line in _lines(text):
         format = by_banner(line)
-        if format in (PLAINTEXT, APGCODE) and _has_rle_header(lines):
-            format = RLE  # That line is a comment, or a title.
+        if format is RLE or (format in (PLAINTEXT, APGCODE) and rle.HEADER_LINE.search(text)):
+            return RLE, 0  # The lines above its header are comments, or prose.
+        if format is LIFE_106 and _by_cells(text[start:]) is LIFE_105:
+            return LIFE_105, start
         if format:
-            return format, [] if format is RLE else lines[:number]
-        if _is_cell_data(line) and not line[0].isupper():
+            return format, start
+        is_capitals = line[0].isupper() and not re.search(r"\$|^[.OX]++$", line)
+        doubtful += bool(_is_cell_data(line) or re.fullmatch(_PAIR, line))
+        if (_is_cell_data(line) and not is_capitals) or doubtful > _MOST_DOUBTFUL_TITLES:
             break
-
-    titles = blank
-    while titles + 1 < len(lines) and (_is_prose(lines[titles]) or not lines[titles].strip()):
-        titles += 1
-    if titles > blank and _is_cell_data(lines[titles].strip()):
-        return _by_cells(text[sum(map(len, lines[:titles])) + titles :]), lines[:titles]
-    return _by_cells(text), []
+    return None
 
 
-def _has_rle_header(lines: list[str]) -> bool:
-    return any(is_rle_header(line.lstrip()) for line in lines)
+def _by_first_cells(text: str) -> tuple[Format, int]:
+    """The format of a text with no banner, and where its cells start if prose is above them."""
+    for count, (start, line) in enumerate(_lines(text)):
+        if not _is_prose(line):
+            if count and _is_cell_data(line):
+                return _by_cells(text[start:]), start
+            break
+    return _by_cells(text), 0
 
 
 def _is_cell_data(line: str) -> bool:

@@ -24,13 +24,13 @@ class Format(NamedTuple):
 
 _ALL_BUT_CELLS = "rule", "position", "generation"
 
-RLE = Format("RLE", r"(?i:x\s*=\s*[0-9])", rle.read, rle.write, ("rle",), "rle")
+RLE = Format("RLE", rle.HEADER, rle.read, rle.write, ("rle",), "rle")
 MACROCELL = Format(
     "Macrocell", r"\[M2\]", macrocell.read, macrocell.write, ("mc", "macrocell"), "mc"
 )
 PLAINTEXT = Format(
     "plaintext",
-    "!",
+    plaintext.START,
     plaintext.read,
     plaintext.write,
     ("cells", "plaintext"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import scan
@@ -23,13 +24,21 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 100_000_000
 
+HEADER = r"[xX][^\S\n]*+=[^\S\n]*+[-+]?[0-9]"
+HEADER_LINE = re.compile(rf"(?m)^[^\S\n]*+{HEADER}")
+REMARK = re.compile(r"#[CcD]\b")  # A comment that cannot state a name, a rule or a position.
+
+# Above a header, these lines are not prose: cells, and the header's other fields.
+_CELLS_LINE = re.compile(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
+_FIELD_LINE = re.compile(r"(?i)(?:y|r|rules?)\s*+=|\w++\s*+=.*\brule\s*+=")
 _USUAL = b"0123456789bo$.A \n"
 _STATE = re.compile(r"[p-y][A-X]|[B-Xp-w]")
 _TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12)
 
 
 def read(reading: Reading) -> Document:
-    tokens = reading.parse("rle", "RLE")
+    prose = _take_prose(reading)
+    tokens = reading.parse("rle", "RLE", "the RLE")
     last = {token.type: token for token in tokens}
     if not last.keys() & {"CELLS", "END", "WIDTH"}:
         raise reading.error("there are comments but no cells", len(reading.text.rstrip()))
@@ -38,6 +47,7 @@ def read(reading: Reading) -> Document:
     left, top, width, height = (
         header.read_integer(reading, last.get(kind)) for kind in ("X", "Y", "WIDTH", "HEIGHT")
     )
+    width, height = max(width, 0), max(height, 0)  # A size of 0 is one that is not known.
     if "X" not in last:
         left, top = placing.default_corner(rule, width, height)
 
@@ -59,15 +69,51 @@ def read(reading: Reading) -> Document:
             raise reading.error(f"{cause} {format_brief(height)} rows", end)
         if x + across - left < width:
             reading.warn("it has no '!', and is narrower than its header says; is it cut short?")
-    elif re.search(r"(?mi)^[^\S\n]*+x\s*+=\s*+[0-9]", last["END"]):
+    elif HEADER_LINE.search(last["END"]):
         reading.warn("another pattern follows the '!', and was not read")
     if height != 1:
         _refuse_lookalikes(reading, [token for token in tokens if token.type == "CELLS"], height)
     if "X" not in last:
         placing.check_fits(rule, x + across - left, y + down - top)
 
-    words = (token for token in tokens if token.type in ("COMMENT", "TITLE"))
-    return Document(tree, rule, generation, Notes.from_hash_lines(words))
+    words = prose | {start_of(token): token for token in tokens if token.type == "COMMENT"}
+    lines = [words[at] for at in sorted(words)] + _comments_after(last.get("END", "!")[1:])
+    return Document(tree, rule, generation, Notes.from_hash_lines(lines))
+
+
+def _take_prose(reading: Reading) -> dict[int, str]:
+    """The lines of prose above the header, by their offsets. Blanks take their place."""
+    text = reading.text
+    end = found.start() if (found := HEADER_LINE.search(text)) else 0
+    prose = {}
+    for line in re.compile(r"\S.*").finditer(text, 0, end):
+        if _CELLS_LINE.match(line[0]):
+            break
+        if not line[0].startswith("#") and not _FIELD_LINE.match(line[0]):
+            prose[line.start()] = line[0]
+    if prose:
+        above = re.sub(
+            r"\S.*", lambda m: " " * len(m[0]) if m.start() in prose else m[0], text[:end]
+        )
+        reading.text = above + text[end:]
+    return prose
+
+
+def _comments_after(text: str) -> list[str]:
+    """The pattern's own comments, in the text that follows its `!`."""
+    other = re.search(rf"(?m)^[^\S\n]*+(?:{HEADER}|[0-9bo$]++!|(?P<table>@RULE))", text)
+    lines = text[: other.start() if other else None].removesuffix("\n").split("\n")
+    lines = [line.strip().removesuffix("[/code]") for line in lines]
+    if other and not other["table"]:
+        lines = lines[: 1 + count_closing_comments(lines[1:])]
+    return [line for line in lines if line.startswith("#")]
+
+
+def count_closing_comments(lines: list[str]) -> int:
+    """Of the lines between a `!` and the next pattern, how many are surely not the next one's."""
+    count = len(list(takewhile(REMARK.match, lines)))
+    is_parted = count < len(lines) and re.match(r"$|#N\b|#CXRLE\b", lines[count])
+    return count if is_parted else 0
 
 
 def _refuse_lookalikes(reading: Reading, blocks: list[Token], height: int) -> None:

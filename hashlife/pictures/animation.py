@@ -2,8 +2,11 @@
 
 import io
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil, floor, gcd
 from operator import index
+
+from PIL import Image
 
 from hashlife.analysis.checks import check_patterns, not_found
 from hashlife.analysis.history import series
@@ -25,6 +28,7 @@ _ADVICE = "give a number of frames, as in --frames 100"
 _USUAL_SIDE = 480
 _LONGEST_PERIOD = 1_000_000
 _LONGEST_LOOP = 300  # frames
+_LONGEST_STILL = 64_000  # hundredths of a second: with one more frame, it must fit in 16 bits
 
 
 def animate(
@@ -69,19 +73,29 @@ def animate(
 
     views = [layout.view.moved(*drift) for drift in drifts]
     peak = max(float(densities(states[at], views[at]).max()) for at in (0, len(times) // 2, -1))
+    # A GIF counts in hundredths of a second. Rounding each start, not each delay, keeps the rate.
+    starts = [round(100 * frame / fps) for frame in range(len(times) + 1)]
     images = (
-        draw(state, layout._replace(view=view), peak)
-        for state, view in zip(states, views, strict=True)
+        _kept_apart(draw(state, layout._replace(view=view), peak), start)
+        for state, view, start in zip(states, views, starts[:-1], strict=True)
     )
+    delays = [10 * (end - start) for start, end in pairwise(starts)]
     next(images).save(
         data := io.BytesIO(),
         "gif",
         save_all=True,
         append_images=images,
-        duration=10 * round(100 / fps),
+        duration=delays if len(delays) > 1 else delays[0],
         loop=0,
     )
     files.write_bytes(path, data.getvalue())
+
+
+def _kept_apart(image: Image.Image, start: int) -> Image.Image:
+    """Pillow joins equal frames, even past the longest delay. One pixel, a shade off, stops it."""
+    if start // _LONGEST_STILL % 2:
+        image.putpixel((0, 0), image.crop((0, 0, 1, 1)).tobytes()[0] ^ 1)
+    return image
 
 
 def _times(frames: int, step: int) -> list[int]:

@@ -103,11 +103,15 @@ def scale_strip(layout: Layout) -> Image.Image:
     label = f"{digit * 10**tens:,}" if tens < 7 else f"{digit}e{tens}"
     unit = max(12, layout.width // 50)
     page = Image.new("RGB", (layout.width, 2 * unit), PAPER)
-    end, y = unit + round(digit * 10**tens * view.scale), unit
-    pen = ImageDraw.Draw(page)
-    pen.rectangle((unit, y - unit // 8, end - 1, y + unit // 8), INK)
-    words = f"{label} cell{'s' * (label != '1')}"
-    pen.text((end + unit // 2, y), words, INK, ImageFont.load_default(unit), "lm")
+    length = max(1, round(digit * 10**tens * view.scale))
+    start, y = min(unit, (layout.width - length) // 2), unit
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(unit)
+    pen.rectangle((start, y - unit // 8, start + length - 1, y + unit // 8), INK)
+    x = start + length + unit // 2
+    for words in f"{label} cell{'s' * (label != '1')}", label:  # A number cut short would mislead.
+        if x + font.getlength(words) <= layout.width:
+            pen.text((x, y), words, INK, font, "lm")
+            break
     return page
 
 

@@ -28,6 +28,8 @@ class Checkpoint:
     def __init__(self, path: str, start: Pattern, target: int) -> None:
         if registry.by_ending(path) not in (None, registry.MACROCELL):
             raise InputError(f"{path}: a checkpoint is a Macrocell file, so call it .mc or .mc.gz")
+        if files.is_stream(path):
+            raise InputError(f"{path}: a checkpoint is read back, so it must be an ordinary file")
         files.check_writable(path)
         self.path = path
         self.start = start

@@ -4,17 +4,18 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import (
     BrokenExecutor,
-    Executor,
     Future,
     ProcessPoolExecutor,
     wait,
 )
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from hashlife.engine.memory import set_memory_limit, stats
 from hashlife.errors import HashlifeError, InputError
@@ -26,6 +27,8 @@ Result = TypeVar("Result")
 
 _QUEUED_EACH = 64  # One slow job holds up the output, but not the other workers.
 _CONNECT_SECONDS = 10
+_CHECK_SECONDS = 1.0
+_CHECKS_TO_TELL, _CHECKS_TO_GIVE_UP = 3, 30  # of a stalled cluster, in a row
 
 
 def in_processes(
@@ -34,9 +37,19 @@ def in_processes(
     share = stats().memory_limit_bytes // count
     if share < SMALLEST_LIMIT:
         raise InputError(f"{count} processes need a --memory of {count}M or more")
-    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(share,))
+    settings = share, sys.get_int_max_str_digits()
+    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=settings)
+
+    def submit(job: Job) -> Future[Result]:
+        """This may start a process, which must not hear Ctrl-C before it can ignore it."""
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return pool.submit(work, job)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
     try:
-        yield from _in_order(pool, work, jobs, count)
+        yield from _in_order(submit, jobs, count)
     except BrokenExecutor:
         raise HashlifeError("a process was killed: lower --jobs or --memory") from None
     finally:
@@ -45,9 +58,10 @@ def in_processes(
         pool.shutdown()
 
 
-def _start_worker(memory_bytes: int) -> None:
+def _start_worker(memory_bytes: int, most_digits: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops it.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.set_int_max_str_digits(most_digits)
     set_memory_limit(memory_bytes)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -73,12 +87,27 @@ def on_cluster(
         if not (count := sum(client.nthreads().values())):
             say("the cluster has no workers yet; waiting for some")
 
+        stalls = 0
+
         def check() -> None:
+            nonlocal stalls
             if client.status != "running":
                 raise HashlifeError(f"the scheduler at {address} has gone")
+            workers = client.sync(cast(Any, client.scheduler).identity)["workers"].values()
+            stalls = stalls + 1 if _is_stalled(workers) else 0
+            if stalls == _CHECKS_TO_TELL:
+                say("Dask has paused workers that are short of memory; waiting for them")
+            if stalls == _CHECKS_TO_GIVE_UP:
+                raise HashlifeError(
+                    "the cluster has stalled, with its workers paused for lack of memory: "
+                    "restart them with a higher memory limit, or lower --memory"
+                )
 
+        submit = partial(client.get_executor(pure=False).submit, work)
         try:
-            yield from _in_order(client.get_executor(pure=False), work, jobs, count or 1, check)
+            for result in _in_order(submit, jobs, count or 1, check):
+                stalls = 0
+                yield result
         except HashlifeError:
             raise
         except Exception as fault:  # Dask has many ways to say that a worker or scheduler is lost.
@@ -88,9 +117,14 @@ def on_cluster(
             ) from None
 
 
+def _is_stalled(workers: Collection[dict[str, Any]]) -> bool:
+    """A paused worker finishes the jobs that it has begun, but keeps the rest waiting."""
+    is_busy = any(each["metrics"].get("task_counts", {}).get("executing") for each in workers)
+    return not is_busy and any(each["status"] == "paused" for each in workers)
+
+
 def _in_order(
-    executor: Executor,
-    work: Callable[[Job], Result],
+    submit: Callable[[Job], Future[Result]],
     jobs: Iterable[Job],
     workers: int,
     check: Callable[[], None] = lambda: None,
@@ -99,12 +133,12 @@ def _in_order(
     queued: deque[Future[Result]] = deque()
 
     def take() -> Result:
-        while not wait([queued[0]], timeout=1).done:
+        while not wait([queued[0]], timeout=_CHECK_SECONDS).done:
             check()
         return queued.popleft().result()
 
     for job in jobs:
-        queued.append(executor.submit(work, job))
+        queued.append(submit(job))
         while queued and (queued[0].done() or len(queued) >= _QUEUED_EACH * workers):
             yield take()
     while queued:

@@ -100,6 +100,7 @@ def test_the_gun_far_on(power):
     assert len(repr(far)) < 200 and str(far) == repr(far)
 
 
+@pytest.mark.filterwarnings("ignore:Golly misplaces")
 def test_everything_works_at_the_limit_on_an_ordinary_thread():
     count, results = 2**16384 - 4, []
 

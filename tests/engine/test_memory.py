@@ -106,3 +106,14 @@ def test_stats_on_the_command_line():
     assert (
         stats["memory_bytes"] <= stats["peak_memory_bytes"] <= stats["memory_limit_bytes"] == 2**20
     )
+
+
+def test_the_default_limit_is_half_of_a_containers_share():
+    code = """
+import proclimits, types
+proclimits.get_memory_budget = lambda: types.SimpleNamespace(limit=20 << 20)
+import hashlife as hl
+hl.soup(1, 1000).advance(2000)
+print(hl.stats().memory_limit_bytes >> 20, hl.stats().peak_memory_bytes <= 10 << 20)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "10 True\n"

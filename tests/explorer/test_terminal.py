@@ -77,6 +77,9 @@ async def test_saving(app, pilot, folder):
     assert (folder / "a.rle").read_text() == "mine" and "not saved" in status(app)
     await save("a.rle", "y", "enter")
     assert hl.read(folder / "a.rle") == GUN
+    for name in "a.life", "a.MC.gz":
+        await save(name)
+        assert hl.read(folder / name) == GUN
     await save("a.png")
     assert (folder / "a.png").read_bytes().startswith(b"\x89PNG")
     await save("no/a.rle")

@@ -5,6 +5,7 @@ import io
 import os
 
 import pytest
+from helpers import command
 
 import hashlife as hl
 from hashlife.formats import files
@@ -75,3 +76,19 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
 def test_an_unknown_extension_is_refused(tmp_path):
     with pytest.raises(hl.InputError, match=r"\.rle"):
         hl.named("block").write(tmp_path / "a.doc")
+
+
+@pytest.mark.parametrize("home", [{"HOME": "nowhere"}, {"HOME": "~", "XDG_CACHE_HOME": "here"}])
+def test_no_cache_litters_the_working_folder(tmp_path, monkeypatch, home):
+    monkeypatch.chdir(tmp_path)
+    assert command("run", "3o!", **{"XDG_CACHE_HOME": ""} | home).returncode == 0
+    assert os.listdir() == []
+
+
+def test_a_folder_that_cannot_be_written_is_found_before_the_work(tmp_path):
+    (locked := tmp_path / "locked").mkdir()
+    (locked / "old.rle").write_text("o!")
+    locked.chmod(0o555)
+    folder = "/proc/self" if os.geteuid() == 0 else locked  # Root writes in spite of the mode.
+    done = command("run", "3o$o!", "--rule", "B34/S234", "-g", "1e9", "-o", f"{folder}/old.rle")
+    assert done.returncode == 1 and "old.rle: " in done.stderr and "folder" in done.stderr

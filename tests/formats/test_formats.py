@@ -31,6 +31,9 @@ SAMPLES = {
     "apgcode": "xq4_456\n",
     "forum post": "[code]x = 3, y = 3\nbo$2\u200bbo$3o![/code]\n",
     "apgcode above rle": "xq4_153\nx = 3, y = 3\nbo$2bo$3o!\n",
+    "pairs under life105": "#Life 1.05\n#N\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "position with a comma": "#Life 1.05\n#P0,0\n.*\n..*\n***\n",
+    "negative size": "x = -3, y = -3\nbo$2bo$3o!\n",
     "titled picture": "Glider\n.O\n..O\nOOO\n",
     "titled runs": "The glider\n\nbo$2bo$3o!\n",
     "catagolue comments": "https://catagolue.example/object/xq4_456/b3s23#comments\n",
@@ -43,6 +46,7 @@ HABITS = {
     "indented": lambda text: "".join(f"    {line}\n" for line in text.splitlines()),
     "trailing blanks": lambda text: text.replace("\n", " \t\n"),
     "blank lines around": lambda text: f"\n \n{text}\n\n",
+    "dos end mark": lambda text: text.replace("\n", "\r\n") + "\x1a",
     "no last line break": str.rstrip,
 }
 
@@ -53,7 +57,9 @@ def test_every_format_as_people_save_it(sample, habit):
     assert hl.read(io.BytesIO(HABITS[habit](SAMPLES[sample]).encode())) == GLIDER
 
 
-@pytest.mark.parametrize("title", ["My glider, 1970!", "a glider", "Glider\n\nby somebody"])
+@pytest.mark.parametrize(
+    "title", ["My glider, 1970!", "a glider", "Glider\n\nby somebody", "A long story.\n" * 300]
+)
 @pytest.mark.parametrize("sample", ["rle", "macrocell", "cells", "life105", "life106", "mcell"])
 def test_a_title_above_the_header_is_a_comment(sample, title):
     pattern = hl.Pattern(f"{title}\n{SAMPLES[sample]}")
@@ -95,6 +101,9 @@ def test_the_known_answers():
         ("#CXRLE Gen=1 000\no!", 1, 14, "unexpected"),
         ("#CXRLE Pos=5,7e3\no!", 1, 15, "unexpected"),
         ("#Life 1.06\n#P 5 5\n0 0", 2, 1, "unexpected"),
+        ("xq4_", 1, 5, ": the apgcode ends too early"),
+        ("#Life 1.05\n#P 5 5\n0 0", 3, 1, "may or may not move"),
+        ("!\nOO\n3k@!\nOO", 3, 1, "only above the cells"),
         ("xs5_33", 1, 5, "says 5 cells but has 4"),
         ("xq4_15y", 1, 7, "unexpected 'y'"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 1, 1, "holds no cells"),
@@ -179,6 +188,7 @@ def test_a_timeline_gives_its_last_frame():
     assert (list(pattern.cells()), pattern.generation) == ([(0, 1)], 1008)
 
 
+@pytest.mark.filterwarnings("ignore:Golly misplaces")
 @given(cell_sets, totalistic_rules)
 def test_life_formats_round_trip(cells, rule):
     pattern = hl.Pattern.from_cells(cells, rule)

@@ -106,6 +106,7 @@ def test_runs_against_a_plain_decoder(runs):
 
 @given(cell_sets, totalistic_rules, st.integers(0, 3), st.lists(st.text(), max_size=3))
 @example(frozenset(), "B3/S23", 0, ["soft\xadhyphen [code]"])
+@pytest.mark.filterwarnings("ignore:Golly misplaces")
 def test_round_trip(cells, rule, generations, comments):
     pattern = hl.Pattern.from_cells(cells, rule).advance(generations).with_comments(*comments)
     for text in (pattern.to_rle(), pattern.to_macrocell()):

@@ -213,3 +213,19 @@ def test_a_missing_extra_says_how_to_install_it(module, arguments):
     words = [sys.executable, "-c", code, *arguments.split(), "glider"]
     done = subprocess.run(words, capture_output=True, text=True)
     assert done.returncode == 1 and "pip install" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "frames", "fps"), [("diehard", 800, 1), ("block", 2000, 1), ("blinker", 40, 40)]
+)
+def test_a_gif_lasts_as_long_as_was_asked(tmp_path, name, frames, fps):
+    hl.animate(hl.named(name), tmp_path / "a.gif", frames=frames, fps=fps, size=40)
+    with Image.open(tmp_path / "a.gif") as gif:
+        delays = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+    assert sum(delays) == 1000 * frames / fps
+
+
+@pytest.mark.parametrize("width", [1, 2, 13, 40])
+def test_a_scale_bar_fits_a_narrow_picture(width):
+    image = hl.render(hl.named("glider"), size=(width, 100), scale_bar=True)
+    assert image.width == width and len(image.crop((0, 100, *image.size)).getcolors()) > 1

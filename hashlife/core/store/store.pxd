@@ -12,7 +12,8 @@ cdef class Store:
     cdef Roots ring
     cdef Leaf draft
 
-    cdef readonly size_t limit_bytes
+    cdef size_t limit_bytes
+    cdef object find_limit
     cdef readonly size_t peak_bytes
     cdef size_t scratch_bytes
     cdef readonly size_t collections

@@ -65,13 +65,15 @@ class StoreFullError(Exception):
 @cython.final
 @cython.cclass
 class Store:
-    def __cinit__(self, limit_bytes: cython.size_t) -> None:
+    """`find_limit`, if given, is asked for the real limit when the first one begins to matter."""
+
+    def __cinit__(self, limit_bytes: cython.size_t, find_limit: object = None) -> None:
         self.nodes = self.arenas
         self.leaves = self.arenas + 1
         self.nodes.item_bytes = cython.sizeof(Node)
         self.leaves.item_bytes = cython.sizeof(Leaf)
         self.ring.previous = self.ring.next = cython.address(self.ring)
-        self.limit_bytes = limit_bytes
+        self.limit_bytes, self.find_limit = limit_bytes, find_limit
         self.ages_kept = TICKS_TO_FILL // 2
         self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
         self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
@@ -266,10 +268,11 @@ class Store:
         """
         wanted: cython.size_t[2] = [self.nodes.count + nodes, self.leaves.count + leaves]
         capacities = cython.declare(cython.size_t[2])
+        needed = cost(self.nodes, wanted[0]) + cost(self.leaves, wanted[1])
+        if 16 * (needed + self.scratch_bytes + scratch_bytes) > self.limit_bytes:
+            self.limit()
         budget = self.arena_budget(scratch_bytes)
-        scale = cython.cast(cython.double, budget) / (
-            cost(self.nodes, wanted[0]) + cost(self.leaves, wanted[1])
-        )
+        scale = cython.cast(cython.double, budget) / needed
         if scale < slack or max(wanted[0], wanted[1]) * slack >= LEAF_FLAG - CAPACITY_STEP:
             return False
         for kind in range(2):
@@ -309,16 +312,22 @@ class Store:
         """How many squares there are, and how many bytes are held. It never waits."""
         return self.nodes.count + self.leaves.count - 2, self.held_bytes()
 
+    def limit(self) -> int:
+        if self.find_limit is not None:
+            self.limit_bytes, self.find_limit = self.find_limit(), None
+        return self.limit_bytes
+
     def set_limit(self, limit_bytes: cython.size_t) -> None:
         """Change the limit and come under it, or else keep the old one and raise."""
         self.enter()
-        old_limit, self.limit_bytes = self.limit_bytes, limit_bytes
+        old_limit = self.limit_bytes, self.find_limit
+        self.limit_bytes, self.find_limit = limit_bytes, None
         try:
             self.spare_stepper = None
             self.reserve(0, 0, 0)
             self.peak_bytes = self.held_bytes()
         except BaseException:
-            self.limit_bytes = old_limit
+            self.limit_bytes, self.find_limit = old_limit
             raise
         finally:
             self.leave()

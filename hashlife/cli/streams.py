@@ -1,0 +1,40 @@
+"""The standard streams, set up so that no output is lost without an error."""
+
+import io
+import os
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+
+class _StandardOutput(io.FileIO):
+    """It fails once, by name. The rest is dropped, or Python would try it again on the way out."""
+
+    def write(self, data: "ReadableBuffer") -> int:
+        try:
+            return os.write(self.fileno(), data)
+        except OSError as fault:
+            discard(self.fileno())
+            raise OSError(fault.errno, fault.strerror, "standard output") from None
+
+
+def discard(descriptor: int) -> None:
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)
+
+
+def prepare() -> None:
+    for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, stream) is None:  # It was closed.
+            nowhere = os.open(os.devnull, os.O_RDWR)
+            setattr(sys, stream, open(nowhere, mode, closefd=False))  # noqa: SIM115
+    # There is always a buffer: without one, Python ignores a write that the system cuts short.
+    given = sys.stdout
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(_StandardOutput(given.fileno(), "w", closefd=False)),
+        given.encoding,
+        errors="replace",
+        line_buffering=given.isatty() or isinstance(given.buffer, io.RawIOBase),
+    )
