@@ -30,7 +30,7 @@ and is best read in that order:
 
     store/      layout.pxd (the structs), arena (canonical ids), store (memory, roots and the
                 lock), collector, cache (the memo of one walk)
-    kernels/    base (the seam), plain, circuit and kernel.h (the base case itself)
+    kernels/    base (the seam), plain, circuit, kernel.h, next.h and square.h (the base case)
     walks/      queries (population, box, one cell), algebra (set operations, shifts)
     stepping/   recursion
     codecs/     canvas and scan (cells in and out)

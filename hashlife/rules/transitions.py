@@ -40,6 +40,18 @@ def tabulate(next_state: Callable[[int], object]) -> int:
     return sum(1 << cells for cells in range(512) if next_state(cells))
 
 
+def counts_of(transitions: int) -> tuple[set[int], set[int]] | None:
+    """The counts for birth and for survival, if the rule is outer-totalistic."""
+    fates = {
+        (cells & CENTRE, (cells & MOORE).bit_count(), transitions >> cells & 1)
+        for cells in range(512)
+    }
+    if len(fates) > 2 * 9:
+        return None
+    birth = {count for centre, count, lives in fates if lives and not centre}
+    return birth, {count for centre, count, lives in fates if lives and centre}
+
+
 def transformed(cells: int, matrix: Matrix) -> int:
     """A neighbourhood, turned or reflected."""
     a, b, c, d = matrix

@@ -5,20 +5,16 @@ cdef extern from "kernel.h" nogil:
     enum:
         HL_LIFE
         HL_TOTALISTIC
-        HL_GATES
-
-    ctypedef struct hl_gate:
-        uint8_t no, yes, which
+        HL_LOOKUP
 
     ctypedef struct hl_rule:
         int kind
         const hl_rule* next
         uint64_t born[9]
         uint64_t differs[9]
-        int gate_count, output
-        hl_gate* gates
+        uint8_t fates[64]
 
-    ctypedef bint (*hl_kernel)(
+    ctypedef bint (*hl_square)(
         const hl_rule* rule,
         const uint32_t** quadrants,
         const uint32_t** walls,
@@ -26,7 +22,22 @@ cdef extern from "kernel.h" nogil:
         uint32_t* middle,
         uint32_t* changes,
     ) noexcept
-    hl_kernel hl_find_kernel(const char* name)
+
+    ctypedef struct hl_changes:
+        uint32_t any, west, east
+
+    ctypedef hl_changes (*hl_strip)(
+        const hl_rule* rule,
+        const uint64_t** strips,
+        const uint64_t* open,
+        uint32_t bands,
+        int generations,
+        uint64_t* out,
+    ) noexcept
+
+    ctypedef struct hl_kernel:
+        hl_square square
+        hl_strip strip
 
 @cython.final
 cdef class Circuit:

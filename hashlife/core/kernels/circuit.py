@@ -3,24 +3,18 @@
 import os
 
 import cython
-from cython.cimports.hashlife.core.kernels.circuit import (
-    HL_GATES,
-    HL_LIFE,
-    HL_TOTALISTIC,
-    hl_find_kernel,
-    hl_gate,
-    hl_rule,
-)
+from cython.cimports.hashlife.core.kernels.circuit import HL_LIFE, HL_LOOKUP, HL_TOTALISTIC, hl_rule
+from cython.cimports.hashlife.core.kernels.instances import hl_find_kernel
 from cython.cimports.libc.stdint import uint64_t
 
 from hashlife.errors import InputError
-from hashlife.rules import gates
+from hashlife.rules.transitions import counts_of
 
 
 def available_kernels() -> list[str]:
     """The kernels that this processor can run, fastest first."""
     names = []
-    for name in ("avx512", "avx2", "baseline"):
+    for name in ("avx512vbmi", "avx512", "avx2", "baseline"):
         if hl_find_kernel(name.encode()):
             names.append(name)
     return names
@@ -47,20 +41,21 @@ class Circuit:
     """
 
     def __init__(self, first: int, second: int, kernel: str | None = None) -> None:
-        self.kernel = hl_find_kernel((kernel or kernel_name()).encode())
-        if not self.kernel:
+        found = hl_find_kernel((kernel or kernel_name()).encode())
+        if not found:
             raise InputError(f"this processor cannot run the kernel {kernel!r}")
-        counts = [gates.counts(first), gates.counts(second)]
+        self.kernel = found[0]
+        counts = [counts_of(first), counts_of(second)]
         turn: cython.int
         for turn in range(2):
             rule: cython.pointer[hl_rule] = cython.address(self.rules[turn])
             rule.next = cython.address(self.rules[1 - turn])
-            rule.kind = HL_GATES
+            rule.kind = HL_LOOKUP
             if None not in counts:
                 rule.kind = HL_LIFE if counts == [({3}, {2, 3})] * 2 else HL_TOTALISTIC
                 set_counts(rule, counts[turn][0], counts[turn][1])
             else:
-                set_gates(rule, second if turn else first)
+                set_fates(rule, second if turn else first)
 
 
 @cython.cfunc
@@ -72,10 +67,13 @@ def set_counts(rule: cython.pointer[hl_rule], birth: set, survival: set) -> cyth
 
 
 @cython.cfunc
-def set_gates(rule: cython.pointer[hl_rule], transitions: int) -> cython.int:
-    wiring, rule.output = gates.circuit(transitions)
-    rule.gate_count = len(wiring)
-    number: cython.int
-    for number, (no, yes, which) in enumerate(wiring):
-        rule.gates[number] = hl_gate(no, yes, which)
+def set_fates(rule: cython.pointer[hl_rule], transitions: int) -> cython.int:
+    """The transitions number the cells in the opposite order."""
+    bits: bytes = transitions.to_bytes(64, "little")
+    cells: cython.int
+    for cells in range(512):
+        mirrored: cython.int = 0
+        for bit in range(9):
+            mirrored |= (cells >> bit & 1) << 8 - bit
+        rule.fates[mirrored % 64] |= (bits[cells // 8] >> cells % 8 & 1) << mirrored // 64
     return 0

@@ -134,13 +134,15 @@ def result(
         middles[layer] = leaf_at(store.leaves, 0)[0]
         if is_used[layer] and layer != CELLS:  # These stay where they are.
             middle = middles[layer].rows
-            circuit.kernel(circuit.rules, rows + 4 * layer, cython.NULL, 0, middle, cython.NULL)
+            circuit.kernel.square(
+                circuit.rules, rows + 4 * layer, cython.NULL, 0, middle, cython.NULL
+            )
 
     if is_used[CELLS]:
         changes = leaf_at(store.leaves, 0)[0]
         wall = cython.address(rows[4 * WALL]) if is_used[WALL] else cython.NULL
         watched = cython.address(changes.rows[0]) if logs_all or is_used[LOG] else cython.NULL
-        circuit.kernel(circuit.rules, rows, wall, generations, middles[CELLS].rows, watched)
+        circuit.kernel.square(circuit.rules, rows, wall, generations, middles[CELLS].rows, watched)
         for y in range(LEAF_SIDE):
             log = middles[LOG].rows[y]
             middles[LOG].rows[y] = log | changes.rows[y] if logs_all else log & ~changes.rows[y]

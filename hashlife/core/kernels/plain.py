@@ -53,7 +53,7 @@ class PlainCase(BaseCase):
             quad = squares[i]
             if quad.nw | quad.ne | quad.sw | quad.se:
                 middle = middles[size].rows
-                if self.circuit.kernel(
+                if self.circuit.kernel.square(
                     self.circuit.rules, quadrants, cython.NULL, generations, middle, cython.NULL
                 ):
                     destinations[size] = out + i

@@ -1,0 +1,113 @@
+/* Hashlife's base case; see `hl_square`.
+ *
+ * The new row i is computed from the old rows i, i+1 and i+2. The part that is still known therefore
+ * stays at the top and loses two rows a generation, and later generations need fewer vectors.
+ */
+
+/* ROWS_ON is vector i of an array, moved on by n rows. Only AVX-512 has registers for the whole
+   square; the others keep it in memory, where an unaligned load moves it for free. */
+#undef ROWS_ON
+#undef IS_EMPTY
+#if LANES == 8
+#define ROWS_ON(rows, i, n) NAMED(join)(rows[i], rows[i + 1], n)
+#define IS_EMPTY(a) !_mm512_test_epi64_mask((__m512i)(a), (__m512i)(a))
+#else
+#define ROWS_ON(rows, i, n) NAMED(load)(rows, i * LANES + n)
+#define IS_EMPTY(a) !((a)[0] | (a)[1] | (a)[LANES - 2] | (a)[LANES - 1])
+#endif
+
+/* Run the last `generations` of a schedule of 16. It has four stages, each with a fixed number of
+   vectors, so that the loops unroll and the rows stay in registers. Most squares lie at the edge
+   of something, or hold only ash. So it stops after a stage if no live cell can still reach the
+   middle, or if the stage has brought all that can back to how it was. */
+INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int generations,
+                      uint32_t *middle) {
+    Rows rows[64 / LANES + 1];
+#pragma GCC unroll 33
+    for (int i = 0; i <= 64 / LANES; i++) memcpy(&rows[i], square + i * LANES, sizeof(Rows));
+#pragma GCC unroll 4
+    for (int reach = 12; reach >= 0; reach -= 4) {
+        int is_whole = generations == reach + 4;
+        Rows before[64 / LANES + 1];
+#pragma GCC unroll 32
+        for (int i = 0; i * LANES < 32 + 2 * reach; i++) before[i] = ROWS_ON(rows, i, 4);
+#pragma GCC unroll 1
+        for (; generations > reach; generations--, rule = rule->next) {
+            if (kind == HL_LOOKUP) { /* Unrolled, this would not fit the instruction cache. */
+#pragma GCC unroll 1
+                for (int i = 0; i * LANES < 30 + 2 * generations; i++) {
+                    rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_ON(rows, i, 1), ROWS_ON(rows, i, 2));
+                }
+                continue;
+            }
+#pragma GCC unroll 32
+            for (int i = 0; i * LANES < 38 + 2 * reach; i++) {
+                rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_ON(rows, i, 1), ROWS_ON(rows, i, 2));
+            }
+        }
+        Rows alive = {0}, changed = {0};
+#pragma GCC unroll 32
+        for (int i = 0; i * LANES < 32 + 2 * reach; i++) alive |= rows[i], changed |= rows[i] ^ before[i];
+        uint64_t columns = ~0ull >> (32 - 2 * reach) << (16 - reach);
+        if (IS_EMPTY(alive & columns)) return 0;
+        if (reach && is_whole && IS_EMPTY(changed & columns)) {
+            uint64_t settled[64], any = 0;
+#pragma GCC unroll 32
+            for (int i = 0; i * LANES < 32 + reach; i++) memcpy(settled + i * LANES, &rows[i], sizeof(Rows));
+            for (int y = 0; y < 32; y++) any |= middle[y] = settled[reach + y] >> 16;
+            return any != 0;
+        }
+    }
+    typedef uint32_t Halves __attribute__((vector_size(4 * LANES)));
+#pragma GCC unroll 16
+    for (int i = 0; i < 32 / LANES; i++) {
+        Halves halves = __builtin_convertvector(rows[i] >> 16, Halves);
+        memcpy(middle + i * LANES, &halves, sizeof halves);
+    }
+    return 1;
+}
+
+/* The general case, with the square in memory. */
+static __attribute__((noinline)) TARGET int NAMED(run_in_layers)(
+    const hl_rule *rule, uint64_t *square, const uint64_t *walls, int generations, uint32_t *middle,
+    uint32_t *changes) {
+    uint32_t alive = 0;
+    for (int y = 0; y < 32; y++) middle[y] = square[generations + y] >> 16;
+    for (int left = generations - 1; left >= 0; left--, rule = rule->next) {
+        for (int y = 0; y < 32 + 2 * left; y += LANES) {
+            Rows above = NAMED(load)(square, y), below = NAMED(load)(square, y + 2);
+            Rows next = NAMED(next)(rule, rule->kind, above, NAMED(load)(square, y + 1), below);
+            if (walls) next &= ~NAMED(load)(walls, y + generations - left);
+            memcpy(square + y, &next, sizeof next);
+        }
+        for (int y = 0; changes && y < 32; y++) changes[y] |= middle[y] ^ square[left + y] >> 16;
+    }
+    for (int y = 0; y < 32; y++) alive |= middle[y] = square[y] >> 16;
+    return alive != 0;
+}
+
+/* Make rows of 64 cells, and return the first that matters. The spare rows after them are read into
+   lanes that never reach the middle. */
+INLINE uint64_t *NAMED(gather)(const uint32_t *const quadrants[4], int generations, uint64_t *square) {
+    for (int y = 0; y < 32; y++) {
+        square[y] = quadrants[0][y] | (uint64_t)quadrants[1][y] << 32;
+        square[32 + y] = quadrants[2][y] | (uint64_t)quadrants[3][y] << 32;
+    }
+#pragma GCC unroll 16
+    for (int y = 64; y < 64 + 16 + LANES; y += LANES) memcpy(square + y, &(Rows){0}, sizeof(Rows));
+    return square + 16 - generations;
+}
+
+static TARGET int NAMED(square)(const hl_rule *rule, const uint32_t *const quadrants[4],
+                                const uint32_t *const walls[4], int generations, uint32_t *middle,
+                                uint32_t *changes) {
+    uint64_t square[64 + 16 + LANES] __attribute__((aligned(64))), wall[64 + 16 + LANES];
+    uint64_t *top = NAMED(gather)(quadrants, generations, square);
+    if (walls || changes) {
+        uint64_t *barrier = walls ? NAMED(gather)(walls, generations, wall) : NULL;
+        return NAMED(run_in_layers)(rule, top, barrier, generations, middle, changes);
+    }
+    if (rule->kind == HL_LIFE) return NAMED(run)(rule, HL_LIFE, top, generations, middle);
+    if (rule->kind == HL_LOOKUP) return NAMED(run)(rule, HL_LOOKUP, top, generations, middle);
+    return NAMED(run)(rule, HL_TOTALISTIC, top, generations, middle);
+}
