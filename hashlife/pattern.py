@@ -1,6 +1,7 @@
 """Pattern, the one value that users hold."""
 
 import re
+import time
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,7 @@ from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, digest, queries, symmetry
 from hashlife.engine import apgcodes
+from hashlife.engine.choice import check_algorithm
 from hashlife.engine.memory import EMPTY, STORE
 from hashlife.engine.periods import Search, find_period
 from hashlife.engine.steppers import universe
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _PICKLE_VERSION = 1
+_REPORT_SECONDS = 0.04  # A little less than the time between the steppers' pauses.
 _LARGEST_DRAWING = 78, 40
 _LONGEST_CHECKED_PERIOD = 1000
 
@@ -166,13 +169,18 @@ class Pattern:
     # New patterns
 
     def advance(
-        self, generations: int, *, progress: Callable[[Progress], object] | None = None
+        self,
+        generations: int,
+        *,
+        progress: Callable[[Progress], object] | None = None,
+        algorithm: str = "auto",
     ) -> "Pattern":
         """The pattern so many generations later.
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
+        `algorithm` is "auto", "hashlife" or "tiles". The answer never depends on it.
         """
-        return advance_noting(self, index(generations), progress, None)
+        return advance_noting(self, index(generations), progress, None, check_algorithm(algorithm))
 
     def crop(self, box: Box) -> "Pattern":
         """The cells inside a box, where they are."""
@@ -355,6 +363,7 @@ def advance_noting(
     generations: int,
     progress: Callable[[Progress], object] | None,
     changes: Changes | None,
+    algorithm: str = "auto",
 ) -> Pattern:
     """`Pattern.advance`, which also tells `changes` of each cell that changes on the way."""
     start = pattern._generation
@@ -364,9 +373,11 @@ def advance_noting(
     if target >= LIMIT:
         check_generation(target)
     report = progress and _reporter(progress, start, target)
-    tree = universe(pattern._rule).advance(pattern._tree, start, generations, report, changes)
-    if report:
-        report(generations)
+    tree = universe(pattern._rule).advance(
+        pattern._tree, start, generations, report, changes, algorithm
+    )
+    if progress:
+        progress(Progress(target, target, *STORE.usage()))
     return _make(tree, pattern._rule, target, pattern._notes)
 
 
@@ -423,4 +434,12 @@ def _unpickle(version: int, *fields: Any) -> Pattern:
 def _reporter(
     progress: Callable[[Progress], object], start: int, target: int
 ) -> Callable[[int], object]:
-    return lambda done: progress(Progress(start + done, target, *STORE.usage()))
+    due = time.monotonic() + _REPORT_SECONDS
+
+    def report(done: int) -> None:
+        nonlocal due
+        if (now := time.monotonic()) >= due:
+            due = now + _REPORT_SECONDS
+            progress(Progress(start + done, target, *STORE.usage()))
+
+    return report

@@ -14,7 +14,13 @@ PACKAGE = Path(hashlife.__file__).parent
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
 VALUES = "errors extras geometry memory messages numbers results startup"
 LAYERS = [
-    *(VALUES, "rules", "naive core.store", "core.kernels core.walks", "core.stepping core.codecs"),
+    *(
+        VALUES,
+        "rules",
+        "naive core.store",
+        "core.kernels core.walks",
+        "core.stepping core.tiles core.codecs",
+    ),
     *("core", "engine", "formats", "pattern", "catalogue", "analysis", "search", "pictures"),
     *("explorer", "__init__", "cli", "__main__"),
 ]

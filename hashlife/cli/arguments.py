@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 import typer
 
 from hashlife import Box, InputError, Pattern
+from hashlife.engine.choice import check_algorithm
 from hashlife.formats import registry
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
@@ -111,6 +112,11 @@ def _format(text: str) -> str:
 
 
 @_as_usage
+def _algorithm(text: str) -> str:
+    return check_algorithm(text.lower())
+
+
+@_as_usage
 def _seconds(text: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", str(text)) or not float(text):
         raise InputError(f"{text!r} is not a positive number of seconds")
@@ -188,6 +194,16 @@ Memory = Annotated[
         metavar="SIZE",
         parser=_as_usage(parse_size),
         help="Cap the engine's memory, as in 500M or 4G. Default: half of the machine's.",
+    ),
+]
+Algorithm = Annotated[
+    str,
+    typer.Option(
+        "--algorithm",
+        metavar="NAME",
+        parser=_algorithm,
+        help="hashlife or tiles, in place of auto. The answer is the same.",
+        show_default=False,
     ),
 ]
 CheckpointFile = Annotated[

@@ -25,6 +25,7 @@ def run(
     output: arg.Output = None,
     format: arg.OutputFormat = None,
     memory: arg.Memory = None,
+    algorithm: arg.Algorithm = "auto",
     checkpoint: arg.CheckpointFile = None,
     checkpoint_every: arg.CheckpointEvery = None,
     stats: arg.ShowStats = False,
@@ -46,13 +47,19 @@ def run(
     target = pattern.generation + arg.count_from(pattern, generations, to)
     if checkpoint is None:
         with ProgressBar(pattern.generation) as bar:
-            pattern = pattern.advance(target - pattern.generation, progress=bar)
+            pattern = pattern.advance(
+                target - pattern.generation, progress=bar, algorithm=algorithm
+            )
     else:
-        pattern = _run_saving(pattern, target, checkpoint, checkpoint_every or _CHECKPOINT_SECONDS)
+        pattern = _run_saving(
+            pattern, target, checkpoint, checkpoint_every or _CHECKPOINT_SECONDS, algorithm
+        )
     deliver(pattern, window, output, format, stats, as_json)
 
 
-def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float) -> hl.Pattern:
+def _run_saving(
+    start: hl.Pattern, target: int, path: str, every_seconds: float, algorithm: str
+) -> hl.Pattern:
     from hashlife.search.checkpoint import Checkpoint
 
     checkpoint = Checkpoint(path, start, target)
@@ -60,7 +67,7 @@ def _run_saving(start: hl.Pattern, target: int, path: str, every_seconds: float)
         say(f"resuming from generation {format_brief(checkpoint.saved.generation)} in {path}")
     try:
         with ProgressBar(start.generation) as bar:
-            return checkpoint.run(every_seconds, bar)
+            return checkpoint.run(every_seconds, bar, algorithm)
     except (KeyboardInterrupt, hl.MemoryLimitError):
         if checkpoint.saved is not None:
             reached = format_brief(checkpoint.saved.generation)

@@ -1,11 +1,15 @@
 """The canonical apgcode of a still life, oscillator or spaceship."""
 
+from array import array
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from hashlife.core.codecs import scan, wechsler
 from hashlife.core.store.store import Tree
-from hashlife.core.walks import queries
-from hashlife.engine.periods import Period, find_period
+from hashlife.core.tiles import orbits
+from hashlife.core.walks import algebra, queries
+from hashlife.engine.periods import SHORT_PERIOD, Period, find_period
 from hashlife.engine.steppers import universe
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_digits
@@ -14,6 +18,7 @@ from hashlife.rules import Rule, background_of, grid_of, orientations_of
 MAX_PERIOD = 10_000
 MAX_CELLS = 1_000_000  # in all the phases together
 MAX_SIDE = 100_000
+_NARROW_LEVEL = 16
 
 
 def require(tree: Tree, rule: Rule, generation: int) -> str:
@@ -49,16 +54,29 @@ def encode(tree: Tree, rule: Rule, generation: int, period: Period) -> Code:
     if prefix == "p1":
         prefix = f"s{format_digits(queries.population(tree))}"
     ranked = []
-    for ahead in range(period.generations):
-        if period.generations > MAX_PERIOD or not _fits(tree, period.generations):
+    matrices, is_strobing = orientations_of(rule), background_of(rule, 0) != background_of(rule, 1)
+    for ahead, cells in enumerate(_phases(tree, rule, generation, period.generations)):
+        if cells is None:
             return Code(f"ov_{prefix}", 0)
-        if background_of(rule, generation + ahead) == background_of(rule, 0):
-            cells = list(scan.cells(tree))
-            bodies = (wechsler.encode(cells, matrix) for matrix in orientations_of(rule))
-            ranked.append(min((len(body), body, turn, ahead) for turn, body in enumerate(bodies)))
-        tree = universe(rule).advance(tree, generation + ahead, 1)
+        if not (is_strobing and (generation + ahead) % 2):
+            ranked.append((*wechsler.least(cells, matrices), ahead))
     _, body, _, ahead = min(ranked)
     return Code(f"x{prefix}_{body}", -ahead % period.generations)
+
+
+def _phases(tree: Tree, rule: Rule, generation: int, count: int) -> Iterator[bytes | None]:
+    """The cells of each phase, as pairs of int64. None is for one that is too large."""
+    if count <= SHORT_PERIOD and tree.level <= _NARROW_LEVEL:
+        circuit = universe(rule).phases[generation & 1].circuit
+        if small := orbits.phases(tree, circuit, count):
+            yield from small
+            return
+    for ahead in range(count):
+        if count > MAX_PERIOD or not _fits(tree, count):
+            yield None
+        x, y, _, _ = queries.bounding_box(tree) or (0, 0, 0, 0)
+        yield array("q", chain.from_iterable(scan.cells(algebra.shift(tree, -x, -y)))).tobytes()
+        tree = universe(rule).advance(tree, generation + ahead, 1)
 
 
 def _fits(tree: Tree, phases: int) -> bool:

@@ -12,8 +12,9 @@ from functools import lru_cache
 from hashlife.core.stepping import recursion
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, queries, symmetry
+from hashlife.engine.choice import Report
 from hashlife.engine.memory import EMPTY, STORE
-from hashlife.engine.universe import Changes, Log, Report, Universe
+from hashlife.engine.universe import Changes, Log, Universe
 from hashlife.errors import HashlifeWarning
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
@@ -32,7 +33,13 @@ class Bounded(Universe):
         self.grid = grid
 
     def advance(
-        self, tree: Tree, start: int, count: int, report: Report = None, changes: Log = None
+        self,
+        tree: Tree,
+        start: int,
+        count: int,
+        report: Report = None,
+        changes: Log = None,
+        algorithm: str = "auto",
     ) -> Tree:
         if not count or not tree:
             return tree
@@ -45,7 +52,7 @@ class Bounded(Universe):
             inside, start, count = algebra.crop(later, *self.extent(later, 0)), start + 1, count - 1
             if changes:
                 changes.add(algebra.symmetric_difference(tree, inside))
-        return self.advance_inside(inside, start, count, report, changes)
+        return self.advance_inside(inside, start, count, report, changes, algorithm)
 
     def extent(self, tree: Tree, reach: int) -> Box:
         """The grid. Along an infinite side, as far as the cells can go in `reach` generations."""
@@ -63,18 +70,23 @@ class Bounded(Universe):
         return tree
 
     def advance_inside(
-        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log, algorithm: str
     ) -> Tree:
         raise NotImplementedError
 
 
 class Walled(Bounded):
     def advance_inside(
-        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log, algorithm: str
     ) -> Tree:
         box = self.extent(tree, count)
         wall = algebra.difference(_solid(_grown(box, 1)), _solid(box))
-        return self.advance_in_layers(tree, wall, start, count, report, changes)
+
+        def jump(tree: Tree, count: int, report: Report) -> Tree:
+            return self.advance_in_layers(tree, wall, start, count, report, changes)
+
+        algorithm = "hashlife" if changes else algorithm
+        return self.phases[start & 1].tiles.advance(tree, count, report, algorithm, jump, box)
 
 
 class Joined(Bounded):
@@ -110,7 +122,7 @@ class Joined(Bounded):
         return block
 
     def advance_inside(
-        self, tree: Tree, start: int, count: int, report: Report, changes: Log
+        self, tree: Tree, start: int, count: int, report: Report, changes: Log, algorithm: str
     ) -> Tree:
         # Centred as a tree is, a grid whose sides are powers of two is exactly one square.
         dx, dy = queries.ORIGIN
@@ -123,7 +135,13 @@ class Joined(Bounded):
                 jump *= 2
             length = min(jump, count - done)
             tree = self.leap(
-                tree, start + done, length, report and _offset(report, done), changes, solid
+                tree,
+                start + done,
+                length,
+                report and _offset(report, done),
+                changes,
+                algorithm,
+                solid,
             )
             done += length
 
@@ -144,6 +162,7 @@ class Joined(Bounded):
         length: int,
         report: Report,
         changes: Log,
+        algorithm: str,
         solid: Callable[[Box], Tree],
     ) -> Tree:
         x, y, width, height = self.extent(tree, length + 1)
@@ -155,7 +174,15 @@ class Joined(Bounded):
             later = self.advance_in_layers(near, EMPTY, start, length, report, seen := Changes())
             changes.add(algebra.shift(algebra.intersection(seen.found, solid(box)), -dx, -dy))
         else:
-            later = recursion.advance(near, self.phases[start & 1].plain, length, report, box)
+            phase, room = self.phases[start & 1], _grown(box, length)
+
+            def jump(tree: Tree, count: int, report: Report) -> Tree:
+                """Short of the whole leap, what is near the grid still matters."""
+                return recursion.advance(
+                    tree, phase.plain, count, report, _grown(box, length - count)
+                )
+
+            later = phase.tiles.advance(near, length, report, algorithm, jump, room)
         return algebra.intersection(later, solid(box))
 
 

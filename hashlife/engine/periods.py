@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 from hashlife.core.store.store import Tree
+from hashlife.core.tiles import orbits
 from hashlife.core.walks import algebra, queries
 from hashlife.engine.steppers import universe
 from hashlife.rules import Rule, background_of, grid_of
+
+SHORT_PERIOD = 32  # A small pattern is first tried a generation at a time, as far as this.
+_ROOM_FOR_SHORT = 100_000  # It cannot grow to so many cells in that time.
 
 
 class Period(NamedTuple):
@@ -49,6 +53,11 @@ def find_period(
     """
     if not tree:
         return Search(Period(1, 0, 0), 0)
+    if (max_population is None or max_population >= _ROOM_FOR_SHORT) and not grid_of(rule):
+        circuit = universe(rule).phases[generation & 1].circuit
+        unit = 1 + (background_of(rule, 0) != background_of(rule, 1))
+        if found := orbits.short_period(tree, circuit, min(limit, SHORT_PERIOD), unit):
+            return Search(Period(*found), limit)
     start = baby = giant = _Phase(tree, rule, generation)
     if max_population is None:
         max_population = default_max_population(start.population)

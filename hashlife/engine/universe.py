@@ -4,7 +4,6 @@ The core steps a plane whose background is dead. A B0 rule becomes such a rule b
 differs from its background.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from hashlife.core.kernels import layers
@@ -13,11 +12,11 @@ from hashlife.core.kernels.layers import LayeredCase
 from hashlife.core.kernels.plain import PlainCase
 from hashlife.core.stepping import recursion
 from hashlife.core.store.store import Tree
+from hashlife.core.tiles import stepper
 from hashlife.core.walks import algebra
+from hashlife.engine.choice import Report, Tiles
 from hashlife.engine.memory import EMPTY
 from hashlife.rules.transitions import relative_transitions
-
-Report = Callable[[int], object] | None
 
 
 class Changes:
@@ -38,12 +37,16 @@ Log = Changes | None
 
 
 class Phase:
-    """The base cases for the steps that start on an even generation, or on an odd one."""
+    """What does the steps that start on an even generation, or on an odd one."""
 
     def __init__(self, circuit: Circuit) -> None:
+        self.circuit, self.tiles = circuit, Tiles(circuit)
         self.plain = PlainCase(circuit)
         self.logging = LayeredCase(circuit, logs_all=True)
         self.watching = LayeredCase(circuit, logs_all=False)
+
+    def jump(self, tree: Tree, count: int, report: Report) -> Tree:
+        return recursion.advance(tree, self.plain, count, report)
 
 
 @lru_cache(maxsize=1024)
@@ -60,12 +63,21 @@ class Universe:
         self.phases = _phases(transitions)
 
     def advance(
-        self, tree: Tree, start: int, count: int, report: Report = None, changes: Log = None
+        self,
+        tree: Tree,
+        start: int,
+        count: int,
+        report: Report = None,
+        changes: Log = None,
+        algorithm: str = "auto",
     ) -> Tree:
-        """The tree `count` generations after generation `start`."""
+        """The tree `count` generations after generation `start`. Only Hashlife logs changes."""
         if changes:
             return self.advance_in_layers(tree, EMPTY, start, count, report, changes)
-        return recursion.advance(tree, self.phases[start & 1].plain, count, report)
+        phase = self.phases[start & 1]
+        if algorithm == "auto" and (later := stepper.hop(tree, phase.circuit, count)) is not None:
+            return later
+        return phase.tiles.advance(tree, count, report, algorithm, phase.jump, None)
 
     def advance_in_layers(
         self, tree: Tree, wall: Tree, start: int, count: int, report: Report, changes: Log

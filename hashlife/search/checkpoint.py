@@ -77,7 +77,9 @@ class Checkpoint:
             files.write_bytes(self.path, macrocell.write(stamped).encode())
             self.saved = pattern
 
-    def run(self, every_seconds: float, progress: Callable[[Progress], object]) -> Pattern:
+    def run(
+        self, every_seconds: float, progress: Callable[[Progress], object], algorithm: str
+    ) -> Pattern:
         """Advance to the target. Save first, at intervals, last, and when stopped."""
         pattern = self.start if self.saved is None else self.saved
         pacer = _Pacer(min(every_seconds / 2, _LONGEST_SLICE_SECONDS))
@@ -89,6 +91,7 @@ class Checkpoint:
                 pattern = pattern.advance(
                     min(pacer.generations, self.target - pattern.generation),
                     progress=lambda report: progress(replace(report, target=self.target)),
+                    algorithm=algorithm,
                 )
                 pacer.learn(time.monotonic() - began)
                 if time.monotonic() >= due:

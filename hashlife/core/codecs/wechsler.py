@@ -6,31 +6,46 @@ from cython.cimports.libc.stdlib import qsort
 
 STRIP = cython.declare(cython.const[int64_t], 5)
 LONGEST_GAP = cython.declare(cython.const[int64_t], 39)
+FEW_CELLS = cython.declare(cython.const[cython.Py_ssize_t], 100)
 DIGITS = cython.declare(bytes, b"0123456789abcdefghijklmnopqrstuvwxyz")
 
 
-def encode(cells: list, matrix: tuple) -> str:
-    """The body of some cells, turned by a matrix. They must span less than 2^28."""
+def least(cells: bytes, matrices: list) -> tuple[int, str, int]:
+    """The length of the best body over these matrices, the body, and which matrix gave it.
+
+    The cells are pairs of int64, and span less than 2^28.
+    """
+    space = bytearray(len(cells))
+    best = None
+    for turn, matrix in enumerate(matrices):
+        text: bytearray = encode(cells, matrix, space)
+        if best is None or len(text) <= best[0]:
+            found = len(text), text.decode(), turn
+            best = found if best is None else min(best, found)
+    return best
+
+
+@cython.cfunc
+def encode(packed: bytes, matrix: tuple, space: bytearray) -> bytearray:
     a: int64_t
     b: int64_t
     c: int64_t
     d: int64_t
     a, b, c, d = matrix
-    count = len(cells)
-    space = bytearray(2 * count * cython.sizeof(int64_t))
+    count: cython.Py_ssize_t = len(packed) // 16
+    cells = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, packed))
     xs = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, space))
     ys = xs + count
-    first_x, first_y = cells[0]
     left: int64_t = 0
     top: int64_t = 0
     for i in range(count):
-        x: int64_t = cells[i][0] - first_x
-        y: int64_t = cells[i][1] - first_y
+        x: int64_t = cells[2 * i] - cells[0]
+        y: int64_t = cells[2 * i + 1] - cells[1]
         xs[i], ys[i] = a * x + b * y, c * x + d * y
         left, top = min(left, xs[i]), min(top, ys[i])
     for i in range(count):  # Each becomes its strip, its column, and its bit in the low five.
         xs[i] = (ys[i] - top) // STRIP << 35 | xs[i] - left << 5 | 1 << (ys[i] - top) % STRIP
-    qsort(xs, count, cython.sizeof(int64_t), compare)
+    sort(xs, count)
 
     text = bytearray()
     strip: int64_t = 0
@@ -47,7 +62,21 @@ def encode(cells: list, matrix: tuple) -> str:
         write_gap(text, x - end)
         text.append(DIGITS[bits])
         end, bits = x + 1, 0
-    return text.decode()
+    return text
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def sort(keys: cython.pointer[int64_t], count: cython.Py_ssize_t) -> cython.void:
+    """Most objects are so small that insertion is several times as fast."""
+    if count > FEW_CELLS:
+        qsort(keys, count, cython.sizeof(int64_t), compare)
+        return
+    for i in range(1, count):
+        key, at = keys[i], i
+        while at and keys[at - 1] > key:
+            keys[at], at = keys[at - 1], at - 1
+        keys[at] = key
 
 
 @cython.cfunc

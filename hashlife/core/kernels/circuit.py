@@ -57,6 +57,11 @@ class Circuit:
             else:
                 set_fates(rule, second if turn else first)
 
+    @property
+    def looks_up(self) -> bool:
+        """Whether it is of the slowest kind."""
+        return self.rules[0].kind == HL_LOOKUP
+
 
 @cython.cfunc
 def set_counts(rule: cython.pointer[hl_rule], birth: set, survival: set) -> cython.int:

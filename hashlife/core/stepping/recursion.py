@@ -36,6 +36,8 @@ from cython.cimports.hashlife.core.walks.queries import root_level
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
 
+# Pauses come soon at first, so that whoever watches can judge early, and then 20 times a second.
+FIRST_PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.0002)
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
 JOBS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 512)
 USUAL_LEVELS = cython.declare(cython.const[cython.int], 72)
@@ -107,6 +109,7 @@ class Stepper:
     top_level: cython.int
     jobs_since_look: cython.size_t
     resumed: cython.double
+    pause_after: cython.double
 
     # Working space. Nothing is kept in it across a call that might collect.
     quads: cython.pointer[Quad]
@@ -149,6 +152,7 @@ class Stepper:
         self.base_part = generations % base_case.jump
         self.report = report
         self.top_level = level
+        self.pause_after = FIRST_PAUSE_SECONDS
         self.resume()
 
         store.reserve(4 * (level - tree.level) + 1, 0, 0)
@@ -432,7 +436,7 @@ class Stepper:
         if self.jobs_since_look >= JOBS_BETWEEN_LOOKS:
             self.jobs_since_look = 0
             self.store.tick()
-            if seconds() - self.resumed >= PAUSE_SECONDS:
+            if seconds() - self.resumed >= self.pause_after:
                 with cython.gil:
                     self.pause()
         return 0
@@ -441,6 +445,7 @@ class Stepper:
     def pause(self) -> cython.int:
         """Let go of the store, for signal handlers, the report and other threads to use."""
         self.store.step_seconds += seconds() - self.resumed
+        self.pause_after = min(1.5 * self.pause_after, PAUSE_SECONDS)
         self.store.leave()
         if self.store.waiting:
             time.sleep(0.001)

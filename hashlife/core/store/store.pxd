@@ -34,6 +34,7 @@ cdef class Store:
     cdef unsigned long holder           # a thread, or 0
     cdef int waiting
     cdef object spare_stepper
+    cdef list spare_boards
 
     cdef int enter(self) except -1
     cdef void leave(self) noexcept

@@ -78,6 +78,7 @@ class Store:
         self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
         self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
         self.lock = threading.Lock()
+        self.spare_boards = []
         for kind in range(2):
             if not resize(self.arenas + kind, FIRST_CAPACITY):
                 raise self._refused()
@@ -323,7 +324,7 @@ class Store:
         old_limit = self.limit_bytes, self.find_limit
         self.limit_bytes, self.find_limit = limit_bytes, None
         try:
-            self.spare_stepper = None
+            self.spare_stepper, self.spare_boards = None, []
             self.reserve(0, 0, 0)
             self.peak_bytes = self.held_bytes()
         except BaseException:
@@ -364,6 +365,7 @@ class Store:
     def sweep(self, keep_results: cython.bint) -> cython.int:
         """Drop what no root needs, but keep the latest results, in up to half the spare room."""
         started = seconds()
+        self.spare_boards = []
         collection = begin_collection(self.arenas, cython.address(self.ring))
         live = collection.trace(self.clock, 0)
         if keep_results:

@@ -1,0 +1,11 @@
+"""Stepping cells directly, for patterns too small or too chaotic to repay a memo.
+
+board      the plane as tiles, of which only the bands near a change are stepped
+trees      a board from a tree, and back
+stepper    advancing a tree on a board
+orbits     the period and phases of a small pattern
+shapes     what is known of a periodic cluster, by its cells
+ships      escaping ships, kept off the board as arithmetic
+clusters   proving that a board has settled, and into what
+settling   running a board until it has; a loop over soups
+"""

@@ -1,0 +1,185 @@
+"""Proving that a board has settled. The argument is that of `analysis/ash.py`.
+
+A second board, which is never stepped, holds the *trail* of every cell that lived while the first
+was watched. Its other turn holds the cells as they were when the window opened.
+"""
+
+import cython
+from cython.cimports.hashlife.core.store.layout import highest_bit, lowest_bit
+from cython.cimports.hashlife.core.tiles.board import (
+    HEIGHT,
+    STRIDE,
+    WIDTH,
+    Board,
+    Tile,
+    rows_of,
+    take_board,
+)
+from cython.cimports.hashlife.core.tiles.clusters import MOST_WORDS, Word
+from cython.cimports.hashlife.core.tiles.shapes import TALLEST, Placed, Shapes, place
+from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+
+TRAIL = cython.declare(cython.const[cython.int], 0)
+CELLS = cython.declare(cython.const[cython.int], 1)
+
+
+def periodic_clusters(board: Board, shapes: Shapes, lead: cython.int, window: cython.int) -> list:
+    """Go on by `lead` and then `window` generations, and give the clusters as they were between.
+
+    None means that one does not repeat within the window, or is too large to look up.
+    """
+    trails = take_board(board.store, board.circuit)
+    for time in range(lead + window):
+        record(board, trails, time == lead)
+        board.step(1)
+    clusters = split(trails, shapes, window)
+    trails.put_away()
+    return clusters
+
+
+@cython.cfunc
+def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
+    tile = board.first
+    while tile:
+        board.measure(tile)
+        bands: uint32_t = tile.bands
+        if bands:
+            copy = trails.tile_at(tile.column, tile.row)
+            copy.used |= bands
+            cells, trail = rows_of(tile, board.turn), rows_of(copy, TRAIL)
+            for y in range(STRIDE * lowest_bit(bands), STRIDE * highest_bit(bands) + STRIDE):
+                trail[y] |= cells[y]
+                if keep_cells:
+                    rows_of(copy, CELLS)[y] = cells[y]
+        tile = tile.next
+    return 0
+
+
+@cython.cfunc
+def split(trails: Board, shapes: Shapes, window: cython.int) -> list:
+    clusters: list = []
+    words = cython.declare(Word[1024])
+    rows = cython.declare(uint64_t[256])
+    tile = trails.first
+    while tile:
+        trail = rows_of(tile, TRAIL)
+        for y in range(STRIDE * lowest_bit(tile.used), STRIDE * highest_bit(tile.used) + STRIDE):
+            while trail[y]:
+                words[0] = Word(tile, y, trail[y] & -trail[y])
+                trail[y] ^= words[0].bits
+                count = flood(trails, words)
+                if not count:
+                    return None
+                left: int64_t = 0
+                top: int64_t = 0
+                height = gather(words, count, rows, cython.address(left), cython.address(top))
+                if height < 0:
+                    return None
+                if height:  # If not, it was only the trail of something that has died.
+                    known = shapes.look_up(rows, height, window)
+                    if known is None:
+                        return None
+                    clusters.append(place(known, left, top))
+        tile = tile.next
+    return clusters
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def flood(trails: Board, words: cython.pointer[Word]) -> cython.int:
+    """Take out all of the trail that links to the first word by gaps of one cell. 0 if too much."""
+    count: cython.int = 1
+    done: cython.int = 0
+    while done < count:
+        if count > MOST_WORDS - 16:
+            return 0
+        tile, bits = words[done].tile, words[done].bits
+        near: uint64_t = bits | bits << 1 | bits >> 1 | bits << 2 | bits >> 2
+        y: cython.int
+        for y in range(words[done].y - 2, words[done].y + 3):
+            down: cython.int = (y >= HEIGHT) - (y < 0)
+            level = trails.find(tile.column, tile.row + down) if down else tile
+            count += take(level, y & HEIGHT - 1, near, words + count)
+            if near & 0xF:
+                level = trails.find(tile.column - 1, tile.row + down)
+                count += take(level, y & HEIGHT - 1, near << WIDTH, words + count)
+            if near >> WIDTH + STRIDE:
+                level = trails.find(tile.column + 1, tile.row + down)
+                count += take(level, y & HEIGHT - 1, near >> WIDTH, words + count)
+        done += 1
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def take(
+    tile: cython.pointer[Tile], y: cython.int, near: uint64_t, word: cython.pointer[Word]
+) -> cython.bint:
+    row = rows_of(tile, TRAIL) + y
+    word[0] = Word(tile, y, row[0] & near)
+    row[0] &= ~near
+    return word.bits != 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def gather(
+    words: cython.pointer[Word],
+    count: cython.int,
+    rows: cython.pointer[uint64_t],
+    left: cython.pointer[int64_t],
+    top: cython.pointer[int64_t],
+) -> cython.int:
+    """Write the cells on a trail and their corner. Return their height, or -1 if too large."""
+    left[0] = top[0] = INT64_MAX
+    right: int64_t = 0
+    bottom: int64_t = 0
+    for i in range(count):
+        word = words + i
+        word.bits &= rows_of(word.tile, CELLS)[word.y]
+        if word.bits:
+            x, y = word.tile.column * WIDTH - STRIDE, word.tile.row * HEIGHT + word.y
+            left[0], top[0] = min(left[0], x + lowest_bit(word.bits)), min(top[0], y)
+            right, bottom = max(right, x + highest_bit(word.bits)), max(bottom, y)
+    if not right:
+        return 0
+    if right - left[0] >= 64 or bottom - top[0] >= TALLEST:
+        return -1
+    height: cython.int = bottom - top[0] + 1
+    memset(rows, 0, height * cython.sizeof(uint64_t))
+    for i in range(count):
+        word = words + i
+        if word.bits:
+            first = lowest_bit(word.bits)
+            x = word.tile.column * WIDTH - STRIDE + first - left[0]
+            rows[word.tile.row * HEIGHT + word.y - top[0]] |= word.bits >> first << x
+    return height
+
+
+def stay_apart(clusters: list, lifted: list) -> cython.bint:
+    """Whether none of those clusters will ever meet another, or one of these ships."""
+    a: Placed
+    b: Placed
+    for a in clusters:
+        for b in lifted:
+            if a.ever_meets(b):
+                return False
+        if a.known.dx | a.known.dy:
+            for b in clusters:
+                if not fly_together(a, b) and a.ever_meets(b):
+                    return False
+    return True
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def fly_together(a: Placed, b: Placed) -> cython.bint:
+    """Whether the window has shown two ships in all the ways that they can lie."""
+    mine, its = a.known, b.known
+    return (
+        mine.dx * its.period == its.dx * mine.period
+        and mine.dy * its.period == its.dy * mine.period
+        and max(mine.period, its.period) % min(mine.period, its.period) == 0
+    )

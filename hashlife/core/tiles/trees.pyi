@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Tree
+
+def count_leaves(tree: Tree, most: int) -> int: ...
