@@ -31,12 +31,15 @@ if TYPE_CHECKING:
     from hashlife.analysis.details import Details
     from hashlife.analysis.fate import Fate, Ship, fate
     from hashlife.analysis.growth import Growth, growth
+    from hashlife.analysis.hashsoup import hashsoup
     from hashlife.analysis.history import envelope, first_change, series, stator
     from hashlife.analysis.identify import Identity, identify
     from hashlife.analysis.matching import Match, Matches, find, replace
     from hashlife.analysis.soup import soup
     from hashlife.pictures.animation import animate
     from hashlife.pictures.images import render
+    from hashlife.search.census import Census
+    from hashlife.search.soups import census
 else:
     # These are imported on first use, since that takes longer than most runs do.
     _LAZY = {
@@ -44,12 +47,15 @@ else:
         "analysis.details": "Details",
         "analysis.fate": "Fate Ship fate",
         "analysis.growth": "Growth growth",
+        "analysis.hashsoup": "hashsoup",
         "analysis.history": "envelope first_change series stator",
         "analysis.identify": "Identity identify",
         "analysis.matching": "Match Matches find replace",
         "analysis.soup": "soup",
         "pictures.animation": "animate",
         "pictures.images": "render",
+        "search.census": "Census",
+        "search.soups": "census",
     }
 
     def __getattr__(name: str) -> object:
@@ -68,6 +74,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Box",
+    "Census",
     "Details",
     "Fate",
     "FormatError",
@@ -88,12 +95,14 @@ __all__ = [
     "Stats",
     "__version__",
     "animate",
+    "census",
     "components",
     "envelope",
     "fate",
     "find",
     "first_change",
     "growth",
+    "hashsoup",
     "identify",
     "naive",
     "named",

@@ -7,7 +7,7 @@ those boxes ever meet again.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -18,10 +18,14 @@ from hashlife.analysis import objects
 from hashlife.analysis.components import Cell, group_cells
 from hashlife.analysis.encounters import REACH, Edges, encounters
 from hashlife.analysis.history import envelope
+from hashlife.core.tiles.settling import settle
+from hashlife.core.tiles.shapes import Shapes
 from hashlife.core.walks import algebra
 from hashlife.engine import apgcodes
+from hashlife.engine.memory import EMPTY
 from hashlife.engine.periods import Period
-from hashlife.pattern import Pattern, at_generation, period_of, tree_of, with_cells
+from hashlife.engine.steppers import universe
+from hashlife.pattern import Pattern, at_generation, period_of, tree_of, with_cells, with_tree
 from hashlife.rules import Rule
 
 _LARGEST_REMEMBERED = 200
@@ -49,6 +53,11 @@ class Shape:
 
     def pattern(self) -> Pattern:
         return _pattern(self.cells, self.rule, self.parity)
+
+    @cached_property
+    def velocity(self) -> Velocity:
+        common = gcd(*self.period)
+        return Velocity(*(n // common for n in self.period))
 
     @cached_property
     def edges(self) -> Edges:
@@ -87,13 +96,30 @@ class Cluster(NamedTuple):
     shape: Shape
 
 
-def as_cluster(cells: list[Cell], whole: Pattern, window: int) -> Cluster | None:
-    """Some cells of a pattern, if on their own they repeat within `window` generations."""
+def as_cluster(cells: list[Cell], rule: Rule, generation: int, window: int) -> Cluster | None:
+    """Some cells, if on their own they repeat within `window` generations."""
     x, y = min(cells)
     find = _shape if len(cells) <= _LARGEST_REMEMBERED else _shape.__wrapped__
     at_origin = tuple(sorted([(a - x, b - y) for a, b in cells]))
-    shape = find(at_origin, whole.rule, whole.generation % 2, window)
+    shape = find(at_origin, rule, generation % 2, window)
     return Cluster(x, y, shape) if shape else None
+
+
+@lru_cache(maxsize=8)
+def shapes_of(rule: Rule, parity: int) -> "Shapes[Cluster]":
+    """What the compiled proof knows of a rule's clusters. It learns each one from here."""
+
+    def describe(cells: list[Cell], window: int) -> tuple[Period, Edges, Cluster] | None:
+        cluster = as_cluster(cells, rule, parity, window)
+        return (cluster.shape.period, _box(cluster), cluster) if cluster else None
+
+    return Shapes(describe)
+
+
+def _box(cluster: Cluster) -> Edges:
+    x, y, shape = cluster
+    left, top, right, bottom = shape.edges
+    return x + left, y + top, x + right, y + bottom
 
 
 class _Fleet:
@@ -102,11 +128,7 @@ class _Fleet:
     def __init__(self, now: Pattern, velocity: Velocity, clusters: list[Cluster]) -> None:
         self.now, self.velocity, self.clusters = now, velocity, clusters
         self.period = lcm(*(shape.period.generations for _, _, shape in clusters))
-        self.boxes = [
-            (x + left, y + top, x + right, y + bottom)
-            for x, y, shape in clusters
-            for left, top, right, bottom in [shape.edges]
-        ]
+        self.boxes = [_box(cluster) for cluster in clusters]
         self.phases: dict[int, Pattern] = {}
 
     def phase(self, time: int) -> Pattern:
@@ -124,28 +146,34 @@ class _Fleet:
 
 
 class Ash:
-    """A settled pattern. Times count from it, and earlier ones suppose that nothing interacted."""
+    """Clusters in free flight. Times count from `now`, which gives only the rule and generation."""
 
-    def __init__(self, now: Pattern, fleets: list[_Fleet]) -> None:
-        self.now = now
-        self._fleets = fleets
+    def __init__(self, now: Pattern, clusters: Iterable[Cluster]) -> None:
+        by_velocity: dict[Velocity, list[Cluster]] = defaultdict(list)
+        for cluster in clusters:
+            by_velocity[cluster.shape.velocity].append(cluster)
+        self.now = with_tree(now, EMPTY)
+        self.fleets = [_Fleet(self.now, *fleet) for fleet in by_velocity.items()]
 
     def objects(self) -> Iterator[tuple[int, int, Object]]:
         """Each object, and the offset of its cells."""
-        clusters = (cluster for fleet in self._fleets for cluster in fleet.clusters)
+        clusters = (cluster for fleet in self.fleets for cluster in fleet.clusters)
         return ((x, y, part) for x, y, shape in clusters for part in shape.objects)
 
     def at(self, time: int) -> Pattern:
-        cells = at_generation(self.now - self.now, self.now.generation + time)
-        for fleet in self._fleets:
+        cells = at_generation(self.now, self.now.generation + time)
+        for fleet in self.fleets:
             cells |= fleet.at(time)
         return cells
+
+    def may_explain(self, pattern: Pattern) -> bool:
+        time = pattern.generation - self.now.generation
+        return pattern.population == sum(fleet.phase(time).population for fleet in self.fleets)
 
     def explains(self, pattern: Pattern) -> bool:
         """Whether an earlier generation is just these objects."""
         time = pattern.generation - self.now.generation
-        population = sum(fleet.phase(time).population for fleet in self._fleets)
-        return population == pattern.population and self.at(time) == pattern
+        return self.may_explain(pattern) and self.at(time) == pattern
 
     def last_clash(self, since: int) -> int | None:
         """The last time, from `since` to now, at which the objects would disturb each other."""
@@ -155,7 +183,7 @@ class Ash:
 
     def encounters(self, since: int) -> Iterator[range]:
         """The spans of time in which two clusters of different velocities are close."""
-        for first, second in combinations(self._fleets, 2):
+        for first, second in combinations(self.fleets, 2):
             (p, ax, ay), (q, bx, by) = first.velocity, second.velocity
             closing = Velocity(p * q, ax * q - bx * p, ay * q - by * p)
             yield from encounters(first.boxes, second.boxes, closing, since)
@@ -170,16 +198,24 @@ def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
     now, trails = before.advance(window), envelope(before, 2 * window)
     if trails.population > max_area:
         return None
-    by_velocity: dict[Velocity, list[Cluster]] = defaultdict(list)
-    paths = algebra.thicken(tree_of(trails), REACH)
-    for cells in group_cells(tree_of(now), paths):
-        if not (cluster := as_cluster(cells, now, window)):
+    clusters = []
+    for cells in group_cells(tree_of(now), algebra.thicken(tree_of(trails), REACH)):
+        if not (cluster := as_cluster(cells, now.rule, now.generation, window)):
             return None
-        period = cluster.shape.period
-        by_velocity[Velocity(*(n // gcd(*period) for n in period))].append(cluster)
+        clusters.append(cluster)
 
-    fleets = [_Fleet(now, velocity, clusters) for velocity, clusters in by_velocity.items()]
-    if any(fleet.period > window and any(fleet.velocity[1:]) for fleet in fleets):
+    ash = Ash(now, clusters)
+    if any(fleet.period > window and any(fleet.velocity[1:]) for fleet in ash.fleets):
         return None  # Ships that fly together have not been seen in every pair of phases.
-    ash = Ash(now, fleets)
     return None if any(ash.encounters(window)) else ash
+
+
+def quick_ash(start: Pattern, limit: int) -> Ash | None:
+    """What a small pattern settles into within about `limit`, if the compiled proof can tell."""
+    parity = start.generation % 2
+    circuit, shapes = universe(start.rule).phases[parity].circuit, shapes_of(start.rule, parity)
+    if not (found := settle(tree_of(start), circuit, shapes, limit)):
+        return None
+    age, placed = found
+    clusters = (Cluster(x + a, y + b, shape) for x, y, (a, b, shape) in placed)
+    return Ash(at_generation(start, start.generation + age), clusters)

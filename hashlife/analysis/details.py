@@ -108,4 +108,4 @@ def _rule(transitions: int, used: set[int], unused: bool) -> str:
                 is_used = any(cells | centre in used for cells in alike)
                 if transitions >> (min(alike) | centre) & 1 if is_used else unused:
                     chosen |= alike
-    return "B{}/S{}".format(*(hensel.spell(chosen, True) for chosen in conditions.values()))
+    return "B{}/S{}".format(*(hensel.spell(chosen, MOORE, True) for chosen in conditions.values()))

@@ -37,7 +37,7 @@ def classify(pattern: Pattern, start: int, period: int) -> tuple[str, dict[str, 
             break
         if pattern.advance(age + 2 * lag + horizon).population > MAX_POPULATION:
             break
-        parts = [_parted(pattern.advance(age + n * lag), horizon) for n in range(3)]
+        parts = [parted(pattern.advance(age + n * lag), horizon) for n in range(3)]
         (before, _), (census, engine), (after, next_engine) = parts
         emitted = _gained(census, after)
         is_steady = emitted == _gained(before, census) and min(emitted.values(), default=0) > 0
@@ -49,8 +49,9 @@ def classify(pattern: Pattern, start: int, period: int) -> tuple[str, dict[str, 
     return found
 
 
-def _gained(before: Counter[Shape], after: Counter[Shape]) -> Counter[str]:
+def _gained(first: list[Cluster], second: list[Cluster]) -> Counter[str]:
     """The change in the count of each object. Only shapes that differ need to be split."""
+    before, after = (Counter(each.shape for each in clusters) for clusters in (first, second))
     gains: Counter[str] = Counter()
     for shape in before | after:
         if change := after[shape] - before[shape]:
@@ -70,22 +71,22 @@ def _kind(engine: Pattern, later: Pattern, emits: dict[str, Fraction]) -> str:
     return "rake" if all(are_ships) else "puffer"
 
 
-def _parted(now: Pattern, horizon: int) -> tuple[Counter[Shape], Pattern]:
-    """The free clusters, counted by shape, and the engine."""
+def parted(now: Pattern, horizon: int) -> tuple[list[Cluster], Pattern]:
+    """The free clusters, and the engine."""
     futures = {t: set(now.advance(t).cells()) for t in (1, horizon // 3, horizon // 2 + 1, horizon)}
     untouched = {0: set(stator(now, horizon).cells())}  # A still life must be there all along.
-    census: Counter[Shape] = Counter()
+    free: list[Cluster] = []
     for distance in _DISTANCES:
         engine: list[Cell] = []
         for cells in group_cells(tree_of(now), algebra.thicken(tree_of(now), distance)):
-            cluster = as_cluster(cells, now, _LONGEST_PERIOD)
+            cluster = as_cluster(cells, now.rule, now.generation, _LONGEST_PERIOD)
             times = untouched if cluster and cluster.shape.period == (1, 0, 0) else futures
             if cluster and all(_is_in(future, cluster, t) for t, future in times.items()):
-                census[cluster.shape] += 1
+                free.append(cluster)
             else:
                 engine += cells
         now = with_cells(now, engine)
-    return census, now
+    return free, now
 
 
 def _is_in(future: set[Cell], cluster: Cluster, time: int) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import lcm
 
-from hashlife.analysis.ash import Ash, Object, as_ash
+from hashlife.analysis import enclosed, linear
+from hashlife.analysis.ash import Ash, Object, as_ash, quick_ash
 from hashlife.analysis.checks import (
     DEFAULT_LIMIT,
     as_count,
@@ -19,12 +20,14 @@ from hashlife.errors import InputError, LimitError
 from hashlife.pattern import Pattern, at_generation, period_of, with_cells
 from hashlife.results import Result, in_full
 from hashlife.rules import grid_of
+from hashlife.rules.grid import Grid
 
 MAX_POPULATION = 5_000_000
 
 _FIRST_AGE = 256
 _SHORT_WINDOW = 16  # It holds the period of all the common objects.
 _COMMON_PERIOD = 240  # Those periods divide it.
+_ROOM_TO_BE_QUICK = 100_000  # The compiled proof does not watch the population.
 _PATIENT_AGE = 4096  # Most soups have settled by then, so long windows are seldom needed.
 
 
@@ -55,7 +58,9 @@ class Fate(Result):
 
     `census` counts the objects then by apgcode, commonest first, and `ash` is all but the `ships`.
     If `lifespan` is None, the pattern was not proved to settle within `searched` generations.
-    If it was `outgrown`, `max_population` ended the search, and not `limit`.
+    If it was `outgrown`, `max_population` ended the search, and not `limit`. If it grows linearly,
+    `growing` counts the parts that do by their yl codes, and `untouched` the objects that they
+    neither made nor will reach.
     """
 
     lifespan: int | None = None
@@ -65,23 +70,37 @@ class Fate(Result):
     ash: Pattern | None = field(default=None, repr=False)
     searched: int | None = None
     outgrown: bool = False
+    growing: dict[str, int] | None = field(default=None, hash=False)
+    untouched: dict[str, int] | None = field(default=None, hash=False)
 
     @property
     def names(self) -> dict[str, str]:
-        """The common name of each object in the census that has one."""
-        return {code: NAMES[code] for code in self.census or () if code in NAMES}
+        """The common name of each object that has one."""
+        codes = [*(self.census or ()), *(self.growing or ()), *(self.untouched or ())]
+        return {code: NAMES[code] for code in codes if code in NAMES}
 
     def __str__(self) -> str:
+        if self.growing:
+            beside = f"; beside {_listed(self.untouched)}" if self.untouched else ""
+            return f"grows linearly: {_listed(self.growing)}{beside}"
         if self.searched is not None:
             return f"not proved to settle: {not_found('lifespan', self.searched, self.outgrown)}"
         text = f"lifespan {in_full(self.lifespan)}, population {self.population}"
         if self.census:
-            counts = (f"{count} {NAMES.get(code, code)}" for code, count in self.census.items())
-            text += f": {', '.join(counts)}"
+            text += f": {_listed(self.census)}"
         if self.ships:
             ways = Counter(ship.direction for ship in self.ships).most_common()
             text += f"; escaping {', '.join(f'{count} {way}' for way, count in ways)}"
         return text
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {NAMES.get(code, code)}" for code, count in counts.items())
+
+
+def ranked(counts: Counter[str]) -> dict[str, int]:
+    """The commonest first."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 def fate(
@@ -102,18 +121,33 @@ def fate(
 
     history = [pattern]
     last_age = limit + max(limit // 4, _FIRST_AGE)  # It takes a while for the ships to get clear.
+    if not grid and most >= _ROOM_TO_BE_QUICK and (ash := quick_ash(pattern, last_age)):
+        return _within(limit, _from_ash(history, ash))
     for age in _ages(last_age):
         history.append(pattern := pattern.advance(history[0].generation + age - pattern.generation))
         if pattern.population > most:
             searched = min(limit, history[-2].generation - history[0].generation)
-            return Fate(searched=searched, outgrown=searched < limit)
+            return _unsettled(history, searched, outgrown=searched < limit)
         is_last = age == last_age
         found = (
-            _on_a_grid(history, age) if grid else _on_the_plane(history, age, is_last, 10 * most)
+            _on_a_grid(history, grid, age)
+            if grid
+            else _on_the_plane(history, age, is_last, 10 * most)
         )
-        if found and found.lifespan is not None:
-            return found if found.lifespan <= limit else Fate(searched=limit)
-    return Fate(searched=limit)
+        if found:
+            return _within(limit, found)
+    return _unsettled(history, limit, outgrown=False)
+
+
+def _within(limit: int, found: Fate) -> Fate:
+    return found if (found.lifespan or 0) <= limit else Fate(searched=limit)
+
+
+def _unsettled(history: list[Pattern], searched: int, outgrown: bool) -> Fate:
+    if grid_of(history[0].rule) or not (found := linear.explain(history)):
+        return Fate(searched=searched, outgrown=outgrown)
+    growing, untouched = map(ranked, found)
+    return Fate(searched=searched, outgrown=outgrown, growing=growing, untouched=untouched)
 
 
 def _ages(last: int) -> Iterator[int]:
@@ -133,25 +167,32 @@ def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int
     is_growing = 4 * now.population > 5 * before.population
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
         ash = as_ash(now, age // 4, max_area)
-    if not ash:
-        return None
+    return _from_ash(history, ash) if ash else None
 
+
+def _from_ash(history: list[Pattern], ash: Ash) -> Fate:
+    """Populations are compared first, which is quicker, and nearly always finds the right one."""
     now = ash.now
-    first = _first([*history, now], ash.explains)
+    first = _first([*history, now], ash.may_explain)
+    if first is not now and not ash.explains(first):
+        first = _first([first, now], ash.explains)
     if (clash := ash.last_clash(first.generation - now.generation)) is not None:
         after_clash = first.advance(now.generation + clash + 1 - first.generation)
         first = _first([after_clash, now], ash.explains)
+    first = ash.at(0) if first is now else first
     return _describe(ash, first, first.generation - history[0].generation)
 
 
-def _on_a_grid(history: list[Pattern], age: int) -> Fate | None:
-    """The whole grid repeats. Its objects may lean on its edges, so they have no census."""
+def _on_a_grid(history: list[Pattern], grid: Grid, age: int) -> Fate | None:
+    """The whole grid repeats. Nothing escapes, so its ships are part of its ash."""
     now = history[-1]
     if not (period := period_of(now, age).period):
         return None
     even = lcm(period.generations, 2)  # Equal cells on opposite backgrounds are not one state.
     first = _first(history, lambda pattern: pattern.advance(even) == pattern)
-    return Fate(first.generation - history[0].generation, first.population, ash=first)
+    census = enclosed.census(first, grid, period.generations)
+    lifespan = first.generation - history[0].generation
+    return Fate(lifespan, first.population, None if census is None else ranked(census), ash=first)
 
 
 def _first(history: list[Pattern], is_settled: Callable[[Pattern], bool]) -> Pattern:
@@ -179,7 +220,7 @@ def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
     return Fate(
         lifespan,
         first.population,
-        dict(sorted(census.items(), key=lambda item: (-item[1], item[0]))),
+        ranked(census),
         tuple(sorted(ships, key=lambda ship: ship.position[::-1])),
         staying,
     )

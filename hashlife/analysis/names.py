@@ -53,4 +53,6 @@ NAMES = {
     "xq4_6frc": "lightweight spaceship",
     "xq4_27dee6": "middleweight spaceship",
     "xq4_27deee6": "heavyweight spaceship",
+    "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying switch engine",
+    "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326": "glider-producing switch engine",
 }

@@ -18,6 +18,7 @@ from hashlife.messages import describe
 _COMMANDS = {
     "commands": ["run", "convert", "patterns"],
     "questions": ["identify", "fate", "growth"],
+    "searches": ["census"],
     "timeline": ["series", "envelope", "when"],
     "pictures": ["show", "view", "render", "animate", "plot"],
 }

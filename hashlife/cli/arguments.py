@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from os.path import realpath
 from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 
 import typer
@@ -29,6 +30,18 @@ def check_span(generations: int | None, to: int | None, required: bool = False) 
         raise typer.BadParameter("give -g or --to, not both")
     if required and generations is None and to is None:
         raise typer.BadParameter("say how far to go, with -g N or --to N")
+
+
+def check_workers(jobs: int | None, scheduler: str | None) -> None:
+    if jobs is not None and scheduler is not None:
+        raise typer.BadParameter("give --jobs or --scheduler, not both")
+
+
+def check_checkpoint(path: str | None, every_seconds: float | None, output: str | None) -> None:
+    if every_seconds is not None and path is None:
+        raise typer.BadParameter("--checkpoint-every needs --checkpoint FILE")
+    if path == "-" or (path and output and realpath(path) == realpath(output)):
+        raise typer.BadParameter("--checkpoint needs a file of its own")
 
 
 def count_from(pattern: Pattern, generations: int | None, to: int | None) -> int:
@@ -211,7 +224,7 @@ CheckpointFile = Annotated[
     typer.Option(
         "--checkpoint",
         metavar="FILE",
-        help="Save progress in this Macrocell file, and resume from it.",
+        help="Save progress in this file, and resume from it.",
     ),
 ]
 CheckpointEvery = Annotated[
@@ -220,7 +233,7 @@ CheckpointEvery = Annotated[
         "--checkpoint-every",
         metavar="SECONDS",
         parser=_seconds,
-        help="Time between checkpoints. Default: 300.",
+        help="Time between checkpoints. Default: 300, or 10 in a census.",
     ),
 ]
 Every = Annotated[
@@ -257,6 +270,14 @@ MaxPopulation = Annotated[
         parser=_count,
         help="Give up on a pattern that grows past N cells. Default: 10 times its own + 100,000.",
     ),
+]
+Soups = Annotated[
+    int,
+    typer.Option("--soups", "-n", metavar="N", parser=_count, help="Search N soups, as in 1e6."),
+]
+FirstSoup = Annotated[
+    int | None,
+    typer.Option("--start", metavar="N", parser=_count, help="Begin at soup N, and not at 0."),
 ]
 Jobs = Annotated[
     int | None,

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import typer
 
 import hashlife as hl
+from hashlife.cli.arguments import check_workers
 from hashlife.cli.output import say
 from hashlife.cli.progress import Tally
 from hashlife.cli.sources import items
@@ -78,8 +79,7 @@ def ask(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    if jobs is not None and scheduler is not None:
-        raise typer.BadParameter("give --jobs or --scheduler, not both")
+    check_workers(jobs, scheduler)
     if not sources and sys.stdin.isatty():
         raise typer.BadParameter("give a PATTERN, or a list of them on standard input")
     if rule is not None:

@@ -1,7 +1,6 @@
 """The commands. Their docstrings are their help."""
 
 import json
-from os.path import realpath
 from typing import Annotated
 
 import typer
@@ -38,10 +37,7 @@ def run(
       hashlife run gosper-gun -g 1e9 -o far.mc
     """
     arg.check_span(generations, to)
-    if checkpoint_every is not None and checkpoint is None:
-        raise typer.BadParameter("--checkpoint-every needs --checkpoint FILE")
-    if checkpoint == "-" or (checkpoint and output and realpath(checkpoint) == realpath(output)):
-        raise typer.BadParameter("--checkpoint needs a file of its own")
+    arg.check_checkpoint(checkpoint, checkpoint_every, output)
     check_output(output, format, as_json or stats)
     pattern = load(source, rule, memory)
     target = pattern.generation + arg.count_from(pattern, generations, to)

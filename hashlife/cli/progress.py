@@ -50,6 +50,42 @@ class ProgressBar:
         self._bar.start()
 
 
+class SoupBar:
+    """A context manager that shows how a census goes, and its finds, if anyone is there to see."""
+
+    def __init__(self, done: int, total: int) -> None:
+        self._began, self._done_before, self._total = time.monotonic(), done, total
+        self._bar: rich.progress.Progress | None = None
+        self._finds: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def show(self, done: int, finds: list[str]) -> None:
+        if not sys.stderr.isatty():
+            return
+        self._finds += finds
+        if (seconds := time.monotonic() - self._began) < _DELAY_SECONDS:
+            return
+        self._bar = self._bar or _new_bar()
+        self._bar.update(
+            self._bar.task_ids[0],
+            completed=done / self._total,
+            description=f"{done:,} soups",
+            held=f"{(done - self._done_before) / seconds:,.0f} a second",
+        )
+        self._bar.start()
+        for find in self._finds:
+            self._bar.console.print(
+                f"found {find}", markup=False, highlight=False, emoji=False, soft_wrap=True
+            )
+        self._finds = []
+
+
 class Tally:
     """A context manager that counts the lines of output. `total` may be unknown."""
 

@@ -80,7 +80,7 @@ def _fate(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[
         _pick(ship, "apgcode", "name", "direction", "speed", "position", "phase")
         for ship in found.ships
     ]
-    return facts | _pick(found, "searched", "outgrown"), str(found)
+    return facts | _pick(found, "searched", "outgrown", "growing", "untouched"), str(found)
 
 
 def growth(

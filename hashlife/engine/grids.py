@@ -102,7 +102,8 @@ class Joined(Bounded):
         self.copies, self.lattice = _tiling(grid)
         self.is_strip = not grid.is_finite
         self.jump = 1
-        if all(is_symmetric(transitions, matrix) for matrix, _, _ in self.copies):
+        self.is_seamless = all(is_symmetric(transitions, matrix) for matrix, _, _ in self.copies)
+        if self.is_seamless:
             shortest_side = min(side for side in (grid.width, grid.height) if side)
             self.jump = max(_SHORTEST_JUMP, 1 << shortest_side.bit_length() >> 2)
 

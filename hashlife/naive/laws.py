@@ -47,6 +47,9 @@ def _lives(text: str, cells: dict[str, bool]) -> bool:
 def _letter(ring: str) -> str:
     if 2 * ring.count("1") > len(ring):  # It has the letter of its negative.
         ring = ring.translate(str.maketrans("01", "10"))
+    if len(ring) == 6:  # By the longest gap between live cells, going round the hexagon.
+        gap = max(map(len, (ring + ring).split("1")))
+        return "pmo"[gap - 2 if ring.count("1") == 2 else gap - 1]
     turns = [ring[n:] + ring[:n] for n in (0, 2, 4, 6)]
     images = {*turns, *(turn[0] + turn[:0:-1] for turn in turns)}
     examples: list[tuple[str, str]] = re.findall(r"\d([a-z]) ([01]+)", _LETTERS)

@@ -1,10 +1,13 @@
-"""Alan Hensel's letters, which name a cell's neighbours up to rotation and reflection."""
+"""Alan Hensel's letters, which name a cell's neighbours up to rotation and reflection.
+
+Hexagonal rules have Paul Callahan's in their place: ortho, meta and para.
+"""
 
 import re
 from functools import cache
 
 from hashlife.errors import RuleError
-from hashlife.rules.transitions import MOORE, SYMMETRIES, transformed
+from hashlife.rules.transitions import HEXAGON_SYMMETRIES, HEXAGONAL, MOORE, SYMMETRIES, transformed
 
 # One member of each class. Counts 5 to 7 are the complements of 3 to 1, under the same letters.
 _EXAMPLES = {
@@ -16,16 +19,23 @@ _EXAMPLES = {
           k oo./..o/o..  n ooo/.../o..  q oo./o../..o  r oo./o.o/...  t ooo/.../.o.
           w oo./..o/..o  y oo./.../o.o  z oo./.../.oo""",
 }
+_HEXAGONAL_EXAMPLES = {
+    2: "o oo./.../...  m o../..o/...  p o../.../..o",
+    3: "o oo./..o/...  m oo./.../..o  p o../..o/.o.",
+}
 
 
 @cache
-def classes(count: int) -> dict[str, frozenset[int]]:
-    """The neighbourhoods under each letter of a count. Counts 0 and 8 have no letters."""
+def classes(count: int, neighbours: int = MOORE) -> dict[str, frozenset[int]]:
+    """The neighbourhoods under each letter of a count. A count with one class has no letters."""
+    size, is_hexagonal = neighbours.bit_count(), neighbours == HEXAGONAL
+    examples = _HEXAGONAL_EXAMPLES if is_hexagonal else _EXAMPLES
+    matrices = HEXAGON_SYMMETRIES if is_hexagonal else list(SYMMETRIES.values())
     found = {}
-    for letter, picture in re.findall(r"(\w) (\S+)", _EXAMPLES.get(min(count, 8 - count), "")):
+    for letter, picture in re.findall(r"(\w) (\S+)", examples.get(min(count, size - count), "")):
         cells = int(picture.translate(str.maketrans(".o", "01", "/")), 2)
-        cells ^= MOORE if count > 4 else 0
-        found[letter] = frozenset(transformed(cells, matrix) for matrix in SYMMETRIES.values())
+        cells ^= neighbours if 2 * count > size else 0
+        found[letter] = frozenset(transformed(cells, matrix) for matrix in matrices)
     return found
 
 
@@ -41,11 +51,11 @@ def parse(text: str, neighbours: int) -> set[int]:
             cells for cells in range(512) if cells.bit_count() == count and not cells & ~neighbours
         }
         if letters:
-            if neighbours != MOORE:
-                raise RuleError("hexagonal and von Neumann rules cannot have letters")
-            if unknown := set(letters) - set(classes(count)):
+            if neighbours not in (MOORE, HEXAGONAL):
+                raise RuleError("von Neumann rules cannot have letters")
+            if unknown := set(letters) - set(classes(count, neighbours)):
                 raise RuleError(f"there is no neighbourhood {count}{min(unknown)}")
-            named = {cells for letter in letters for cells in classes(count)[letter]}
+            named = {cells for letter in letters for cells in classes(count, neighbours)[letter]}
             chosen = chosen - named if minus else named
         if letters and not minus and (count in listed or count not in by_count):
             by_count[count] = by_count.get(count, set()) | chosen
@@ -55,12 +65,14 @@ def parse(text: str, neighbours: int) -> set[int]:
     return {cells for chosen in by_count.values() for cells in chosen}
 
 
-def spell(conditions: set[int], with_letters: bool) -> str:
+def spell(conditions: set[int], neighbours: int, with_letters: bool) -> str:
     """The canonical text of conditions."""
     text = ""
     for count in sorted({cells.bit_count() for cells in conditions}):
-        letters = classes(count) if with_letters else {}
+        letters = classes(count, neighbours) if with_letters else {}
         present = "".join(letter for letter in letters if letters[letter] <= conditions)
         absent = "".join(letter for letter in letters if letter not in present)
-        text += f"{count}{min(present, '-' + absent, key=len) if absent else ''}"
+        # Of two spellings of one length, a hexagonal rule takes the one with a minus.
+        spellings = [present, f"-{absent}"][:: -1 if neighbours == HEXAGONAL else 1]
+        text += f"{count}{min(spellings, key=len) if absent else ''}"
     return text

@@ -32,7 +32,8 @@ def _model(birth: str, survival: str, suffix: str) -> Model:
     neighbours = _NEIGHBOURS[suffix]
     born, survives = hensel.parse(birth, neighbours), hensel.parse(survival, neighbours)
     lettered = bool(re.search("[a-z]", birth + survival))
+    birth, survival = (hensel.spell(each, neighbours, lettered) for each in (born, survives))
     return Model(
-        f"B{hensel.spell(born, lettered)}/S{hensel.spell(survives, lettered)}{suffix.upper()}",
+        f"B{birth}/S{survival}{suffix.upper()}",
         tabulate(lambda cells: cells & neighbours in (survives if cells & CENTRE else born)),
     )

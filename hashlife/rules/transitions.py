@@ -33,7 +33,7 @@ _HEXAGON_TURNS = [
     (-1, 1, -1, 0),
     (0, 1, -1, 1),
 ]
-_HEXAGON_SYMMETRIES = [*_HEXAGON_TURNS, *((c, d, a, b) for a, b, c, d in _HEXAGON_TURNS)]
+HEXAGON_SYMMETRIES = [*_HEXAGON_TURNS, *((c, d, a, b) for a, b, c, d in _HEXAGON_TURNS)]
 
 
 def tabulate(next_state: Callable[[int], object]) -> int:
@@ -70,9 +70,9 @@ def orientations(transitions: int) -> list[Matrix]:
     """The turns and reflections under which a rule looks the same."""
     is_hexagonal = transitions == tabulate(lambda cells: transitions >> (cells & ~NE & ~SW) & 1)
     if is_hexagonal and all(
-        is_symmetric(transitions, m, HEXAGONAL | CENTRE) for m in _HEXAGON_SYMMETRIES
+        is_symmetric(transitions, m, HEXAGONAL | CENTRE) for m in HEXAGON_SYMMETRIES
     ):
-        return _HEXAGON_SYMMETRIES
+        return HEXAGON_SYMMETRIES
     return [matrix for matrix in SYMMETRIES.values() if is_symmetric(transitions, matrix)]
 
 

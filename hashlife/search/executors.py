@@ -7,14 +7,16 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import (
     BrokenExecutor,
+    Executor,
     Future,
     ProcessPoolExecutor,
     wait,
 )
 from functools import partial
+from math import ceil
 from typing import Any, TypeVar, cast
 
 from hashlife.engine.memory import set_memory_limit, stats
@@ -25,19 +27,46 @@ from hashlife.memory import SMALLEST_LIMIT
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+MAX_JOBS = 1024
+
+_USEFUL_BYTES = 16 << 20
 _QUEUED_EACH = 64  # One slow job holds up the output, but not the other workers.
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 1.0
 _CHECKS_TO_TELL, _CHECKS_TO_GIVE_UP = 3, 30  # of a stalled cluster, in a row
 
 
+def usable_cores() -> int:
+    """The processes that are worth starting from this one, each with memory to work in."""
+    import proclimits
+
+    if multiprocessing.parent_process():
+        return 1  # It is a worker itself.
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    by_memory = stats().memory_limit_bytes // _USEFUL_BYTES
+    return max(1, min(cores, ceil(proclimits.get_cpu_limit() or cores), by_memory))
+
+
+def on_executor(
+    executor: Executor, work: Callable[[Job], Result], jobs: Iterable[Job], depth: int
+) -> Generator[Result, None, None]:
+    return _in_order(lambda job: executor.submit(work, job), jobs, depth)
+
+
 def in_processes(
-    work: Callable[[Job], Result], jobs: Iterable[Job], count: int
-) -> Iterator[Result]:
+    work: Callable[[Job], Result], jobs: Iterable[Job], count: int, depth: int = _QUEUED_EACH
+) -> Generator[Result, None, None]:
+    """Each process has up to `depth` jobs waiting. A count of 1 means this process."""
+    if count == 1:
+        yield from map(work, jobs)
+        return
     share = stats().memory_limit_bytes // count
     if share < SMALLEST_LIMIT:
         raise InputError(f"{count} processes need a --memory of {count}M or more")
     settings = share, sys.get_int_max_str_digits()
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=settings)
 
     def submit(job: Job) -> Future[Result]:
@@ -49,11 +78,14 @@ def in_processes(
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
     try:
-        yield from _in_order(submit, jobs, count)
+        yield from _in_order(submit, jobs, count * depth)
     except BrokenExecutor:
-        raise HashlifeError("a process was killed: lower --jobs or --memory") from None
+        raise HashlifeError(
+            "a process was killed: lower --jobs or --memory. In a script, start the work only "
+            'under `if __name__ == "__main__":`'
+        ) from None
     finally:
-        for worker in multiprocessing.active_children():
+        for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         pool.shutdown()
 
@@ -74,7 +106,7 @@ def _end_with_parent() -> None:
 
 def on_cluster(
     work: Callable[[Job], Result], jobs: Iterable[Job], address: str, say: Callable[[str], None]
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     require("distributed", "cluster")
     from distributed import Client
 
@@ -105,7 +137,7 @@ def on_cluster(
 
         submit = partial(client.get_executor(pure=False).submit, work)
         try:
-            for result in _in_order(submit, jobs, count or 1, check):
+            for result in _in_order(submit, jobs, (count or 1) * _QUEUED_EACH, check):
                 stalls = 0
                 yield result
         except HashlifeError:
@@ -126,9 +158,9 @@ def _is_stalled(workers: Collection[dict[str, Any]]) -> bool:
 def _in_order(
     submit: Callable[[Job], Future[Result]],
     jobs: Iterable[Job],
-    workers: int,
+    depth: int,
     check: Callable[[], None] = lambda: None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """As `executor.map`, which would read all the jobs first. `check` runs during a long wait."""
     queued: deque[Future[Result]] = deque()
 
@@ -137,9 +169,13 @@ def _in_order(
             check()
         return queued.popleft().result()
 
-    for job in jobs:
-        queued.append(submit(job))
-        while queued and (queued[0].done() or len(queued) >= _QUEUED_EACH * workers):
+    try:
+        for job in jobs:
+            queued.append(submit(job))
+            while queued and (queued[0].done() or len(queued) >= depth):
+                yield take()
+        while queued:
             yield take()
-    while queued:
-        yield take()
+    finally:
+        for future in queued:
+            future.cancel()

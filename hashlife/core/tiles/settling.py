@@ -116,8 +116,8 @@ class Stencil:
     """Draws soups of up to 8 cells a bit, in a box from (0, 0) of up to 256 x 40."""
 
     counts: cython.int[256]
-    words: cython.int[256][8]  # in `rows`, which are strips of 32 columns
-    masks: uint64_t[256][8]
+    words: cython.int[2048]  # eight for each bit: in `rows`, which are strips of 32 columns
+    masks: uint64_t[2048]
     rows: uint64_t[320]
     strips: cython.int
     height: cython.int
@@ -130,8 +130,8 @@ class Stencil:
             for x, y in cells:
                 if bit >= 256 or self.counts[bit] == 8 or not (0 <= x < 256 and 0 <= y < 40):
                     raise ValueError("the layout is too large")
-                self.words[bit][self.counts[bit]] = x // 32 * 40 + y
-                self.masks[bit][self.counts[bit]] = cython.cast(uint64_t, 1) << x % 32
+                self.words[8 * bit + self.counts[bit]] = x // 32 * 40 + y
+                self.masks[8 * bit + self.counts[bit]] = cython.cast(uint64_t, 1) << x % 32
                 self.counts[bit] += 1
                 self.strips, self.height = max(self.strips, x // 32 + 1), max(self.height, y + 1)
 
@@ -143,7 +143,7 @@ class Stencil:
         for bit in range(8 * min(len(bits), 32)):
             is_set: uint64_t = -cython.cast(uint64_t, data[bit >> 3] >> 7 - (bit & 7) & 1)
             for i in range(self.counts[bit]):
-                self.rows[self.words[bit][i]] |= self.masks[bit][i] & is_set
+                self.rows[self.words[8 * bit + i]] |= self.masks[8 * bit + i] & is_set
         for strip in range(self.strips):
             board.flip(ORIGIN_X + 32 * strip, ORIGIN_Y, self.rows + 40 * strip, self.height)
         return 0
@@ -204,7 +204,7 @@ def run(board: Board, shapes: Shapes, limit: int64_t, found_at: cython.pointer[i
 def pulse(board: Board) -> uint64_t:
     """Some counts of the last round's changes, which do not depend on where things are."""
     counts: uint64_t[3] = [0, 0, 0]
-    words = cython.declare(uint64_t[3][4])
+    words = cython.declare(uint64_t[12])
     tile = board.first_awake[board.turn]
     while tile:
         bands: uint32_t = tile.changed
@@ -212,11 +212,10 @@ def pulse(board: Board) -> uint64_t:
             top: cython.int = STRIDE * lowest_bit(bands)
             now, then = rows_of(tile, board.turn) + top, rows_of(tile, 1 - board.turn) + top
             for y in range(4):
-                words[0][y] = now[y] ^ then[y]
-                words[1][y] = words[0][y] & now[y + 1]
-                words[2][y] = words[0][y] & now[y - 2]
+                words[y] = now[y] ^ then[y]
+                words[4 + y], words[8 + y] = words[y] & now[y + 1], words[y] & now[y - 2]
             for i in range(3):
-                counts[i] += count_bits(words[i], 4)
+                counts[i] += count_bits(words + 4 * i, 4)
             bands &= bands - 1
         tile = tile.next_awake[board.turn]
     return mix(counts[0] << 32 | counts[1], counts[2])

@@ -17,6 +17,7 @@ cdef class Known:
 @cython.final
 cdef class Shapes:
     cdef dict known
+    cdef Py_ssize_t cell_count
     cdef object describe
 
     cdef Known look_up(self, const uint64_t* rows, int count, int window)

@@ -7,7 +7,7 @@ from cython.cimports.hashlife.core.tiles.board import Edges
 from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint64_t
 
 REACH = cython.declare(cython.const[int64_t], 2)  # Cells further apart share no neighbour.
-MOST_KNOWN = cython.declare(cython.const[cython.Py_ssize_t], 16384)
+MOST_CELLS_KNOWN = cython.declare(cython.const[cython.Py_ssize_t], 200_000)
 
 
 @cython.final
@@ -46,8 +46,9 @@ class Shapes:
             known = Known()
             (known.period, known.dx, known.dy), (left, top, right, bottom), known.cluster = found
             known.edges, known.rows = Edges(left, top, right, bottom), key
-            if len(self.known) >= MOST_KNOWN:
-                self.known.clear()
+            if self.cell_count > MOST_CELLS_KNOWN:
+                self.known, self.cell_count = {}, 0
+            self.cell_count += len(cells)
             self.known[key] = known
         return known if known.period <= window else None
 

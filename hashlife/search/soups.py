@@ -1,0 +1,203 @@
+"""Taking a census: one batch of soups, and many batches on many cores."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from operator import index
+from typing import NamedTuple
+
+from hashlife.analysis.ash import shapes_of
+from hashlife.analysis.fate import fate, ranked
+from hashlife.analysis.hashsoup import bits_of, check_seed, check_symmetry, hashsoup, layout
+from hashlife.core.tiles.settling import settle_soups
+from hashlife.engine.memory import STORE, set_memory_limit, stats
+from hashlife.engine.steppers import universe
+from hashlife.errors import InputError, LimitError
+from hashlife.rules import Rule, grid_of
+from hashlife.search import executors
+from hashlife.search.census import MOST_SAMPLES, Census, Soup, longest_of
+
+MAX_SOUPS = 10**30
+
+_TRIAL_SOUPS, _MOST_UNSETTLED = 20, 10  # A rule is refused if so many of its first soups are.
+_FEW_SOUPS = 2000  # They are done before other processes could start.
+_FIRST_BATCH = 100
+_BATCH_SECONDS = 0.5
+_QUEUED_EACH = 8
+_MOST_LITTER_NODES = 200_000
+
+
+class Batch(NamedTuple):
+    empty: Census  # It names the seed, the rule and the symmetry.
+    numbers: range
+    shortest: int = 0  # Lifespans below this are known to be out of the running.
+    memory: int | None = None
+
+
+class Counted(NamedTuple):
+    census: Census
+    seconds: float
+
+
+Spread = Callable[[Callable[[Batch], Counted], Iterable[Batch]], Generator[Counted, None, None]]
+
+
+def census(
+    seed: str,
+    soups: int,
+    symmetry: str = "C1",
+    rule: Rule | str = "B3/S23",
+    start: int = 0,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Census], object] | None = None,
+) -> Census:
+    """Count what so many of Catagolue's soups leave, from the one with number `start`.
+
+    The counts are the sum of `fate` over `hashsoup(f"{seed}{number}")`. It uses `jobs` processes,
+    by default one for each core, or else an executor. `progress` gets the census so far.
+    """
+    found = nothing_yet(seed, symmetry, rule)
+    numbers = numbered(start, soups)
+    if jobs is not None and not 1 <= index(jobs) <= executors.MAX_JOBS:
+        raise InputError(f"jobs must be from 1 to {executors.MAX_JOBS}")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError("expected a concurrent.futures executor; Dask's is client.get_executor()")
+    spread: Spread | None = None
+    if executor is not None:
+        workers = jobs or executors.usable_cores()
+        spread = partial(executors.on_executor, executor, depth=_QUEUED_EACH * workers)
+    with closing(extend(found, numbers, jobs, spread)) as steps:
+        for found in steps:
+            if progress:
+                progress(found)
+    return found
+
+
+def nothing_yet(seed: str, symmetry: str, rule: Rule | str) -> Census:
+    if grid_of(rule := Rule(rule)):
+        raise InputError("a census is of the unbounded plane; on a grid, ask each soup's fate")
+    return Census(check_seed(seed), rule, check_symmetry(symmetry))
+
+
+def numbered(start: int, soups: int) -> range:
+    if min(start := index(start), soups := index(soups)) < 0:
+        raise InputError("the number of soups, and that of the first, cannot be negative")
+    if start + soups > MAX_SOUPS:
+        raise LimitError("soups are numbered up to 10^30")
+    return range(start, start + soups)
+
+
+def extend(
+    found: Census,
+    numbers: range,
+    jobs: int | None,
+    spread: Spread | None = None,
+    worker_memory: int | None = None,
+) -> Generator[Census, None, None]:
+    """Add these soups in order, and yield the sum after each batch."""
+    empty = Census(found.seed, found.rule, found.symmetry)
+    while numbers and found.soups < _TRIAL_SOUPS:
+        found += count(Batch(empty, numbers[:1], _shortest(found))).census
+        numbers = numbers[1:]
+        if len(found.unsettled) >= _MOST_UNSETTLED:
+            raise InputError(
+                f"{found.rule} looks explosive: {len(found.unsettled)} of its first {found.soups} "
+                "soups did not settle, and a census needs most to. Look at one with fate or run"
+            )
+        yield found
+
+    workers = jobs or (executors.usable_cores() if numbers[_FEW_SOUPS:] or spread else 1)
+    if not spread:
+        spread = partial(executors.in_processes, count=workers, depth=_QUEUED_EACH)
+    size = _FIRST_BATCH
+
+    def batches(left: range) -> Iterator[Batch]:
+        """Towards the end they shrink, so that the workers finish together."""
+        while left:
+            share = (left.stop - left.start) // (2 * workers) if workers > 1 else size
+            taken = min(size, max(share, _FIRST_BATCH))
+            yield Batch(empty, left[:taken], _shortest(found), worker_memory)
+            left = left[taken:]
+
+    with closing(spread(count, batches(numbers))) as results:
+        for more, seconds in results:
+            size = int(more.soups * min(_BATCH_SECONDS / seconds, 8)) + 1
+            yield (found := found + more)
+
+
+def _shortest(found: Census) -> int:
+    return found.longest[-1][1] if len(found.longest) == MOST_SAMPLES else 0
+
+
+def count(batch: Batch) -> Counted:
+    """The compiled loop does nearly every soup, and `fate` those that it gives up."""
+    began, (empty, numbers, shortest, memory) = time.perf_counter(), batch
+    if memory is not None and memory != stats().memory_limit_bytes:
+        set_memory_limit(memory)
+    seed, rule = empty.seed or "", empty.rule
+    clusters, ages, given_up = settle_soups(
+        STORE,
+        universe(rule).phases[0].circuit,
+        shapes_of(rule, 0),
+        layout(empty.symmetry, f"{seed}0"),
+        lambda number: bits_of(f"{seed}{number}"),
+        numbers,
+        MOST_SAMPLES,
+    )
+    objects: Counter[str] = Counter()
+    samples: dict[str, set[int]] = defaultdict(set)
+    for cluster, times, soups in clusters:
+        for part in cluster.shape.objects:
+            objects[part.code.text] += times
+            samples[part.code.text].update(soups)
+
+    unsettled: list[Soup] = []
+    lives: list[tuple[Soup, int]] = []
+    for number in given_up:
+        found = fate(hashsoup(f"{seed}{number}", empty.symmetry, rule))
+        if found.lifespan is not None:
+            lives.append((number, found.lifespan))
+        elif not found.growing:
+            unsettled.append(number)
+        for counts in found.census, found.growing, found.untouched:
+            objects.update(counts or {})
+            for code in counts or ():
+                samples[code].add(number)
+        _sweep_up()
+
+    # The loop knows only an age by which each soup had settled. Few can be among the longest-lived.
+    lives = longest_of(lives)
+    for age, number in sorted((each for each in ages if each[0] >= shortest), reverse=True):
+        if len(lives) == MOST_SAMPLES and age < lives[-1][1]:
+            break
+        lifespan = fate(hashsoup(f"{seed}{number}", empty.symmetry, rule)).lifespan or 0
+        lives = longest_of([*lives, (number, lifespan)])
+    _sweep_up()
+
+    objects_in_order = ranked(objects)
+    result = replace(
+        empty,
+        soups=len(numbers),
+        objects=objects_in_order,
+        samples={code: [*sorted(samples[code])[:MOST_SAMPLES]] for code in objects_in_order},
+        unsettled=unsettled,
+        longest=lives,
+        ranges=((seed, numbers.start, numbers.stop),),
+    )
+    return Counted(result, time.perf_counter() - began)
+
+
+_nodes_kept = 0
+
+
+def _sweep_up() -> None:
+    """One soup's memos are no use to the next, and would otherwise fill memory up to its limit."""
+    global _nodes_kept
+    if STORE.usage()[0] > 2 * _nodes_kept + _MOST_LITTER_NODES:
+        STORE.collect(keep_results=False)
+        _nodes_kept = STORE.usage()[0]
