@@ -63,9 +63,23 @@ class Shape:
     def edges(self) -> Edges:
         """A box that holds it at all times, if the box moves steadily along with it."""
         generations, dx, dy = self.period
-        x, y, width, height = envelope(self.pattern(), generations).bounding_box or (0, 0, 0, 0)
+        covered = (
+            self.pattern() if self.period == (1, 0, 0) else envelope(self.pattern(), generations)
+        )
+        x, y, width, height = covered.bounding_box or (0, 0, 0, 0)
         right, bottom = x + width - 1 - min(dx, 0), y + height - 1 - min(dy, 0)
         return x - max(dx, 0), y - max(dy, 0), right, bottom
+
+    def is_island_on(self, trail: set[Cell]) -> bool:
+        """Whether it stays where it is, on just these cells, and is all of one piece."""
+        generations, dx, dy = self.period
+        if dx or dy:
+            return False
+        if generations == 1:
+            return set(self.cells) == trail
+        whole = self.pattern()
+        covered = set(envelope(whole, generations).cells())
+        return covered == trail and objects.is_one_island(whole, self.period)
 
     @cached_property
     def objects(self) -> list[Object]:
@@ -109,9 +123,15 @@ def as_cluster(cells: list[Cell], rule: Rule, generation: int, window: int) -> C
 def shapes_of(rule: Rule, parity: int) -> "Shapes[Cluster]":
     """What the compiled proof knows of a rule's clusters. It learns each one from here."""
 
-    def describe(cells: list[Cell], window: int) -> tuple[Period, Edges, Cluster] | None:
-        cluster = as_cluster(cells, rule, parity, window)
-        return (cluster.shape.period, _box(cluster), cluster) if cluster else None
+    def describe(
+        cells: list[Cell], window: int, trail: list[Cell] | None
+    ) -> tuple[Period, Edges, Cluster] | None:
+        if not (cluster := as_cluster(cells, rule, parity, window)):
+            return None
+        x, y, shape = cluster
+        if trail and not shape.is_island_on({(a - x, b - y) for a, b in trail}):
+            return None
+        return shape.period, _box(cluster), cluster
 
     return Shapes(describe)
 

@@ -5,7 +5,7 @@ island, so islands can affect each other in one way only: by crowding a dead cel
 alone would bring to life. An object is a set of islands that needs no such help from outside.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
 from hashlife.analysis.components import Cell
@@ -40,6 +40,13 @@ def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     for cell, leader in zip(cells, leaders, strict=True):
         objects[labels[numbers[leader]]].append(cell)
     return list(objects.values())
+
+
+def is_one_island(pattern: Pattern, period: Period) -> bool:
+    cells = list(pattern.cells())
+    islands = [Group(n) for n in range(len(cells))]
+    deque(_trace_islands(pattern, period, cells, islands), 0)
+    return len(islands[0].leader().members) == len(cells)
 
 
 def _trace_islands(

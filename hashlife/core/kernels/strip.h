@@ -1,7 +1,8 @@
 /* The tile stepper's kernel; see `hl_strip`.
  *
- * One pass down a run of bands takes it through all four generations. Each generation is a stage
- * that keeps its last vector, and gives rows one higher than it takes.
+ * Each run of bands is copied out with its margins, and then a pass for each generation goes down
+ * the copy. A pass gives rows one higher than it takes. Doing all four generations in one pass was
+ * tried, and takes half as long again, since the processor cannot overlap such long chains.
  */
 
 /* A bit for each byte that is not zero. Only a row's first and last need be in their own places. */
@@ -16,52 +17,69 @@ INLINE uint64_t NAMED(bytes_set)(Rows rows) {
 #endif
 }
 
-/* Feed in the vector at row y, and get the one at row y - 4. */
-INLINE Rows NAMED(feed)(const hl_rule *const rules[2], int kind, const uint64_t *const strips[3],
-                        const uint64_t *open, int generations, Rows kept[HL_STRIDE], int y) {
-    Rows rows = NAMED(load)(strips[1], y);
-    rows |= NAMED(load)(strips[0], y) >> HL_STRIP_WIDTH | NAMED(load)(strips[2], y) << HL_STRIP_WIDTH;
-#pragma GCC unroll 4
-    for (int stage = 0; stage < HL_STRIDE; stage++) {
-        Rows above = NAMED(join)(kept[stage], rows, LANES - 2), below = rows;
-        rows = NAMED(join)(kept[stage], below, LANES - 1);
-        kept[stage] = below;
-        if (stage < generations) rows = NAMED(next)(rules[stage & 1], kind, above, rows, below);
-        if (open) rows &= NAMED(load)(open, y - 1 - stage);
+INLINE Rows NAMED(with_margins)(const uint64_t *const strips[3], int y) {
+    Rows west = NAMED(load)(strips[0], y) >> HL_STRIP_WIDTH, east = NAMED(load)(strips[2], y) << HL_STRIP_WIDTH;
+    return west | NAMED(load)(strips[1], y) | east;
+}
+
+/* Take the vector at row y, after the one that is `kept`, and give the next state from row y - 1. */
+INLINE Rows NAMED(feed)(const hl_rule *rule, int kind, const uint64_t *open, int y, Rows *kept, Rows below) {
+    Rows above = NAMED(join)(*kept, below, LANES - 2), cells = NAMED(join)(*kept, below, LANES - 1);
+    *kept = below;
+    cells = NAMED(next)(rule, kind, above, cells, below);
+    return open ? cells & NAMED(load)(open, y - 1) : cells;
+}
+
+INLINE void NAMED(put)(Rows new, const uint64_t *strip, int is_whole, int y, uint64_t *out, hl_changes *changes) {
+    Rows old = NAMED(load)(strip, y);
+    new &= ~0ull >> 2 * HL_STRIDE << HL_STRIDE;
+    uint64_t bytes = NAMED(bytes_set)(is_whole ? new ^ old : new | old);
+    memcpy(out + y, &new, sizeof new);
+    for (int i = 0; i < LANES; i += HL_STRIDE, bytes >>= 32) {
+        unsigned band = (unsigned)(y + i) / HL_STRIDE;
+        changes->any |= (uint32_t)((uint32_t)bytes != 0) << band;
+        changes->west |= (uint32_t)((bytes & 0x01010101) != 0) << band;
+        changes->east |= (uint32_t)((bytes & 0x80808080) != 0) << band;
     }
-    return rows & ~0ull >> 2 * HL_STRIDE << HL_STRIDE;
 }
 
 INLINE hl_changes NAMED(run_bands)(const hl_rule *rule, int kind, const uint64_t *const given[3],
                                    const uint64_t *open, uint64_t bands, int generations,
                                    uint64_t *restrict out) {
-    const hl_rule *const rules[2] = {rule, rule->next};
+    enum { LEAD = 2 * HL_STRIDE / LANES }; /* the vectors that the margins add */
     const uint64_t *const strips[3] = {given[0], given[1], given[2]};
+    Rows copy[HL_STRIP_HEIGHT / LANES + LEAD];
     hl_changes changes = {0, 0, 0};
     if (LANES == 8) bands = ((bands | bands >> 1) & 0x55555555) * 3;
     bands |= bands << 1 & bands >> 1; /* A gap of one costs less than a new start. */
     while (bands) {
         uint64_t past = bands + (bands & -bands);
-        int y = HL_STRIDE * __builtin_ctzll(bands), end = HL_STRIDE * __builtin_ctzll(past);
+        int top = HL_STRIDE * __builtin_ctzll(bands), y = top - HL_STRIDE;
+        int count = (HL_STRIDE * __builtin_ctzll(past) - top) / LANES + LEAD;
         bands &= past;
-        Rows kept[HL_STRIDE] = {{0}};
-        /* The first 8 rows only fill the stages. Unrolled, half of that work is seen to be unused. */
-#pragma GCC unroll 4
-        for (int i = -HL_STRIDE; i < HL_STRIDE; i += LANES) {
-            NAMED(feed)(rules, kind, strips, open, generations, kept, y + i);
-        }
+
+        /* A pass skips the vectors at the top in which no row is known. */
+        Rows kept = NAMED(with_margins)(strips, y);
+        copy[0] = kept;
 #pragma GCC unroll 1
-        for (; y < end; y += LANES) {
-            Rows new = NAMED(feed)(rules, kind, strips, open, generations, kept, y + HL_STRIDE);
-            Rows old = NAMED(load)(strips[1], y);
-            uint64_t bytes = NAMED(bytes_set)(generations < HL_STRIDE ? new | old : new ^ old);
-            memcpy(out + y, &new, sizeof new);
-            for (int i = 0; i < LANES; i += HL_STRIDE, bytes >>= 32) {
-                unsigned band = (unsigned)(y + i) / HL_STRIDE;
-                changes.any |= (uint32_t)((uint32_t)bytes != 0) << band;
-                changes.west |= (uint32_t)((bytes & 0x01010101) != 0) << band;
-                changes.east |= (uint32_t)((bytes & 0x80808080) != 0) << band;
+        for (int i = 2 / LANES; i < count; i++) {
+            copy[i] = NAMED(feed)(rule, kind, open, y + i * LANES, &kept, NAMED(with_margins)(strips, y + i * LANES));
+        }
+#pragma GCC unroll 2
+        for (int done = 1; done < HL_STRIDE - 1 && done < generations; done++) {
+            int first = (2 * done + 2) / LANES;
+            kept = copy[first ? first - 1 : 0];
+#pragma GCC unroll 1
+            for (int i = first; i < count; i++) {
+                copy[i] = NAMED(feed)(done & 1 ? rule->next : rule, kind, open, y - done + i * LANES, &kept, copy[i]);
             }
+        }
+        kept = copy[LEAD - 1];
+#pragma GCC unroll 1
+        for (int i = LEAD; i < count; i++, top += LANES) {
+            Rows new = generations == HL_STRIDE ? NAMED(feed)(rule->next, kind, open, top + 1, &kept, copy[i])
+                                                : NAMED(load)(copy, top - y + generations);
+            NAMED(put)(new, strips[1], generations == HL_STRIDE, top, out, &changes);
         }
     }
     return changes;

@@ -11,14 +11,14 @@ from cython.cimports.hashlife.core.tiles.board import (
     STRIDE,
     WIDTH,
     Board,
+    Edges,
     Tile,
     rows_of,
     take_board,
 )
 from cython.cimports.hashlife.core.tiles.clusters import MOST_WORDS, Word
-from cython.cimports.hashlife.core.tiles.shapes import TALLEST, Placed, Shapes, place
-from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint32_t, uint64_t
-from cython.cimports.libc.string import memset
+from cython.cimports.hashlife.core.tiles.shapes import TALLEST, Patch, Placed, Row, Shapes
+from cython.cimports.libc.stdint import INT64_MAX, uint32_t, uint64_t
 
 TRAIL = cython.declare(cython.const[cython.int], 0)
 CELLS = cython.declare(cython.const[cython.int], 1)
@@ -27,12 +27,14 @@ CELLS = cython.declare(cython.const[cython.int], 1)
 def periodic_clusters(board: Board, shapes: Shapes, lead: cython.int, window: cython.int) -> list:
     """Go on by `lead` and then `window` generations, and give the clusters as they were between.
 
-    None means that one does not repeat within the window, or is too large to look up.
+    With no lead, the board is known to repeat and is not needed again. None means that one does
+    not repeat within the window, or is too large to look up.
     """
     trails = take_board(board.store, board.circuit)
     for time in range(lead + window):
         record(board, trails, time == lead)
-        board.step(1)
+        if lead or time + 1 < window:
+            board.step(1)
     clusters = split(trails, shapes, window)
     trails.put_away()
     return clusters
@@ -60,7 +62,7 @@ def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
 def split(trails: Board, shapes: Shapes, window: cython.int) -> list:
     clusters: list = []
     words = cython.declare(Word[1024])
-    rows = cython.declare(uint64_t[256])
+    patch = cython.declare(Patch)
     tile = trails.first
     while tile:
         trail = rows_of(tile, TRAIL)
@@ -69,18 +71,10 @@ def split(trails: Board, shapes: Shapes, window: cython.int) -> list:
                 words[0] = Word(tile, y, trail[y] & -trail[y])
                 trail[y] ^= words[0].bits
                 count = flood(trails, words)
-                if not count:
+                if not count or not gather(words, count, cython.address(patch)):
                     return None
-                left: int64_t = 0
-                top: int64_t = 0
-                height = gather(words, count, rows, cython.address(left), cython.address(top))
-                if height < 0:
+                if not shapes.explain(cython.address(patch), window, clusters):
                     return None
-                if height:  # If not, it was only the trail of something that has died.
-                    known = shapes.look_up(rows, height, window)
-                    if known is None:
-                        return None
-                    clusters.append(place(known, left, top))
         tile = tile.next
     return clusters
 
@@ -126,36 +120,43 @@ def take(
 @cython.cfunc
 @cython.exceptval(check=False)
 def gather(
-    words: cython.pointer[Word],
-    count: cython.int,
-    rows: cython.pointer[uint64_t],
-    left: cython.pointer[int64_t],
-    top: cython.pointer[int64_t],
-) -> cython.int:
-    """Write the cells on a trail and their corner. Return their height, or -1 if too large."""
-    left[0] = top[0] = INT64_MAX
-    right: int64_t = 0
-    bottom: int64_t = 0
+    words: cython.pointer[Word], count: cython.int, patch: cython.pointer[Patch]
+) -> cython.bint:
+    """Copy a trail and the cells on it, or only the cells if no more fits. False if not."""
+    box = words_box(words, count)
+    has_trail: cython.bint = box.right - box.left < 64 and box.bottom - box.top < TALLEST
+    if not has_trail:
+        for i in range(count):
+            words[i].bits &= rows_of(words[i].tile, CELLS)[words[i].y]
+        box = words_box(words, count)
+        if box.right - box.left >= 64 or box.bottom - box.top >= TALLEST:
+            return False
+    patch.x, patch.y, patch.height = box.left, box.top, max(box.bottom - box.top + 1, 0)
+    patch.has_trail = has_trail
+    for y in range(patch.height):
+        patch.rows[y] = Row(0, 0)
     for i in range(count):
-        word = words + i
-        word.bits &= rows_of(word.tile, CELLS)[word.y]
-        if word.bits:
-            x, y = word.tile.column * WIDTH - STRIDE, word.tile.row * HEIGHT + word.y
-            left[0], top[0] = min(left[0], x + lowest_bit(word.bits)), min(top[0], y)
-            right, bottom = max(right, x + highest_bit(word.bits)), max(bottom, y)
-    if not right:
-        return 0
-    if right - left[0] >= 64 or bottom - top[0] >= TALLEST:
-        return -1
-    height: cython.int = bottom - top[0] + 1
-    memset(rows, 0, height * cython.sizeof(uint64_t))
+        tile, bits = words[i].tile, words[i].bits
+        if bits:
+            first = lowest_bit(bits)
+            x = tile.column * WIDTH - STRIDE + first - box.left
+            row = patch.rows + (tile.row * HEIGHT + words[i].y - box.top)
+            row.trail |= bits >> first << x
+            row.cells |= (bits & rows_of(tile, CELLS)[words[i].y]) >> first << x
+    return True
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def words_box(words: cython.pointer[Word], count: cython.int) -> Edges:
+    box = Edges(INT64_MAX, INT64_MAX, 0, 0)
     for i in range(count):
-        word = words + i
-        if word.bits:
-            first = lowest_bit(word.bits)
-            x = word.tile.column * WIDTH - STRIDE + first - left[0]
-            rows[word.tile.row * HEIGHT + word.y - top[0]] |= word.bits >> first << x
-    return height
+        tile, bits = words[i].tile, words[i].bits
+        if bits:
+            x, y = tile.column * WIDTH - STRIDE, tile.row * HEIGHT + words[i].y
+            box.left, box.top = min(box.left, x + lowest_bit(bits)), min(box.top, y)
+            box.right, box.bottom = max(box.right, x + highest_bit(bits)), max(box.bottom, y)
+    return box
 
 
 def stay_apart(clusters: list, lifted: list) -> cython.bint:

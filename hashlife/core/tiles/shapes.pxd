@@ -6,21 +6,34 @@ from hashlife.core.tiles.board cimport Edges
 cdef enum:
     TALLEST = 256         # The largest cluster that is looked up is so tall, and 64 wide.
 
+cdef struct Row:
+    uint64_t cells, trail
+
+cdef struct Patch:        # a cluster, cut out of a board at (x, y)
+    int64_t x, y
+    int height
+    bint has_trail
+    Row rows[256]
+
 @cython.final
 @cython.no_gc
 cdef class Known:
     cdef readonly object cluster
-    cdef bytes rows
+    cdef bytes rows       # its key
     cdef int64_t period, dx, dy
     cdef Edges edges      # from the corner of its rows. It holds every phase, if it moves steadily
 
 @cython.final
 cdef class Shapes:
-    cdef dict known
+    cdef dict known       # by the rows of their cells
+    cdef dict islands     # by the rows of their cells and trails. None is for what is not free
     cdef Py_ssize_t cell_count
     cdef object describe
 
     cdef Known look_up(self, const uint64_t* rows, int count, int window)
+    cdef bint explain(self, Patch* patch, int window, list found) except -1
+    cdef bint explain_islands(self, Patch* patch, int window, list found) except -1
+    cdef Known learn(self, dict memory, bytes key, list cells, list trail, int window)
 
 @cython.final
 @cython.no_gc

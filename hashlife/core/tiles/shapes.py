@@ -3,10 +3,13 @@
 from collections.abc import Callable
 
 import cython
+from cython.cimports.hashlife.core.store.layout import lowest_bit
 from cython.cimports.hashlife.core.tiles.board import Edges
+from cython.cimports.hashlife.core.tiles.shapes import Patch, Row
 from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint64_t
 
 REACH = cython.declare(cython.const[int64_t], 2)  # Cells further apart share no neighbour.
+LONGEST_ISLAND_PERIOD = cython.declare(cython.const[cython.int], 16)
 MOST_CELLS_KNOWN = cython.declare(cython.const[cython.Py_ssize_t], 200_000)
 
 
@@ -20,14 +23,15 @@ class Known:
 @cython.final
 @cython.cclass
 class Shapes:
-    """`describe(cells, window)` gives None unless the cells repeat within so many generations.
+    """`describe(cells, window, trail)` gives None unless the cells repeat within the window.
 
     If they do, it gives their period and displacement, the edges of a box that moves with them,
-    and a value that stands for the cluster.
+    and a value that stands for the cluster. Given a trail, they must also be a *free island*: all
+    of one piece, and on their own leaving just that trail.
     """
 
-    def __cinit__(self, describe: Callable[[list[tuple[int, int]], int], object]) -> None:
-        self.known, self.describe = {}, describe
+    def __cinit__(self, describe: Callable[..., object]) -> None:
+        self.known, self.islands, self.describe = {}, {}, describe
 
     def look_up(
         self, rows: cython.pointer[cython.const[uint64_t]], count: cython.int, window: cython.int
@@ -35,22 +39,117 @@ class Shapes:
         key: bytes = cython.cast(cython.p_char, rows)[: count * cython.sizeof(uint64_t)]
         known: Known = self.known.get(key)
         if known is None:
-            cells: list = []
-            for y in range(count):
-                for x in range(64):
-                    if rows[y] >> x & 1:
-                        cells.append((x, y))
-            found = self.describe(cells, window)
-            if found is None:
-                return None
+            known = self.learn(self.known, key, cells_in(rows, count, 1), None, window)
+        return known if known is not None and known.period <= window else None
+
+    def explain(self, patch: cython.pointer[Patch], window: cython.int, found: list) -> cython.bint:
+        """Add a patch's cluster to those found, or its parts, unless it does not repeat."""
+        if patch.has_trail and self.explain_islands(patch, window, found):
+            return True
+        columns: uint64_t = 0
+        top: cython.int = 0
+        bottom: cython.int = 0
+        for y in range(patch.height):
+            if patch.rows[y].cells:
+                top, bottom = top if columns else y, y + 1
+                columns |= patch.rows[y].cells
+        if not columns:  # It is only the trail of something that has died.
+            return True
+        rows = cython.declare(uint64_t[256])
+        for y in range(top, bottom):
+            rows[y - top] = patch.rows[y].cells >> lowest_bit(columns)
+        known = self.look_up(rows, bottom - top, window)
+        if known is not None:
+            found.append(place(known, patch.x + lowest_bit(columns), patch.y + top))
+        return known is not None
+
+    def explain_islands(
+        self, patch: cython.pointer[Patch], window: cython.int, found: list
+    ) -> cython.bint:
+        """Close objects make endless clusters, but nearly all of those are a few free islands."""
+        left = cython.declare(uint64_t[258])  # These have a blank row at each end.
+        island = cython.declare(uint64_t[258])
+        rows = cython.declare(Row[256])
+        left[0] = left[patch.height + 1] = island[0] = island[patch.height + 1] = 0
+        for y in range(patch.height):
+            left[y + 1], island[y + 1] = patch.rows[y].trail, 0
+        before = len(found)
+        for top in range(1, patch.height + 1):
+            while left[top]:
+                height = take_island(left + top, island + top)
+                columns: uint64_t = 0
+                for y in range(height):
+                    columns |= island[top + y]
+                x = lowest_bit(columns)
+                for y in range(height):
+                    trail, island[top + y] = island[top + y], 0
+                    rows[y] = Row((trail & patch.rows[top + y - 1].cells) >> x, trail >> x)
+                key: bytes = cython.cast(cython.p_char, rows)[: height * cython.sizeof(Row)]
+                entry = self.islands.get(key, key)
+                if entry is key:
+                    cells = cells_in(cython.address(rows[0].cells), height, 2)
+                    trail_cells = cells_in(cython.address(rows[0].trail), height, 2)
+                    entry = self.learn(self.islands, key, cells, trail_cells, LONGEST_ISLAND_PERIOD)
+                known: Known = entry
+                if known is None or known.period > window:
+                    del found[before:]
+                    return False
+                found.append(place(known, patch.x + x, patch.y + top - 1))
+        return True
+
+    def learn(
+        self, memory: dict, key: bytes, cells: list, trail: list | None, window: cython.int
+    ) -> Known:
+        facts = self.describe(cells, window, trail) if cells else None
+        known: Known = None
+        if facts is not None:
             known = Known()
-            (known.period, known.dx, known.dy), (left, top, right, bottom), known.cluster = found
+            (known.period, known.dx, known.dy), (left, top, right, bottom), known.cluster = facts
             known.edges, known.rows = Edges(left, top, right, bottom), key
-            if self.cell_count > MOST_CELLS_KNOWN:
-                self.known, self.cell_count = {}, 0
-            self.cell_count += len(cells)
-            self.known[key] = known
-        return known if known.period <= window else None
+        if self.cell_count > MOST_CELLS_KNOWN:
+            self.known.clear()
+            self.islands.clear()
+            self.cell_count = 0
+        if known is not None or trail is not None:  # A longer window might yet find a period.
+            memory[key] = known
+            self.cell_count += len(trail or cells)
+        return known
+
+
+@cython.cfunc
+def cells_in(
+    rows: cython.pointer[cython.const[uint64_t]], count: cython.int, step: cython.int
+) -> list:
+    cells: list = []
+    for y in range(count):
+        row: uint64_t = rows[y * step]
+        while row:
+            cells.append((lowest_bit(row), y))
+            row &= row - 1
+    return cells
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def take_island(rows: cython.pointer[uint64_t], island: cython.pointer[uint64_t]) -> cython.int:
+    """Move the first cell of the first row to `island`, with all it touches. Give the height."""
+    island[0] = rows[0] & -rows[0]
+    rows[0] ^= island[0]
+    height: cython.int = 1
+    taken: uint64_t = 1
+    while taken:
+        taken = 0
+        y: cython.int = 0
+        while y <= height:
+            if rows[y]:
+                near = island[y - 1] | island[y] | island[y + 1]
+                near = (near | near << 1 | near >> 1) & rows[y]
+                island[y] |= near
+                rows[y] ^= near
+                taken |= near
+                height += y == height and near != 0
+            y += 1
+    return height
 
 
 def place(known: Known, x: int64_t, y: int64_t) -> "Placed":
