@@ -47,7 +47,12 @@ def _digits(least):
 totalistic_rules = st.just("B3/S23") | st.builds("B{}/S{}".format, _digits(1), _digits(0))
 
 _LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
-FAMILIES = ["totalistic", "hensel", "hexagonal", "von neumann", "map", "wolfram", "b0", "b0 map"]
+_HEXAGONAL_LETTERS = ["", "", "omp", "omp", "omp", "", ""]
+GOLLYS_FAMILIES = [
+    *("totalistic", "hensel", "hexagonal", "von neumann", "map", "wolfram", "b0", "b0 map")
+]
+FAMILIES = [*GOLLYS_FAMILIES, "hexagonal letters"]
+ALGORITHMS = ["auto", "hashlife", "tiles"]
 GRIDS = [
     *(":P{w},{h}", ":P{w},0", ":P0,{h}", ":T{w},{h}", ":T{w},0", ":T0,{h}"),
     *(":T{w}{s:+},{h}", ":T{w},{h}{s:+}", ":K{w}*,{h}", ":K{w},{h}*", ":K{w}*+1,{h}"),
@@ -56,11 +61,11 @@ GRIDS = [
 
 
 def random_rule(chance, family):
-    def counts(first, last, lettered=False):
+    def counts(first, last):
         text = ""
         for count in range(first, last + 1):
             if chance.random() < 0.5:
-                letters = [c for c in _LETTERS[count] if lettered and chance.random() < 0.5]
+                letters = [c for c in alphabet[count] if chance.random() < 0.5]
                 text += f"{count}{chance.choice(['', '-']) if letters else ''}{''.join(letters)}"
         return text
 
@@ -71,9 +76,10 @@ def random_rule(chance, family):
     if family == "wolfram":
         return f"W{2 * chance.randrange(128)}"
     kind = chance.choice(FAMILIES[:4]) if family == "b0" else family
-    suffix, most = {"hexagonal": ("H", 6), "von neumann": ("V", 4)}.get(kind, ("", 8))
-    birth = "0" * (family == "b0") + counts(chance.choice([1, 2, 2]), most, kind == "hensel")
-    return f"B{birth}/S{counts(0, most, kind == 'hensel')}{suffix}"
+    suffix, most = {"hex": ("H", 6), "von": ("V", 4)}.get(kind[:3], ("", 8))
+    alphabet = {"hensel": _LETTERS, "hexagonal letters": _HEXAGONAL_LETTERS}.get(kind, [""] * 9)
+    birth = "0" * (family == "b0") + counts(chance.choice([1, 2, 2]), most)
+    return f"B{birth}/S{counts(0, most)}{suffix}"
 
 
 def random_world(chance, family, grid, sides):

@@ -5,7 +5,7 @@ import re
 
 import golly
 import pytest
-from helpers import FAMILIES, GRIDS, random_rule, random_world, soup
+from helpers import GOLLYS_FAMILIES, GRIDS, random_rule, random_world, soup
 
 import hashlife as hl
 
@@ -46,7 +46,7 @@ def at_origin(pattern):
 
 
 @pytest.mark.parametrize("grid", ["", *GRIDS])
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", GOLLYS_FAMILIES)
 def test_every_family_on_every_grid(tmp_path, family, grid):
     chance = random.Random(family + grid)
     rule, cells = random_world(chance, family, grid, range(5, 90))
@@ -75,7 +75,7 @@ def as_golly_spells_it(rule, folder):
 
 def test_canonical_spellings(tmp_path):
     chance = random.Random(1)
-    rules = [random_rule(chance, family) for family in FAMILIES * 4 + ["hensel"] * 40]
+    rules = [random_rule(chance, family) for family in GOLLYS_FAMILIES * 4 + ["hensel"] * 40]
     rules += ["b3s23" + grid.format(w=10, h=7, s=s).lower() for grid in GRIDS for s in (-13, 70)]
     rules += ["3/23", "S23", "/", "B2-3", "23/3:T10", "23/3:K9", "23/3:C8", "23/3:T0,0", "w30"]
     rules += ["23b3", "3s23", "2ab3", "23/3:T,20", "23/3:K10*+10,8", "23/3:K10*+12,8", "B2a2k3/S"]

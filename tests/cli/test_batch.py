@@ -33,6 +33,7 @@ def test_the_json_keys():
             "searched": None,
             "outgrown": False,
         },
+        **{"growing": None, "untouched": None},
         **{"census": {"xq4_153": 1}, "names": {"xq4_153": "glider"}},
         "ships": [ship | {"position": [0, 0], "phase": 2}],
     }

@@ -1,4 +1,4 @@
-"""Every kernel that this processor can run, under every base case, against the naive stepper."""
+"""Every kernel that this processor can run, in base cases and tiles, against the naive stepper."""
 
 import base64
 import random
@@ -12,6 +12,7 @@ from hashlife.core.kernels import layers
 from hashlife.core.kernels.circuit import Circuit, available_kernels
 from hashlife.core.kernels.plain import PlainCase
 from hashlife.core.stepping import recursion
+from hashlife.core.tiles import stepper
 from hashlife.pattern import tree_of
 from hashlife.rules import transitions_of
 from hashlife.rules.transitions import relative_transitions
@@ -39,13 +40,18 @@ def advanced(cells, base_case, count):
     return set(scan.cells(recursion.advance(tree(cells), base_case, count)))
 
 
+def on_tiles(cells, circuit, count, room=None):
+    return set(scan.cells(stepper.advance(tree(cells), circuit, count, None, room)[0]))
+
+
 @every_rule
 def test_every_count(kernel, rule):
     base_case = PlainCase(circuit(rule, kernel))
-    start = cells = soup_cells(1, 50)
+    start = cells = moved(soup_cells(1, 50), 0, 40)  # Four tiles meet in it.
     for generation in range(17):
         cells = hl.naive.step(cells, rule, generation)
         assert advanced(start, base_case, generation + 1) == cells
+        assert on_tiles(start, circuit(rule, kernel), generation + 1) == cells
 
 
 @every_rule
@@ -60,6 +66,7 @@ def test_ash_which_stops_a_kernel_early(kernel, rule):
     for cells, count in [(ash, 16), (ash, 29), (set(hl.named("pulsar").cells()), 16)]:
         expected = naive_advance(cells, rule, count)
         assert advanced(cells, PlainCase(circuit(rule, kernel)), count) == expected
+        assert on_tiles(cells, circuit(rule, kernel), count) == expected
 
 
 @every_rule
@@ -77,4 +84,6 @@ def test_walls_and_changes(kernel, rule, logs_all, has_wall):
         changed |= cells ^ start
         later = recursion.advance(stacked, base_case, generation + 1)
         assert set(scan.cells(layers.cells_of(later))) == cells
+        room = (-20, -20, 40, 40) if has_wall else None
+        assert on_tiles(start, circuit(rule, kernel), generation + 1, room) == cells
         assert set(scan.cells(layers.log_of(later))) == (changed if logs_all else watched - changed)

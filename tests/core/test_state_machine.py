@@ -3,7 +3,16 @@
 import contextlib
 import signal
 
-from helpers import box_of, clumps, coordinates, moved, naive_advance, soup, totalistic_rules
+from helpers import (
+    ALGORITHMS,
+    box_of,
+    clumps,
+    coordinates,
+    moved,
+    naive_advance,
+    soup,
+    totalistic_rules,
+)
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, consumes, invariant, rule
@@ -45,11 +54,12 @@ class Engine(RuleBasedStateMachine):
     def create(self, cells):
         return self.hold(hl.Pattern.from_cells(cells), cells)
 
-    @rule(target=pairs, key=pairs, count=st.integers(0, 18))
-    def advance(self, key, count):
+    @rule(target=pairs, key=pairs, count=st.integers(0, 18), algorithm=st.sampled_from(ALGORITHMS))
+    def advance(self, key, count, algorithm):
         pattern, cells = self.held[key]
         count = count if len(cells) < 400 else 1
-        return self.hold(pattern.advance(count), naive_advance(cells, pattern.rule, count))
+        later = pattern.advance(count, algorithm=algorithm)
+        return self.hold(later, naive_advance(cells, pattern.rule, count))
 
     @rule(target=pairs, key=pairs, text=totalistic_rules)
     def change_rule(self, key, text):
@@ -76,7 +86,9 @@ class Engine(RuleBasedStateMachine):
 
     @rule(count=st.integers(500, 3000))
     def fill_the_store(self, count):
-        assert self.busy.advance(count) == self.busy.advance(count - 77).advance(77)
+        assert self.busy.advance(count, algorithm="hashlife") == self.busy.advance(
+            count - 77
+        ).advance(77)
 
     @rule(microseconds=st.integers(100, 9000))
     def interrupt(self, microseconds):

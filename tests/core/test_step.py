@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import (
+    ALGORITHMS,
     cell_sets,
     clumps,
     moved,
@@ -21,12 +22,16 @@ import hashlife as hl
 
 GLIDER = picture(".O. ..O OOO")
 
+algorithms = st.sampled_from(ALGORITHMS)
 
-@pytest.fixture(params=["engine", "naive"])
+
+@pytest.fixture(params=[*ALGORITHMS, "naive"])
 def advance(request):
     if request.param == "naive":
         return lambda cells, count: naive_advance(cells, "B3/S23", count)
-    return lambda cells, count: set(hl.Pattern.from_cells(cells).advance(count).cells())
+    return lambda cells, count: set(
+        hl.Pattern.from_cells(cells).advance(count, algorithm=request.param).cells()
+    )
 
 
 def test_a_blinker_flips(advance):
@@ -42,9 +47,9 @@ def test_a_glider_moves_one_cell_diagonally_in_four_generations(advance):
     assert advance(GLIDER, 4) == moved(GLIDER, 1, 1)
 
 
-@given(cell_sets, totalistic_rules, st.integers(0, 20))
-def test_any_rule_agrees_with_the_naive_stepper(cells, rule, count):
-    pattern = hl.Pattern.from_cells(cells, rule).advance(count)
+@given(cell_sets, totalistic_rules, st.integers(0, 20), algorithms)
+def test_any_rule_agrees_with_the_naive_stepper(cells, rule, count, algorithm):
+    pattern = hl.Pattern.from_cells(cells, rule).advance(count, algorithm=algorithm)
     assert set(pattern.cells()) == naive_advance(cells, rule, count)
     assert pattern.generation == count
 
@@ -52,21 +57,26 @@ def test_any_rule_agrees_with_the_naive_stepper(cells, rule, count):
 @settings(max_examples=40)
 @given(clumps(), st.sampled_from(["B3/S23", "B36/S23", "B3678/S34678"]), st.integers(20, 300))
 def test_longer_runs_agree_with_the_naive_stepper(cells, rule, count):
-    pattern = hl.Pattern.from_cells(cells, rule).advance(count)
+    start = hl.Pattern.from_cells(cells, rule)
+    (pattern,) = {start.advance(count, algorithm=each) for each in ALGORITHMS}
     assert set(pattern.cells()) == naive_advance(cells, rule, count)
 
 
 @pytest.mark.parametrize("count", [15, 16, 17, 31, 32, 33, 63, 64, 65])
 def test_growth_at_the_speed_of_light_is_not_clipped(count):
     corners = {(-32, -31), (31, -31), (-32, 32), (31, 32)}
-    pattern = hl.Pattern.from_cells(corners, "B1/S").advance(count)
+    start = hl.Pattern.from_cells(corners, "B1/S")
+    (pattern,) = {start.advance(count, algorithm=each) for each in ALGORITHMS}
     assert set(pattern.cells()) == naive_advance(corners, "B1/S", count)
 
 
-@given(cell_sets, totalistic_rules, st.integers(0, 100), st.integers(0, 100))
-def test_steps_add_up(cells, rule, first, second):
+@given(
+    cell_sets, totalistic_rules, st.integers(0, 100), st.integers(0, 100), algorithms, algorithms
+)
+def test_steps_add_up(cells, rule, first, second, one, another):
     pattern = hl.Pattern.from_cells(cells, rule)
-    assert pattern.advance(first).advance(second) == pattern.advance(first + second)
+    in_two = pattern.advance(first, algorithm=one).advance(second, algorithm=another)
+    assert in_two == pattern.advance(first + second)
 
 
 @given(st.integers(0, 10**30), st.integers(0, 10**30))
@@ -79,13 +89,13 @@ def test_lists_longer_than_a_chunk_agree_with_single_steps():
     pattern = start = soup(2, 700)
     for _ in range(300):
         pattern = pattern.advance(1)
-    assert start.advance(300) == pattern
+    assert start.advance(300, algorithm="hashlife") == pattern
 
 
 def test_patterns_of_different_rules_coexist():
     cells = soup_cells(3, 20)
     for rule in ["B3/S23", "B36/S23", "B3/S23", "B2/S", "B36/S23"]:
-        pattern = hl.Pattern.from_cells(cells, rule).advance(32)
+        pattern = hl.Pattern.from_cells(cells, rule).advance(32, algorithm="hashlife")
         assert set(pattern.cells()) == naive_advance(cells, rule, 32)
 
 

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from helpers import FAMILIES, GRIDS, naive_advance, random_world, soup
+from helpers import ALGORITHMS, FAMILIES, GRIDS, naive_advance, random_world, soup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,12 +14,12 @@ from hashlife.engine.memory import STORE
 
 @pytest.mark.parametrize("grid", GRIDS)
 @settings(max_examples=settings().max_examples // 4)
-@given(seed=st.integers(), family=st.sampled_from(FAMILIES))
-def test_every_grid_agrees_with_the_naive_stepper(grid, seed, family):
+@given(seed=st.integers(), family=st.sampled_from(FAMILIES), algorithm=st.sampled_from(ALGORITHMS))
+def test_every_grid_agrees_with_the_naive_stepper(grid, seed, family, algorithm):
     chance = random.Random(seed)
     rule, cells = random_world(chance, family, grid, [1, 2, 3, 4, 5, 7, 8, 11, 16])
     first, second = chance.randrange(3), chance.randrange(45)
-    pattern = hl.Pattern.from_cells(cells, rule).advance(first).advance(second)
+    pattern = hl.Pattern.from_cells(cells, rule).advance(first).advance(second, algorithm=algorithm)
     assert set(pattern.cells()) == naive_advance(cells, rule, first + second)
 
 
@@ -30,7 +30,7 @@ def test_long_jumps_agree_with_single_steps(grid):
     pattern = start = hl.Pattern.from_cells(cells, "B36/S23" + rule[rule.index(":") :])
     for _ in range(333):
         pattern = pattern.advance(1)
-    assert start.advance(333) == pattern
+    assert {start.advance(333, algorithm=each) for each in ALGORITHMS} == {pattern}
 
 
 @pytest.mark.parametrize("grid", [":T64,64", ":P70,61", ":K50*,40", ":C40,41", ":S45", ":T50+7,44"])
@@ -60,16 +60,18 @@ def test_walls_survive_collections(restore_limit):
     STORE.collect(keep_results=False)
     hl.set_memory_limit("1M")
     collections = hl.stats().collections
-    assert start.advance(2001) == expected
+    assert start.advance(2001, algorithm="hashlife") == expected
     assert hl.stats().collections > collections and audit.faults(STORE) == []
 
 
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("grid", GRIDS)
-def test_cells_outside_are_neighbours_once(grid):
+def test_cells_outside_are_neighbours_once(grid, algorithm):
     rule = "B3/S23" + grid.format(w=8, h=8, s=3)
     pattern = soup(5, 9, rule).shift(-2, -2)
     with pytest.warns(hl.HashlifeWarning, match="outside the grid"):
-        assert set(pattern.advance(3).cells()) == naive_advance(pattern.cells(), rule, 3)
+        later = pattern.advance(3, algorithm=algorithm)
+    assert set(later.cells()) == naive_advance(pattern.cells(), rule, 3)
 
 
 def test_position_survives_a_file():

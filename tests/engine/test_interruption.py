@@ -9,7 +9,7 @@ import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from helpers import COMMAND, soup
+from helpers import ALGORITHMS, COMMAND, soup
 
 import hashlife as hl
 from hashlife.core.store import audit
@@ -22,7 +22,8 @@ class EnoughError(Exception):
     pass
 
 
-def test_progress_rises_inside_one_jump_and_can_stop_it(restore_limit):
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_progress_rises_inside_one_jump_and_can_stop_it(restore_limit, algorithm):
     hl.set_memory_limit("32M")
     reports = []
 
@@ -33,7 +34,7 @@ def test_progress_rises_inside_one_jump_and_can_stop_it(restore_limit):
             raise EnoughError
 
     with pytest.raises(EnoughError):
-        hl.Pattern(ENDLESS).advance(2**20, progress=watch)
+        hl.Pattern(ENDLESS).advance(2**20, progress=watch, algorithm=algorithm)
     generations = [report.generation for report in reports]
     assert generations == sorted(generations) and 0 < generations[0] < generations[-1] < 2**20
     assert reports[-1].target == 2**20 and 0 < reports[-1].nodes < reports[-1].memory_bytes
@@ -46,7 +47,8 @@ def test_progress_ends_at_the_target():
     assert (reports[-1].generation, reports[-1].target) == (8, 8)
 
 
-def test_ctrl_c_ends_a_step_which_lets_other_threads_run():
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_ctrl_c_ends_a_step_which_lets_other_threads_run(algorithm):
     def press_ctrl_c():
         started.wait()
         results.append(hl.named("r-pentomino").advance(1103).population)
@@ -56,7 +58,7 @@ def test_ctrl_c_ends_a_step_which_lets_other_threads_run():
     thread = threading.Thread(target=press_ctrl_c)
     thread.start()
     with pytest.raises(KeyboardInterrupt):
-        hl.Pattern(ENDLESS).advance(2**30, progress=lambda _: started.set())
+        hl.Pattern(ENDLESS).advance(2**30, progress=lambda _: started.set(), algorithm=algorithm)
     thread.join()
     assert results == [116]
 
@@ -75,7 +77,8 @@ def test_a_long_dilation_hears_signals():
 
 def test_threads_get_right_answers_through_collections(restore_limit):
     def work(seed):
-        pattern = soup(seed, 90, ["B3/S23", "B36/S23"][seed % 2]).advance(1500 + seed)
+        pattern = soup(seed, 90, ["B3/S23", "B36/S23"][seed % 2])
+        pattern = pattern.advance(1500 + seed, algorithm=ALGORITHMS[seed % 3])
         return (pattern | pattern.shift(seed, 3)).to_macrocell()
 
     expected = [work(seed) for seed in range(24)]

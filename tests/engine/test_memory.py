@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import COMMAND, run_json, soup
+from helpers import ALGORITHMS, COMMAND, run_json, soup
 
 import hashlife as hl
 from hashlife.core.store import audit
@@ -20,7 +20,7 @@ def test_a_step_goes_on_through_collections():
     STORE.collect(keep_results=False)
     hl.set_memory_limit("1M")
     before = hl.stats().collections
-    assert start.advance(3001) == expected
+    assert start.advance(3001, algorithm="hashlife") == expected
     assert hl.stats().collections > before + 3
     assert hl.stats().peak_memory_bytes <= 2**20 == hl.stats().memory_limit_bytes
     assert audit.faults(STORE) == []
@@ -29,7 +29,7 @@ def test_a_step_goes_on_through_collections():
 def test_a_collection_keeps_recent_results():
     hl.set_memory_limit("8M")
     for seed in range(8):
-        soup(seed, 100).advance(1000)
+        soup(seed, 100).advance(1000, algorithm="hashlife")
     gun = hl.named("gosper-gun")
     far = gun.advance(10**6)
     STORE.collect()
@@ -50,11 +50,13 @@ def test_a_search_loop_stays_flat_and_keeps_what_is_held():
     assert hash(soup(0, 30)) == digest
 
 
-def test_live_data_that_cannot_fit_is_an_error_and_harms_nothing():
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_live_data_that_cannot_fit_is_an_error_and_harms_nothing(algorithm):
     hl.set_memory_limit("1M")
     start = soup(1, 30, "B34/S34")
     with pytest.raises(hl.MemoryLimitError, match="--memory"):
-        start.advance(10**6)
+        start.advance(10**6, algorithm=algorithm)
+    assert hl.stats().peak_memory_bytes <= 2**20
     hoard = []
     with pytest.raises(hl.MemoryLimitError, match="keep fewer patterns"):
         for step in range(10**5):
@@ -75,12 +77,12 @@ def test_a_limit_below_the_live_data_is_refused():
 
 def test_tags_are_reused_safely():
     start = soup(4, 20)
-    expected = [start.advance(count) for count in range(40, 50)]
+    expected = [start.advance(count, algorithm="hashlife") for count in range(40, 50)]
     STORE.last_tag = 2**24 - 4
     for rule in ("B36/S23", "B37/S23", "B38/S23", "B368/S23"):
-        soup(4, 20, rule).advance(47)
+        soup(4, 20, rule).advance(47, algorithm="hashlife")
     assert STORE.last_tag < 100
-    assert [start.advance(count) for count in range(40, 50)] == expected
+    assert [start.advance(count, algorithm="hashlife") for count in range(40, 50)] == expected
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="address space limits are Linux's")
@@ -97,9 +99,8 @@ def test_when_the_system_refuses_memory():
 
 
 def test_stats_on_the_command_line():
-    result = run_json(
-        "run", "-", "-g", 3000, "--memory", "1M", "--stats", stdin=soup(1, 300).to_rle()
-    )
+    options = "--memory", "1M", "--stats", "--algorithm", "hashlife"
+    result = run_json("run", "-", "-g", 3000, *options, stdin=soup(1, 300).to_rle())
     assert result["population"] == soup(1, 300).advance(3000).population
     stats = result["stats"]
     assert stats["collections"] > 0 and stats["nodes"] > 0 and stats["step_seconds"] > 0

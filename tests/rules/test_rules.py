@@ -4,7 +4,16 @@ import pickle
 import random
 
 import pytest
-from helpers import FAMILIES, clumps, moved, naive_advance, picture, random_rule, soup_cells
+from helpers import (
+    ALGORITHMS,
+    FAMILIES,
+    clumps,
+    moved,
+    naive_advance,
+    picture,
+    random_rule,
+    soup_cells,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,6 +29,7 @@ SPELLINGS = {
     "B2-a/S12": "b2-as12 B2ceikn_S12 12/2-a",
     "B2ikn3-nqry/S4nqrtwyz": "B2-ace3aceijk/S4-aceijk",
     "B2/S34H": "b2s34h 34/2H",
+    "B2o/S2m34H": "b2os2m34h B2-mp/S2m3omp4H",
     "B13/S012V": "b31s210v",
     "W30": "w30 W030",
     "B3/S23:T10,10": "Life:t10 Life:T10, b3s23:T10+20,10",
@@ -52,7 +62,8 @@ def test_spellings(canonical):
         ("23", "which counts are for birth"),
         ("B9/S", "only 8 neighbours"),
         ("B7/S2H", "only 6 neighbours"),
-        ("B2o/S2m34H", "cannot have letters"),
+        ("B2a/S2H", "no neighbourhood 2a"),
+        ("B2a/S2V", "cannot have letters"),
         ("B1a/S", "no neighbourhood 1a"),
         ("B2a2-c/S", "twice"),
         ("B22a/S", "twice"),
@@ -87,11 +98,12 @@ def test_the_letters_part_the_neighbourhoods():
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@settings(max_examples=settings().max_examples // 4)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@settings(max_examples=settings().max_examples // 8)
 @given(cells=clumps(), seed=st.integers(), first=st.integers(0, 3), second=st.integers(0, 18))
-def test_every_family_agrees_with_the_naive_stepper(family, cells, seed, first, second):
+def test_every_family_agrees_with_the_naive_stepper(family, algorithm, cells, seed, first, second):
     rule = random_rule(random.Random(seed), family)
-    pattern = hl.Pattern.from_cells(cells, rule).advance(first).advance(second)
+    pattern = hl.Pattern.from_cells(cells, rule).advance(first).advance(second, algorithm=algorithm)
     assert set(pattern.cells()) == naive_advance(cells, rule, first + second)
 
 
