@@ -49,6 +49,9 @@ class Hashlife:
     def soups(self, count):
         return sum(self.hl.fate(self.hl.soup(seed)).lifespan for seed in range(count))
 
+    def census(self, count, rule, jobs):
+        return sum(self.hl.census("k_race", count, rule=rule, jobs=jobs).objects.values())
+
     def render(self, path, count, output):
         self.hl.render(self.hl.read(path).advance(count), output, size=(1024, 1024))
         return 0

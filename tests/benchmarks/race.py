@@ -13,6 +13,8 @@ from statistics import geometric_mean
 import workloads
 from runners import bgolly, command_line, library, measure, process, question, race
 
+AVX2 = {"HASHLIFE_KERNEL": "avx2"} if platform.machine() == "x86_64" else {}
+
 
 def heading(*columns):
     print(f"\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
@@ -31,6 +33,7 @@ def heavy(options):
     heading(
         *("pattern", "generations", "hashlife s", "bgolly s", "lifelib s", "ratio", "with AVX2"),
         *("hashlife MB", "bgolly MB", "lifelib MB"),
+        *["ratio to the release"] * bool(options.release),
     )
     ratios, avx2_ratios, peaks = [], [], []
     for name, generations in options.patterns or workloads.HEAVY.items():
@@ -41,9 +44,12 @@ def heavy(options):
             "hashlife": library("hashlife", "run", path, generations),
             "bgolly": bgolly(path, end),
             "lifelib": library("lifelib", "run", macrocell, generations),
+            "avx2": library("hashlife", "run", path, generations, **AVX2),
         }
-        if platform.machine() == "x86_64":
-            runners["avx2"] = library("hashlife", "run", path, generations, HASHLIFE_KERNEL="avx2")
+        if options.release:
+            runners["release"] = library(
+                "hashlife", "run", path, generations, python=options.release
+            )
         if name.startswith("soup"):
             runners["quicklife"] = bgolly(path, end, "QuickLife")
         results = race(runners, options.rounds)
@@ -51,13 +57,14 @@ def heavy(options):
         golly = min(results["bgolly"], results.get("quicklife", results["bgolly"]))
         best = min(golly.seconds, lifelib.seconds)
         ratios.append(best / ours.seconds)
-        avx2_ratios.append(best / results.get("avx2", ours).seconds)
+        avx2_ratios.append(best / results["avx2"].seconds)
         peaks.append([result.megabytes for result in (ours, golly, lifelib)])
         row(
             *(name, f"{generations:,}"),
             *(f"{result.seconds:.2f}" for result in (ours, golly, lifelib)),
             *(times(ratios[-1]), times(avx2_ratios[-1])),
             *(f"{peak:.0f}" for peak in peaks[-1]),
+            *([times(results["release"].seconds / ours.seconds)] if options.release else []),
         )
     row(
         *("**geometric mean**", "", "", "", ""),
@@ -135,29 +142,55 @@ def loading(options):
         )
 
 
-def rules(options):
-    """Soups under other rules, and on a torus. Ratios are to bgolly's two algorithms."""
-    heading(
-        *("soup", "rule", "generations", "hashlife s", "HashLife s", "QuickLife s"),
-        *("ratio to HashLife", "with AVX2", "ratio to QuickLife"),
-    )
-    for side, rule, generations in workloads.OTHER_RULES:
+def chaos(options):
+    """Soups that never settle, against QuickLife."""
+    heading("rule", "soup", "generations", "hashlife s", "QuickLife s", "ratio", "with AVX2")
+    for family, rule in workloads.CHAOTIC_RULES.items():
+        for side, generations in workloads.CHAOTIC_SIDES.items():
+            path = workloads.soup(side, options.folder, rule)
+            runners = {
+                "hashlife": library("hashlife", "run", path, generations),
+                "QuickLife": bgolly(path, generations, "QuickLife"),
+                "avx2": library("hashlife", "run", path, generations, **AVX2),
+            }
+            ours, golly, avx2 = (each.seconds for each in race(runners, options.rounds).values())
+            row(
+                f"{family}, {rule}" if family != "MAP" else "a random MAP",
+                *(f"{side}x{side}", f"{generations:,}", f"{ours:.2f}", f"{golly:.2f}"),
+                *(times(golly / ours), times(golly / avx2)),
+            )
+
+
+def grids(options):
+    """Soups on a torus, against the faster of bgolly's two algorithms."""
+    heading("rule", "generations", "hashlife s", "bgolly s", "ratio")
+    for side, rule, generations in workloads.GRIDS:
         path = workloads.soup(side, options.folder, rule)
-        runners = {
-            "hashlife": library("hashlife", "run", path, generations),
-            "HashLife": bgolly(path, generations),
-            "QuickLife": bgolly(path, generations, "QuickLife"),
-        }
-        if platform.machine() == "x86_64":
-            runners["avx2"] = library("hashlife", "run", path, generations, HASHLIFE_KERNEL="avx2")
-        took = {name: result.seconds for name, result in race(runners, options.rounds).items()}
-        ours, avx2 = took["hashlife"], took.get("avx2", took["hashlife"])
-        row(
-            *(f"{side}x{side}", rule, f"{generations:,}"),
-            *(f"{took[name]:.2f}" for name in ("hashlife", "HashLife", "QuickLife")),
-            *(times(took["HashLife"] / ours), times(took["HashLife"] / avx2)),
-            times(took["QuickLife"] / ours),
-        )
+        runners = {"hashlife": library("hashlife", "run", path, generations)}
+        runners |= {name: bgolly(path, generations, name) for name in ("HashLife", "QuickLife")}
+        ours, *golly = (each.seconds for each in race(runners, options.rounds).values())
+        row(rule, f"{generations:,}", f"{ours:.3f}", f"{min(golly):.2f}", times(min(golly) / ours))
+
+
+def soups(options):
+    """Soups of 16x16. Ratios are to a loop of `fate` in the release, or else in this build."""
+    heading("work", "soups", "µs each", "soups a second", "ratio")
+    tlife = "B3/S2-i34q"
+    work = {
+        "`fate` in a loop": (2000, question("hashlife", "soups", 2000)),
+        "census": (100_000, question("hashlife", "census", 100_000, "Life", 1)),
+        "census, with AVX2": (100_000, question("hashlife", "census", 100_000, "Life", 1, **AVX2)),
+        "census, on two cores": (100_000, question("hashlife", "census", 100_000, "Life", 2)),
+        f"census in {tlife}": (50_000, question("hashlife", "census", 50_000, tlife, 1)),
+    }
+    if options.release:
+        loop = question("hashlife", "soups", 2000, python=options.release)
+        work = {"`fate` in a loop, in the release": (2000, loop)} | work
+    results = race({title: run for title, (_, run) in work.items()}, options.rounds, False)
+    each = {title: results[title].seconds / count for title, (count, _) in work.items()}
+    for title, seconds in each.items():
+        ratio = times(next(iter(each.values())) / seconds)
+        row(title, f"{work[title][0]:,}", f"{seconds * 1e6:.0f}", f"{1 / seconds:,.0f}", ratio)
 
 
 def questions(options):
@@ -175,12 +208,12 @@ def questions(options):
         beside = (
             (f"{peer[0].seconds:.3f}", times(peer[0].seconds / ours.seconds)) if peer else ("", "")
         )
-        rate = f" ({task[1] / ours.seconds:.0f} a second)" if task[0] == "soups" else ""
-        row(title + rate, f"{ours.seconds:.4f}", *beside)
+        row(title, f"{ours.seconds:.4f}", *beside)
 
 
 TABLES = {
-    table.__name__: table for table in (heavy, commands, capped, loops, loading, rules, questions)
+    table.__name__: table
+    for table in (heavy, soups, chaos, grids, commands, capped, loops, loading, questions)
 }
 
 
@@ -193,6 +226,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of: {', '.join(TABLES)} (default: all)")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--release", metavar="PYTHON", help="a Python with a release of hashlife, to compare with"
+    )
     parser.add_argument(
         "--pattern",
         dest="patterns",

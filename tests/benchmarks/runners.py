@@ -34,18 +34,18 @@ def measure(command, **environment):
     return seconds, usage.ru_maxrss / 1024, output
 
 
-def library(engine, *task, megabytes=8000, **environment):
+def library(engine, *task, megabytes=8000, python=sys.executable, **environment):
     """A runner for hashlife or lifelib, which time themselves after their imports."""
-    return _self_timed([CONTESTANT, engine, megabytes, *task], environment)
+    return _self_timed([python, CONTESTANT, engine, megabytes, *task], environment)
 
 
-def question(engine, *task):
-    return _self_timed([CONTESTANT.with_name("questions.py"), engine, *task], {})
+def question(engine, *task, python=sys.executable, **environment):
+    return _self_timed([python, CONTESTANT.with_name("questions.py"), engine, *task], environment)
 
 
-def _self_timed(arguments, environment):
+def _self_timed(command, environment):
     def run():
-        _, peak, output = measure([sys.executable, *arguments], **environment)
+        _, peak, output = measure(command, **environment)
         seconds, answer = output.split()[-2:]
         return Result(float(seconds), peak, int(answer))
 
@@ -73,14 +73,14 @@ def bgolly(path, generation, algorithm="HashLife", megabytes=8000):
     return process(command, r"(?m)^[\d,]+: ([\d,]+)$")
 
 
-def race(runners, rounds):
+def race(runners, rounds, same_answer=True):
     """Each runner's medians over rounds in shuffled order. It stops if their answers differ."""
     results = {name: [] for name in runners}
     for seed in range(rounds):
         for name in random.Random(seed).sample(list(runners), len(runners)):
             results[name].append(runners[name]())
     answers = {(name, run.answer) for name, runs in results.items() for run in runs}
-    if len({answer for _, answer in answers} - {None}) > 1:
+    if same_answer and len({answer for _, answer in answers} - {None}) > 1:
         sys.exit(f"the answers differ: {sorted(answers)}")
     return {
         name: Result(

@@ -1,5 +1,6 @@
 """The patterns that are raced. Most are in the collection of Debian's golly package."""
 
+import base64
 import gzip
 import random
 import re
@@ -24,12 +25,19 @@ HEAVY = {
     "soup-1024": 2**12,
 }
 
-# The side of a soup, its rule, and the generations. All but the torus stay active throughout.
-OTHER_RULES = [
-    (256, "B3/S23:T256,256", 10_000),
-    (256, "B2-a3-cq4k/S2-c35a", 1000),
-    (256, "B34/S34", 1000),
-]
+# Half-full soups stay active in these.
+CHAOTIC_RULES = {
+    "totalistic": "B34/S34",
+    "isotropic": "B2-a3-cq4k/S2-c35a",
+    "hexagonal": "B24/S35H",
+    "von Neumann": "B13/S012V",
+    "B0": "B017/S1",
+    "MAP": "MAP" + base64.b64encode(b"\x7f" + random.Random(0).randbytes(63)).decode().rstrip("="),
+}
+CHAOTIC_SIDES = {512: 2000, 2048: 500}  # and their generations
+
+# The side of a soup, its rule, and the generations.
+GRIDS = [(256, "B3/S23:T256,256", 10_000), (256, "B34/S34:T256,256", 2000)]
 
 
 def questions(folder):
@@ -48,7 +56,6 @@ def questions(folder):
         ("period of adjustable-Corder-lineship, against `oscar`", ("period", lineship), True),
         ("fate of acorn", ("lifespan", bundled / "acorn.rle"), False),
         ("fate of lidka-predecessor, 29,055 generations", ("lifespan", lidka), False),
-        ("fates of 1,000 soups of 16x16", ("soups", 1000), False),
         ("gun: population at each of 5,000 generations", ("series", 5000), True),
         ("gun: envelope to 5,000", ("envelope", 5000), True),
         ("gun: envelope to 10^9", ("envelope", 10**9), False),

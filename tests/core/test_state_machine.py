@@ -86,9 +86,8 @@ class Engine(RuleBasedStateMachine):
 
     @rule(count=st.integers(500, 3000))
     def fill_the_store(self, count):
-        assert self.busy.advance(count, algorithm="hashlife") == self.busy.advance(
-            count - 77
-        ).advance(77)
+        at_once = self.busy.advance(count, algorithm="hashlife")
+        assert at_once == self.busy.advance(count - 77).advance(77)
 
     @rule(microseconds=st.integers(100, 9000))
     def interrupt(self, microseconds):
@@ -97,7 +96,8 @@ class Engine(RuleBasedStateMachine):
         with contextlib.suppress(AlarmError):
             signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)
             while True:
-                self.busy.shift(microseconds, 1).advance(2000).to_macrocell()
+                moved_on = self.busy.shift(microseconds, 1)
+                moved_on.advance(2000, algorithm=ALGORITHMS[microseconds % 3]).to_macrocell()
         signal.signal(signal.SIGALRM, handler)
 
     @invariant()
