@@ -342,9 +342,9 @@ def tree_of(pattern: Pattern) -> Tree:
     return pattern._tree
 
 
-def with_tree(pattern: Pattern, tree: Tree) -> Pattern:
-    """Other cells, with the pattern's rule, generation and comments."""
-    return _make(tree, pattern._rule, pattern._generation, pattern._notes)
+def with_tree(pattern: Pattern, tree: Tree, later: int = 0) -> Pattern:
+    """Other cells, with the pattern's rule and comments, and its generation or a later one."""
+    return _make(tree, pattern._rule, pattern._generation + later, pattern._notes)
 
 
 def with_cells(pattern: Pattern, cells: Iterable[tuple[int, int]]) -> Pattern:

@@ -7,9 +7,9 @@ those boxes ever meet again.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import combinations
 from math import gcd, lcm
 from typing import NamedTuple
@@ -28,13 +28,13 @@ from hashlife.engine.steppers import universe
 from hashlife.pattern import Pattern, at_generation, period_of, tree_of, with_cells, with_tree
 from hashlife.rules import Rule
 
-_LARGEST_REMEMBERED = 200
+LARGEST_REMEMBERED = 200
 
 Velocity = Period  # So far in so many generations, whether or not anything repeats then.
 
 
 class Object(NamedTuple):
-    cells: list[Cell]
+    cells: tuple[Cell, ...]
     period: Period
     code: apgcodes.Code
 
@@ -91,7 +91,9 @@ class Shape:
 
 def _as_object(part: Pattern, cells: list[Cell], whole: Period) -> Object:
     period = period_of(part, whole.generations).period or whole
-    return Object(cells, period, apgcodes.encode(tree_of(part), part.rule, part.generation, period))
+    return Object(
+        tuple(cells), period, apgcodes.encode(tree_of(part), part.rule, part.generation, period)
+    )
 
 
 def _pattern(cells: tuple[Cell, ...], rule: Rule, parity: int) -> Pattern:
@@ -113,7 +115,7 @@ class Cluster(NamedTuple):
 def as_cluster(cells: list[Cell], rule: Rule, generation: int, window: int) -> Cluster | None:
     """Some cells, if on their own they repeat within `window` generations."""
     x, y = min(cells)
-    find = _shape if len(cells) <= _LARGEST_REMEMBERED else _shape.__wrapped__
+    find = _shape if len(cells) <= LARGEST_REMEMBERED else _shape.__wrapped__
     at_origin = tuple(sorted([(a - x, b - y) for a, b in cells]))
     shape = find(at_origin, rule, generation % 2, window)
     return Cluster(x, y, shape) if shape else None
@@ -154,7 +156,7 @@ class _Fleet:
     def phase(self, time: int) -> Pattern:
         """How it looks `time` generations from now, but not where it is."""
         if not self.phases:
-            cells = ((x + a, y + b) for x, y, shape in self.clusters for a, b in shape.cells)
+            cells = [(x + a, y + b) for x, y, shape in self.clusters for a, b in shape.cells]
             self.phases[0] = with_cells(self.now, cells)
         if (time := time % self.period) not in self.phases:
             self.phases[time] = self.phases[0].advance(time)
@@ -162,29 +164,30 @@ class _Fleet:
 
     def at(self, time: int) -> Pattern:
         beats = (time - time % self.period) // self.velocity.generations
-        return self.phase(time).shift(beats * self.velocity.dx, beats * self.velocity.dy)
+        dx, dy = beats * self.velocity.dx, beats * self.velocity.dy
+        return self.phase(time).shift(dx, dy) if dx or dy else self.phase(time)
 
 
 class Ash:
     """Clusters in free flight. Times count from `now`, which gives only the rule and generation."""
 
-    def __init__(self, now: Pattern, clusters: Iterable[Cluster]) -> None:
-        by_velocity: dict[Velocity, list[Cluster]] = defaultdict(list)
-        for cluster in clusters:
-            by_velocity[cluster.shape.velocity].append(cluster)
-        self.now = with_tree(now, EMPTY)
-        self.fleets = [_Fleet(self.now, *fleet) for fleet in by_velocity.items()]
+    def __init__(self, now: Pattern, clusters: list[Cluster]) -> None:
+        self.now, self.clusters = with_tree(now, EMPTY), clusters
 
-    def objects(self) -> Iterator[tuple[int, int, Object]]:
+    @cached_property
+    def fleets(self) -> list[_Fleet]:
+        by_velocity: dict[Velocity, list[Cluster]] = defaultdict(list)
+        for cluster in self.clusters:
+            by_velocity[cluster.shape.velocity].append(cluster)
+        return [_Fleet(self.now, *fleet) for fleet in by_velocity.items()]
+
+    def objects(self) -> list[tuple[int, int, Object]]:
         """Each object, and the offset of its cells."""
-        clusters = (cluster for fleet in self.fleets for cluster in fleet.clusters)
-        return ((x, y, part) for x, y, shape in clusters for part in shape.objects)
+        return [(x, y, part) for x, y, shape in self.clusters for part in shape.objects]
 
     def at(self, time: int) -> Pattern:
-        cells = at_generation(self.now, self.now.generation + time)
-        for fleet in self.fleets:
-            cells |= fleet.at(time)
-        return cells
+        tree = reduce(algebra.union, [tree_of(fleet.at(time)) for fleet in self.fleets], EMPTY)
+        return with_tree(self.now, tree, time)
 
     def may_explain(self, pattern: Pattern) -> bool:
         time = pattern.generation - self.now.generation
@@ -230,12 +233,15 @@ def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
     return None if any(ash.encounters(window)) else ash
 
 
-def quick_ash(start: Pattern, limit: int) -> Ash | None:
-    """What a small pattern settles into within about `limit`, if the compiled proof can tell."""
+def quick_ash(start: Pattern, limit: int) -> tuple[Ash, Pattern, bool] | None:
+    """What a small pattern settles into within about `limit`, if the compiled proof can tell.
+
+    With it come a generation that begins to look like it, and whether that surely ends the life.
+    """
     parity = start.generation % 2
     circuit, shapes = universe(start.rule).phases[parity].circuit, shapes_of(start.rule, parity)
     if not (found := settle(tree_of(start), circuit, shapes, limit)):
         return None
-    age, placed = found
-    clusters = (Cluster(x + a, y + b, shape) for x, y, (a, b, shape) in placed)
-    return Ash(at_generation(start, start.generation + age), clusters)
+    age, placed, first_age, first, is_sure = found
+    clusters = [Cluster(x + a, y + b, shape) for x, y, (a, b, shape) in placed]
+    return Ash(with_tree(start, EMPTY, age), clusters), with_tree(start, first, first_age), is_sure

@@ -18,15 +18,19 @@ def encounters(
     moving: list[Edges], still: list[Edges], velocity: Period, since: int
 ) -> Iterator[range]:
     """The times at which a moving box is within reach of a still one, for each pair that meets."""
-    grown = [(x - REACH, y - REACH, right + REACH, low + REACH) for x, y, right, low in still]
-    a, b = (_Bundle(sorted(_extent(box, velocity) for box in boxes)) for boxes in (moving, grown))
+    a, b = _Bundle(_extents(moving, 0, velocity)), _Bundle(_extents(still, REACH, velocity))
     return _meetings(a, b, velocity, since)
 
 
-def _extent(box: Edges, velocity: Period) -> _Extent:
-    left, top, right, bottom = box
-    lanes = [x * velocity.dy - y * velocity.dx for x in (left, right) for y in (top, bottom)]
-    return min(lanes), left, top, max(lanes), right, bottom
+def _extents(boxes: list[Edges], margin: int, velocity: Period) -> list[_Extent]:
+    _, dx, dy = velocity
+    extents = []
+    for left, top, right, bottom in boxes:
+        left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
+        least = (left if dy > 0 else right) * dy - (bottom if dx > 0 else top) * dx
+        greatest = (left + right) * dy - (top + bottom) * dx - least
+        extents.append((least, left, top, greatest, right, bottom))
+    return sorted(extents)
 
 
 class _Bundle:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import lcm
 
 from hashlife.analysis import enclosed, linear
-from hashlife.analysis.ash import Ash, Object, as_ash, quick_ash
+from hashlife.analysis.ash import LARGEST_REMEMBERED, Ash, Object, as_ash, quick_ash
 from hashlife.analysis.checks import (
     DEFAULT_LIMIT,
     as_count,
@@ -14,12 +15,13 @@ from hashlife.analysis.checks import (
     not_found,
     population_bound,
 )
+from hashlife.analysis.components import Cell
 from hashlife.analysis.identify import speed
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
 from hashlife.pattern import Pattern, at_generation, period_of, with_cells
 from hashlife.results import Result, in_full
-from hashlife.rules import grid_of
+from hashlife.rules import Rule, grid_of
 from hashlife.rules.grid import Grid
 
 MAX_POPULATION = 5_000_000
@@ -121,8 +123,8 @@ def fate(
 
     history = [pattern]
     last_age = limit + max(limit // 4, _FIRST_AGE)  # It takes a while for the ships to get clear.
-    if not grid and most >= _ROOM_TO_BE_QUICK and (ash := quick_ash(pattern, last_age)):
-        return _within(limit, _from_ash(history, ash))
+    if not grid and most >= _ROOM_TO_BE_QUICK and (quick := quick_ash(pattern, last_age)):
+        return _within(limit, _from_ash(pattern, *quick))
     for age in _ages(last_age):
         history.append(pattern := pattern.advance(history[0].generation + age - pattern.generation))
         if pattern.population > most:
@@ -167,20 +169,20 @@ def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int
     is_growing = 4 * now.population > 5 * before.population
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
         ash = as_ash(now, age // 4, max_area)
-    return _from_ash(history, ash) if ash else None
+    return ash and _from_ash(history[0], ash, _first([*history, ash.now], ash.may_explain))
 
 
-def _from_ash(history: list[Pattern], ash: Ash) -> Fate:
-    """Populations are compared first, which is quicker, and nearly always finds the right one."""
+def _from_ash(start: Pattern, ash: Ash, first: Pattern, is_sure: bool = False) -> Fate:
+    """`first` begins to look like the ash. Nearly always it is the ash, and stays so."""
     now = ash.now
-    first = _first([*history, now], ash.may_explain)
-    if first is not now and not ash.explains(first):
-        first = _first([first, now], ash.explains)
-    if (clash := ash.last_clash(first.generation - now.generation)) is not None:
-        after_clash = first.advance(now.generation + clash + 1 - first.generation)
-        first = _first([after_clash, now], ash.explains)
+    if not is_sure:
+        if first.generation < now.generation and not ash.explains(first):
+            first = _first([first, now], ash.explains)
+        if (clash := ash.last_clash(first.generation - now.generation)) is not None:
+            after_clash = first.advance(now.generation + clash + 1 - first.generation)
+            first = _first([after_clash, now], ash.explains)
     first = ash.at(0) if first is now else first
-    return _describe(ash, first, first.generation - history[0].generation)
+    return _describe(ash, first, first.generation - start.generation)
 
 
 def _on_a_grid(history: list[Pattern], grid: Grid, age: int) -> Fate | None:
@@ -208,32 +210,37 @@ def _first(history: list[Pattern], is_settled: Callable[[Pattern], bool]) -> Pat
 
 
 def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
-    census = Counter(part.code.text for _, _, part in ash.objects())
-    ships = [
-        _ship(part, with_cells(ash.now, part.cells).shift(x, y), first.generation)
-        for x, y, part in ash.objects()
-        if part.period.dx or part.period.dy
-    ]
+    objects = ash.objects()
+    census = Counter([part.code.text for _, _, part in objects])
+    time = first.generation - ash.now.generation
+    ships = [_ship(part, x, y, time, first) for x, y, part in objects if part.period[1:] != (0, 0)]
     staying = first
     for ship in ships:
         staying -= ship.pattern
-    return Fate(
-        lifespan,
-        first.population,
-        ranked(census),
-        tuple(sorted(ships, key=lambda ship: ship.position[::-1])),
-        staying,
-    )
+    ships.sort(key=lambda ship: ship.position[::-1])
+    return Fate(lifespan, first.population, ranked(census), tuple(ships), staying)
 
 
-def _ship(part: Object, later: Pattern, generation: int) -> Ship:
+def _ship(part: Object, x: int, y: int, time: int, then: Pattern) -> Ship:
     period, dx, dy = part.period
-    laps, rest = divmod(generation - later.generation, period)
-    pattern = at_generation(later.advance(rest).shift(laps * dx, laps * dy), generation)
-    x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
+    laps, rest = divmod(time, period)
+    x, y = x + laps * dx, y + laps * dy
+    remembered = _later if len(part.cells) <= LARGEST_REMEMBERED else _later.__wrapped__
+    cells, left, top = remembered(part.cells, then.rule, (then.generation - time) % 2, rest)
+    pattern = with_cells(then, [(x + a, y + b) for a, b in cells])
     code, phase = part.code.text, (part.code.phase + rest) % period
     way, how_fast = direction(dx, dy), speed(part.period) or ""
-    return Ship(code, NAMES.get(code), way, how_fast, (x, y), phase, pattern)
+    return Ship(code, NAMES.get(code), way, how_fast, (x + left, y + top), phase, pattern)
+
+
+@lru_cache(maxsize=1024)
+def _later(
+    cells: tuple[Cell, ...], rule: Rule, parity: int, time: int
+) -> tuple[list[Cell], int, int]:
+    """The cells so much later, and the corner of their box."""
+    later = at_generation(Pattern.from_cells(cells, rule), parity).advance(time)
+    left, top, _, _ = later.bounding_box or (0, 0, 0, 0)
+    return list(later.cells()), left, top
 
 
 def direction(dx: int, dy: int) -> str:

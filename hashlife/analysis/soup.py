@@ -7,6 +7,8 @@ from hashlife.numbers import format_digits
 from hashlife.pattern import Pattern
 from hashlife.rules import Rule
 
+_CELLS_AT_ONCE = 1 << 16
+
 
 def soup(
     seed: int | str,
@@ -36,7 +38,10 @@ def soup(
 
     text = seed if isinstance(seed, str) else format_digits(index(seed))
     cells = np.empty((height, width), bool)
-    for y in range(height if width else 0):
-        noise = shake_128(f"{text}\n{y}".encode(errors="surrogatepass")).digest(4 * width)
-        cells[y] = np.frombuffer(noise, "<u4") < np.int64(density * 2**32)
+    rows_at_once = 1 + _CELLS_AT_ONCE // (width or 1)
+    for top in range(0, height if width else 0, rows_at_once):
+        rows = range(top, min(top + rows_at_once, height))
+        seeds = (f"{text}\n{y}".encode(errors="surrogatepass") for y in rows)
+        noise = np.frombuffer(b"".join(shake_128(each).digest(4 * width) for each in seeds), "<u4")
+        cells[top : rows.stop] = noise.reshape(-1, width) < np.int64(density * 2**32)
     return Pattern.from_numpy(cells, rule)

@@ -31,8 +31,8 @@ def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Tr
     if x is None and y is None:
         check_fits(rule, cells.shape[1], cells.shape[0])
     left, top = left if x is None else index(x), top if y is None else index(y)
-    alive = cells == 1
-    if not (alive | (cells == 0)).all():
+    alive = cells if cells.dtype == bool else cells == 1
+    if alive is not cells and not (alive | (cells == 0)).all():
         raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
     canvas = Canvas(STORE)
     packed = np.packbits(alive, axis=1, bitorder="little")

@@ -8,7 +8,7 @@ from typing import IO
 from hashlife.core.walks import queries
 from hashlife.engine import placing
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife.formats import files, golly, registry
+from hashlife.formats import files, golly, registry, rle
 from hashlife.formats.document import Document, split_lines
 from hashlife.formats.files import StrPath
 from hashlife.formats.reading import Reading
@@ -34,6 +34,8 @@ def load(file: StrPath | IO[bytes]) -> tuple[str, str | None]:
 
 
 def parse(text: str, name: str | None, rule: Rule | None) -> Document:
+    if bare := rle.read_bare(text, rule or LIFE):
+        return bare
     if text.startswith("PK\3\4"):
         raise FormatError("this is a zip archive: unpack it, and open a pattern inside", name)
     if "\0" in text:

@@ -17,7 +17,7 @@ from hashlife.formats.document import Document, Notes
 from hashlife.formats.files import MAX_TEXT_BYTES
 from hashlife.formats.reading import Reading, start_of
 from hashlife.numbers import format_brief, format_digits
-from hashlife.rules import grid_of
+from hashlife.rules import Rule, grid_of
 
 if TYPE_CHECKING:
     from lark import Token
@@ -31,9 +31,19 @@ REMARK = re.compile(r"#[CcD]\b")  # A comment that cannot state a name, a rule o
 # Above a header, these lines are not prose: cells, and the header's other fields.
 _CELLS_LINE = re.compile(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
 _FIELD_LINE = re.compile(r"(?i)(?:y|r|rules?)\s*+=|\w++\s*+=.*\brule\s*+=")
+_BARE = re.compile(r"(?:(?:[1-9][0-9]{0,2})?[bo$]){1,10000}+!\n?")
 _USUAL = b"0123456789bo$.A \n"
 _STATE = re.compile(r"[p-y][A-X]|[B-Xp-w]")
 _TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12)
+
+
+def read_bare(text: str, rule: Rule) -> Document | None:
+    """One short line of cells, as searches give by the million, needs no grammar."""
+    if grid_of(rule) or not _BARE.fullmatch(text):
+        return None
+    canvas = Canvas(STORE)
+    canvas.add_runs(text.encode())
+    return Document(canvas.finish(), rule, 0, Notes())
 
 
 def read(reading: Reading) -> Document:

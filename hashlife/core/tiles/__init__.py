@@ -7,5 +7,6 @@ orbits     the period and phases of a small pattern
 shapes     what is known of a periodic cluster, by its cells
 ships      escaping ships, kept off the board as arithmetic
 clusters   proving that a board has settled, and into what
+lifespans  the first generation at which it had
 settling   running a board until it has; a loop over soups
 """

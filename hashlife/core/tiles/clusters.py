@@ -18,7 +18,7 @@ from cython.cimports.hashlife.core.tiles.board import (
 )
 from cython.cimports.hashlife.core.tiles.clusters import MOST_WORDS, Word
 from cython.cimports.hashlife.core.tiles.shapes import TALLEST, Patch, Placed, Row, Shapes
-from cython.cimports.libc.stdint import INT64_MAX, uint32_t, uint64_t
+from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint32_t, uint64_t
 
 TRAIL = cython.declare(cython.const[cython.int], 0)
 CELLS = cython.declare(cython.const[cython.int], 1)
@@ -159,17 +159,17 @@ def words_box(words: cython.pointer[Word], count: cython.int) -> Edges:
     return box
 
 
-def stay_apart(clusters: list, lifted: list) -> cython.bint:
-    """Whether none of those clusters will ever meet another, or one of these ships."""
+def stay_apart(clusters: list, lifted: list, since: int64_t) -> cython.bint:
+    """Whether none of those clusters meets another, or one of these ships, from `since` on."""
     a: Placed
     b: Placed
     for a in clusters:
         for b in lifted:
-            if a.ever_meets(b):
+            if a.meets(b, since):
                 return False
         if a.known.dx | a.known.dy:
             for b in clusters:
-                if not fly_together(a, b) and a.ever_meets(b):
+                if not fly_together(a, b) and a.meets(b, since):
                     return False
     return True
 

@@ -55,8 +55,6 @@ def phases(tree: Tree, circuit: Circuit, count: cython.int) -> list[bytes] | Non
     return found
 
 
-@cython.cfunc
-@cython.exceptval(check=False)
 def population(board: Board) -> cython.Py_ssize_t:
     count: cython.Py_ssize_t = 0
     tile = board.first
@@ -70,7 +68,6 @@ def population(board: Board) -> cython.Py_ssize_t:
     return count
 
 
-@cython.cfunc
 def cells_on(board: Board) -> bytes:
     cells: bytes = bytes(16 * population(board))
     out = numbers_in(cells)
@@ -107,7 +104,6 @@ def corner(cells: bytes) -> tuple[int64_t, int64_t]:
     return left, top
 
 
-@cython.cfunc
 def has_all(board: Board, cells: bytes, dx: int64_t, dy: int64_t) -> cython.bint:
     numbers = numbers_in(cells)
     for i in range(len(cells) // 16):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
-from cython.cimports.hashlife.core.store.layout import count_bits, lowest_bit, mix
+from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.hashlife.core.tiles.board import (
     ORIGIN_X,
@@ -16,9 +16,10 @@ from cython.cimports.hashlife.core.tiles.board import (
     take_board,
 )
 from cython.cimports.hashlife.core.tiles.clusters import periodic_clusters, stay_apart
+from cython.cimports.hashlife.core.tiles.lifespans import go_back
 from cython.cimports.hashlife.core.tiles.shapes import Placed, Shapes
 from cython.cimports.hashlife.core.tiles.ships import BEAT, Ships
-from cython.cimports.hashlife.core.tiles.trees import load
+from cython.cimports.hashlife.core.tiles.trees import as_tree, load
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
@@ -29,6 +30,7 @@ MOST_WORK = cython.declare(cython.const[cython.size_t], 1 << 21)
 MOST_WORK_A_ROUND = cython.declare(cython.const[cython.size_t], 2048)
 
 SURVEY_INTERVAL = cython.declare(cython.const[int64_t], 32)
+HISTORY_INTERVAL = cython.declare(cython.const[int64_t], 128)  # at first
 PULSE_INTERVAL = cython.declare(cython.const[int64_t], 240)  # The common periods divide it.
 PULSES_KEPT = cython.declare(cython.const[cython.int], 32)
 FIRST_WINDOW = cython.declare(cython.const[cython.int], 16)
@@ -38,19 +40,25 @@ MOST_FAILURES = cython.declare(cython.const[cython.int], 5)
 
 def settle(
     tree: Tree, circuit: Circuit, shapes: Shapes, limit: object
-) -> tuple[int, list[tuple[int, int, object]]] | None:
-    """An age by which it had settled, and each cluster then, after the corner of its box."""
+) -> tuple[int, list[tuple[int, int, object]], int, Tree, bool] | None:
+    """An age by which it had settled, and each cluster then, after the corner of its box.
+
+    Then come the age and the tree of a generation that began to look so, and whether that is
+    surely the lifespan. It is unless the clusters have passed close to each other since.
+    """
     board = take_board(tree.store, circuit)
     found = None
     if tree.level <= WIDEST_LEVEL and load(board, tree, MOST_LEAVES):
         age: int64_t = 0
-        clusters = run(board, shapes, min(limit, MOST_AGE), cython.address(age))
+        history: list = [(0, tree)]
+        clusters = run(board, shapes, min(limit, MOST_AGE), cython.address(age), history)
         if clusters is not None:
             listed: list = []
             each: Placed
             for each in clusters:
                 listed.append((each.x - ORIGIN_X, each.y - ORIGIN_Y, each.known.cluster))
-            found = age, listed
+            first = go_back(board, history, clusters, age)
+            found = age, listed, first, as_tree(board), stay_apart(clusters, [], first - age)
     board.put_away()
     return found
 
@@ -80,7 +88,7 @@ def settle_soups(
         PyErr_CheckSignals()
         board.clear()
         stencil.draw(board, bits_of(number))
-        clusters = run(board, shapes, MOST_AGE, cython.address(age))
+        clusters = run(board, shapes, MOST_AGE, cython.address(age), None)
         if clusters is None:
             given_up.append(number)
             continue
@@ -150,13 +158,20 @@ class Stencil:
 
 
 @cython.cfunc
-def run(board: Board, shapes: Shapes, limit: int64_t, found_at: cython.pointer[int64_t]) -> list:
+def run(
+    board: Board,
+    shapes: Shapes,
+    limit: int64_t,
+    found_at: cython.pointer[int64_t],
+    history: list | None,
+) -> list:
     """The clusters, or None. A proof is tried when all sleeps, or when the pulse recurs."""
     ships: Ships = Ships.__new__(Ships, board, shapes)
     pulses = cython.declare(uint64_t[32])
     taken: cython.int = 0
     failures: cython.int = 0
     age: int64_t = 0
+    next_kept: int64_t = HISTORY_INTERVAL
     while age <= limit and board.work < MOST_WORK and board.last_work < MOST_WORK_A_ROUND:
         for _ in range(BEAT // STRIDE):
             board.step(STRIDE)
@@ -165,9 +180,14 @@ def run(board: Board, shapes: Shapes, limit: int64_t, found_at: cython.pointer[i
             ships.move_on(age)
             clusters = periodic_clusters(board, shapes, 0, STRIDE)
             found_at[0] = age
-            if clusters is None or not stay_apart(clusters, ships.lifted):
+            if clusters is None or not stay_apart(clusters, ships.lifted, 0):
                 return None
             return clusters + ships.lifted
+
+        if history is not None and age >= next_kept:
+            ships.move_on(age)
+            history.append((age, ships.with_the_board()))
+            next_kept = age + (HISTORY_INTERVAL << highest_bit(1 + age // (16 * HISTORY_INTERVAL)))
 
         if age % PULSE_INTERVAL == 0:
             now = pulse(board)
@@ -182,7 +202,7 @@ def run(board: Board, shapes: Shapes, limit: int64_t, found_at: cython.pointer[i
                 ships.put_all_back()
                 clusters = periodic_clusters(board, shapes, window, window)
                 found_at[0] = age + window
-                if clusters is not None and stay_apart(clusters, []):
+                if clusters is not None and stay_apart(clusters, [], 0):
                     return clusters
                 age += 2 * window
                 failures += clusters is None

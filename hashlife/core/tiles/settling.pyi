@@ -9,7 +9,7 @@ _T = TypeVar("_T")
 
 def settle(
     tree: Tree, circuit: Circuit, shapes: Shapes[_T], limit: int
-) -> tuple[int, list[tuple[int, int, _T]]] | None: ...
+) -> tuple[int, list[tuple[int, int, _T]], int, Tree, bool] | None: ...
 def settle_soups(
     store: Store,
     circuit: Circuit,

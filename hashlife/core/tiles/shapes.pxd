@@ -20,6 +20,8 @@ cdef struct Patch:        # a cluster, cut out of a board at (x, y)
 cdef class Known:
     cdef readonly object cluster
     cdef bytes rows       # its key
+    cdef list cells       # from the corner of its rows
+    cdef list phases      # if they were needed
     cdef int64_t period, dx, dy
     cdef Edges edges      # from the corner of its rows. It holds every phase, if it moves steadily
 
@@ -44,6 +46,6 @@ cdef class Placed:
     cdef int64_t due      # for a ship: the age up to which nothing on the board can touch it
 
     cdef Edges edges(self) noexcept
-    cdef bint ever_meets(self, Placed other) noexcept
+    cdef bint meets(self, Placed other, int64_t since) noexcept
 
 cdef Placed place(Known known, int64_t x, int64_t y)

@@ -105,14 +105,14 @@ class Shapes:
         if facts is not None:
             known = Known()
             (known.period, known.dx, known.dy), (left, top, right, bottom), known.cluster = facts
-            known.edges, known.rows = Edges(left, top, right, bottom), key
+            known.edges, known.rows, known.cells = Edges(left, top, right, bottom), key, cells
         if self.cell_count > MOST_CELLS_KNOWN:
             self.known.clear()
             self.islands.clear()
             self.cell_count = 0
         if known is not None or trail is not None:  # A longer window might yet find a period.
             memory[key] = known
-            self.cell_count += len(trail or cells)
+            self.cell_count += len(trail or cells) * (1 if known is None else known.period)
         return known
 
 
@@ -169,8 +169,8 @@ class Placed:
         box = self.known.edges
         return Edges(self.x + box.left, self.y + box.top, self.x + box.right, self.y + box.bottom)
 
-    def ever_meets(self, other: "Placed") -> cython.bint:
-        """Whether their boxes may come within reach, now or later."""
+    def meets(self, other: "Placed", since: int64_t) -> cython.bint:
+        """Whether their boxes may be within reach at some time from `since` on. Now is 0."""
         a, b, mine, its = self.edges(), other.edges(), self.known, other.known
         near: int64_t[2] = [b.left - a.right - REACH, b.top - a.bottom - REACH]
         far: int64_t[2] = [b.right - a.left + REACH, b.bottom - a.top + REACH]
@@ -179,13 +179,13 @@ class Placed:
             mine.dy * its.period - its.dy * mine.period,
         ]
         beat = mine.period * its.period
-        first: int64_t = 0
+        first: int64_t = since
         last: int64_t = INT64_MAX
         for axis in range(2):
             low, high, speed = near[axis], far[axis], speeds[axis]
             if speed < 0:
                 low, high, speed = -high, -low, -speed
-            if high < 0 or (low > 0 and not speed):
+            if not speed and not low <= 0 <= high:
                 return False
             if speed:
                 first, last = max(first, low * beat // speed), min(last, high * beat // speed)

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
+from hashlife.core.store.store cimport Tree
 from hashlife.core.tiles.board cimport Board, Edges, Tile
 from hashlife.core.tiles.shapes cimport Placed, Shapes
 
@@ -22,6 +23,7 @@ cdef class Ships:
     cdef int move_on(self, int64_t age) except -1
     cdef int check(self) except -1
     cdef int put_all_back(self) except -1
+    cdef Tree with_the_board(self)
     cdef int survey(self) except -1
     cdef int try_to_lift(self, Tile* tile, int top, int bottom) except -1
     cdef int flip(self, Placed ship) except -1

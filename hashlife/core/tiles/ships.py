@@ -7,6 +7,7 @@ Only ships whose period divides a round are lifted, and only if they will never 
 
 import cython
 from cython.cimports.hashlife.core.store.layout import highest_bit, lowest_bit
+from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.tiles.board import (
     HEIGHT,
     STRIDE,
@@ -18,6 +19,7 @@ from cython.cimports.hashlife.core.tiles.board import (
 )
 from cython.cimports.hashlife.core.tiles.shapes import Placed, Shapes, place
 from cython.cimports.hashlife.core.tiles.ships import BEAT, Sighting
+from cython.cimports.hashlife.core.tiles.trees import as_tree
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memcmp
 
@@ -63,6 +65,15 @@ class Ships:
         self.lifted, self.due = [], FOR_EVER
         return 0
 
+    def with_the_board(self) -> Tree:
+        """The whole pattern."""
+        for ship in self.lifted:
+            self.flip(ship)
+        whole = as_tree(self.board)
+        for ship in self.lifted:
+            self.flip(ship)
+        return whole
+
     def survey(self) -> cython.int:
         """Look for a ship wherever a few bands changed on their own."""
         turn = self.board.turn
@@ -106,7 +117,7 @@ class Ships:
             return 0
         ship = place(known, x + now.left, y + now.top)
         for other in self.lifted:
-            if ship.ever_meets(other):
+            if ship.meets(other, 0):
                 return 0
         self.flip(ship)
         ship.due = self.age + safe_time(ship, board.edges())
