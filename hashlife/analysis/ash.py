@@ -86,14 +86,18 @@ class Shape:
         whole, parts = self.pattern(), [list(self.cells)]
         if len(self.cells) * self.period.generations <= apgcodes.MAX_CELLS:
             parts = objects.split(whole, self.period)
-        return [_as_object(with_cells(whole, part), part, self.period) for part in parts]
+        if len(parts) == 1:
+            return [_as_object(whole, self.period)]
+        alone = (with_cells(whole, part) for part in parts)
+        return [
+            _as_object(part, period_of(part, self.period.generations).period or self.period)
+            for part in alone
+        ]
 
 
-def _as_object(part: Pattern, cells: list[Cell], whole: Period) -> Object:
-    period = period_of(part, whole.generations).period or whole
-    return Object(
-        tuple(cells), period, apgcodes.encode(tree_of(part), part.rule, part.generation, period)
-    )
+def _as_object(part: Pattern, period: Period) -> Object:
+    code = apgcodes.encode(tree_of(part), part.rule, part.generation, period)
+    return Object(tuple(part.cells()), period, code)
 
 
 def _pattern(cells: tuple[Cell, ...], rule: Rule, parity: int) -> Pattern:

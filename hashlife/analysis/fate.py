@@ -162,11 +162,10 @@ def _ages(last: int) -> Iterator[int]:
 
 def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int) -> Fate | None:
     """Populations only say when a proof is worth trying. A long window finds long periods."""
-    before, now = history[-2:]
-    ash = None
+    now, ash = history[-1], None
     if now.population == now.advance(_COMMON_PERIOD).population:
         ash = as_ash(now, _SHORT_WINDOW, max_area)
-    is_growing = 4 * now.population > 5 * before.population
+    is_growing = 4 * now.population > 5 * min(before.population for before in history[-3:-1])
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
         ash = as_ash(now, age // 4, max_area)
     return ash and _from_ash(history[0], ash, _first([*history, ash.now], ash.may_explain))

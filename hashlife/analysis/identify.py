@@ -86,10 +86,10 @@ def identify(
 
 def speed(period: Period) -> str | None:
     """In lowest terms, as in c/4 diagonal, 2c/5 orthogonal or (2,1)c/6."""
+    if not (period.dx or period.dy):
+        return None
     common = gcd(*period)
     slow, fast = sorted([abs(period.dx) // common, abs(period.dy) // common])
-    if not fast:
-        return None
     light = f"c/{period.generations // common}" if period.generations > common else "c"
     if 0 < slow < fast:
         return f"({fast},{slow}){light}"

@@ -6,11 +6,13 @@ population, and far ahead they must all still add up to the whole. So the answer
 """
 
 from collections import Counter
+from functools import reduce
 from hashlib import md5
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
-from hashlife.analysis.ash import Ash
+from hashlife.analysis.ash import Ash, Cluster
 from hashlife.analysis.components import Cell, components
 from hashlife.analysis.emission import parted
 from hashlife.analysis.history import series
@@ -20,6 +22,7 @@ from hashlife.pattern import Pattern, Progress
 
 _MOST_TRIES = 3
 _MOST_CELLS = 40_000
+_WOBBLE = 2000  # cells, by which the last population may be off a straight line
 _MOST_ENGINES = 32
 _ENGINES_APART = 64
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 1024, 8192
@@ -45,6 +48,8 @@ def explain(history: list[Pattern]) -> Growing | None:
     ]
     if len(slopes) < 3 or slopes[-1] <= 0 or history[-1].generation + _FAR >= LIMIT:
         return None
+    if abs(slopes[-1] - slopes[-2]) * (history[-1].generation - history[-2].generation) > _WOBBLE:
+        return None
     regular: list[Pattern] = []
     for slope, now in zip(slopes[-2::-1], history[-2:0:-1], strict=True):
         if abs(slope - slopes[-1]) > slopes[-1] / 4:
@@ -62,16 +67,12 @@ def explain(history: list[Pattern]) -> Growing | None:
 def _explain(now: Pattern, age: int) -> Growing:
     horizon = min(max(age, _SHORTEST_HORIZON), _LONGEST_HORIZON)
     free, rest = parted(now, horizon)
-    engines = list(components(rest, _ENGINES_APART))
-    if not 0 < len(engines) <= _MOST_ENGINES:
-        raise _UnexplainedError
-    ash = Ash(now, free)
-    together = ash.at(_FAR)
-    futures = [_far_ahead(engine) for engine in engines]
-    for future in futures:
-        together |= future
-    if together != _far_ahead(now):
-        raise _UnexplainedError
+    try:
+        ash, engines, futures = _independent(now, free, rest)
+    except _UnexplainedError:  # An object may help an engine, and come to no harm.
+        near = rest.dilate(_ENGINES_APART // 2)
+        free = [each for each in free if (each.x, each.y) not in near]
+        ash, engines, futures = _independent(now, free, now - Ash(now, free).at(0))
 
     codes: Counter[str] = Counter()
     output: set[Cell] = set()
@@ -87,6 +88,19 @@ def _explain(now: Pattern, age: int) -> Growing:
             if not all((x + a, y + b) in output for a, b in part.cells)
         ),
     )
+
+
+def _independent(
+    now: Pattern, free: list[Cluster], rest: Pattern
+) -> tuple[Ash, list[Pattern], list[Pattern]]:
+    """The ash, the engines and their far futures, if those add up to the future of the whole."""
+    ash, engines = Ash(now, free), list(components(rest, _ENGINES_APART))
+    if not 0 < len(engines) <= _MOST_ENGINES:
+        raise _UnexplainedError
+    futures = [_far_ahead(engine) for engine in engines]
+    if reduce(or_, futures, ash.at(_FAR)) != _far_ahead(now):
+        raise _UnexplainedError
+    return ash, engines, futures
 
 
 def _far_ahead(pattern: Pattern) -> Pattern:

@@ -54,26 +54,39 @@ def _trace_islands(
 ) -> Iterator[_Gap]:
     """Join the cells, by number, whose futures touch. Yield the gaps between them on the way."""
     by_parity = [relative_transitions(transitions_of(pattern.rule), parity) for parity in (0, 1)]
-    now = {cell: n for n, cell in enumerate(cells)}
+    pitch = (pattern.bounding_box or (0, 0, 0, 0))[2] + 2 * period.generations + 3
+    around = [(dx + pitch * dy, bit) for dx, dy, bit in _AROUND]
+    offsets = [offset for offset, _ in around]
+    now = {x + pitch * y: n for n, (x, y) in enumerate(cells)}
+    parts = {n: {cell} for cell, n in now.items()}
     for _ in range(period.generations):
         transitions, pattern = by_parity[pattern.generation % 2], pattern.advance(1)
-        later = set(pattern.cells())
-        touched: dict[Cell, int] = {}
-        dead: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
-        for (x, y), island in now.items():
-            island = islands[island].leader().members[0]
-            for dx, dy, bit in _AROUND:
-                if (cell := (x - dx, y - dy)) not in now and cell not in later:
-                    dead[cell].append((island, bit))
-                elif (other := touched.setdefault(cell, island)) != island:
-                    islands[island].join(islands[other])
+        later = {x + pitch * y for x, y in pattern.cells()}
+        reaches = {n: {cell + d for cell in part for d in offsets} for n, part in parts.items()}
+        for cell in _shared(reaches.values()):
+            near = [(now[cell + offset], bit) for offset, bit in around if cell + offset in now]
+            if cell in now or cell in later:
+                for island, _ in near:
+                    islands[island].join(islands[near[0][0]])
+            else:
+                yield _gap(transitions, near)
         if len(islands[0].leader().members) == len(cells):
             return
-        gaps = (_gap(transitions, around) for around in dead.values() if len(around) > 1)
-        yield from (gap for gap in gaps if len(gap[1]) > 1)
-        now = {cell: touched[cell] for cell in later}
+        parts = defaultdict(set)
+        for island, reach in reaches.items():
+            parts[islands[island].leader().members[0]] |= reach & later
+        now = {cell: island for island, part in parts.items() for cell in part}
     for n, (x, y) in enumerate(cells):
-        islands[n].join(islands[now[x + period.dx, y + period.dy]])
+        islands[n].join(islands[now[x + period.dx + pitch * (y + period.dy)]])
+
+
+def _shared(sets: Iterable[set[int]]) -> set[int]:
+    seen: set[int] = set()
+    again: set[int] = set()
+    for each in sets:
+        again |= seen & each
+        seen |= each
+    return again
 
 
 def _gap(transitions: int, neighbours: Iterable[tuple[int, int]]) -> _Gap:

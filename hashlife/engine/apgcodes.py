@@ -1,7 +1,7 @@
 """The canonical apgcode of a still life, oscillator or spaceship."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,16 +9,17 @@ from hashlife.core.codecs import scan, wechsler
 from hashlife.core.store.store import Tree
 from hashlife.core.tiles import orbits
 from hashlife.core.walks import algebra, queries
-from hashlife.engine.periods import SHORT_PERIOD, Period, find_period
+from hashlife.engine.periods import Period, find_period
 from hashlife.engine.steppers import universe
+from hashlife.engine.universe import Universe
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_digits
-from hashlife.rules import Rule, background_of, grid_of, orientations_of
+from hashlife.rules import Rule, grid_of, orientations_of
 
 MAX_PERIOD = 10_000
 MAX_CELLS = 1_000_000  # in all the phases together
 MAX_SIDE = 100_000
-_NARROW_LEVEL = 16
+_NARROW_LEVEL = 16  # Such a tree stays within MAX_SIDE for MAX_PERIOD.
 
 
 def require(tree: Tree, rule: Rule, generation: int) -> str:
@@ -50,33 +51,39 @@ def encode(tree: Tree, rule: Rule, generation: int, period: Period) -> Code:
     """
     if not tree:
         return Code("xs0_0", 0)
-    prefix = f"q{period.generations}" if period.dx or period.dy else f"p{period.generations}"
+    count, dx, dy = period
+    prefix = f"q{count}" if dx or dy else f"p{count}"
     if prefix == "p1":
         prefix = f"s{format_digits(queries.population(tree))}"
-    ranked = []
-    matrices, is_strobing = orientations_of(rule), background_of(rule, 0) != background_of(rule, 1)
-    for ahead, cells in enumerate(_phases(tree, rule, generation, period.generations)):
+    space, matrices, ranked = universe(rule), orientations_of(rule), []
+    for ahead, cells in enumerate(_phases(tree, space, generation, count)):
         if cells is None:
             return Code(f"ov_{prefix}", 0)
-        if not (is_strobing and (generation + ahead) % 2):
-            ranked.append((*wechsler.least(cells, matrices), ahead))
-    _, body, _, ahead = min(ranked)
-    return Code(f"x{prefix}_{body}", -ahead % period.generations)
+        if (generation + ahead) % space.beat == 0:
+            body = wechsler.least(cells, matrices)
+            ranked.append((len(body), body, ahead))
+    _, body, ahead = min(ranked)
+    return Code(f"x{prefix}_{body}", -ahead % count)
 
 
-def _phases(tree: Tree, rule: Rule, generation: int, count: int) -> Iterator[bytes | None]:
+def _phases(tree: Tree, space: Universe, generation: int, count: int) -> Iterable[bytes | None]:
     """The cells of each phase, as pairs of int64. None is for one that is too large."""
-    if count <= SHORT_PERIOD and tree.level <= _NARROW_LEVEL:
-        circuit = universe(rule).phases[generation & 1].circuit
-        if small := orbits.phases(tree, circuit, count):
-            yield from small
-            return
+    if count <= MAX_PERIOD and tree.level <= _NARROW_LEVEL:
+        circuit = space.phases[generation & 1].circuit
+        if small := orbits.phases(tree, circuit, count, MAX_CELLS // count):
+            return small
+    return _large_phases(tree, space, generation, count)
+
+
+def _large_phases(
+    tree: Tree, space: Universe, generation: int, count: int
+) -> Iterator[bytes | None]:
     for ahead in range(count):
         if count > MAX_PERIOD or not _fits(tree, count):
             yield None
         x, y, _, _ = queries.bounding_box(tree) or (0, 0, 0, 0)
         yield array("q", chain.from_iterable(scan.cells(algebra.shift(tree, -x, -y)))).tobytes()
-        tree = universe(rule).advance(tree, generation + ahead, 1)
+        tree = space.advance(tree, generation + ahead, 1)
 
 
 def _fits(tree: Tree, phases: int) -> bool:

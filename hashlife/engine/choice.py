@@ -17,6 +17,7 @@ from hashlife.errors import InputError, MemoryLimitError
 from hashlife.geometry import Box
 
 ALGORITHMS = "auto", "hashlife", "tiles"
+ONE_PASS = 16  # So few generations take one call of the kernel a leaf, which tiles cannot beat.
 
 Report = Callable[[int], object] | None
 Jump = Callable[[Tree, int, Report], Tree]  # Hashlife, from an even number of generations on.
@@ -52,7 +53,7 @@ class Tiles:
         if algorithm == "tiles":
             tree, done, _, _ = stepper.advance(tree, self.circuit, count, report, room)
             return tree if done else jump(tree, count, report)
-        if count > _LONGEST_RACE:
+        if not ONE_PASS < count <= _LONGEST_RACE:
             return jump(tree, count, report)
         return _Race(self, tree, count, report, jump, room).run()
 

@@ -54,9 +54,9 @@ def find_period(
     if not tree:
         return Search(Period(1, 0, 0), 0)
     if (max_population is None or max_population >= _ROOM_FOR_SHORT) and not grid_of(rule):
-        circuit = universe(rule).phases[generation & 1].circuit
-        unit = 1 + (background_of(rule, 0) != background_of(rule, 1))
-        if found := orbits.short_period(tree, circuit, min(limit, SHORT_PERIOD), unit):
+        space = universe(rule)
+        circuit = space.phases[generation & 1].circuit
+        if found := orbits.short_period(tree, circuit, min(limit, SHORT_PERIOD), space.beat):
             return Search(Period(*found), limit)
     start = baby = giant = _Phase(tree, rule, generation)
     if max_population is None:

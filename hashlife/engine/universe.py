@@ -14,9 +14,9 @@ from hashlife.core.stepping import recursion
 from hashlife.core.store.store import Tree
 from hashlife.core.tiles import stepper
 from hashlife.core.walks import algebra
-from hashlife.engine.choice import Report, Tiles
+from hashlife.engine.choice import ONE_PASS, Report, Tiles
 from hashlife.engine.memory import EMPTY
-from hashlife.rules.transitions import relative_transitions
+from hashlife.rules.transitions import background, relative_transitions
 
 
 class Changes:
@@ -57,10 +57,11 @@ def _phases(transitions: int) -> tuple[Phase, Phase]:
 
 
 class Universe:
-    """The unbounded plane."""
+    """The unbounded plane. `beat` is the period of its background."""
 
     def __init__(self, transitions: int) -> None:
         self.phases = _phases(transitions)
+        self.beat = 1 + (background(transitions, 0) != background(transitions, 1))
 
     def advance(
         self,
@@ -75,6 +76,8 @@ class Universe:
         if changes:
             return self.advance_in_layers(tree, EMPTY, start, count, report, changes)
         phase = self.phases[start & 1]
+        if algorithm == "auto" and count <= ONE_PASS:
+            return recursion.advance(tree, phase.plain, count, report)
         if algorithm == "auto" and (later := stepper.hop(tree, phase.circuit, count)) is not None:
             return later
         return phase.tiles.advance(tree, count, report, algorithm, phase.jump, None)

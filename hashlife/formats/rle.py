@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import scan
-from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.codecs.canvas import Canvas, small_tree
 from hashlife.core.walks import queries
 from hashlife.engine import placing
 from hashlife.engine.memory import STORE
@@ -31,7 +31,7 @@ REMARK = re.compile(r"#[CcD]\b")  # A comment that cannot state a name, a rule o
 # Above a header, these lines are not prose: cells, and the header's other fields.
 _CELLS_LINE = re.compile(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
 _FIELD_LINE = re.compile(r"(?i)(?:y|r|rules?)\s*+=|\w++\s*+=.*\brule\s*+=")
-_BARE = re.compile(r"(?:(?:[1-9][0-9]{0,2})?[bo$]){1,10000}+!\n?")
+_NO_NOTES = Notes()
 _USUAL = b"0123456789bo$.A \n"
 _STATE = re.compile(r"[p-y][A-X]|[B-Xp-w]")
 _TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12)
@@ -39,11 +39,8 @@ _TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12
 
 def read_bare(text: str, rule: Rule) -> Document | None:
     """One short line of cells, as searches give by the million, needs no grammar."""
-    if grid_of(rule) or not _BARE.fullmatch(text):
-        return None
-    canvas = Canvas(STORE)
-    canvas.add_runs(text.encode())
-    return Document(canvas.finish(), rule, 0, Notes())
+    tree = None if grid_of(rule) else small_tree(STORE, text)
+    return None if tree is None else Document(tree, rule, 0, _NO_NOTES)
 
 
 def read(reading: Reading) -> Document:

@@ -60,15 +60,18 @@ def transformed(cells: int, matrix: Matrix) -> int:
 
 
 def is_symmetric(transitions: int, matrix: Matrix, used: int = EVERY_CELL) -> bool:
-    return transitions == tabulate(
-        lambda cells: transitions >> transformed(cells & used, matrix) & 1
-    )
+    images = [0]
+    for bit in range(9):
+        image = transformed(1 << bit & used, matrix)
+        images += [each | image for each in images]
+    fates = f"{transitions:0512b}"[::-1]
+    return fates == "".join([fates[each] for each in images])
 
 
 @lru_cache(maxsize=256)
 def orientations(transitions: int) -> list[Matrix]:
     """The turns and reflections under which a rule looks the same."""
-    is_hexagonal = transitions == tabulate(lambda cells: transitions >> (cells & ~NE & ~SW) & 1)
+    is_hexagonal = is_symmetric(transitions, SYMMETRIES["identity"], HEXAGONAL | CENTRE)
     if is_hexagonal and all(
         is_symmetric(transitions, m, HEXAGONAL | CENTRE) for m in HEXAGON_SYMMETRIES
     ):

@@ -12,6 +12,8 @@ GLIDER = "bo$2bo$3o!"
 
 class Hashlife:
     def __init__(self, megabytes):
+        import lark  # noqa: F401 (hashlife would import it on the clock)
+
         import hashlife
 
         hashlife.set_memory_limit(f"{megabytes}M")

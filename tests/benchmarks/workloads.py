@@ -29,7 +29,7 @@ HEAVY = {
 CHAOTIC_RULES = {
     "totalistic": "B34/S34",
     "isotropic": "B2-a3-cq4k/S2-c35a",
-    "hexagonal": "B24/S35H",
+    "hexagonal": "B245/S34H",
     "von Neumann": "B13/S012V",
     "B0": "B017/S1",
     "MAP": "MAP" + base64.b64encode(b"\x7f" + random.Random(0).randbytes(63)).decode().rstrip("="),

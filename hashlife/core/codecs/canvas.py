@@ -8,6 +8,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_LEVEL, LEAF_SIDE, Id, Leaf
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
 
 from hashlife.core.walks.algebra import rectangle, union
 from hashlife.errors import CellDataError
@@ -17,6 +18,7 @@ MAX_TILES = cython.declare(cython.const[cython.Py_ssize_t], 8192)
 # A longer run of live cells is made as a rectangle, at a cost in the digits of its length.
 LONGEST_DRAWN_RUN = cython.declare(cython.const[int64_t], 2048)
 LARGEST_SMALL_COUNT = cython.declare(cython.const[int64_t], 10**15)
+LONGEST_SMALL_TEXT = cython.declare(cython.const[cython.Py_ssize_t], 5000)
 BLANK = bytes(cython.sizeof(Leaf))
 
 
@@ -212,3 +214,47 @@ def _assemble(store: Store, tiles: dict) -> Tree:
     north: tuple[Id, Id] = squares.get((-1, -1), 0), squares.get((0, -1), 0)
     south: tuple[Id, Id] = squares.get((-1, 0), 0), squares.get((0, 0), 0)
     return store.tree(store.join(north[0], north[1], south[0], south[1]), LEAF_LEVEL + levels + 1)
+
+
+def small_tree(store: Store, text: str) -> Tree | None:
+    """The tree of a bare line of run-length code with its `!`, if it fits in 64x64 from (0, 0)."""
+    if len(text) > LONGEST_SMALL_TEXT or not text.endswith(("!", "!\n")) or text[0] == "!":
+        return None
+    rows = cython.declare(uint64_t[96])  # from y = CENTRE_Y - LEAF_SIDE
+    memset(rows, 0, cython.sizeof(rows))
+    x: cython.int = 0
+    y: cython.int = 0
+    count: cython.int = 0
+    letter: cython.Py_UCS4
+    for letter in text[: text.rfind("!")]:
+        length: cython.int = max(count, 1)
+        if "0" <= letter <= "9" and (count or letter != "0") and count < 10:
+            count = 10 * count + ord(letter) - ord("0")
+            continue
+        if letter == "$" and y + length < 64:
+            x, y = 0, y + length
+        elif letter in "bo" and x + length < 64:
+            ones: uint64_t = (cython.cast(uint64_t, letter == "o") << length) - (letter == "o")
+            rows[y + LEAF_SIDE - CENTRE_Y] |= ones << x
+            x += length
+        else:
+            return None
+        count = 0
+    return (
+        None
+        if count
+        else store.run(_from_rows, cython.cast(cython.p_char, rows)[: cython.sizeof(rows)])
+    )
+
+
+def _from_rows(store: Store, packed: bytes) -> Tree:
+    rows = cython.cast(cython.pointer[uint64_t], cython.cast(cython.p_char, packed))
+    leaf, ids = cython.declare(Leaf), cython.declare(Id[6])
+    for i in range(6):
+        cells: uint32_t = 0
+        for y in range(LEAF_SIDE):
+            leaf.rows[y] = rows[i // 2 * LEAF_SIDE + y] >> i % 2 * LEAF_SIDE
+            cells |= leaf.rows[y]
+        ids[i] = store.intern(cython.address(leaf)) if cells else 0
+    north, south = store.join(0, 0, ids[0], ids[1]), store.join(ids[2], ids[3], ids[4], ids[5])
+    return store.tree(store.join(0, north, 0, south), LEAF_LEVEL + 2)

@@ -1,32 +1,38 @@
 """The body of an apgcode: cells in strips five rows high, and a character for each column."""
 
 import cython
-from cython.cimports.libc.stdint import int64_t
+from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.stdlib import qsort
+from cython.cimports.libc.string import memset
 
-STRIP = cython.declare(cython.const[int64_t], 5)
+STRIP = cython.declare(cython.const[uint64_t], 5)
 LONGEST_GAP = cython.declare(cython.const[int64_t], 39)
-FEW_CELLS = cython.declare(cython.const[cython.Py_ssize_t], 100)
-DIGITS = cython.declare(bytes, b"0123456789abcdefghijklmnopqrstuvwxyz")
+MOST_COLUMNS = cython.declare(cython.const[uint64_t], 512)  # in all the strips of a small object
+DIGITS = cython.declare(cython.p_const_char, b"0123456789abcdefghijklmnopqrstuvwxyz")
 
 
-def least(cells: bytes, matrices: list) -> tuple[int, str, int]:
-    """The length of the best body over these matrices, the body, and which matrix gave it.
+def least(cells: bytes, matrices: list) -> str:
+    """The shortest body over these matrices, and of those the first.
 
     The cells are pairs of int64, and span less than 2^28.
     """
-    space = bytearray(len(cells))
-    best = None
-    for turn, matrix in enumerate(matrices):
-        text: bytearray = encode(cells, matrix, space)
-        if best is None or len(text) <= best[0]:
-            found = len(text), text.decode(), turn
-            best = found if best is None else min(best, found)
-    return best
+    space = bytearray(len(cells) + 8)
+    columns = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, space))
+    best: bytes = None
+    for matrix in matrices:
+        count = list_columns(cells, matrix, columns)
+        length = spell(columns, count, cython.NULL)
+        if best is None or length <= len(best):
+            text = bytes(length + 1)
+            spell(columns, count, text)
+            text = text[:length]
+            best = text if best is None or length < len(best) else min(best, text)
+    return best.decode()
 
 
 @cython.cfunc
-def encode(packed: bytes, matrix: tuple, space: bytearray) -> bytearray:
+def list_columns(packed: bytes, matrix: tuple, xs: cython.pointer[int64_t]) -> cython.Py_ssize_t:
+    """In order, each as its strip from bit 35, its place from bit 5, and its cells in the rest."""
     a: int64_t
     b: int64_t
     c: int64_t
@@ -34,60 +40,79 @@ def encode(packed: bytes, matrix: tuple, space: bytearray) -> bytearray:
     a, b, c, d = matrix
     count: cython.Py_ssize_t = len(packed) // 16
     cells = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, packed))
-    xs = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, space))
     ys = xs + count
     left: int64_t = 0
     top: int64_t = 0
+    right: int64_t = 0
+    bottom: int64_t = 0
     for i in range(count):
         x: int64_t = cells[2 * i] - cells[0]
         y: int64_t = cells[2 * i + 1] - cells[1]
         xs[i], ys[i] = a * x + b * y, c * x + d * y
         left, top = min(left, xs[i]), min(top, ys[i])
-    for i in range(count):  # Each becomes its strip, its column, and its bit in the low five.
-        xs[i] = (ys[i] - top) // STRIP << 35 | xs[i] - left << 5 | 1 << (ys[i] - top) % STRIP
-    sort(xs, count)
-
-    text = bytearray()
-    strip: int64_t = 0
-    end: int64_t = 0
-    bits: int64_t = 0
+        right, bottom = max(right, xs[i]), max(bottom, ys[i])
     for i in range(count):
-        bits |= xs[i] & 31
-        if i + 1 < count and xs[i + 1] >> 5 == xs[i] >> 5:
-            continue
-        while strip < xs[i] >> 35:
-            text.append(ord("z"))
-            strip, end = strip + 1, 0
-        x = xs[i] >> 5 & (1 << 30) - 1
-        write_gap(text, x - end)
-        text.append(DIGITS[bits])
-        end, bits = x + 1, 0
-    return text
+        down: uint64_t = ys[i] - top
+        xs[i] = down // STRIP << 35 | xs[i] - left << 5 | 1 << down % STRIP
+    return sort(xs, count, right - left + 1, (bottom - top) // STRIP + 1)
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def sort(keys: cython.pointer[int64_t], count: cython.Py_ssize_t) -> cython.void:
-    """Most objects are so small that insertion is several times as fast."""
-    if count > FEW_CELLS:
-        qsort(keys, count, cython.sizeof(int64_t), compare)
-        return
+def sort(
+    keys: cython.pointer[int64_t], count: cython.Py_ssize_t, width: uint64_t, strips: uint64_t
+) -> cython.Py_ssize_t:
+    """Sort cells, and merge them into columns. Most objects are so small that they are drawn."""
+    kept: cython.Py_ssize_t = 0
+    if width * strips <= MOST_COLUMNS:
+        drawn = cython.declare(cython.uchar[512])
+        memset(drawn, 0, width * strips)
+        for i in range(count):
+            drawn[(keys[i] >> 35) * width + (keys[i] >> 5 & MOST_COLUMNS - 1)] |= keys[i] & 31
+        for strip in range(strips):
+            for x in range(width):
+                keys[kept] = strip << 35 | x << 5 | drawn[strip * width + x]
+                kept += drawn[strip * width + x] != 0
+        return kept
+    qsort(keys, count, cython.sizeof(int64_t), compare)
     for i in range(1, count):
-        key, at = keys[i], i
-        while at and keys[at - 1] > key:
-            keys[at], at = keys[at - 1], at - 1
-        keys[at] = key
+        if keys[i] >> 5 == keys[kept] >> 5:
+            keys[kept] |= keys[i]
+        else:
+            kept += 1
+            keys[kept] = keys[i]
+    return kept + 1
 
 
 @cython.cfunc
-def write_gap(text: bytearray, gap: int64_t) -> cython.int:
-    while gap >= 4:
-        text.append(ord("y"))
-        text.append(DIGITS[min(gap, LONGEST_GAP) - 4])
-        gap -= min(gap, LONGEST_GAP)
-    if gap:
-        text.append(b"0wx"[gap - 1])
-    return 0
+@cython.exceptval(check=False)
+def spell(
+    columns: cython.pointer[int64_t], count: cython.Py_ssize_t, text: cython.p_char
+) -> cython.Py_ssize_t:
+    """Give the length of the text, and write it unless it is NULL."""
+    length: cython.Py_ssize_t = 0
+    strip: int64_t = 0
+    end: int64_t = 0
+    for i in range(count):
+        while strip < columns[i] >> 35:
+            length, strip, end = put(text, length, ord("z")), strip + 1, 0
+        x = columns[i] >> 5 & (1 << 30) - 1
+        while x - end >= 4:
+            gap = min(x - end, LONGEST_GAP)
+            length, end = put(text, put(text, length, ord("y")), DIGITS[gap - 4]), end + gap
+        if x > end:
+            length = put(text, length, cython.cast(cython.p_char, b"0wx")[x - end - 1])
+        length, end = put(text, length, DIGITS[columns[i] & 31]), x + 1
+    return length
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def put(text: cython.p_char, at: cython.Py_ssize_t, letter: cython.char) -> cython.Py_ssize_t:
+    if text:
+        text[at] = letter
+    return at + 1
 
 
 @cython.cfunc

@@ -8,12 +8,24 @@ from cython.cimports.hashlife.core.tiles.shapes import Known, Placed
 from cython.cimports.hashlife.core.tiles.trees import load
 from cython.cimports.libc.stdint import int64_t, uint64_t
 
+MOST_PHASES_KEPT = cython.declare(cython.const[int64_t], 16)
+
 
 def go_back(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
     """Give the board a generation that the clusters explain, and not its predecessor. Say which.
 
     `history` has ages and their trees, from age 0 on. The clusters are as at the age `now`.
     """
+    age = search(board, history, clusters, now)
+    each: Placed
+    for each in clusters:
+        if each.known.period > MOST_PHASES_KEPT:
+            each.known.phases = None
+    return age
+
+
+@cython.cfunc
+def search(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
     age: int64_t
     tree: Tree
     for age, tree in reversed(history):

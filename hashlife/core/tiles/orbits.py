@@ -42,14 +42,21 @@ def short_period(
     return found
 
 
-def phases(tree: Tree, circuit: Circuit, count: cython.int) -> list[bytes] | None:
-    """The cells of so many generations, as pairs of int64 with any origin. None if not small."""
+def phases(tree: Tree, circuit: Circuit, count: cython.int, most: cython.int) -> list[bytes] | None:
+    """The cells of so many generations, as pairs of int64 with any origin.
+
+    None means that it is not small, or that a phase has over `most` cells.
+    """
     board = take_board(tree.store, circuit)
     found: list = None
     if load(board, tree, MOST_LEAVES):
-        found = [cells_on(board)]
-        for _ in range(1, count):
-            board.step(1)
+        found = []
+        for generation in range(count):
+            if generation:
+                board.step(1)
+            if population(board) > most:
+                found = None
+                break
             found.append(cells_on(board))
     board.put_away()
     return found

@@ -6,10 +6,10 @@ import cython
 from cython.cimports.hashlife.core.store.layout import lowest_bit
 from cython.cimports.hashlife.core.tiles.board import Edges
 from cython.cimports.hashlife.core.tiles.shapes import Patch, Row
-from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint64_t
+from cython.cimports.libc.stdint import int64_t, uint64_t
 
 REACH = cython.declare(cython.const[int64_t], 2)  # Cells further apart share no neighbour.
-LONGEST_ISLAND_PERIOD = cython.declare(cython.const[cython.int], 16)
+LONGEST_ISLAND_PERIOD = cython.declare(cython.const[cython.int], 256)
 MOST_CELLS_KNOWN = cython.declare(cython.const[cython.Py_ssize_t], 200_000)
 
 
@@ -112,7 +112,7 @@ class Shapes:
             self.cell_count = 0
         if known is not None or trail is not None:  # A longer window might yet find a period.
             memory[key] = known
-            self.cell_count += len(trail or cells) * (1 if known is None else known.period)
+            self.cell_count += len(cells) + 1
         return known
 
 
@@ -179,14 +179,12 @@ class Placed:
             mine.dy * its.period - its.dy * mine.period,
         ]
         beat = mine.period * its.period
-        first: int64_t = since
-        last: int64_t = INT64_MAX
         for axis in range(2):
-            low, high, speed = near[axis], far[axis], speeds[axis]
-            if speed < 0:
-                low, high, speed = -high, -low, -speed
-            if not speed and not low <= 0 <= high:
+            if speeds[axis] < 0:
+                near[axis], far[axis], speeds[axis] = -far[axis], -near[axis], -speeds[axis]
+            if far[axis] * beat < since * speeds[axis] or (near[axis] > 0 and not speeds[axis]):
                 return False
-            if speed:
-                first, last = max(first, low * beat // speed), min(last, high * beat // speed)
-        return first <= last
+        # Along each axis they are close from near / speed to far / speed, in beats.
+        return (
+            near[0] * speeds[1] <= far[1] * speeds[0] and near[1] * speeds[0] <= far[0] * speeds[1]
+        )

@@ -38,7 +38,7 @@ class Ships:
     def move_on(self, age: int64_t) -> cython.int:
         ship: Placed
         for ship in self.lifted:
-            laps = (age - self.age) // ship.known.period
+            laps = age - self.age >> lowest_bit(ship.known.period)  # That is 1, 2 or 4.
             ship.x += laps * ship.known.dx
             ship.y += laps * ship.known.dy
         self.age = age
@@ -173,6 +173,7 @@ def safe_time(ship: Placed, rest: Edges) -> int64_t:
     time: int64_t = 0
     for axis in range(2):
         if speeds[axis] and gaps[axis] >= CLOSEST:
-            lag = known.period - speeds[axis]
-            time = max(time, (gaps[axis] - CLOSEST) * known.period // lag if lag else FOR_EVER)
+            lag: cython.uint = known.period - speeds[axis]
+            lead: cython.uint = min(gaps[axis] - CLOSEST, FOR_EVER // STRIDE) * known.period
+            time = max(time, lead // lag if lag else FOR_EVER)
     return time - time % BEAT
