@@ -6,13 +6,14 @@ population, and far ahead they must all still add up to the whole. So the answer
 """
 
 from collections import Counter
+from contextlib import suppress
 from functools import reduce
 from hashlib import md5
 from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
-from hashlife.analysis.ash import Ash, Cluster
+from hashlife.analysis.ash import Ash
 from hashlife.analysis.components import Cell, components
 from hashlife.analysis.emission import parted
 from hashlife.analysis.history import series
@@ -20,11 +21,11 @@ from hashlife.engine.memory import STORE
 from hashlife.numbers import LIMIT
 from hashlife.pattern import Pattern, Progress
 
-_MOST_TRIES = 3
 _MOST_CELLS = 40_000
 _WOBBLE = 2000  # cells, by which the last population may be off a straight line
 _MOST_ENGINES = 32
 _ENGINES_APART = 64
+_REACHES = 0, 32, 128, 500
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 1024, 8192
 _SAMPLES = 768, 1536, 4096, 16_384  # Each finds periods up to a third of itself.
 _FAR = 1 << 32
@@ -41,7 +42,7 @@ class _UnexplainedError(Exception):
 
 
 def explain(history: list[Pattern]) -> Growing | None:
-    """`history` is a pattern at ages that double. The first that looks regular are tried."""
+    """`history` is a pattern at ages that double. Up to three that look regular are tried."""
     slopes = [
         (after.population - before.population) / (after.generation - before.generation)
         for before, after in pairwise(history)
@@ -54,25 +55,20 @@ def explain(history: list[Pattern]) -> Growing | None:
     for slope, now in zip(slopes[-2::-1], history[-2:0:-1], strict=True):
         if abs(slope - slopes[-1]) > slopes[-1] / 4:
             break
-        regular.insert(0, now)
-    for now in regular[::2][:_MOST_TRIES]:
-        try:
-            if now.population <= _MOST_CELLS:
-                return _explain(now, now.generation - history[0].generation)
-        except _UnexplainedError:
-            pass
+        if now.population <= _MOST_CELLS:
+            regular.insert(0, now)
+    for now in dict.fromkeys([*regular[:3:2], *regular[-1:]]):
+        with suppress(_UnexplainedError):
+            return _explain(now, now.generation - history[0].generation)
     return None
 
 
 def _explain(now: Pattern, age: int) -> Growing:
     horizon = min(max(age, _SHORTEST_HORIZON), _LONGEST_HORIZON)
-    free, rest = parted(now, horizon)
-    try:
-        ash, engines, futures = _independent(now, free, rest)
-    except _UnexplainedError:  # An object may help an engine, and come to no harm.
-        near = rest.dilate(_ENGINES_APART // 2)
-        free = [each for each in free if (each.x, each.y) not in near]
-        ash, engines, futures = _independent(now, free, now - Ash(now, free).at(0))
+    ash, engines = _independent(now, horizon)
+    futures = [_far_ahead(engine) for engine in engines]
+    if reduce(or_, futures, ash.at(_FAR)) != _far_ahead(now):
+        raise _UnexplainedError
 
     codes: Counter[str] = Counter()
     output: set[Cell] = set()
@@ -90,17 +86,17 @@ def _explain(now: Pattern, age: int) -> Growing:
     )
 
 
-def _independent(
-    now: Pattern, free: list[Cluster], rest: Pattern
-) -> tuple[Ash, list[Pattern], list[Pattern]]:
-    """The ash, the engines and their far futures, if those add up to the future of the whole."""
-    ash, engines = Ash(now, free), list(components(rest, _ENGINES_APART))
-    if not 0 < len(engines) <= _MOST_ENGINES:
-        raise _UnexplainedError
-    futures = [_far_ahead(engine) for engine in engines]
-    if reduce(or_, futures, ash.at(_FAR)) != _far_ahead(now):
-        raise _UnexplainedError
-    return ash, engines, futures
+def _independent(now: Pattern, horizon: int) -> tuple[Ash, list[Pattern]]:
+    """An engine may need objects that come to no harm, so it gets back more and more of them."""
+    (free, core), later = parted(now, horizon), now.advance(2 * horizon)
+    for reach in _REACHES:
+        near = core.dilate(reach)
+        ash = Ash(now, [each for each in free if (each.x, each.y) not in near])
+        engines = list(components(now - ash.at(0), max(2 * reach, _ENGINES_APART)))
+        futures = (engine.advance(2 * horizon) for engine in engines)
+        if 0 < len(engines) <= _MOST_ENGINES and reduce(or_, futures, ash.at(2 * horizon)) == later:
+            return ash, engines
+    raise _UnexplainedError
 
 
 def _far_ahead(pattern: Pattern) -> Pattern:
