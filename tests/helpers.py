@@ -137,3 +137,8 @@ def run_json(*arguments, **options):
     done = command(*arguments, "--json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def slow_fate(pattern):
+    """With so low a bound on the population, `fate` does without its compiled proof."""
+    return hl.fate(pattern, max_population=99_999)

@@ -2,10 +2,15 @@
 
 import pytest
 from helpers import cell_sets, picture, totalistic_rules
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import hashlife as hl
+from hashlife.formats import rle
+from hashlife.formats.reading import Reading
+from hashlife.formats.recognition import recognise
+from hashlife.formats.registry import RLE
+from hashlife.rules import LIFE
 
 GLIDER = picture(".O. ..O OOO")
 
@@ -134,3 +139,18 @@ def test_a_comment_cannot_become_cell_data():
 def test_astronomical_rle_is_refused(generations):
     with pytest.raises(hl.LimitError, match="Macrocell"):
         hl.named("gosper-gun").advance(generations).to_rle()
+
+
+@given(st.lists(st.sampled_from([*"bbooo$", *"0123 !x\n", "30", "63"]), max_size=30))
+@settings(max_examples=500)
+@pytest.mark.filterwarnings("ignore")
+def test_a_bare_line_reads_as_it_does_by_the_grammar(pieces):
+    text = "".join(pieces) + "!"
+    if bare := rle.read_bare(text, LIFE):
+        assert bare == rle.read(Reading(text, None, None)) and recognise(text) == (RLE, [])
+
+
+def test_a_bare_line_at_the_edge_of_what_is_small():
+    assert rle.read_bare("63$62bo!", LIFE) and not rle.read_bare("63$64bo!", LIFE)
+    for x, y in (31, 0), (32, 1), (62, 33), (62, 63), (63, 63), (64, 64):
+        assert list(hl.Pattern(f"{y or ''}{'$' * bool(y)}{x}bo!").cells()) == [(x, y)]

@@ -50,6 +50,7 @@ JSON_COMMANDS = [
     "identify pulsar --details",
     "identify no-such-pattern",
     "fate r-pentomino",
+    "census --seed k_abc -n 0",
     "growth gosper-gun",
     "series glider -g 4",
     "envelope glider -g 4 --stats",
@@ -133,9 +134,11 @@ def values():
     errors = "HashlifeError HashlifeWarning InputError LimitError MemoryLimitError RuleError"
     return {
         "Box": hl.Box(-3, 10**30, 5, 6),
+        "Census": hl.census("k_abc", 30, "C2_2", "B38/S23", start=5),
         "Details": hl.identify(hl.named("pulsar"), details=True).details,
         "Fate": hl.fate(ash),
         "Fate-unsettled": hl.fate(gun, 500),
+        "Fate-growing": hl.fate(gun),
         "FormatError": hl.FormatError("a cause", "a.rle", 2, 7),
         "Growth": hl.growth(gun),
         "Identity": hl.identify(hl.named("lwss"), details=True),

@@ -63,6 +63,18 @@ def test_checkpoints_resume(folder, name, then, tmp_path):
     assert json.loads(done.stdout)["population"] == then["population"]
 
 
+def test_a_census_of_format_1_opens_and_resumes(tmp_path):
+    folder = Path(__file__).with_name("census-1")
+    pickled = pickle.loads((folder / "census.pickle").read_bytes())
+    assert pickled == hl.census("k_abc", 30, "C2_2", "B38/S23", start=5)
+    options = "--symmetry", "C2_2", "--rule", "B38/S23", "--start", 5, "--json"
+    path = shutil.copy(folder / "checkpoint.json", tmp_path)
+    done = command("census", "-n", 40, *options, "--checkpoint", path)
+    assert "resuming after 30 soups" in done.stderr
+    whole = hl.census("k_abc", 40, "C2_2", "B38/S23", start=5)
+    assert json.loads(done.stdout)["objects"] == whole.objects
+
+
 @stored("facts", "digests")
 def test_digests(folder, name, then):
     assert record.digests(hl.Pattern(then[0])) == then[1:]

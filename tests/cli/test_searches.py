@@ -1,0 +1,90 @@
+"""`hashlife census`."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import time
+
+import pytest
+from helpers import COMMAND, command, run_json
+
+import hashlife as hl
+from hashlife.search import logs
+
+CENSUS = "census", "--seed", "k_test"
+
+
+def as_json(found):
+    return json.loads(json.dumps(logs.as_facts(found) | {"names": found.names}))
+
+
+def test_the_table_the_log_and_json(tmp_path):
+    found = hl.census("k_test", 100, "C2_4", "B38/S23", start=7)
+    options = "-n", "1e2", "--symmetry", "c2_4", "--rule", "b38s23", "--start", 7
+    facts = run_json(*CENSUS, *options, "-o", tmp_path / "log.txt")
+    assert facts == as_json(found) and facts["names"]["xs4_33"] == "block"
+    assert set(facts) >= {"soups", "objects", "samples", "unsettled", "longest"}
+
+    head, table, samples = (
+        part.splitlines() for part in (tmp_path / "log.txt").read_text().split("\n\n")
+    )
+    assert head[2:6] == ["@ROOT k_test", "@RULE b38s23", "@SYMMETRY C2_4", "@NUM_SOUPS 100"]
+    assert table[:2] == ["@CENSUS TABLE", f"xs4_33 {found.objects['xs4_33']}"]
+    assert samples[1].split() == ["xs4_33", *map(str, found.samples["xs4_33"])]
+    assert command(*CENSUS, *options).stdout == f"{found}\n" and "xs4_33 (block)" in str(found)
+
+
+def saved_soups(path):
+    return json.loads(path.read_text())["census"]["soups"] if path.exists() else 0
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_census_resumes(tmp_path, stop):
+    path = tmp_path / "census.json"
+    options = "--checkpoint", path, "--checkpoint-every", "0.01", "-j", "2"
+    words = [*COMMAND, *CENSUS, "-n", "1e9", *options]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and saved_soups(path) < 200:
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert ("are saved in" in process.stderr.read()) == (stop == signal.SIGINT)
+    total = saved_soups(path) + 300
+    assert run_json(*CENSUS, "-n", total, *options) == as_json(hl.census("k_test", total, jobs=1))
+
+
+@pytest.mark.parametrize("change", [("--seed", "k_other"), ("-n", 4), ("--start", 1), ()])
+def test_the_checkpoint_of_another_census_or_a_damaged_one_is_left_alone(tmp_path, change):
+    logs.save(str(path := tmp_path / "census.json"), hl.census("k_test", 5))
+    if not change:
+        path.write_text(path.read_text().replace('"soups": 5', '"soups": 4'))
+    before = path.read_bytes()
+    done = command(*CENSUS, "-n", 9, "--checkpoint", path, *change)
+    assert done.returncode == 1 and str(path) in done.stderr and path.read_bytes() == before
+
+
+def test_a_terminal_sees_the_rate_and_the_finds():
+    screen, terminal = pty.openpty()
+    words = [*COMMAND, *CENSUS, "-n", "1e9", "-j", "1", "--symmetry", "D8_1"]
+    with subprocess.Popen(words, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
+        os.close(terminal)
+        shown = b""
+        while b"a second" not in shown or b"(pulsar) in k_test" not in shown:
+            shown += os.read(screen, 1000)
+        process.send_signal(signal.SIGINT)
+        while b"--checkpoint" not in shown:
+            shown += os.read(screen, 1000)
+    os.close(screen)
+    assert process.returncode == 130
+
+
+@pytest.mark.unsanitized
+@pytest.mark.filterwarnings("ignore")
+def test_on_a_dask_cluster():
+    from distributed import LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:
+        facts = run_json(*CENSUS, "-n", 500, "--scheduler", cluster.scheduler_address)
+    assert facts == as_json(hl.census("k_test", 500))

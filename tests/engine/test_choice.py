@@ -1,0 +1,78 @@
+"""The tile stepper on large patterns, and changing over between it and Hashlife."""
+
+import random
+from itertools import count
+
+import pytest
+from helpers import ALGORITHMS, FAMILIES, GRIDS, command, random_world, run_json, soup
+
+import hashlife as hl
+from hashlife.engine import choice
+
+
+@pytest.fixture
+def fickle_clock(monkeypatch):
+    """Times that make no sense, so that the choice changes often. Returns the stints of tiles."""
+    chance, stints, advance = random.Random(0), [], choice.stepper.advance
+    ticks = count()
+    monkeypatch.setattr(choice, "perf_counter", lambda: next(ticks) ** 2 * 1e-3)
+
+    def briefly(tree, circuit, generations, report, room, seconds=None):
+        stints.append(generations)
+        if seconds is None:
+            return advance(tree, circuit, generations, report, room)
+        return advance(tree, circuit, generations, report, room, chance.choice([1e-5, 1e-4]))
+
+    monkeypatch.setattr(choice.stepper, "advance", briefly)
+    return stints
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_changing_over_in_mid_run_changes_nothing(family, fickle_clock):
+    chance = random.Random(family)
+    for grid in ["", "", *chance.sample(GRIDS, 3)]:
+        rule, cells = random_world(chance, family, grid, [90, 130, 200])
+        start = hl.Pattern.from_cells(cells, rule).advance(chance.randrange(2))
+        generations = chance.randrange(150, 300)
+        assert start.advance(generations) == start.advance(generations, algorithm="hashlife"), rule
+    assert fickle_clock
+
+
+def test_chaos_goes_to_tiles_and_its_ash_back_to_hashlife():
+    start = soup(3, 200)
+    far = start.advance(2**40)  # Tiles alone would never finish.
+    assert far == start.advance(2**40, algorithm="hashlife") and far.bounding_box.width > 2**38
+
+
+def test_tiles_free_what_a_ship_has_left_behind(restore_limit):
+    hl.set_memory_limit("1M")
+    ship = hl.named("lwss")
+    assert ship.advance(400_000, algorithm="tiles") == ship.shift(-200_000, 0)
+
+
+def test_tiles_that_sleep_go_any_distance():
+    ash = hl.Pattern("3o5$2o$2o!")
+    assert ash.advance(10**100 + 1, algorithm="tiles") == ash.advance(1)
+
+
+def test_what_is_too_large_for_tiles_is_left_to_hashlife(restore_limit):
+    field = hl.named("blinker")
+    for power in range(5, 14):
+        field |= field.shift(2**power, 0)
+        field |= field.shift(0, 2**power)
+    hl.set_memory_limit("1M")
+    assert field.advance(1001) == field.advance(1)
+    with pytest.raises(hl.MemoryLimitError):
+        field.advance(1001, algorithm="tiles")
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_on_the_command_line(algorithm):
+    assert run_json("run", "acorn", "-g", 5206, "--algorithm", algorithm)["population"] == 633
+
+
+def test_an_unknown_algorithm_is_refused():
+    with pytest.raises(hl.InputError, match="auto, hashlife, tiles"):
+        hl.named("glider").advance(0, algorithm="quicklife")
+    done = command("run", "glider", "--algorithm", "quicklife")
+    assert done.returncode == 2 and "tiles" in done.stderr
