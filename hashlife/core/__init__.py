@@ -34,6 +34,9 @@ and is best read in that order:
     walks/      queries (population, box, one cell), algebra (set operations, shifts)
     stepping/   recursion
     codecs/     canvas and scan (cells in and out)
+
+`tiles/` is a second stepper, with no memo. It shares the store and the kernels, and the rest of
+the core does not know of it.
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES
