@@ -75,7 +75,7 @@ def test_the_oracle_shares_no_code():
     ("code", "loaded"),
     [
         ("import hashlife; hashlife.Pattern.from_cells([(0, 0)]).advance(9).to_rle()", []),
-        ("import hashlife; hashlife.Pattern('o!')", ["lark"]),
+        ("import hashlife; hashlife.Pattern('x = 1, y = 1 o!')", ["lark"]),
         ("import hashlife.cli.app", []),
     ],
 )
