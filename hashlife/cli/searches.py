@@ -77,7 +77,7 @@ def census(
         soups.extend(found, numbers[found.soups :], jobs, spread, (scheduler and memory) or None)
     ) as steps:
         every = checkpoint_every or _CHECKPOINT_SECONDS
-        found = _follow(steps, found, count, checkpoint, every)
+        found = _follow(steps, found, count, checkpoint, every, output)
 
     log = logs.as_log(found, hl.__version__).encode()
     if output == "-":
@@ -110,7 +110,12 @@ def _resumed(saved: Census, asked: Census, numbers: range, path: str) -> Census:
 
 
 def _follow(
-    steps: Iterator[Census], found: Census, total: int, path: str | None, every_seconds: float
+    steps: Iterator[Census],
+    found: Census,
+    total: int,
+    path: str | None,
+    every_seconds: float,
+    log: str | None,
 ) -> Census:
     """Show each step, and save first, at intervals, last, and when stopped."""
     due = 0.0
@@ -130,8 +135,10 @@ def _follow(
         if path is not None and not isinstance(stop, hl.InputError):
             say(f"{found.soups:,} soups are saved in {path}; run the command again to resume")
         elif isinstance(stop, KeyboardInterrupt) and found.soups:
+            if log not in (None, "-"):
+                files.write_bytes(log, logs.as_log(found, hl.__version__).encode())
             print(found, file=sys.stderr)
-            say("stopped; with --checkpoint FILE, a census can be resumed")
+            say(f"stopped after {found.soups:,} soups; with --checkpoint FILE, it can be resumed")
         raise
     if path is not None:
         logs.save(path, found)

@@ -62,6 +62,10 @@ class _TooSlowError(Exception):
     pass
 
 
+class _TooFarError(Exception):
+    pass
+
+
 class _Race:
     def __init__(
         self, tiles: Tiles, tree: Tree, count: int, report: Report, jump: Jump, room: Box | None
@@ -81,7 +85,7 @@ class _Race:
             try:
                 while self.run_tiles():
                     pass
-            except MemoryLimitError:  # Hashlife may need less, if much of the pattern is alike.
+            except (MemoryLimitError, _TooFarError):  # Hashlife may need less memory.
                 return self.jump(self.tree, self.left, self.reporter())
             if not self.left:
                 return self.tree
@@ -148,6 +152,8 @@ class _Race:
             self.room,
             max(stint, 8 * copy_seconds),
         )
+        if not done:
+            raise _TooFarError
         took = perf_counter() - began
         self.left -= done
         self.tile_seconds += took

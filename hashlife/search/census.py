@@ -1,7 +1,9 @@
 """What many soups leave: the result, and how two of them add up."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from hashlife.analysis.fate import ranked
 from hashlife.analysis.names import NAMES
@@ -118,4 +120,20 @@ def _joined(ranges: list[tuple[str, int, int]]) -> tuple[tuple[str, int, int], .
                 )
             first = joined.pop()[1]
         joined.append((seed, first, end))
+    for short, long in combinations(joined, 2):
+        _check_apart(short, long)
     return tuple(joined)
+
+
+def _check_apart(short: tuple[str, int, int], long: tuple[str, int, int]) -> None:
+    """Soup 7 of the seed k1 is soup 17 of the seed k."""
+    (root, first, end), (seed, least, past) = short, long
+    if not seed.startswith(root) or not re.fullmatch(
+        "[1-9][0-9]{0,30}", extra := seed[len(root) :]
+    ):
+        return
+    for digits in range(len(str(least)), len(str(past - 1)) + 1):
+        offset = int(extra) * 10**digits
+        low = max(first - offset, least, 10 ** (digits - 1) if digits > 1 else 0)
+        if low < min(end - offset, past, 10**digits):
+            raise InputError(f"both censuses have the soup {seed}{low}, under different seeds")

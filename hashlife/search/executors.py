@@ -78,7 +78,7 @@ def in_processes(
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
     try:
-        yield from _in_order(submit, jobs, count * depth)
+        yield from _in_order(submit, jobs, count * depth, cancels=False)
     except BrokenExecutor:
         raise HashlifeError(
             "a process was killed: lower --jobs or --memory. In a script, start the work only "
@@ -160,8 +160,12 @@ def _in_order(
     jobs: Iterable[Job],
     depth: int,
     check: Callable[[], None] = lambda: None,
+    cancels: bool = True,
 ) -> Generator[Result, None, None]:
-    """As `executor.map`, which would read all the jobs first. `check` runs during a long wait."""
+    """As `executor.map`, which would read all the jobs first. `check` runs during a long wait.
+
+    A pool whose workers are about to be killed would trip over jobs that were cancelled.
+    """
     queued: deque[Future[Result]] = deque()
 
     def take() -> Result:
@@ -177,5 +181,5 @@ def _in_order(
         while queued:
             yield take()
     finally:
-        for future in queued:
+        for future in queued if cancels else ():
             future.cancel()

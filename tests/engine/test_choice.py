@@ -76,3 +76,8 @@ def test_an_unknown_algorithm_is_refused():
         hl.named("glider").advance(0, algorithm="quicklife")
     done = command("run", "glider", "--algorithm", "quicklife")
     assert done.returncode == 2 and "tiles" in done.stderr
+
+
+def test_a_pattern_that_grows_off_the_board_goes_back_to_hashlife(fickle_clock):
+    start = soup(1, 200, "B34/S34").shift(2**55 - 270, 0)
+    assert start.advance(400) == start.advance(400, algorithm="hashlife") and fickle_clock

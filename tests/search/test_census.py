@@ -112,6 +112,9 @@ def test_only_different_soups_of_one_kind_add_up():
     assert hl.fate(hl.hashsoup(both.longest[0][0])).lifespan == both.longest[0][1]
     with pytest.raises(hl.InputError, match="both censuses have the soup k_a29"):
         both + hl.census("k_a", 5, start=29)
+    with pytest.raises(hl.InputError, match="both censuses have the soup k_a23"):
+        first + hl.census("k_a2", 9, start=3)
+    assert (first + hl.census("k_a3", 9)).soups == 39
     with pytest.raises(hl.InputError, match="do not add up"):
         first + hl.census("k_c", 1, "C2_1")
 

@@ -31,10 +31,11 @@ def periodic_clusters(board: Board, shapes: Shapes, lead: cython.int, window: cy
     not repeat within the window, or is too large to look up.
     """
     trails = take_board(board.store, board.circuit)
-    for time in range(lead + window):
-        record(board, trails, time == lead)
-        if lead or time + 1 < window:
+    last = lead + window if lead else window - 1
+    for time in range(last + 1):
+        if time:
             board.step(1)
+        record(board, trails, time == lead)
     clusters = split(trails, shapes, window)
     trails.put_away()
     return clusters

@@ -66,7 +66,11 @@ class Shapes:
     def explain_islands(
         self, patch: cython.pointer[Patch], window: cython.int, found: list
     ) -> cython.bint:
-        """Close objects make endless clusters, but nearly all of those are a few free islands."""
+        """Close objects make endless clusters, but nearly all of those are a few free islands.
+
+        Such islands can disturb each other only by a birth between them. The trail would show one,
+        if the window is long enough to hold every combination of their phases.
+        """
         left = cython.declare(uint64_t[258])  # These have a blank row at each end.
         island = cython.declare(uint64_t[258])
         rows = cython.declare(Row[256])
@@ -74,6 +78,7 @@ class Shapes:
         for y in range(patch.height):
             left[y + 1], island[y + 1] = patch.rows[y].trail, 0
         before = len(found)
+        together: int64_t = 1
         for top in range(1, patch.height + 1):
             while left[top]:
                 height = take_island(left + top, island + top)
@@ -91,7 +96,9 @@ class Shapes:
                     trail_cells = cells_in(cython.address(rows[0].trail), height, 2)
                     entry = self.learn(self.islands, key, cells, trail_cells, LONGEST_ISLAND_PERIOD)
                 known: Known = entry
-                if known is None or known.period > window:
+                if known is not None:
+                    together = common_multiple(together, known.period)
+                if known is None or together > window:
                     del found[before:]
                     return False
                 found.append(place(known, patch.x + x, patch.y + top - 1))
@@ -114,6 +121,16 @@ class Shapes:
             memory[key] = known
             self.cell_count += len(cells) + 1
         return known
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def common_multiple(a: int64_t, b: int64_t) -> int64_t:
+    multiple = a
+    while b > 1 and multiple % b:
+        multiple += a
+    return multiple
 
 
 @cython.cfunc
