@@ -31,3 +31,7 @@ def as_box(box: tuple[int, int, int, int]) -> Box:
     if checked.width < 0 or checked.height < 0:
         raise InputError("a box cannot have a negative width or height")
     return checked
+
+
+def grown(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)

@@ -4,7 +4,7 @@ import re
 import time
 import warnings
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import index
 from typing import IO, TYPE_CHECKING, Any
@@ -14,10 +14,12 @@ from hashlife.core.codecs import node_lines, scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, digest, queries, symmetry
-from hashlife.engine import apgcodes
+from hashlife.engine import apgcodes, planes, states
 from hashlife.engine.choice import check_algorithm
 from hashlife.engine.memory import EMPTY, STORE
 from hashlife.engine.periods import Search, find_period
+from hashlife.engine.planes import Cells
+from hashlife.engine.states import common_rule, recast
 from hashlife.engine.steppers import universe
 from hashlife.engine.universe import Changes
 from hashlife.errors import FormatError, HashlifeError, HashlifeWarning, InputError
@@ -28,14 +30,12 @@ from hashlife.formats.plaintext import picture
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
 from hashlife.results import Result
-from hashlife.rules import LIFE, Rule, background_of, orientations_of
+from hashlife.rules import LIFE, Rule, base_of, beat_of, has_marks, orientations_of, states_of
 from hashlife.rules.transitions import SYMMETRIES
 
 if TYPE_CHECKING:
-    import numpy
     from numpy.typing import ArrayLike, NDArray
 
-_PICKLE_VERSION = 1
 _REPORT_SECONDS = 0.04  # A little less than the time between the steppers' pauses.
 _LARGEST_DRAWING = 78, 40
 _LONGEST_CHECKED_PERIOD = 1000
@@ -52,37 +52,57 @@ class Progress(Result):
 
 
 class Pattern:
-    """Live cells on the plane, under a rule, at a generation. A pattern never changes.
+    """Cells on the plane, under a rule, at a generation. A pattern never changes.
 
     `Pattern(text)` reads any supported format, and `Pattern()` is empty. `rule` overrides the rule
-    in the text. Two patterns are equal when they have the same rule and the same cells in the same
-    place. x grows to the right and y downward.
+    in the text, and `marks` is as for `read`. Two patterns are equal when they have the same rule
+    and the same cells in the same place. x grows to the right and y downward.
     """
 
-    __slots__ = ("__weakref__", "_generation", "_hash", "_notes", "_population", "_rule", "_tree")
-    _tree: Tree
+    __slots__ = (
+        "__weakref__",
+        "_cells",
+        "_generation",
+        "_hash",
+        "_notes",
+        "_population",
+        "_rule",
+        "_tree",
+    )
+    _cells: Cells
+    _tree: Tree  # the cells that are not in state 0
     _rule: Rule
     _generation: int
     _notes: Notes
     _population: int | None
     _hash: int | None
 
-    def __new__(cls, text: str | None = None, rule: Rule | str | None = None) -> "Pattern":
+    def __new__(
+        cls, text: str | None = None, rule: Rule | str | None = None, *, marks: bool = False
+    ) -> "Pattern":
         if text is None:
             return cls.from_cells((), LIFE if rule is None else rule)
         if not isinstance(text, str):
             raise TypeError("Pattern() takes text; see Pattern.from_cells and hashlife.read")
         try:
-            return from_text(text, None, rule)
+            return from_text(text, None, rule, marks)
         except FormatError as fault:
             if re.fullmatch(r"[a-z][-a-z ]++|[^\n$]+\.[a-z]+", text[:200]):
                 fault.add_note("For a file use hashlife.read, and for a name hashlife.named.")
             raise
 
     @staticmethod
-    def from_cells(cells: Iterable[tuple[int, int]], rule: Rule | str = "B3/S23") -> "Pattern":
-        """The pattern of these (x, y), in any order. Repeats count once."""
-        return with_cells(_make(EMPTY, Rule(rule), 0, Notes()), cells)
+    def from_cells(
+        cells: Iterable[tuple[int, int]] | Mapping[tuple[int, int], int],
+        rule: Rule | str = "B3/S23",
+    ) -> "Pattern":
+        """The pattern of these (x, y), in any order. Repeats count once.
+
+        Under a rule with more than two states, a mapping gives the state of each.
+        """
+        if (rule := Rule(rule)).states > 2 and isinstance(cells, Mapping):
+            return _make(planes.from_states(cells, rule.states), rule, 0, Notes())
+        return with_cells(_make(EMPTY, rule, 0, Notes()), cells)
 
     @staticmethod
     def from_numpy(
@@ -92,7 +112,7 @@ class Pattern:
         x: int | None = None,
         y: int | None = None,
     ) -> "Pattern":
-        """The pattern of a 2D array of 0 and 1, indexed [row, column], its corner at (x, y).
+        """The pattern of a 2D array of states, indexed [row, column], its corner at (x, y).
 
         By default that is (0, 0), or on a bounded grid, what puts the array in its middle.
         """
@@ -127,20 +147,33 @@ class Pattern:
 
     @property
     def population(self) -> int:
-        """The number of live cells."""
+        """The number of cells that are not in state 0. With two states, those are the live ones."""
         if self._population is None:
             self._population = queries.population(self._tree)
         return self._population
 
     @property
+    def populations(self) -> dict[int, int]:
+        """The number of cells in each state that there is, but for state 0."""
+        return {n: queries.population(tree) for n, tree in planes.by_state(self._cells).items()}
+
+    @property
+    def live(self) -> "Pattern":
+        """The live cells, under the two-state rule that its own adds to."""
+        return self.with_rule(base_of(self._rule))
+
+    @property
     def bounding_box(self) -> Box | None:
-        """The smallest box around the live cells, or None if there are none."""
+        """The smallest box around the cells, or None if there are none."""
         box = queries.bounding_box(self._tree)
         return box and Box(*box)
 
     def cells(self) -> Iterator[tuple[int, int]]:
-        """The (x, y) of each live cell, row by row. It is lazy, so any pattern has a first cell."""
+        """The (x, y) of each cell not in state 0, row by row. It is lazy, so any size will do."""
         return scan.cells(self._tree)
+
+    def state_at(self, x: int, y: int) -> int:
+        return planes.state_at(self._cells, index(x), index(y))
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
         if isinstance(cell, Pattern):
@@ -163,8 +196,8 @@ class Pattern:
             allowed = orientations_of(self._rule)
             turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
             return min(each.digest(ignore_position=True) for each in turned)
-        tree = self.normalized()._tree if ignore_position else self._tree
-        return digest.digest(tree, f"{self._rule}\n{tree.level}\n".encode())
+        trees = planes.trees_of((self.normalized() if ignore_position else self)._cells)
+        return digest.digest(*((tree, f"{self._rule}\n{tree.level}\n".encode()) for tree in trees))
 
     # New patterns
 
@@ -184,13 +217,14 @@ class Pattern:
 
     def crop(self, box: Box) -> "Pattern":
         """The cells inside a box, where they are."""
-        return with_tree(self, algebra.crop(self._tree, *as_box(box)))
+        box = as_box(box)
+        return self._moved(lambda tree: algebra.crop(tree, *box))
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """The pattern moved right by dx and down by dy."""
         dx, dy = index(dx), index(dy)
         check_coordinates(dx // 2, dy // 2)
-        return with_tree(self, algebra.shift(self._tree, dx, dy))
+        return self._moved(lambda tree: algebra.shift(tree, dx, dy))
 
     def transform(self, orientation: str) -> "Pattern":
         """The pattern turned or reflected about the cell (0, 0).
@@ -199,7 +233,10 @@ class Pattern:
         """
         if orientation not in SYMMETRIES:
             raise InputError(f"{orientation!r} is not an orientation: {', '.join(SYMMETRIES)}")
-        return with_tree(self, symmetry.transform(self._tree, SYMMETRIES[orientation]))
+        return self._moved(lambda tree: symmetry.transform(tree, SYMMETRIES[orientation]))
+
+    def _moved(self, change: Callable[[Tree], Tree]) -> "Pattern":
+        return _make(planes.each(self._cells, change), self._rule, self._generation, self._notes)
 
     def normalized(self) -> "Pattern":
         """The pattern moved so that its bounding box starts at (0, 0)."""
@@ -207,71 +244,90 @@ class Pattern:
         return self.shift(-box.x, -box.y) if box else self
 
     def dilate(self, radius: int = 1) -> "Pattern":
-        """The cells within `radius` of a live cell, in both x and y."""
+        """The cells within `radius` of one of its own, in both x and y. They have two states."""
         radius = index(radius)
         if radius < 0:
             raise InputError("a radius cannot be negative")
         check_coordinates(radius)
         thick = algebra.thicken(self._tree, 2 * radius + 1)
-        return with_tree(self, algebra.shift(thick, -radius, -radius))
+        return as_mask(self, algebra.shift(thick, -radius, -radius))
+
+    def select(self, *states: int) -> "Pattern":
+        """The cells that are in any of these states, as a two-state pattern."""
+        if 0 in (chosen := [planes.check_state(state, self._rule.states) for state in states]):
+            raise InputError("state 0 has no end of cells, so it cannot be selected")
+        return as_mask(self, planes.select(self._cells, *chosen))
+
+    def paint(self, cells: "Pattern", state: int) -> "Pattern":
+        """The pattern with another's cells put in a state. The other's rule does not matter."""
+        if not isinstance(cells, Pattern):
+            raise TypeError("paint takes the cells as a Pattern; see Pattern.from_cells")
+        number = self._rule.states
+        coat = planes.in_state(cells._tree, planes.check_state(state, number), number)
+        return with_tree(self, planes.laid_over(planes.without(self._cells, cells._tree), coat))
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
-        """The same cells, in the same place, under another rule."""
-        return _make(self._tree, Rule(rule), self._generation, self._notes)
+        """The same cells, in the same place, under another rule. With two states, the live ones."""
+        cells = recast(self._cells, self._rule, rule := Rule(rule))
+        return _make(cells, rule, self._generation, self._notes)
 
     def with_comments(self, *comments: str) -> "Pattern":
         """The pattern with these comments in place of its own."""
         if not all(isinstance(comment, str) for comment in comments):
             raise TypeError("give each comment as a str of its own")
         notes = self._notes._replace(comments=tuple(split_lines(comments)))
-        return _make(self._tree, self._rule, self._generation, notes)
+        return _make(self._cells, self._rule, self._generation, notes)
 
     # Set algebra. The result has the left pattern's generation and comments.
-
-    def _combine(self, other: "Pattern", operation: Callable[[Tree, Tree], Tree]) -> "Pattern":
-        if self._rule is not other._rule and self._rule != other._rule:
-            raise InputError(f"the patterns have different rules, {self._rule} and {other._rule}")
-        return with_tree(self, operation(self._tree, other._tree))
 
     def __or__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
-        if background_of(self._rule, self._generation) != background_of(
-            self._rule, other._generation
-        ):
+        rule = self._rule
+        if (self._generation ^ other._generation) & 1 and beat_of(rule) == 2:
             message = "under this rule, an odd and an even generation have opposite backgrounds"
             warnings.warn(message, HashlifeWarning, stacklevel=2)
-        return self._combine(other, algebra.union)
+        if self._cells is self._tree and rule is other._rule:
+            return with_tree(self, algebra.union(self._tree, other._tree))
+        both = states.union(self._cells, rule, other._cells, other._rule)
+        return _make(*both, self._generation, self._notes)
 
     def __and__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._combine(other, algebra.intersection)
-
-    def __xor__(self, other: "Pattern") -> "Pattern":
-        if not isinstance(other, Pattern):
-            return NotImplemented
-        return self._combine(other, algebra.symmetric_difference)
+        common_rule(self._rule, other._rule)
+        return with_tree(self, planes.within(self._cells, other._tree))
 
     def __sub__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._combine(other, algebra.difference)
+        common_rule(self._rule, other._rule)
+        return with_tree(self, planes.without(self._cells, other._tree))
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if self._cells is self._tree and self._rule is other._rule:
+            return with_tree(self, algebra.symmetric_difference(self._tree, other._tree))
+        return (self - other) | at_generation(other - self, self._generation)
 
     def __le__(self, other: "Pattern") -> bool:
-        return not self - other if isinstance(other, Pattern) else NotImplemented
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        rule = common_rule(self._rule, other._rule)
+        return self.with_rule(rule) == other.with_rule(rule) & self
 
     def __lt__(self, other: "Pattern") -> bool:
-        return self <= other and self != other if isinstance(other, Pattern) else NotImplemented
+        return self <= other and not other <= self if isinstance(other, Pattern) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._tree == other._tree and self._rule == other._rule
+        return self._cells == other._cells and self._rule == other._rule
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash((self._rule, digest.fingerprint(self._tree)))
+            self._hash = hash((self._rule, *map(digest.fingerprint, planes.trees_of(self._cells))))
         return self._hash
 
     # Text and files
@@ -283,14 +339,17 @@ class Pattern:
         return self.to_text("mc")
 
     def to_text(self, format: str) -> str:
-        """The pattern as "rle", "mc", "cells", "life105", "life106" or "apgcode"."""
+        """The pattern as "rle", "mc", "cells", "life105", "life106", "mcell" or "apgcode"."""
         return _text(self, registry.by_name(format))
 
-    def to_numpy(self, box: Box | None = None) -> "NDArray[numpy.bool_]":
-        """The cells of a box, by default the bounding box, indexed [row, column]."""
+    def to_numpy(self, box: Box | None = None) -> "NDArray[Any]":
+        """The cells of a box, by default the bounding box, indexed [row, column].
+
+        They are booleans under a two-state rule, and otherwise bytes.
+        """
         from hashlife.engine import arrays
 
-        return arrays.to_array(self._tree, as_box(box or self.bounding_box or (0, 0, 0, 0)))
+        return arrays.to_array(self._cells, as_box(box or self.bounding_box or (0, 0, 0, 0)))
 
     def write(self, path: StrPath, format: str | None = None) -> None:
         """Save to a file, atomically. The name gives the format by default, and .gz gzips it."""
@@ -311,7 +370,7 @@ class Pattern:
         box = self.bounding_box
         if not box or box.width > _LARGEST_DRAWING[0] or box.height > _LARGEST_DRAWING[1]:
             return repr(self)
-        return "\n".join(picture(self._tree, *box))
+        return "\n".join(picture(self._cells, *box))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from hashlife.pictures.images import for_notebook
@@ -319,8 +378,10 @@ class Pattern:
         return for_notebook(self)
 
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
-        cells = zlib.compress(node_lines.encode(self._tree).encode())
-        return _unpickle, (_PICKLE_VERSION, cells, str(self._rule), self._generation, *self._notes)
+        trees = planes.trees_of(self._cells)
+        packed = [zlib.compress(node_lines.encode(tree).encode()) for tree in trees]
+        version, cells = (2, packed) if packed[1:] else (1, packed[0])
+        return _unpickle, (version, cells, str(self._rule), self._generation, *self._notes)
 
     def __copy__(self) -> "Pattern":
         return self
@@ -329,20 +390,49 @@ class Pattern:
         return self
 
 
-def read(file: StrPath | IO[bytes], rule: Rule | str | None = None) -> Pattern:
-    """Load a path or a binary file. The content gives the format; `rule` overrides the file's."""
+def read(
+    file: StrPath | IO[bytes], rule: Rule | str | None = None, *, marks: bool = False
+) -> Pattern:
+    """Load a path or a binary file. The content gives the format; `rule` overrides the file's.
+
+    A History or Super file loads as its live cells, unless it has walls or `marks` is true.
+    """
     rule = None if rule is None else Rule(rule)
-    return from_text(*formats.load(file), rule)
+    return from_text(*formats.load(file), rule, marks)
 
 
 # What the rest of the package may know of a pattern, and do with one
 
 
 def tree_of(pattern: Pattern) -> Tree:
+    """The cells that are not in state 0."""
     return pattern._tree
 
 
-def with_tree(pattern: Pattern, tree: Tree, later: int = 0) -> Pattern:
+def cells_of(pattern: Pattern) -> Cells:
+    return pattern._cells
+
+
+def as_mask(pattern: Pattern, tree: Tree) -> Pattern:
+    """Other cells with two states, and the pattern's generation and comments."""
+    return _make(tree, base_of(pattern._rule), pattern._generation, pattern._notes)
+
+
+def unmarked(pattern: Pattern) -> Pattern:
+    """Without the marks that cannot change the future of its live cells."""
+    if not has_marks(pattern._rule):
+        return pattern
+    return _make(
+        *states.unmarked(pattern._cells, pattern._rule), pattern._generation, pattern._notes
+    )
+
+
+def without_marks(pattern: Pattern) -> Pattern:
+    """Without any marks, even walls."""
+    return pattern.live if has_marks(pattern._rule) else pattern
+
+
+def with_tree(pattern: Pattern, tree: Cells, later: int = 0) -> Pattern:
     """Other cells, with the pattern's rule and comments, and its generation or a later one."""
     return _make(tree, pattern._rule, pattern._generation + later, pattern._notes)
 
@@ -355,7 +445,7 @@ def with_cells(pattern: Pattern, cells: Iterable[tuple[int, int]]) -> Pattern:
 
 def at_generation(pattern: Pattern, generation: int) -> Pattern:
     """The same cells, said to be at another generation."""
-    return _make(pattern._tree, pattern._rule, generation, pattern._notes)
+    return _make(pattern._cells, pattern._rule, generation, pattern._notes)
 
 
 def advance_noting(
@@ -374,7 +464,7 @@ def advance_noting(
         check_generation(target)
     report = progress and _reporter(progress, start, target)
     tree = universe(pattern._rule).advance(
-        pattern._tree, start, generations, report, changes, algorithm
+        pattern._cells, start, generations, report, changes, algorithm
     )
     if progress:
         progress(Progress(target, target, *STORE.usage()))
@@ -382,13 +472,13 @@ def advance_noting(
 
 
 def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -> Search:
-    return find_period(pattern._tree, pattern._rule, pattern._generation, limit, max_population)
+    return find_period(pattern._cells, pattern._rule, pattern._generation, limit, max_population)
 
 
-def from_text(text: str, name: str | None, rule: Rule | str | None) -> Pattern:
+def from_text(text: str, name: str | None, rule: Rule | str | None, marks: bool = False) -> Pattern:
     """`name` is that of the text's file, for messages."""
-    document = formats.parse(text, name, None if rule is None else Rule(rule))
-    pattern = _make(document.tree, document.rule, document.generation, document.notes)
+    document = formats.parse(text, name, None if rule is None else Rule(rule), marks)
+    pattern = _make(document.cells, document.rule, document.generation, document.notes)
     if (claimed := document.period) and claimed <= _LONGEST_CHECKED_PERIOD:
         actual = period_of(pattern, claimed).period
         if not actual or actual.generations != claimed:
@@ -399,22 +489,28 @@ def from_text(text: str, name: str | None, rule: Rule | str | None) -> Pattern:
 
 
 def document_of(pattern: Pattern) -> Document:
-    return Document(pattern._tree, pattern._rule, pattern._generation, pattern._notes)
+    return Document(pattern._cells, pattern._rule, pattern._generation, pattern._notes)
 
 
 def _text(pattern: Pattern, format: registry.Format) -> str:
-    document = document_of(pattern)
+    document = formats.fitted(document_of(pattern), format)
     if format is registry.APGCODE:
         document = document._replace(apgcode=apgcodes.require(*document[:3]))
     return formats.format_text(document, format)
 
 
-def _make(tree: Tree, rule: Rule, generation: int, notes: Notes) -> Pattern:
+def _make(cells: Cells, rule: Rule, generation: int, notes: Notes) -> Pattern:
+    """Under a rule with more states, a tree stands for cells in state 1."""
+    if isinstance(cells, Tree):
+        tree = cells
+        cells = planes.in_state(tree, 1, rule.states) if states_of(rule) else tree
+    else:
+        tree = cells.occupied
     if tree.level > LIMIT_LOG2 and (box := queries.bounding_box(tree)):
         x, y, width, height = box
         check_coordinates(x, y, x + width - 1, y + height - 1)
     pattern = object.__new__(Pattern)
-    pattern._tree = tree
+    pattern._cells, pattern._tree = cells, tree
     pattern._rule = rule
     pattern._generation = generation
     pattern._notes = notes
@@ -423,12 +519,16 @@ def _make(tree: Tree, rule: Rule, generation: int, notes: Notes) -> Pattern:
 
 
 def _unpickle(version: int, *fields: Any) -> Pattern:
-    """Stored pickles name this function, so it must stay here and read every past version."""
-    if version != _PICKLE_VERSION:
+    """Stored pickles name this function, so it must stay here and read every past version.
+
+    Version 1 has a tree. Version 2, which is only for more states, has a list of bit planes.
+    """
+    if version not in (1, 2):
         raise HashlifeError(f"this pickle has format {version}, which needs a newer hashlife")
     cells, rule, generation, *notes = fields
-    tree, _ = node_lines.decode(STORE, zlib.decompress(cells))
-    return _make(tree, Rule(rule), generation, Notes(*notes))
+    texts = map(zlib.decompress, [cells] if version == 1 else cells)
+    trees = (node_lines.decode(STORE, text)[0] for text in texts)
+    return _make(planes.from_trees(trees), Rule(rule), generation, Notes(*notes))
 
 
 def _reporter(

@@ -1,3 +1,4 @@
+import os
 import signal
 
 import hypothesis
@@ -8,6 +9,9 @@ import hashlife as hl
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.register_profile("long", max_examples=3000, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
+
+# Hundreds of tests start the command, which would otherwise compile itself each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # A shell starts a background job with SIGINT ignored, and the tests of Ctrl-C would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -19,7 +19,9 @@ def bgolly(*arguments, script=None):
 
 
 def population(path, generation, *options, algorithm="HashLife"):
-    output = bgolly("-a", algorithm, "-m", generation, *options, path)
+    output = bgolly(
+        "-a", algorithm, "-s", f"{COLLECTION.with_name('Rules')}/", "-m", generation, *options, path
+    )
     last = [line for line in output.splitlines() if line[:1].isdigit()][-1]
     return int(last.split()[1].replace(",", ""))
 

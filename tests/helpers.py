@@ -1,6 +1,7 @@
 """Strategies, oracles and shortcuts that the tests share."""
 
 import base64
+import contextlib
 import json
 import os
 import random
@@ -52,6 +53,7 @@ GOLLYS_FAMILIES = [
     *("totalistic", "hensel", "hexagonal", "von neumann", "map", "wolfram", "b0", "b0 map")
 ]
 FAMILIES = [*GOLLYS_FAMILIES, "hexagonal letters"]
+STATE_FAMILIES = ["generations", "History", "Super", "Investigator"]
 ALGORITHMS = ["auto", "hashlife", "tiles"]
 GRIDS = [
     *(":P{w},{h}", ":P{w},0", ":P0,{h}", ":T{w},{h}", ":T{w},0", ":T0,{h}"),
@@ -88,6 +90,36 @@ def random_world(chance, family, grid, sides):
     height = width if grid.startswith(":S") else height
     rule = random_rule(chance, family) + grid.format(w=width, h=height, s=chance.randint(-40, 40))
     return rule, moved(soup_cells(chance.random(), width, height), -(width // 2), -(height // 2))
+
+
+def random_state_rule(chance, family, bases=(*FAMILIES[:5], "hexagonal letters", "b0", "life")):
+    while True:
+        kind = chance.choice(bases)
+        base = "B3/S23" if kind == "life" else random_rule(chance, kind)
+        text = base + family
+        if family == "generations":
+            number = chance.choice([3, 4, 5, 8, 9, 21, 48, 255, 256])
+            shape = base[-1] * (base[-1] in "HV" and kind != "map")
+            text = f"{base.removesuffix(shape)}/{number}{shape}"
+        with contextlib.suppress(hl.RuleError):  # Most rules with B0 are refused.
+            return str(hl.Rule(text))
+
+
+def random_states(chance, rule, cells):
+    """Half are in state 1. The others take a few states, or all that there are."""
+    others = range(1, hl.Rule(rule).states)
+    others = chance.choices(others, k=chance.choice([1, 2, 3, 5, 99]))
+    return {cell: chance.choice([1, chance.choice(others)]) for cell in sorted(cells)}
+
+
+def states_in(pattern):
+    return {cell: pattern.state_at(*cell) for cell in pattern.cells()}
+
+
+def naive_states(cells, rule, generations):
+    for _ in range(generations):
+        cells = hl.naive.step_states(cells, rule)
+    return cells
 
 
 def picture(text, left=0, top=0):

@@ -5,7 +5,17 @@ import re
 
 import golly
 import pytest
-from helpers import GOLLYS_FAMILIES, GRIDS, random_rule, random_world, soup
+from helpers import (
+    GOLLYS_FAMILIES,
+    GRIDS,
+    moved,
+    random_rule,
+    random_state_rule,
+    random_states,
+    random_world,
+    soup,
+    soup_cells,
+)
 
 import hashlife as hl
 
@@ -139,3 +149,19 @@ def test_the_warning_begins_where_golly_misplaces_cells(tmp_path, x, y):
 def test_a_strobing_rule_in_macrocell_draws_a_warning():
     with pytest.warns(hl.HashlifeWarning, match="cannot open a Macrocell.*can open RLE"):
         hl.Pattern("3o!", "B03/S23").to_macrocell()
+
+
+@pytest.mark.parametrize("grid", ["", ":P70,51", ":T60+3,45", ":K50*,41", ":S44"])
+@pytest.mark.parametrize("base", ["totalistic", "hensel", "hexagonal", "von neumann", "map", None])
+@pytest.mark.filterwarnings("ignore:MCell cannot")
+def test_generations_and_history(tmp_path, base, grid):
+    chance = random.Random(f"{base}{grid}")
+    rule = (random_state_rule(chance, "generations", [base]) if base else "LifeHistory") + grid
+    cells = random_states(chance, rule, moved(soup_cells(1, 40), -20, -20))
+    algorithm = "Generations" if base else "RuleLoader"
+    for name in ["ours.rle", "ours.mc", "ours.mcl"][: 3 if grid[:2] in ":P" else 2]:
+        hl.Pattern.from_cells(cells, rule).write(tmp_path / name)
+        golly.population(tmp_path / name, 50, "-o", tmp_path / "its.mc", algorithm=algorithm)
+        assert f"#R {rule}\n" in (tmp_path / "its.mc").read_text()
+        expected = hl.read(tmp_path / name, marks=True).advance(50)
+        assert hl.read(tmp_path / "its.mc", marks=True) == expected, name

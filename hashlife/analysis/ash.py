@@ -15,8 +15,9 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from hashlife.analysis import objects
-from hashlife.analysis.components import Cell, group_cells
+from hashlife.analysis.components import Cell, group_cells, part_of
 from hashlife.analysis.encounters import REACH, Edges, encounters
+from hashlife.analysis.figures import Figure, drawn
 from hashlife.analysis.history import envelope
 from hashlife.core.tiles.settling import settle
 from hashlife.core.tiles.shapes import Shapes
@@ -24,8 +25,9 @@ from hashlife.core.walks import algebra
 from hashlife.engine import apgcodes
 from hashlife.engine.memory import EMPTY
 from hashlife.engine.periods import Period
-from hashlife.engine.steppers import universe
-from hashlife.pattern import Pattern, at_generation, period_of, tree_of, with_cells, with_tree
+from hashlife.engine.planes import laid_over
+from hashlife.engine.steppers import circuit_of
+from hashlife.pattern import Pattern, at_generation, cells_of, period_of, tree_of, with_tree
 from hashlife.rules import Rule
 
 LARGEST_REMEMBERED = 200
@@ -34,25 +36,22 @@ Velocity = Period  # So far in so many generations, whether or not anything repe
 
 
 class Object(NamedTuple):
-    cells: tuple[Cell, ...]
+    figure: Figure
     period: Period
     code: apgcodes.Code
 
 
 @dataclass(frozen=True)
 class Shape:
-    """A periodic cluster, with its first cell at the origin.
+    """A periodic cluster, with its first cell at the origin."""
 
-    Shapes are cached, so they keep no pattern, which would hold on to the engine's memory.
-    """
-
-    cells: tuple[Cell, ...]
+    figure: Figure
     rule: Rule
     parity: int
     period: Period
 
     def pattern(self) -> Pattern:
-        return _pattern(self.cells, self.rule, self.parity)
+        return self.figure.pattern(self.rule, self.parity)
 
     @cached_property
     def velocity(self) -> Velocity:
@@ -76,19 +75,19 @@ class Shape:
         if dx or dy:
             return False
         if generations == 1:
-            return set(self.cells) == trail
+            return set(self.figure.cells) == trail
         whole = self.pattern()
         covered = set(envelope(whole, generations).cells())
         return covered == trail and objects.is_one_island(whole, self.period)
 
     @cached_property
     def objects(self) -> list[Object]:
-        whole, parts = self.pattern(), [list(self.cells)]
-        if len(self.cells) * self.period.generations <= apgcodes.MAX_CELLS:
+        whole, parts = self.pattern(), [list(self.figure.cells)]
+        if len(self.figure.cells) * self.period.generations <= apgcodes.MAX_CELLS:
             parts = objects.split(whole, self.period)
         if len(parts) == 1:
             return [_as_object(whole, self.period)]
-        alone = (with_cells(whole, part) for part in parts)
+        alone = (part_of(whole, part) for part in parts)
         return [
             _as_object(part, period_of(part, self.period.generations).period or self.period)
             for part in alone
@@ -96,18 +95,14 @@ class Shape:
 
 
 def _as_object(part: Pattern, period: Period) -> Object:
-    code = apgcodes.encode(tree_of(part), part.rule, part.generation, period)
-    return Object(tuple(part.cells()), period, code)
-
-
-def _pattern(cells: tuple[Cell, ...], rule: Rule, parity: int) -> Pattern:
-    return at_generation(Pattern.from_cells(cells, rule), parity)
+    code = apgcodes.encode(cells_of(part), part.rule, part.generation, period)
+    return Object(Figure.of(part, part.cells()), period, code)
 
 
 @lru_cache(maxsize=4096)
-def _shape(cells: tuple[Cell, ...], rule: Rule, parity: int, window: int) -> Shape | None:
-    period = period_of(_pattern(cells, rule, parity), window).period
-    return period and Shape(cells, rule, parity, period)
+def _shape(figure: Figure, rule: Rule, parity: int, window: int) -> Shape | None:
+    period = period_of(figure.pattern(rule, parity), window).period
+    return period and Shape(figure, rule, parity, period)
 
 
 class Cluster(NamedTuple):
@@ -116,12 +111,11 @@ class Cluster(NamedTuple):
     shape: Shape
 
 
-def as_cluster(cells: list[Cell], rule: Rule, generation: int, window: int) -> Cluster | None:
-    """Some cells, if on their own they repeat within `window` generations."""
+def as_cluster(cells: list[Cell], whole: Pattern, window: int) -> Cluster | None:
+    """Some cells of a pattern, if on their own they repeat within `window` generations."""
     x, y = min(cells)
     find = _shape if len(cells) <= LARGEST_REMEMBERED else _shape.__wrapped__
-    at_origin = tuple(sorted([(a - x, b - y) for a, b in cells]))
-    shape = find(at_origin, rule, generation % 2, window)
+    shape = find(Figure.of(whole, cells, x, y), whole.rule, whole.generation % 2, window)
     return Cluster(x, y, shape) if shape else None
 
 
@@ -132,7 +126,7 @@ def shapes_of(rule: Rule, parity: int) -> "Shapes[Cluster]":
     def describe(
         cells: list[Cell], window: int, trail: list[Cell] | None
     ) -> tuple[Period, Edges, Cluster] | None:
-        if not (cluster := as_cluster(cells, rule, parity, window)):
+        if not (cluster := as_cluster(cells, at_generation(Pattern(None, rule), parity), window)):
             return None
         x, y, shape = cluster
         if trail and not shape.is_island_on({(a - x, b - y) for a, b in trail}):
@@ -160,8 +154,7 @@ class _Fleet:
     def phase(self, time: int) -> Pattern:
         """How it looks `time` generations from now, but not where it is."""
         if not self.phases:
-            cells = [(x + a, y + b) for x, y, shape in self.clusters for a, b in shape.cells]
-            self.phases[0] = with_cells(self.now, cells)
+            self.phases[0] = drawn(self.now, [(x, y, each.figure) for x, y, each in self.clusters])
         if (time := time % self.period) not in self.phases:
             self.phases[time] = self.phases[0].advance(time)
         return self.phases[time]
@@ -190,8 +183,8 @@ class Ash:
         return [(x, y, part) for x, y, shape in self.clusters for part in shape.objects]
 
     def at(self, time: int) -> Pattern:
-        tree = reduce(algebra.union, [tree_of(fleet.at(time)) for fleet in self.fleets], EMPTY)
-        return with_tree(self.now, tree, time)
+        parts = [cells_of(fleet.at(time)) for fleet in self.fleets]
+        return with_tree(self.now, reduce(laid_over, parts, cells_of(self.now)), time)
 
     def may_explain(self, pattern: Pattern) -> bool:
         time = pattern.generation - self.now.generation
@@ -227,7 +220,7 @@ def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
         return None
     clusters = []
     for cells in group_cells(tree_of(now), algebra.thicken(tree_of(trails), REACH)):
-        if not (cluster := as_cluster(cells, now.rule, now.generation, window)):
+        if not (cluster := as_cluster(cells, now, window)):
             return None
         clusters.append(cluster)
 
@@ -242,8 +235,10 @@ def quick_ash(start: Pattern, limit: int) -> tuple[Ash, Pattern, bool] | None:
 
     With it come a generation that begins to look like it, and whether that surely ends the life.
     """
+    if start.rule.states > 2:
+        return None
     parity = start.generation % 2
-    circuit, shapes = universe(start.rule).phases[parity].circuit, shapes_of(start.rule, parity)
+    circuit, shapes = circuit_of(start.rule, parity), shapes_of(start.rule, parity)
     if not (found := settle(tree_of(start), circuit, shapes, limit)):
         return None
     age, placed, first_age, first, is_sure = found

@@ -1,6 +1,6 @@
 """Splitting a pattern into the parts that touch, in one lazy pass down its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import index, itemgetter
 
@@ -10,7 +10,7 @@ from hashlife.core.codecs import scan
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.errors import InputError, LimitError
-from hashlife.pattern import Pattern, tree_of, with_cells
+from hashlife.pattern import Pattern, tree_of, with_cells, without_marks
 
 MAX_DISTANCE = 1000
 MAX_OPEN_CELLS = 5_000_000
@@ -26,8 +26,15 @@ def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
     check_patterns(pattern)
     if not 1 <= (distance := index(distance)) <= MAX_DISTANCE:
         raise InputError(f"the distance must be from 1 to {MAX_DISTANCE}")
+    pattern = without_marks(pattern)
     groups = group_cells(tree_of(pattern), algebra.thicken(tree_of(pattern), distance))
-    return (with_cells(pattern, cells) for cells in groups)
+    return (part_of(pattern, cells) for cells in groups)
+
+
+def part_of(pattern: Pattern, cells: Iterable[Cell]) -> Pattern:
+    """Some of a pattern's cells, in their states."""
+    part = with_cells(pattern, cells)
+    return part if pattern.rule.states == 2 else pattern & part
 
 
 def group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from hashlife.core.walks.neighbourhoods import note_neighbourhoods
+from hashlife.engine.memory import EMPTY
 from hashlife.engine.periods import Period
-from hashlife.pattern import Pattern, tree_of, with_tree
+from hashlife.engine.planes import differing
+from hashlife.pattern import Pattern, as_mask, cells_of, tree_of
 from hashlife.results import Result, in_full
 from hashlife.rules import grid_of, hensel, transitions_of
 from hashlife.rules.transitions import (
@@ -36,8 +38,8 @@ class Details(Result):
     """`heat` is the mean number of cells that change in a generation.
 
     `rotor` and `stator` count the cells that are alive at times and always, and `volatility` is the
-    rotor's share. A spaceship has none of these. The rules are None unless the pattern's own is
-    isotropic and unbounded.
+    rotor's share. A spaceship has none of these. The rules are None unless the pattern's own has
+    two states, and is isotropic and unbounded.
     """
 
     min_population: int
@@ -65,21 +67,22 @@ class Details(Result):
 def measure(pattern: Pattern, period: Period) -> Details:
     transitions, moves = transitions_of(pattern.rule), period.dx or period.dy
     least = most = pattern.population
-    changes, rotor = 0, pattern - pattern
+    changes, rotor = 0, as_mask(pattern, EMPTY)
     seen = bytearray(512), bytearray(512)  # Against a dead background, and a live one.
     phase = pattern
     for _ in range(period.generations):
         note_neighbourhoods(tree_of(phase), seen[background(transitions, phase.generation)])
         phase, before = phase.advance(1), phase
         least, most = min(least, phase.population), max(most, phase.population)
-        changes += (changed := with_tree(phase, tree_of(before)) ^ phase).population
-        rotor = rotor if moves else rotor | with_tree(rotor, tree_of(changed))
+        changes += (
+            changed := as_mask(rotor, differing(cells_of(before), cells_of(phase)))
+        ).population
+        rotor = rotor if moves else rotor | changed
 
     used = {c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if seen[state][c]}
     used |= {0, EVERY_CELL} if transitions & 1 else {0}  # These decide what the background is.
-    is_isotropic = orientations(transitions) == list(SYMMETRIES.values()) and not grid_of(
-        pattern.rule
-    )
+    is_plain = pattern.rule.states == 2 and not grid_of(pattern.rule)
+    is_isotropic = is_plain and orientations(transitions) == list(SYMMETRIES.values())
     stator = (pattern - rotor).population
     return Details(
         least,

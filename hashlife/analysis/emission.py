@@ -12,10 +12,10 @@ from math import lcm
 
 from hashlife.analysis.ash import Cluster, Shape, as_cluster
 from hashlife.analysis.checks import span
-from hashlife.analysis.components import Cell, components, group_cells
+from hashlife.analysis.components import Cell, components, group_cells, part_of
 from hashlife.analysis.history import stator
 from hashlife.core.walks import algebra
-from hashlife.pattern import Pattern, tree_of, with_cells
+from hashlife.pattern import Pattern, tree_of
 
 MAX_POPULATION = 1_000_000
 
@@ -79,13 +79,13 @@ def parted(now: Pattern, horizon: int) -> tuple[list[Cluster], Pattern]:
     for distance in _DISTANCES:
         engine: list[Cell] = []
         for cells in group_cells(tree_of(now), algebra.thicken(tree_of(now), distance)):
-            cluster = as_cluster(cells, now.rule, now.generation, _LONGEST_PERIOD)
+            cluster = as_cluster(cells, now, _LONGEST_PERIOD)
             times = untouched if cluster and cluster.shape.period == (1, 0, 0) else futures
             if cluster and all(_is_in(future, cluster, t) for t, future in times.items()):
                 free.append(cluster)
             else:
                 engine += cells
-        now = with_cells(now, engine)
+        now = part_of(now, engine)
     return free, now
 
 

@@ -10,19 +10,20 @@ from math import lcm
 from operator import or_
 
 from hashlife.analysis.ash import Cluster, Velocity, as_cluster
-from hashlife.analysis.components import Cell, group_cells
+from hashlife.analysis.components import Cell, group_cells, part_of
 from hashlife.analysis.encounters import REACH
 from hashlife.analysis.history import envelope
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
+from hashlife.engine import planes
 from hashlife.engine.grids import Joined
 from hashlife.engine.steppers import universe
 from hashlife.geometry import Box
-from hashlife.pattern import Pattern, tree_of, with_cells, with_tree
+from hashlife.pattern import Pattern, cells_of, tree_of, with_cells, with_tree
 from hashlife.rules import without_grid
 from hashlife.rules.grid import Grid
 
-_WINDOWS = 16, 256
+_WINDOWS = 4, 16, 256
 _LARGEST_OVERHANG = 64  # of an object that lies across an edge
 _LONGEST_CHECK = 20_000  # generations, for ships that might meet something
 
@@ -66,21 +67,19 @@ class _Survey:
         return list(with_tree(self.now, tree).cells())
 
     def clusters(self, period: int) -> list[Cluster] | None:
-        plane = self.now.with_rule(without_grid(self.now.rule))
+        copies = planes.each(cells_of(self.now), lambda tree: self.unrolled(tree, self.margin))
+        plane = with_tree(self.now, copies).with_rule(without_grid(self.now.rule))
         paths = algebra.thicken(self.unrolled(tree_of(self.trails), self.margin), REACH)
         inside, near = self.box(0), self.box(_LARGEST_OVERHANG)
         seen: set[Cell] = set()
         found: list[Cluster] = []
         fleets: dict[Velocity, list[Cell]] = defaultdict(list)
-        for cells in group_cells(self.unrolled(tree_of(self.now), self.margin), paths):
+        for cells in group_cells(tree_of(plane), paths):
             if not any(_holds(inside, x, y) and (x, y) not in seen for x, y in cells):
                 continue
             if not all(_holds(near, x, y) for x, y in cells):
                 return None
-            cluster, own = (
-                as_cluster(cells, plane.rule, plane.generation, self.window),
-                self.folded(cells),
-            )
+            cluster, own = as_cluster(cells, plane, self.window), self.folded(cells)
             if not cluster or len(own) < len(cells) or not self.is_free(cluster):
                 return None
             seen.update(own)
@@ -103,7 +102,7 @@ class _Survey:
     def stay_apart(self, fleets: list[list[Cell]], period: int) -> bool:
         if len(fleets) < 2 or period > _LONGEST_CHECK:
             return len(fleets) < 2
-        whole, parts = self.now, [with_cells(self.now, cells) for cells in fleets]
+        whole, parts = self.now, [part_of(self.now, cells) for cells in fleets]
         for _ in range(period):
             whole, parts = whole.advance(1), [part.advance(1) for part in parts]
             if whole != reduce(or_, parts):

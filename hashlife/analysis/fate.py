@@ -15,11 +15,11 @@ from hashlife.analysis.checks import (
     not_found,
     population_bound,
 )
-from hashlife.analysis.components import Cell
+from hashlife.analysis.figures import Figure, drawn
 from hashlife.analysis.identify import speed
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
-from hashlife.pattern import Pattern, at_generation, period_of, with_cells
+from hashlife.pattern import Pattern, period_of, unmarked
 from hashlife.results import Result, in_full
 from hashlife.rules import Rule, grid_of
 from hashlife.rules.grid import Grid
@@ -114,7 +114,7 @@ def fate(
     by default ten times its population plus 100,000.
     """
     check_patterns(pattern)
-    limit = as_count(limit, "a limit")
+    pattern, limit = unmarked(pattern), as_count(limit, "a limit")
     if (grid := grid_of(pattern.rule)) and not grid.is_finite:
         raise InputError("a fate needs the unbounded plane or a finite grid, not an infinite strip")
     if pattern.population > MAX_POPULATION:
@@ -148,7 +148,7 @@ def _within(limit: int, found: Fate) -> Fate:
 def _unsettled(history: list[Pattern], searched: int, outgrown: bool) -> Fate:
     if grid_of(history[0].rule) or not (found := linear.explain(history)):
         return Fate(searched=searched, outgrown=outgrown)
-    growing, untouched = map(ranked, found)
+    growing, untouched = ranked(found.codes), fate(found.untouched).census
     return Fate(searched=searched, outgrown=outgrown, growing=growing, untouched=untouched)
 
 
@@ -168,7 +168,9 @@ def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int
     is_growing = 4 * now.population > 5 * min(before.population for before in history[-3:-1])
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
         ash = as_ash(now, age // 4, max_area)
-    return ash and _from_ash(history[0], ash, _first([*history, ash.now], ash.may_explain))
+    if not ash:
+        return None
+    return _from_ash(history[0], ash, _first([*history, ash.now], ash.may_explain))
 
 
 def _from_ash(start: Pattern, ash: Ash, first: Pattern, is_sure: bool = False) -> Fate:
@@ -224,22 +226,20 @@ def _ship(part: Object, x: int, y: int, time: int, then: Pattern) -> Ship:
     period, dx, dy = part.period
     laps, rest = divmod(time, period)
     x, y = x + laps * dx, y + laps * dy
-    remembered = _later if len(part.cells) <= LARGEST_REMEMBERED else _later.__wrapped__
-    cells, left, top = remembered(part.cells, then.rule, (then.generation - time) % 2, rest)
-    pattern = with_cells(then, [(x + a, y + b) for a, b in cells])
+    remembered = _later if len(part.figure.cells) <= LARGEST_REMEMBERED else _later.__wrapped__
+    figure, left, top = remembered(part.figure, then.rule, (then.generation - time) % 2, rest)
+    pattern = drawn(then, [(x, y, figure)])
     code, phase = part.code.text, (part.code.phase + rest) % period
     way, how_fast = direction(dx, dy), speed(part.period) or ""
     return Ship(code, NAMES.get(code), way, how_fast, (x + left, y + top), phase, pattern)
 
 
 @lru_cache(maxsize=1024)
-def _later(
-    cells: tuple[Cell, ...], rule: Rule, parity: int, time: int
-) -> tuple[list[Cell], int, int]:
+def _later(figure: Figure, rule: Rule, parity: int, time: int) -> tuple[Figure, int, int]:
     """The cells so much later, and the corner of their box."""
-    later = at_generation(Pattern.from_cells(cells, rule), parity).advance(time)
+    later = figure.pattern(rule, parity).advance(time)
     left, top, _, _ = later.bounding_box or (0, 0, 0, 0)
-    return list(later.cells()), left, top
+    return Figure.of(later, later.cells()), left, top
 
 
 def direction(dx: int, dy: int) -> str:

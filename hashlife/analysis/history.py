@@ -7,13 +7,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, span
+from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.engine.memory import STORE
 from hashlife.engine.universe import Changes
 from hashlife.errors import InputError
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, check_coordinates, format_brief
-from hashlife.pattern import Pattern, Progress, advance_noting, tree_of, with_tree
+from hashlife.pattern import (
+    Pattern,
+    Progress,
+    advance_noting,
+    as_mask,
+    tree_of,
+    unmarked,
+    without_marks,
+)
 
 Callback = Callable[[Progress], object] | None
 
@@ -41,18 +50,29 @@ def _series(pattern: Pattern, counts: Iterator[int], progress: Callback) -> Iter
 
 
 def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
-    """The cells that are alive at any of the generations from now to so many later, inclusive."""
+    """The cells that are alive at any of the generations from now to so many later, inclusive.
+
+    They have two states. Under Generations and Investigator, any state but 0 counts.
+    """
     check_patterns(pattern)
-    advance_noting(pattern, as_count(generations, "generations"), progress, changes := Changes())
-    return pattern | with_tree(pattern, changes.found)
+    count, changes = as_count(generations, "generations"), Changes()
+    advance_noting(unmarked(pattern), count, progress, changes)
+    return as_mask(pattern, algebra.union(_present(pattern), changes.found))
 
 
 def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
-    """The cells that are alive at all of the generations from now to so many later, inclusive."""
+    """The cells that are alive at all of the generations from now to so many later, inclusive.
+
+    They have two states. Under Generations and Investigator, they keep any one state but 0.
+    """
     check_patterns(pattern)
-    changes = Changes(tree_of(pattern))
-    advance_noting(pattern, as_count(generations, "generations"), progress, changes)
-    return pattern - with_tree(pattern, changes.found)
+    count, changes = as_count(generations, "generations"), Changes(present := _present(pattern))
+    advance_noting(unmarked(pattern), count, progress, changes)
+    return as_mask(pattern, algebra.difference(present, changes.found))
+
+
+def _present(pattern: Pattern) -> Tree:
+    return tree_of(without_marks(pattern))
 
 
 def first_change(
@@ -60,11 +80,12 @@ def first_change(
 ) -> int | None:
     """The generations until a cell of the region first differs from now, or None within `limit`.
 
-    The region is a box, or the live cells of a pattern. The default limit is a million, or a
+    The region is a box, or the cells of a pattern. The default limit is a million, or a
     thousand for each cell of the width of pattern and region together, if that is more.
     """
     check_patterns(pattern)
-    mask = _as_mask(pattern, region)
+    pattern = unmarked(pattern)
+    mask = _region(pattern, region)
     limit = default_limit(pattern, mask) if limit is None else as_count(limit, "a limit")
     start = pattern.generation
     report = progress and (lambda so_far: progress(replace(so_far, target=start + limit)))
@@ -88,13 +109,13 @@ def first_change(
 
 def default_limit(pattern: Pattern, region: Box | Pattern) -> int:
     """Time enough for a slow signal to cross from the pattern to the region."""
-    crossing = _SLOWEST_SIGNAL * span(pattern | _as_mask(pattern, region))
+    crossing = _SLOWEST_SIGNAL * span(pattern | _region(pattern, region))
     return min(max(DEFAULT_LIMIT, crossing), LIMIT - 1 - pattern.generation)
 
 
-def _as_mask(pattern: Pattern, region: Box | Pattern) -> Pattern:
+def _region(pattern: Pattern, region: Box | Pattern) -> Pattern:
     if isinstance(region, Pattern):
-        return with_tree(pattern, tree_of(region))
+        return as_mask(pattern, tree_of(region))
     x, y, width, height = as_box(region)
     check_coordinates(x, y, width // 2, height // 2)
-    return with_tree(pattern, algebra.rectangle(STORE, x, y, width, height))
+    return as_mask(pattern, algebra.rectangle(STORE, x, y, width, height))

@@ -14,7 +14,7 @@ from hashlife.analysis.details import Details, measure
 from hashlife.analysis.names import NAMES
 from hashlife.engine import apgcodes
 from hashlife.engine.periods import Period, find_period
-from hashlife.pattern import Pattern, tree_of
+from hashlife.pattern import Pattern, cells_of, unmarked
 from hashlife.results import Result
 from hashlife.rules import grid_of
 
@@ -64,15 +64,16 @@ def identify(
     """
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
-    tree, rule, generation = tree_of(pattern), pattern.rule, pattern.generation
+    pattern = unmarked(pattern)
+    cells, rule, generation = cells_of(pattern), pattern.rule, pattern.generation
     period, cleared = find_period(
-        tree, rule, generation, limit, population_bound(pattern, max_population)
+        cells, rule, generation, limit, population_bound(pattern, max_population)
     )
     if not period:
         return Identity("unknown", searched=cleared, outgrown=cleared < limit)
     generations, dx, dy = period
     kind = "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
-    code = None if grid_of(rule) else apgcodes.encode(tree, rule, generation, period).text
+    code = None if grid_of(rule) else apgcodes.encode(cells, rule, generation, period).text
     return Identity(
         kind if pattern else "empty",
         generations,

@@ -14,7 +14,8 @@ from operator import or_
 from typing import NamedTuple
 
 from hashlife.analysis.ash import Ash
-from hashlife.analysis.components import Cell, components
+from hashlife.analysis.checks import span
+from hashlife.analysis.components import Cell, components, part_of
 from hashlife.analysis.emission import parted
 from hashlife.analysis.history import series
 from hashlife.engine.memory import STORE
@@ -28,13 +29,14 @@ _ENGINES_APART = 64
 _REACHES = 0, 32, 128, 500
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 1024, 8192
 _SAMPLES = 768, 1536, 4096, 16_384  # Each finds periods up to a third of itself.
+_SLOWEST, _LONGEST_PAST = 16, 1 << 20  # generations, for a cell of distance and in all
 _FAR = 1 << 32
 _MOST_WORK = 20_000_000  # for a far jump, which may turn chaotic on the way
 
 
 class Growing(NamedTuple):
     codes: Counter[str]
-    untouched: Counter[str]
+    untouched: Pattern
 
 
 class _UnexplainedError(Exception):
@@ -59,11 +61,12 @@ def explain(history: list[Pattern]) -> Growing | None:
             regular.insert(0, now)
     for now in dict.fromkeys([*regular[:3:2], *regular[-1:]]):
         with suppress(_UnexplainedError):
-            return _explain(now, now.generation - history[0].generation)
+            return _explain(now, now.generation - history[0].generation, span(history[0]))
     return None
 
 
-def _explain(now: Pattern, age: int) -> Growing:
+def _explain(now: Pattern, age: int, first_span: int) -> Growing:
+    """What an engine made before the start counts as its own, if it lies where it would."""
     horizon = min(max(age, _SHORTEST_HORIZON), _LONGEST_HORIZON)
     ash, engines = _independent(now, horizon)
     futures = [_far_ahead(engine) for engine in engines]
@@ -75,15 +78,10 @@ def _explain(now: Pattern, age: int) -> Growing:
     for engine, future in zip(engines, futures, strict=True):
         period, populations = _law(engine, future.population)
         codes[_code(period, populations)] += 1
-        output |= _output(engine, period, age + horizon)
-    return Growing(
-        codes,
-        Counter(
-            part.code.text
-            for x, y, part in ash.objects()
-            if not all((x + a, y + b) in output for a, b in part.cells)
-        ),
-    )
+        output |= _output(engine, period, age + horizon + min(_SLOWEST * first_span, _LONGEST_PAST))
+    objects = ([(x + a, y + b) for a, b in part.figure.cells] for x, y, part in ash.objects())
+    others = (cell for cells in objects if not output.issuperset(cells) for cell in cells)
+    return Growing(codes, part_of(now, others))
 
 
 def _independent(now: Pattern, horizon: int) -> tuple[Ash, list[Pattern]]:

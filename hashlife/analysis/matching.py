@@ -10,11 +10,21 @@ from typing import NamedTuple, overload
 from hashlife.analysis.checks import as_count, check_patterns, not_found
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
+from hashlife.engine import planes
+from hashlife.engine.memory import EMPTY
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_brief
-from hashlife.pattern import Pattern, period_of, tree_of, with_tree
+from hashlife.pattern import (
+    Pattern,
+    as_mask,
+    cells_of,
+    period_of,
+    tree_of,
+    with_tree,
+    without_marks,
+)
 from hashlife.results import Result
-from hashlife.rules import background_of, without_grid
+from hashlife.rules import background_of, has_marks, without_grid
 from hashlife.rules.transitions import SYMMETRIES
 
 MAX_SHAPE_CELLS = 1_000_000  # with its halo
@@ -54,10 +64,10 @@ class Matches:
 
     @property
     def pattern(self) -> Pattern:
-        """The live cells of all the matches."""
+        """The cells of all the matches."""
         cells = self._nothing
         for variant in self._variants:
-            cells |= _stamped(variant.corners, variant.shape.normalized())
+            cells = _stamped(variant.corners, variant.shape.normalized(), cells)
         return cells
 
     def __iter__(self) -> Iterator[Match]:
@@ -101,6 +111,8 @@ def find(
     On request it may lie in any of the 8 `orientations`, and any of the `phases` of its period
     under the pattern's rule. Of those that look the same, the first is reported.
     """
+    check_patterns(pattern)
+    pattern = without_marks(pattern)
     return Matches(pattern, _search(pattern, shape, halo, orientations, phases))
 
 
@@ -121,10 +133,8 @@ def _search(
             turned = shape.advance(phase).transform(orientation)
             if (at_origin := turned.normalized()) not in seen:
                 seen.add(at_origin)
-                if corners := _corners(tree_of(pattern), at_origin, halo):
-                    variants.append(
-                        _Variant(orientation, phase, turned, with_tree(pattern, corners))
-                    )
+                if corners := _corners(pattern, at_origin, halo):
+                    variants.append(_Variant(orientation, phase, turned, as_mask(pattern, corners)))
     return variants
 
 
@@ -139,21 +149,26 @@ def replace(
 ) -> Pattern:
     """The pattern with `new` in place of each match of `old`, which are found as by `find`.
 
-    `new` keeps its position relative to `old`, and is advanced and turned with it.
+    `new` keeps its position relative to `old`, and is advanced and turned with it. Under History
+    and Super the live cells are matched, and the marks of the others stay.
     """
-    check_patterns(new)
+    check_patterns(pattern, new)
+    if has_marks(pattern.rule):
+        before = pattern.live
+        after = replace(before, old, new, halo=halo, orientations=orientations, phases=phases)
+        return (pattern - (before - after)) | (after - before)
     variants = _search(pattern, old, halo, orientations, phases)
     result = pattern - Matches(pattern, variants).pattern
     for orientation, phase, shape, corners in variants:
         x, y, _, _ = shape.bounding_box or (0, 0, 0, 0)
         turned = _on_the_plane(new, pattern).advance(phase).transform(orientation)
-        result |= _stamped(corners, turned.shift(-x, -y))
+        result = _stamped(corners, turned.shift(-x, -y), result)
     return result
 
 
 def _on_the_plane(shape: Pattern, pattern: Pattern) -> Pattern:
     """Under a pattern's rule, without its grid."""
-    return shape.with_rule(without_grid(pattern.rule))
+    return without_marks(shape).with_rule(without_grid(pattern.rule))
 
 
 def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
@@ -166,13 +181,16 @@ def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
     return [n for n in phases if background_of(shape.rule, shape.generation + n) == wanted]
 
 
-def _corners(tree: Tree, shape: Pattern, halo: int) -> Tree:
+def _corners(pattern: Pattern, shape: Pattern, halo: int) -> Tree:
     """Walk the candidates over the shape's cells. They thin out fast, so most moves are cheap."""
-    surroundings = _small(shape.dilate(halo)) - shape
-    x, y = next(shape.cells())
-    candidates = tree
-    for cells, keep in (shape, algebra.intersection), (surroundings, algebra.difference):
-        for next_x, next_y in cells.cells():
+    surroundings, cells = _small(shape.dilate(halo)) - shape, cells_of(pattern)
+    walks = [
+        (shape.select(state), algebra.intersection, planes.select(cells, state))
+        for state in shape.populations
+    ]
+    (x, y), candidates = next(walks[0][0].cells()), walks[0][2]
+    for part, keep, tree in [*walks, (surroundings, algebra.difference, tree_of(pattern))]:
+        for next_x, next_y in part.cells():
             if not candidates:
                 return candidates
             candidates = keep(algebra.shift(candidates, next_x - x, next_y - y), tree)
@@ -180,13 +198,15 @@ def _corners(tree: Tree, shape: Pattern, halo: int) -> Tree:
     return algebra.shift(candidates, -x, -y)
 
 
-def _stamped(corners: Pattern, shape: Pattern) -> Pattern:
-    """A copy of the shape at each corner. It loops over whichever has fewer cells."""
-    few, many = sorted([corners, _small(shape)], key=lambda cells: cells.population)
-    stamped = corners - corners
-    for x, y in few.cells():
-        stamped |= with_tree(corners, tree_of(many.shift(x, y)))
-    return stamped
+def _stamped(corners: Pattern, shape: Pattern, onto: Pattern) -> Pattern:
+    """With a copy of the shape at each corner. It loops over whichever has fewer cells."""
+    for state in _small(shape).populations:
+        few, many = sorted([corners, shape.select(state)], key=lambda cells: cells.population)
+        stamped = EMPTY
+        for x, y in few.cells():
+            stamped = algebra.union(stamped, tree_of(many.shift(x, y)))
+        onto = onto.paint(with_tree(corners, stamped), state)
+    return onto
 
 
 def _small(shape: Pattern) -> Pattern:

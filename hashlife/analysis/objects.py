@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from hashlife.analysis.components import Cell
 from hashlife.analysis.groups import Group
+from hashlife.analysis.trials import split_by_trial
 from hashlife.engine.periods import Period
 from hashlife.pattern import Pattern
 from hashlife.rules import transitions_of
@@ -24,6 +25,8 @@ _Gap = tuple[int, tuple[tuple[int, int], ...]]
 
 def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     """The cells of each object."""
+    if pattern.rule.states > 2:
+        return split_by_trial(pattern, period)
     cells = list(pattern.cells())
     islands = [Group(n) for n in range(len(cells))]
     crowded = set(_trace_islands(pattern, period, cells, islands))

@@ -167,6 +167,18 @@ RuleText = Annotated[
     str | None,
     typer.Option("--rule", metavar="RULE", help="Use this rule in place of the pattern's own."),
 ]
+Marks = Annotated[bool, typer.Option("--marks", help="Keep the marks of a History or Super file.")]
+Colour = Annotated[
+    str | None, typer.Option("--colour", metavar="COLOUR", help="Draw the pattern in this colour.")
+]
+Under = Annotated[
+    list[str] | None,
+    typer.Option("--under", metavar="COLOUR:PATTERN", help="Lay another pattern under it."),
+]
+Over = Annotated[
+    list[str] | None,
+    typer.Option("--over", metavar="COLOUR:PATTERN", help="Lay another pattern over it."),
+]
 WINDOW = typer.Option(
     "--window", metavar="X,Y,W,H", parser=_window, help="Look only at this box of cells."
 )

@@ -34,7 +34,9 @@ class Answer(NamedTuple):
     warnings: list[str]
 
 
-def answer(question: Question, rule: str | None, memory: int | None, item: Item) -> Answer:
+def answer(
+    question: Question, rule: str | None, marks: bool, memory: int | None, item: Item
+) -> Answer:
     """Workers run this, so only plain values go in and out."""
     label, content = item
     _catch_warnings()
@@ -45,7 +47,7 @@ def answer(question: Question, rule: str | None, memory: int | None, item: Item)
             raise hl.InputError(content)
         if memory is not None and memory != hl.stats().memory_limit_bytes:
             hl.set_memory_limit(memory)
-        facts, words = question(from_text(*content, rule))
+        facts, words = question(from_text(*content, rule, marks))
     except (hl.HashlifeError, MemoryError) as fault:
         cause = describe(fault).removeprefix(f"{label}: ")
         facts, words = {"error": cause}, f"error: {cause}"
@@ -74,6 +76,7 @@ def ask(
     sources: list[str] | None,
     *,
     rule: str | None,
+    marks: bool,
     memory: int | None,
     jobs: int | None,
     scheduler: str | None,
@@ -87,7 +90,7 @@ def ask(
     if memory is not None:
         hl.set_memory_limit(memory)
     sources = sources or ["-"]
-    work = partial(answer, question, rule, memory if scheduler else None)
+    work = partial(answer, question, rule, marks, memory if scheduler else None)
     total = None if "-" in sources else len(sources)
 
     failures, first_failure = 0, ""

@@ -10,6 +10,7 @@ from hashlife.cli import arguments as arg
 from hashlife.cli.output import check_output, deliver, print_rows, save, say
 from hashlife.cli.progress import ProgressBar
 from hashlife.cli.sources import load
+from hashlife.formats import registry
 from hashlife.numbers import format_brief
 
 _CHECKPOINT_SECONDS = 300.0
@@ -20,6 +21,7 @@ def run(
     generations: arg.Generations = None,
     to: arg.Target = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     window: arg.Window = None,
     output: arg.Output = None,
     format: arg.OutputFormat = None,
@@ -39,7 +41,7 @@ def run(
     arg.check_span(generations, to)
     arg.check_checkpoint(checkpoint, checkpoint_every, output)
     check_output(output, format, as_json or stats)
-    pattern = load(source, rule, memory)
+    pattern = load(source, rule, memory, marks)
     target = pattern.generation + arg.count_from(pattern, generations, to)
     if checkpoint is None:
         with ProgressBar(pattern.generation) as bar:
@@ -78,16 +80,23 @@ def convert(
     ],
     format: arg.OutputFormat = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
     """Save a pattern in another format.
+
+    Marks are kept if the format can hold them.
 
     \b
     Example:
       hashlife convert gosper-gun gun.mc.gz
     """
     check_output(output, format)
-    save(load(source, rule, memory), output, format)
+    new = (
+        registry.by_name(format or "rle") if format or output == "-" else registry.by_ending(output)
+    )
+    marks = marks or bool(rule is None and new and new.holds_marks)
+    save(load(source, rule, memory, marks), output, format)
 
 
 def patterns(as_json: arg.AsJson = False) -> None:

@@ -31,7 +31,7 @@ def summary(pattern: Pattern) -> dict[str, object]:
         "generation": pattern.generation,
         "population": pattern.population,
         "bounding_box": box and box._asdict(),
-    }
+    } | ({"states": pattern.populations} if pattern.rule.states > 2 else {})
 
 
 def deliver(
@@ -62,6 +62,9 @@ def _report(pattern: Pattern, as_json: bool, stats: Stats | None) -> None:
         ("population", pattern.population),
         ("bounding box", f"{box.width} x {box.height} at ({box.x}, {box.y})" if box else "none"),
     ]
+    if pattern.rule.states > 2:
+        counts = ", ".join(f"{n} in state {state}" for state, n in pattern.populations.items())
+        rows.insert(3, ("states", counts or "none"))
     if stats:
         peak, limit = megabytes(stats.peak_memory_bytes), megabytes(stats.memory_limit_bytes)
         rows += [

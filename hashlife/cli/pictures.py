@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -21,10 +21,15 @@ _MOST_SAMPLES = 1_000_000
 
 
 def _advanced(
-    source: str, generations: int | None, to: int | None, rule: str | None, memory: int | None
+    source: str,
+    generations: int | None,
+    to: int | None,
+    rule: str | None,
+    marks: bool,
+    memory: int | None,
 ) -> hl.Pattern:
     arg.check_span(generations, to)
-    pattern = load(source, rule, memory)
+    pattern = load(source, rule, memory, marks or rule is None)
     with ProgressBar(pattern.generation) as bar:
         return pattern.advance(arg.count_from(pattern, generations, to), progress=bar)
 
@@ -32,6 +37,23 @@ def _advanced(
 def _box(window: object) -> hl.Box | None:
     """Checked now, before any long run."""
     return as_window(window) if isinstance(window, hl.Box) else None
+
+
+def _paints(
+    colour: str | None, under: list[str] | None, over: list[str] | None, memory: int | None
+) -> dict[str, Any]:
+    """Checked now too."""
+    from hashlife.pictures.paints import Paints
+
+    def layer(text: str) -> tuple[hl.Pattern, str]:
+        its_colour, _, source = text.partition(":")
+        if not source:
+            raise typer.BadParameter(f"give a colour and a pattern, as in red:block, not {text!r}")
+        return load(source, None, memory, False), its_colour
+
+    below, above = list(map(layer, under or ())), list(map(layer, over or ()))
+    Paints.of(colour, below, above)
+    return {"colour": colour, "under": below, "over": above}
 
 
 def render(
@@ -44,7 +66,11 @@ def render(
     scale_bar: Annotated[
         bool, typer.Option("--scale-bar", help="Add a scale bar below the picture.")
     ] = False,
+    colour: arg.Colour = None,
+    under: arg.Under = None,
+    over: arg.Over = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
     """Draw a pattern in a PNG or SVG file.
@@ -56,9 +82,9 @@ def render(
     from hashlife.pictures import images
 
     check_ending(output, images.ENDINGS)
-    box = _box(window)
-    pattern = _advanced(source, generations, to, rule, memory)
-    hl.render(pattern, output, window=box, size=arg.size_of(size), scale_bar=scale_bar)
+    box, paints = _box(window), _paints(colour, under, over, memory)
+    pattern = _advanced(source, generations, to, rule, marks, memory)
+    hl.render(pattern, output, window=box, size=arg.size_of(size), scale_bar=scale_bar, **paints)
 
 
 def animate(
@@ -71,7 +97,11 @@ def animate(
     fps: Annotated[float, typer.Option("--fps", metavar="N", help="Frames a second.")] = 10,
     window: arg.Window = None,
     size: arg.PictureSize = None,
+    colour: arg.Colour = None,
+    under: arg.Under = None,
+    over: arg.Over = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
     """Write a GIF. An oscillator or spaceship loops by default.
@@ -86,11 +116,18 @@ def animate(
     from hashlife.pictures import animation
 
     check_ending(output, animation.ENDINGS)
-    box = _box(window)
-    pattern = _advanced(source, generations, to, rule, memory)
+    box, paints = _box(window), _paints(colour, under, over, memory)
+    pattern = _advanced(source, generations, to, rule, marks, memory)
     with Tally(None):
         hl.animate(
-            pattern, output, frames=frames, step=step, window=box, size=arg.size_of(size), fps=fps
+            pattern,
+            output,
+            frames=frames,
+            step=step,
+            window=box,
+            size=arg.size_of(size),
+            fps=fps,
+            **paints,
         )
 
 
@@ -100,6 +137,7 @@ def show(
     to: arg.Target = None,
     window: arg.Window = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
     """Draw a pattern in the terminal.
@@ -111,11 +149,15 @@ def show(
     from hashlife.pictures import blocks
 
     box = _box(window)
-    pattern = _advanced(source, generations, to, rule, memory)
+    pattern = _advanced(source, generations, to, rule, marks, memory)
     pattern = pattern.crop(box) if box else pattern
     columns, rows = (min(max(side, 4), 1000) for side in shutil.get_terminal_size())
     view = blocks.fitted(fixed_box(pattern, box) or extent(pattern), columns, rows - 3)
-    if pattern:
+    if pattern and pattern.rule.states > 2 and sys.stdout.isatty():
+        from rich.console import Console
+
+        Console().print(blocks.coloured(pattern, view))
+    elif pattern:
         print(*(line.rstrip() for line in blocks.lines(pattern, view)), sep="\n")
     generation, population = map(format_brief, (pattern.generation, pattern.population))
     scale = f"; {blocks.legend(view)}" if view.scale < 1 else ""
@@ -127,6 +169,7 @@ def view(
     generations: arg.Generations = None,
     to: arg.Target = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
     """Explore a pattern in the terminal: pan, zoom, play and save.
@@ -143,7 +186,7 @@ def view(
             "view needs a terminal for its keys and its screen; try `hashlife show`"
         )
     arg.check_span(generations, to)
-    pattern = load(source, rule, memory)
+    pattern = load(source, rule, memory, marks or rule is None)
     Explorer(pattern, pattern.generation + arg.count_from(pattern, generations, to)).run()
 
 
@@ -157,6 +200,7 @@ def plot(
     log: arg.Log = False,
     window: arg.Window = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
     """Plot population and box size against time, as PNG, SVG or PDF.
@@ -171,7 +215,7 @@ def plot(
     arg.check_span(generations, to, required=True)
     check_ending(output, plots.ENDINGS)
     box = _box(window)
-    pattern = load(source, rule, memory)
+    pattern = load(source, rule, memory, marks)
     last = arg.count_from(pattern, generations, to)
     counts, total = arg.sampled(last, every, samples, log, is_plot=True)
     if total > _MOST_SAMPLES:

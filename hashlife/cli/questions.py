@@ -21,6 +21,7 @@ def identify(
     limit: arg.Limit = None,
     max_population: arg.MaxPopulation = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
     jobs: arg.Jobs = None,
     scheduler: arg.Scheduler = None,
@@ -38,7 +39,14 @@ def identify(
         _identity, DEFAULT_LIMIT if limit is None else limit, max_population, details
     )
     ask(
-        question, sources, rule=rule, memory=memory, jobs=jobs, scheduler=scheduler, as_json=as_json
+        question,
+        sources,
+        rule=rule,
+        marks=marks,
+        memory=memory,
+        jobs=jobs,
+        scheduler=scheduler,
+        as_json=as_json,
     )
 
 
@@ -54,6 +62,7 @@ def fate(
     limit: arg.Limit = None,
     max_population: arg.MaxPopulation = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
     jobs: arg.Jobs = None,
     scheduler: arg.Scheduler = None,
@@ -69,7 +78,14 @@ def fate(
     """
     question = partial(_fate, DEFAULT_LIMIT if limit is None else limit, max_population)
     ask(
-        question, sources, rule=rule, memory=memory, jobs=jobs, scheduler=scheduler, as_json=as_json
+        question,
+        sources,
+        rule=rule,
+        marks=marks,
+        memory=memory,
+        jobs=jobs,
+        scheduler=scheduler,
+        as_json=as_json,
     )
 
 
@@ -88,6 +104,7 @@ def growth(
     limit: arg.Limit = None,
     max_nodes: arg.MaxNodes = None,
     rule: arg.RuleText = None,
+    marks: arg.Marks = False,
     memory: arg.Memory = None,
     jobs: arg.Jobs = None,
     scheduler: arg.Scheduler = None,
@@ -103,7 +120,14 @@ def growth(
     """
     question = partial(_growth, DEFAULT_LIMIT if limit is None else limit, max_nodes)
     ask(
-        question, sources, rule=rule, memory=memory, jobs=jobs, scheduler=scheduler, as_json=as_json
+        question,
+        sources,
+        rule=rule,
+        marks=marks,
+        memory=memory,
+        jobs=jobs,
+        scheduler=scheduler,
+        as_json=as_json,
     )
 
 

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
+import hashlife as hl
 from hashlife import InputError, Pattern, catalogue, set_memory_limit
 from hashlife.formats import files, lists
 from hashlife.formats.lists import STDIN, Item, Text
@@ -12,11 +13,14 @@ from hashlife.formats.recognition import is_inline
 from hashlife.messages import describe
 from hashlife.pattern import from_text
 
+# As in the address of a soup on Catagolue.
+_SOUP = re.compile(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?P<rule>.+))?")
 
-def load(source: str, rule: str | None, memory: int | None) -> Pattern:
+
+def load(source: str, rule: str | None, memory: int | None, marks: bool) -> Pattern:
     if memory is not None:
         set_memory_limit(memory)
-    return from_text(*fetch(source), rule)
+    return from_text(*fetch(source), rule, marks)
 
 
 def items(sources: Iterable[str]) -> Iterator[Item]:
@@ -43,6 +47,8 @@ def fetch(source: str) -> Text:
     if bundled or os.path.exists(source):
         with open(bundled or source, "rb") as file:
             return Text(files.read_text(file, source), source)
+    if soup := _SOUP.fullmatch(source):
+        return Text(hl.hashsoup(soup["seed"], soup["symmetry"], soup["rule"] or "Life").to_rle())
     if is_inline(source):
         return Text(source)
     if re.fullmatch(r"[\w -]+", source):

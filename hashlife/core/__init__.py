@@ -35,6 +35,7 @@ and is best read in that order:
     stepping/   recursion
     codecs/     canvas and scan (cells in and out)
 
+More states are another base case, `kernels/planes`.
 `tiles/` is a second stepper, with no memo. It shares the store and the kernels, and the rest of
 the core does not know of it.
 """

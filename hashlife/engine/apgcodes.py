@@ -9,31 +9,34 @@ from hashlife.core.codecs import scan, wechsler
 from hashlife.core.store.store import Tree
 from hashlife.core.tiles import orbits
 from hashlife.core.walks import algebra, queries
+from hashlife.engine import planes, states
 from hashlife.engine.periods import Period, find_period
-from hashlife.engine.steppers import universe
-from hashlife.engine.universe import Universe
+from hashlife.engine.planes import Cells
+from hashlife.engine.steppers import circuit_of, universe
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_digits
-from hashlife.rules import Rule, grid_of, orientations_of
+from hashlife.rules import Rule, beat_of, grid_of, orientations_of
 
 MAX_PERIOD = 10_000
 MAX_CELLS = 1_000_000  # in all the phases together
 MAX_SIDE = 100_000
 _NARROW_LEVEL = 16  # Such a tree stays within MAX_SIDE for MAX_PERIOD.
 
+_Phase = tuple[list[bytes], bytes]  # Its layers and all its cells, as pairs of int64.
 
-def require(tree: Tree, rule: Rule, generation: int) -> str:
+
+def require(cells: Cells, rule: Rule, generation: int) -> str:
     """The code from which these cells can be read back, or else an error."""
     if grid_of(rule):
         raise InputError("an apgcode names an object on the unbounded plane, not on a grid")
     code = None
-    if _fits(tree, 1):
-        if not (period := find_period(tree, rule, generation, MAX_PERIOD).period):
+    if _fits(planes.occupied(cells), 1):
+        if not (period := find_period(cells, rule, generation, MAX_PERIOD).period):
             raise InputError(
                 "only a still life, oscillator or spaceship has an apgcode, and this pattern does "
                 f"not repeat within {MAX_PERIOD:,} generations"
             )
-        code = encode(tree, rule, generation, period).text
+        code = encode(cells, rule, generation, period).text
     if not code or code.startswith("ov_"):
         raise LimitError("the pattern is too large for an apgcode: write it as Macrocell (.mc)")
     return code
@@ -44,46 +47,51 @@ class Code(NamedTuple):
     phase: int  # The generations since the object had the shape that the text spells.
 
 
-def encode(tree: Tree, rule: Rule, generation: int, period: Period) -> Code:
+def encode(cells: Cells, rule: Rule, generation: int, period: Period) -> Code:
     """The code of a pattern with this period: its shortest body, and of those the first.
 
     One that is too large has a code with no body, as on Catagolue.
     """
-    if not tree:
+    if not cells:
         return Code("xs0_0", 0)
     count, dx, dy = period
     prefix = f"q{count}" if dx or dy else f"p{count}"
     if prefix == "p1":
-        prefix = f"s{format_digits(queries.population(tree))}"
-    space, matrices, ranked = universe(rule), orientations_of(rule), []
-    for ahead, cells in enumerate(_phases(tree, space, generation, count)):
-        if cells is None:
+        prefix = f"s{format_digits(queries.population(planes.occupied(cells)))}"
+    beat, matrices, ranked = beat_of(rule), orientations_of(rule), []
+    for ahead, phase in enumerate(_phases(cells, rule, generation, count)):
+        if phase is None:
             return Code(f"ov_{prefix}", 0)
-        if (generation + ahead) % space.beat == 0:
-            body = wechsler.least(cells, matrices)
-            ranked.append((len(body), body, ahead))
-    _, body, ahead = min(ranked)
+        if (generation + ahead) % beat == 0:
+            ranked.append((*wechsler.least(*phase, matrices), ahead))
+    _, body, _, ahead = min(ranked)
     return Code(f"x{prefix}_{body}", -ahead % count)
 
 
-def _phases(tree: Tree, space: Universe, generation: int, count: int) -> Iterable[bytes | None]:
-    """The cells of each phase, as pairs of int64. None is for one that is too large."""
-    if count <= MAX_PERIOD and tree.level <= _NARROW_LEVEL:
-        circuit = space.phases[generation & 1].circuit
-        if small := orbits.phases(tree, circuit, count, MAX_CELLS // count):
-            return small
-    return _large_phases(tree, space, generation, count)
+def _phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterable[_Phase | None]:
+    """None is for one that is too large."""
+    if isinstance(cells, Tree) and count <= MAX_PERIOD and cells.level <= _NARROW_LEVEL:
+        circuit = circuit_of(rule, generation)
+        if small := orbits.phases(cells, circuit, count, MAX_CELLS // count):
+            return [([packed], packed) for packed in small]
+    return _any_phases(cells, rule, generation, count)
 
 
-def _large_phases(
-    tree: Tree, space: Universe, generation: int, count: int
-) -> Iterator[bytes | None]:
+def _any_phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterator[_Phase | None]:
     for ahead in range(count):
-        if count > MAX_PERIOD or not _fits(tree, count):
+        if count > MAX_PERIOD or not _fits(tree := planes.occupied(cells), count):
             yield None
         x, y, _, _ = queries.bounding_box(tree) or (0, 0, 0, 0)
-        yield array("q", chain.from_iterable(scan.cells(algebra.shift(tree, -x, -y)))).tobytes()
-        tree = space.advance(tree, generation + ahead, 1)
+        packed = _packed(tree, x, y)
+        if isinstance(cells, Tree):
+            yield [packed], packed
+        else:
+            yield [_packed(layer, x, y) for layer in states.as_layers(cells, rule)], packed
+        cells = universe(rule).advance(cells, generation + ahead, 1)
+
+
+def _packed(tree: Tree, x: int, y: int) -> bytes:
+    return array("q", chain.from_iterable(scan.cells(algebra.shift(tree, -x, -y)))).tobytes()
 
 
 def _fits(tree: Tree, phases: int) -> bool:

@@ -1,6 +1,7 @@
 """Trees to and from numpy arrays. Importing this imports numpy, which is slow."""
 
 from operator import index
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,8 +10,10 @@ from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
+from hashlife.engine import planes
 from hashlife.engine.memory import STORE
 from hashlife.engine.placing import check_fits, default_corner
+from hashlife.engine.planes import Cells
 from hashlife.errors import InputError, LimitError
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
@@ -19,7 +22,7 @@ from hashlife.rules import Rule
 MAX_AREA = 1 << 30
 
 
-def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Tree:
+def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Cells:
     try:
         cells = np.asarray(array)
     except ValueError:
@@ -31,9 +34,23 @@ def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Tr
     if x is None and y is None:
         check_fits(rule, cells.shape[1], cells.shape[0])
     left, top = left if x is None else index(x), top if y is None else index(y)
-    alive = cells if cells.dtype == bool else cells == 1
-    if alive is not cells and not (alive | (cells == 0)).all():
-        raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
+    if cells.dtype == bool:
+        return planes.in_state(_draw(cells, left, top), 1, rule.states)
+    if not _are_states(cells, rule.states):
+        if rule.states == 2:
+            raise InputError("an array of cells may hold only 0 and 1; try `array != 0`")
+        raise InputError(f"an array of cells may hold only the states 0 to {rule.states - 1}")
+    states, bits = cells.real.astype(np.uint8), range(planes.depth(rule.states))
+    return planes.from_trees(_draw(states & 1 << bit, left, top) for bit in bits)
+
+
+def _are_states(cells: NDArray[Any], number: int) -> bool:
+    if cells.dtype.kind in "iu":
+        return not cells.size or 0 <= cells.min() <= cells.max() < number
+    return bool(np.isin(cells, range(number)).all())
+
+
+def _draw(alive: NDArray[Any], left: int, top: int) -> Tree:
     canvas = Canvas(STORE)
     packed = np.packbits(alive, axis=1, bitorder="little")
     for row in np.flatnonzero(packed.any(axis=1)).tolist():
@@ -42,13 +59,21 @@ def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Tr
     return canvas.finish()
 
 
-def to_array(tree: Tree, box: Box) -> NDArray[np.bool_]:
+def to_array(cells: Cells, box: Box) -> NDArray[Any]:
+    """Of booleans for two states, and of bytes for more."""
     check_area(box.width, box.height)
+    lowest, *higher = planes.trees_of(cells)
+    states = _bits(lowest, box)
+    for bit, tree in enumerate(higher, 1):
+        states |= _bits(tree, box) << bit
+    return states if higher else states.view(np.bool_)
+
+
+def _bits(tree: Tree, box: Box) -> NDArray[np.uint8]:
     at_origin = algebra.shift(algebra.crop(tree, *box), -box.x, -box.y)
     packed = np.frombuffer(scan.packed_rows(at_origin, box.width, box.height), np.uint8)
     rows = packed.reshape(box.height, -(-box.width // 8))
-    cells = np.unpackbits(rows, axis=1, count=box.width, bitorder="little")
-    return cells.view(np.bool_)
+    return np.unpackbits(rows, axis=1, count=box.width, bitorder="little")
 
 
 def check_area(width: int, height: int) -> None:

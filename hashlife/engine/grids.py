@@ -8,58 +8,77 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Generic, Protocol
 
-from hashlife.core.stepping import recursion
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, queries, symmetry
+from hashlife.engine import planes
 from hashlife.engine.choice import Report
-from hashlife.engine.memory import EMPTY, STORE
-from hashlife.engine.universe import Changes, Log, Universe
+from hashlife.engine.memory import STORE
+from hashlife.engine.planes import C
+from hashlife.engine.universe import Changes, Log
 from hashlife.errors import HashlifeWarning
-from hashlife.geometry import Box
+from hashlife.geometry import Box, grown
 from hashlife.numbers import format_brief
 from hashlife.rules.grid import Grid
-from hashlife.rules.transitions import SYMMETRIES, Matrix, is_symmetric
+from hashlife.rules.model import Model
+from hashlife.rules.transitions import SYMMETRIES, Matrix, keeps
 
 _SHORTEST_JUMP = 16
 _REPORT_SECONDS = 0.05
 
 
-class Bounded(Universe):
+class Unbounded(Protocol[C]):
+    """What a grid needs of the plane; see `Universe`."""
+
+    def advance(self, cells: C, start: int, count: int, /) -> C: ...
+    def advance_within(
+        self, cells: C, box: Box, start: int, count: int, report: Report, changes: Log, how: str, /
+    ) -> C: ...
+    def advance_near(
+        self, cells: C, box: Box, start: int, count: int, report: Report, changes: Log, how: str, /
+    ) -> C: ...
+
+
+class Bounded(Generic[C]):
     """What all grids share: their extent, and what becomes of cells outside it."""
 
-    def __init__(self, transitions: int, grid: Grid) -> None:
-        super().__init__(transitions)
-        self.grid = grid
+    def __init__(self, plane: Unbounded[C], grid: Grid) -> None:
+        self.plane, self.grid = plane, grid
 
     def advance(
         self,
-        tree: Tree,
+        cells: C,
         start: int,
         count: int,
         report: Report = None,
         changes: Log = None,
         algorithm: str = "auto",
-    ) -> Tree:
-        if not count or not tree:
-            return tree
-        inside = algebra.crop(tree, *self.extent(tree, 0))
-        if inside != tree:  # As in Golly, the others are neighbours once, and then they are gone.
-            lost = format_brief(queries.population(tree) - queries.population(inside))
+    ) -> C:
+        if not count or not cells:
+            return cells
+        inside = self.cropped(cells)
+        if inside != cells:  # As in Golly, the others are neighbours once, and then they are gone.
+            lost = format_brief(queries.population(planes.differing(cells, inside)))
             message = f"{lost} cells lie outside the grid {self.grid}, and die at the first step"
             warnings.warn(message, HashlifeWarning, stacklevel=3)
-            later = super().advance(algebra.union(tree, self.with_border(inside)), start, 1)
-            inside, start, count = algebra.crop(later, *self.extent(later, 0)), start + 1, count - 1
+            seen = planes.laid_over(cells, planes.each(inside, self.with_border))
+            inside = self.cropped(self.plane.advance(seen, start, 1))
+            start, count = start + 1, count - 1
             if changes:
-                changes.add(algebra.symmetric_difference(tree, inside))
+                changes.add(planes.differing(cells, inside))
         return self.advance_inside(inside, start, count, report, changes, algorithm)
 
-    def extent(self, tree: Tree, reach: int) -> Box:
+    def cropped(self, cells: C) -> C:
+        return planes.each(cells, lambda tree: algebra.crop(tree, *self.extent(tree, 0)))
+
+    def extent(self, cells: planes.Cells, reach: int) -> Box:
         """The grid. Along an infinite side, as far as the cells can go in `reach` generations."""
         grid = self.grid
         if grid.is_finite:
             return Box(grid.left, grid.top, grid.width, grid.height)
-        x, y, width, height = _grown(Box(*queries.bounding_box(tree) or (0, 0, 0, 0)), reach)
+        box = queries.bounding_box(planes.occupied(cells)) or (0, 0, 0, 0)
+        x, y, width, height = grown(Box(*box), reach)
         return (
             Box(grid.left, y, grid.width, height)
             if grid.width
@@ -70,26 +89,20 @@ class Bounded(Universe):
         return tree
 
     def advance_inside(
-        self, tree: Tree, start: int, count: int, report: Report, changes: Log, algorithm: str
-    ) -> Tree:
+        self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
+    ) -> C:
         raise NotImplementedError
 
 
-class Walled(Bounded):
+class Walled(Bounded[C]):
     def advance_inside(
-        self, tree: Tree, start: int, count: int, report: Report, changes: Log, algorithm: str
-    ) -> Tree:
-        box = self.extent(tree, count)
-        wall = algebra.difference(_solid(_grown(box, 1)), _solid(box))
-
-        def jump(tree: Tree, count: int, report: Report) -> Tree:
-            return self.advance_in_layers(tree, wall, start, count, report, changes)
-
-        algorithm = "hashlife" if changes else algorithm
-        return self.phases[start & 1].tiles.advance(tree, count, report, algorithm, jump, box)
+        self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
+    ) -> C:
+        box = self.extent(cells, count)
+        return self.plane.advance_within(cells, box, start, count, report, changes, algorithm)
 
 
-class Joined(Bounded):
+class Joined(Bounded[C]):
     """A torus, Klein bottle, cross-surface or sphere.
 
     The grid and its turned or mirrored `copies` make a block, which fills the plane by repeating
@@ -97,19 +110,19 @@ class Joined(Bounded):
     copy. If not, only the cells next to the grid can be trusted, and a jump is one generation.
     """
 
-    def __init__(self, transitions: int, grid: Grid) -> None:
-        super().__init__(transitions, grid)
+    def __init__(self, plane: Unbounded[C], grid: Grid, model: Model) -> None:
+        super().__init__(plane, grid)
         self.copies, self.lattice = _tiling(grid)
         self.is_strip = not grid.is_finite
         self.jump = 1
-        self.is_seamless = all(is_symmetric(transitions, matrix) for matrix, _, _ in self.copies)
+        self.is_seamless = all(keeps(model.transitions, model.felt, m) for m, _, _ in self.copies)
         if self.is_seamless:
             shortest_side = min(side for side in (grid.width, grid.height) if side)
             self.jump = max(_SHORTEST_JUMP, 1 << shortest_side.bit_length() >> 2)
 
     def with_border(self, tree: Tree) -> Tree:
         box = self.extent(tree, 0)
-        return algebra.crop(self.unrolled(tree, 1, (0, 0)), *_grown(box, 1))
+        return algebra.crop(self.unrolled(tree, 1, (0, 0)), *grown(box, 1))
 
     def unrolled(self, tree: Tree, margin: int, centre: tuple[int, int]) -> Tree:
         """The cells of a grid whose cell (0, 0) was moved to `centre`, and their copies around."""
@@ -123,68 +136,50 @@ class Joined(Bounded):
         return block
 
     def advance_inside(
-        self, tree: Tree, start: int, count: int, report: Report, changes: Log, algorithm: str
-    ) -> Tree:
+        self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
+    ) -> C:
         # Centred as a tree is, a grid whose sides are powers of two is exactly one square.
         dx, dy = queries.ORIGIN
-        tree = algebra.shift(tree, dx, dy)
+        cells = planes.each(cells, lambda tree: algebra.shift(tree, dx, dy))
         solid = lru_cache(maxsize=4)(_solid)  # For this step only, since trees hold memory.
         jump, done, reported = self.jump, 0, time.monotonic()
-        landmark, landmark_at = tree, 0
-        while done < count and tree:
+        landmark, landmark_at = cells, 0
+        while done < count and cells:
             if self.is_strip and done > jump:  # A strip need never repeat, so the jumps grow.
                 jump *= 2
-            length = min(jump, count - done)
-            tree = self.leap(
-                tree,
-                start + done,
-                length,
-                report and _offset(report, done),
-                changes,
-                algorithm,
-                solid,
-            )
+            length, tell = min(jump, count - done), report and _offset(report, done)
+            cells = self.leap(cells, start + done, length, tell, changes, algorithm, solid)
             done += length
 
             # Brent's method: once a state comes round again, whole cycles can be skipped.
-            if tree == landmark and (done - landmark_at) % 2 == 0:
+            if cells == landmark and (done - landmark_at) % 2 == 0:
                 done = count - (count - done) % (done - landmark_at)
             elif done >= 2 * landmark_at + 2:
-                landmark, landmark_at = tree, done
+                landmark, landmark_at = cells, done
             if report and time.monotonic() > reported + _REPORT_SECONDS:
                 report(done)
                 reported = time.monotonic()
-        return algebra.shift(tree, -dx, -dy)
+        return planes.each(cells, lambda tree: algebra.shift(tree, -dx, -dy))
 
     def leap(
         self,
-        tree: Tree,
+        cells: C,
         start: int,
         length: int,
         report: Report,
         changes: Log,
         algorithm: str,
         solid: Callable[[Box], Tree],
-    ) -> Tree:
-        x, y, width, height = self.extent(tree, length + 1)
+    ) -> C:
+        x, y, width, height = self.extent(cells, length + 1)
         dx, dy = queries.ORIGIN
-        box = Box(x + dx, y + dy, width, height)
-        unrolled = self.unrolled(tree, length, queries.ORIGIN)
-        near = algebra.intersection(unrolled, solid(_grown(box, length)))
-        if changes:
-            later = self.advance_in_layers(near, EMPTY, start, length, report, seen := Changes())
+        box, seen = Box(x + dx, y + dy, width, height), Changes() if changes else None
+        unrolled = planes.each(cells, lambda tree: self.unrolled(tree, length, queries.ORIGIN))
+        near = planes.within(unrolled, solid(grown(box, length)))
+        later = self.plane.advance_near(near, box, start, length, report, seen, algorithm)
+        if changes and seen:
             changes.add(algebra.shift(algebra.intersection(seen.found, solid(box)), -dx, -dy))
-        else:
-            phase, room = self.phases[start & 1], _grown(box, length)
-
-            def jump(tree: Tree, count: int, report: Report) -> Tree:
-                """Short of the whole leap, what is near the grid still matters."""
-                return recursion.advance(
-                    tree, phase.plain, count, report, _grown(box, length - count)
-                )
-
-            later = phase.tiles.advance(near, length, report, algorithm, jump, room)
-        return algebra.intersection(later, solid(box))
+        return planes.within(later, solid(box))
 
 
 def _tiling(grid: Grid) -> tuple[list[tuple[Matrix, int, int]], list[tuple[int, int]]]:
@@ -222,10 +217,6 @@ def _repeated(tree: Tree, dx: int, dy: int, margin: int, grid: Grid) -> Tree:
         tree = algebra.union(tree, algebra.union(before, after))
         reach, spacing, dx, dy = reach + spacing, 3 * spacing, 3 * dx, 3 * dy
     return tree
-
-
-def _grown(box: Box, margin: int) -> Box:
-    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
 def _solid(box: Box) -> Tree:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from hashlife.core.store.store import Tree
 from hashlife.core.tiles import orbits
 from hashlife.core.walks import algebra, queries
-from hashlife.engine.steppers import universe
-from hashlife.rules import Rule, background_of, grid_of
+from hashlife.engine import planes
+from hashlife.engine.planes import Cells
+from hashlife.engine.steppers import circuit_of, universe
+from hashlife.rules import Rule, background_of, beat_of, grid_of
 
-SHORT_PERIOD = 32  # A small pattern is first tried a generation at a time, as far as this.
+_SHORT_PERIOD = 32  # A small pattern is first tried a generation at a time, as far as this.
 _ROOM_FOR_SHORT = 100_000  # It cannot grow to so many cells in that time.
 
 
@@ -26,8 +28,9 @@ class Search(NamedTuple):
 class _Phase:
     """A generation of a pattern. Phases with different `outline`s cannot be the same shape."""
 
-    def __init__(self, tree: Tree, rule: Rule, generation: int) -> None:
-        self.tree, self.rule, self.generation = tree, rule, generation
+    def __init__(self, cells: Cells, rule: Rule, generation: int) -> None:
+        self.cells, self.rule, self.generation = cells, rule, generation
+        tree = planes.occupied(cells)
         self.x, self.y, *size = queries.bounding_box(tree) or (0, 0, 0, 0)
         self.population = queries.population(tree)
         grid = grid_of(rule)  # Nothing moves for ever along a finite side.
@@ -35,30 +38,32 @@ class _Phase:
         self.outline = (self.population, *size, background_of(rule, generation), *place)
 
     def after(self, count: int) -> "_Phase":
-        tree = universe(self.rule).advance(self.tree, self.generation, count)
-        return _Phase(tree, self.rule, self.generation + count)
+        cells = universe(self.rule).advance(self.cells, self.generation, count)
+        return _Phase(cells, self.rule, self.generation + count)
 
     def repeats(self, earlier: "_Phase") -> bool:
         dx, dy = self.x - earlier.x, self.y - earlier.y
-        return self.outline == earlier.outline and self.tree == algebra.shift(earlier.tree, dx, dy)
+        return self.outline == earlier.outline and self.cells == planes.each(
+            earlier.cells, lambda tree: algebra.shift(tree, dx, dy)
+        )
 
 
 def find_period(
-    tree: Tree, rule: Rule, generation: int, limit: int, max_population: int | None = None
+    cells: Cells, rule: Rule, generation: int, limit: int, max_population: int | None = None
 ) -> Search:
     """The least period up to `limit` with which the pattern itself recurs, perhaps displaced.
 
     This is baby-step giant-step. The first phases are kept, and one far ahead that repeats any of
     them shows a multiple of the period. The stride is as long as the run of kept phases.
     """
-    if not tree:
+    if not cells:
         return Search(Period(1, 0, 0), 0)
-    if (max_population is None or max_population >= _ROOM_FOR_SHORT) and not grid_of(rule):
-        space = universe(rule)
-        circuit = space.phases[generation & 1].circuit
-        if found := orbits.short_period(tree, circuit, min(limit, SHORT_PERIOD), space.beat):
+    has_room = max_population is None or max_population >= _ROOM_FOR_SHORT
+    if has_room and isinstance(cells, Tree) and not grid_of(rule):
+        circuit = circuit_of(rule, generation)
+        if found := orbits.short_period(cells, circuit, min(limit, _SHORT_PERIOD), beat_of(rule)):
             return Search(Period(*found), limit)
-    start = baby = giant = _Phase(tree, rule, generation)
+    start = baby = giant = _Phase(cells, rule, generation)
     if max_population is None:
         max_population = default_max_population(start.population)
     kept = {start.outline: [start]}

@@ -1,7 +1,8 @@
 """Where cells go on a bounded grid, when they come with no position that suits it."""
 
-from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, queries
+from hashlife.engine import planes
+from hashlife.engine.planes import C
 from hashlife.errors import InputError
 from hashlife.numbers import format_brief
 from hashlife.rules import Rule, grid_of
@@ -23,11 +24,11 @@ def check_fits(rule: Rule, width: int, height: int) -> None:
         raise InputError(f"the pattern is {size}, which does not fit the grid {grid}")
 
 
-def centred_on_grid(tree: Tree, rule: Rule) -> Tree:
+def centred_on_grid(cells: C, rule: Rule) -> C:
     """Place cells that came with no position that suits the grid."""
-    if not grid_of(rule) or not (box := queries.bounding_box(tree)):
-        return tree
+    if not grid_of(rule) or not (box := queries.bounding_box(planes.occupied(cells))):
+        return cells
     x, y, width, height = box
     check_fits(rule, width, height)
     left, top = default_corner(rule, width, height)
-    return algebra.shift(tree, left - x, top - y)
+    return planes.each(cells, lambda tree: algebra.shift(tree, left - x, top - y))

@@ -15,8 +15,9 @@ from hashlife.core.store.store import Tree
 from hashlife.core.tiles import stepper
 from hashlife.core.walks import algebra
 from hashlife.engine.choice import ONE_PASS, Report, Tiles
-from hashlife.engine.memory import EMPTY
-from hashlife.rules.transitions import background, relative_transitions
+from hashlife.engine.memory import EMPTY, STORE
+from hashlife.geometry import Box, grown
+from hashlife.rules.transitions import relative_transitions
 
 
 class Changes:
@@ -36,6 +37,10 @@ class Changes:
 Log = Changes | None
 
 
+def wall_around(box: Box) -> Tree:
+    return algebra.difference(*(algebra.rectangle(STORE, *grown(box, n)) for n in (1, 0)))
+
+
 class Phase:
     """What does the steps that start on an even generation, or on an odd one."""
 
@@ -50,18 +55,17 @@ class Phase:
 
 
 @lru_cache(maxsize=1024)
-def _phases(transitions: int) -> tuple[Phase, Phase]:
+def phases_of(transitions: int) -> tuple[Phase, Phase]:
     even, odd = relative_transitions(transitions, 0), relative_transitions(transitions, 1)
     first = Phase(Circuit(even, odd))
     return first, first if even == odd else Phase(Circuit(odd, even))
 
 
 class Universe:
-    """The unbounded plane. `beat` is the period of its background."""
+    """The unbounded plane."""
 
     def __init__(self, transitions: int) -> None:
-        self.phases = _phases(transitions)
-        self.beat = 1 + (background(transitions, 0) != background(transitions, 1))
+        self.phases = phases_of(transitions)
 
     def advance(
         self,
@@ -81,6 +85,46 @@ class Universe:
         if algorithm == "auto" and (later := stepper.hop(tree, phase.circuit, count)) is not None:
             return later
         return phase.tiles.advance(tree, count, report, algorithm, phase.jump, None)
+
+    def advance_within(
+        self,
+        tree: Tree,
+        box: Box,
+        start: int,
+        count: int,
+        report: Report,
+        changes: Log,
+        algorithm: str,
+    ) -> Tree:
+        """As `advance`, with a wall around a box that holds the cells."""
+        wall = wall_around(box)
+
+        def jump(tree: Tree, count: int, report: Report) -> Tree:
+            return self.advance_in_layers(tree, wall, start, count, report, changes)
+
+        algorithm = "hashlife" if changes else algorithm
+        return self.phases[start & 1].tiles.advance(tree, count, report, algorithm, jump, box)
+
+    def advance_near(
+        self,
+        tree: Tree,
+        box: Box,
+        start: int,
+        count: int,
+        report: Report,
+        changes: Log,
+        algorithm: str,
+    ) -> Tree:
+        """As `advance`, but it may be wrong outside a box."""
+        if changes:
+            return self.advance(tree, start, count, report, changes)
+        phase = self.phases[start & 1]
+
+        def jump(tree: Tree, part: int, report: Report) -> Tree:
+            """Short of the whole count, what is near the box still matters."""
+            return recursion.advance(tree, phase.plain, part, report, grown(box, count - part))
+
+        return phase.tiles.advance(tree, count, report, algorithm, jump, grown(box, count))
 
     def advance_in_layers(
         self, tree: Tree, wall: Tree, start: int, count: int, report: Report, changes: Log

@@ -52,6 +52,8 @@ class Plane(Widget, can_focus=True):
         self.zoom = (half_cells - 1).bit_length() - 1
 
     def render(self) -> Text:
+        if self.pattern.rule.states > 2:
+            return blocks.coloured(self.pattern, self.view)
         return Text("\n".join(blocks.lines(self.pattern, self.view)), no_wrap=True)
 
 

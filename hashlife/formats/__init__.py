@@ -4,7 +4,7 @@ Each format has a lark grammar, a module with `read(reading)` and perhaps `write
 entry in `registry.py`.
 """
 
-from hashlife.formats.dispatch import check_destination, format_text, load, parse
+from hashlife.formats.dispatch import check_destination, fitted, format_text, load, parse
 from hashlife.formats.document import Document, Notes
 
-__all__ = ["Document", "Notes", "check_destination", "format_text", "load", "parse"]
+__all__ = ["Document", "Notes", "check_destination", "fitted", "format_text", "load", "parse"]

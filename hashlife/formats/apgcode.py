@@ -1,16 +1,25 @@
 """apgcodes: Catagolue's names for still lifes, oscillators and spaceships."""
 
+from __future__ import annotations
+
 import re
+from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.walks import queries
-from hashlife.engine import placing
+from hashlife.engine import placing, planes
 from hashlife.engine.memory import STORE
+from hashlife.engine.planes import Cells
+from hashlife.engine.states import lifelib_numbers
 from hashlife.formats import header
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading, start_of
-from hashlife.rules import grid_of
+from hashlife.rules import Rule, grid_of, has_marks
+
+if TYPE_CHECKING:
+    from lark import Token
 
 # How a text starts if it is meant as an apgcode, and those of them that hold no cells.
 NO_CELLS = r"ov_[spq][0-9]|zz_|yl[0-9]+_|PATHOLOGICAL|(?:methuselah|messless|megasized)_?[0-9]"
@@ -18,6 +27,7 @@ START = rf"(?:\S*/object/)?(?:x[spqg][0-9]+_|{NO_CELLS})"
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
+_MOST_BODIES = 10
 _GAPS = {"w": 2, "x": 3} | {f"y{digit}": 4 + more for more, digit in enumerate(_DIGITS)}
 
 
@@ -27,10 +37,8 @@ def read(reading: Reading) -> Document:
     tokens = reading.parse("apgcode", "an apgcode", "the apgcode")
     found = {token.type: token for token in tokens}
     rule, _ = header.read_rule(reading, [found["RULE"]] if "RULE" in found else [])
-    canvas = Canvas(STORE)
-    canvas.add_cells(_decode(found["BODY"]))
-    tree = canvas.finish()
-    population = queries.population(tree)
+    cells = _cells(reading, [token for token in tokens if token.type == "BODY"], rule)
+    population = queries.population(planes.occupied(cells))
     if "POPULATION" in found and population != header.read_integer(reading, found["POPULATION"]):
         cause = (
             f"the apgcode says {found['POPULATION']} cells but has {population}; is it cut short?"
@@ -38,7 +46,22 @@ def read(reading: Reading) -> Document:
         raise reading.error(cause, start_of(found["BODY"]))
     period = header.read_integer(reading, found.get("PERIOD")) or 1
     claimed = None if reading.given_rule or grid_of(rule) else period
-    return Document(placing.centred_on_grid(tree, rule), rule, period=claimed)
+    return Document(placing.centred_on_grid(cells, rule), rule, period=claimed)
+
+
+def _cells(reading: Reading, bodies: list[Token], rule: Rule) -> Cells:
+    if len(bodies) == 1:
+        canvas = Canvas(STORE)
+        canvas.add_cells(_decode(bodies[0]))
+        return canvas.finish()
+    known = {number: state for state, number in enumerate(lifelib_numbers(rule))}
+    numbers: Counter[tuple[int, int]] = Counter()
+    for bit, body in enumerate(bodies[:_MOST_BODIES]):
+        numbers.update(dict.fromkeys(_decode(body), 1 << bit))
+    if bodies[_MOST_BODIES:] or has_marks(rule) or not known.keys() >= set(numbers.values()):
+        cause = f"this apgcode has states that {rule} does not: name its rule"
+        raise reading.error(cause, start_of(bodies[1]))
+    return planes.from_states({cell: known[n] for cell, n in numbers.items()}, rule.states)
 
 
 def _decode(body: str) -> Iterator[tuple[int, int]]:

@@ -6,15 +6,15 @@ import warnings
 from typing import IO
 
 from hashlife.core.walks import queries
-from hashlife.engine import placing
+from hashlife.engine import placing, planes, states
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife.formats import files, golly, registry, rle
+from hashlife.formats import files, golly, header, registry, rle
 from hashlife.formats.document import Document, split_lines
 from hashlife.formats.files import StrPath
 from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format
-from hashlife.rules import LIFE, Rule, grid_of
+from hashlife.rules import LIFE, Rule, base_of, grid_of, has_marks
 
 # What web pages and forums leave in a paste, invisible characters and the tags around code, and
 # what DOS leaves at the end of a file.
@@ -33,7 +33,7 @@ def load(file: StrPath | IO[bytes]) -> tuple[str, str | None]:
     return files.read_text(file, name), name
 
 
-def parse(text: str, name: str | None, rule: Rule | None) -> Document:
+def parse(text: str, name: str | None, rule: Rule | None, marks: bool = False) -> Document:
     if bare := rle.read_bare(text, rule or LIFE):
         return bare
     if text.startswith("PK\3\4"):
@@ -50,10 +50,13 @@ def parse(text: str, name: str | None, rule: Rule | None) -> Document:
     format, titles = recognise(text)
     if titles:  # They become blank lines, so that errors still have the right line numbers.
         text = "\n" * len(titles) + text[sum(map(len, titles)) + len(titles) :]
-    reading = Reading(text, name, rule)
+    reading = Reading(text, name, rule, marks)
     try:
         document = format.read(reading)
-        document = document if rule is None else _on_its_new_grid(document)
+        if rule is not None:
+            document = _on_its_new_grid(document)
+        elif has_marks(document.rule) and not marks:
+            document = _as_live_cells(document, reading)
     except FormatError:
         raise
     except InputError as fault:
@@ -64,11 +67,42 @@ def parse(text: str, name: str | None, rule: Rule | None) -> Document:
     return document._replace(notes=document.notes._replace(comments=comments))
 
 
+def _as_live_cells(document: Document, reading: Reading) -> Document:
+    """Walls change the future of the live cells, so a pattern that has any is kept whole."""
+    if states.walls(document.cells, document.rule):
+        return document
+    reading.warn(header.dropping_marks(document.rule, base_of(document.rule), reading))
+    return _live(document)
+
+
+def _live(document: Document) -> Document:
+    cells = states.live(document.cells, document.rule)
+    return document._replace(cells=cells, rule=base_of(document.rule))
+
+
 def _on_its_new_grid(document: Document) -> Document:
     """A file's positions were not meant for a grid that the caller named."""
-    tree, grid = document.tree, grid_of(document.rule)
-    if grid and not grid.holds(queries.bounding_box(tree)):
-        return document._replace(tree=placing.centred_on_grid(tree, document.rule))
+    grid = grid_of(document.rule)
+    if grid and not grid.holds(queries.bounding_box(document.tree)):
+        return document._replace(cells=placing.centred_on_grid(document.cells, document.rule))
+    return document
+
+
+def fitted(document: Document, format: Format) -> Document:
+    """Without the marks that a format cannot hold. Any other state that it cannot is an error."""
+    cells, rule = document[:2]
+    if rule.states == 2 or format.holds_marks:
+        return document
+    if has_marks(rule) and not states.walls(cells, rule):
+        message = f"{format.title} cannot hold the pattern's marks, so only live cells; RLE can"
+        warnings.warn(message, HashlifeWarning, stacklevel=4)
+        return _live(document)
+    if has_marks(rule) or "states" in format.lacks:
+        if planes.select(cells, 1) != document.tree:
+            raise InputError(
+                f"{format.title} cannot hold the pattern's states; RLE and Macrocell can"
+            )
+        return document._replace(cells=document.tree)
     return document
 
 
@@ -84,7 +118,7 @@ def format_text(document: Document, format: Format) -> str:
             "position": x or y,
             "generation": document.generation,
         }
-        if lost := [fact for fact in format.lacks if matters[fact]]:
+        if lost := [fact for fact in format.lacks if matters.get(fact)]:
             message = f"{format.title} cannot hold the pattern's {' or '.join(lost)}; RLE can"
             warnings.warn(message, HashlifeWarning, stacklevel=4)
     if objection := golly.objection(document, format):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hashlife.core.store.store import Tree
+from hashlife.engine.planes import Cells, occupied
 from hashlife.rules import Rule
 
 # Golly reads a Macrocell line in pieces of 10,000 bytes, and takes the later ones for cells. Its
@@ -70,10 +71,15 @@ def split_lines(texts: Iterable[str]) -> Iterator[str]:
 
 
 class Document(NamedTuple):
-    tree: Tree
+    cells: Cells  # Under a rule with more states, a tree stands for cells in state 1.
     rule: Rule
     generation: int = 0
     notes: Notes = Notes()
     # It takes a run to find or check these, and that is left to the caller.
     period: int | None = None  # that a text claims
     apgcode: str | None = None  # for the format that writes nothing else
+
+    @property
+    def tree(self) -> Tree:
+        """The cells that are not in state 0."""
+        return occupied(self.cells)

@@ -1,53 +1,89 @@
-"""What the formats' headers share: the rule, the generation, and where the cells go."""
+"""What the formats' headers share: the rule and its states, and the generation."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from hashlife.errors import InputError
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.codecs.state_runs import as_two_states
+from hashlife.engine import planes
+from hashlife.engine.memory import STORE
+from hashlife.errors import InputError, RuleError
 from hashlife.formats.reading import Reading
 from hashlife.numbers import check_generation, parse_digits, parse_number
-from hashlife.rules import LIFE, Rule, is_rule
+from hashlife.rules import LIFE, Rule, base_of, has_marks, is_rule, with_marks
+from hashlife.rules.marks import NUMBERS
 
 if TYPE_CHECKING:
     from lark import Token
 
-BOUNDARY_STATE = 6
-BOUNDARY_CAUSE = (
-    "state 6 kills its neighbours, so the live cells alone would evolve differently; "
-    "to load them anyway, name a rule"
-)
 _MARKED = re.compile(r"(.*?)(history|super)\s*+(:.*)?", re.IGNORECASE | re.DOTALL | re.ASCII)
-_STATES = {"history": 7, "super": 26}
 
 
 class FileRule(NamedTuple):
-    """The rule to run a file under, and how many states its cells have. Odd states are alive."""
+    """The rule to read a file under, and the state that each of the file's states becomes."""
 
     rule: Rule
-    states: int = 2
+    states: Sequence[int | None]
+
+    def bits(self) -> list[bytes]:
+        """For each bit plane: 1 for the states that are in it, 0 for the rest, and 2 for None."""
+        return [
+            bytes(2 if state is None else state >> bit & 1 for state in self.states)
+            for bit in range(planes.depth(self.rule.states))
+        ]
 
 
 def read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
     """The caller's rule, or else the one that the tokens agree on."""
-    states = 2
     rules: list[Rule] = []
+    family = None
     for token in tokens:
         text = str(token).strip()
-        if (marked := _MARKED.fullmatch(text)) and not is_rule(text):
-            text, states = marked[1] + (marked[3] or ""), _STATES[marked[2].lower()]
+        if (marked := _MARKED.fullmatch(text)) and not (is_rule(text) and Rule(text).states == 2):
+            family = marked[2].lower()
+            if not is_rule(text):
+                text = marked[1] + (marked[3] or "")  # Its live cells may run, though it cannot.
         if not reading.given_rule:
             with reading.blame(token):
                 rules.append(Rule(text))
-                if rules[-1] != rules[0]:
+                if base_of(rules[-1]) != base_of(rules[0]) or _clash(rules[-1], rules[0]):
                     raise InputError(f"the rule is both {rules[0]} and {rules[-1]}; name one")
-    rule = reading.given_rule or (rules[0] if rules else LIFE)
-    if states > 2:
-        reading.warn(
-            f"the marks of {tokens[-1].strip()} were dropped; its live cells run as {rule}"
-        )
-    return FileRule(rule, states)
+    rule = reading.given_rule or max(rules, key=lambda each: each.states, default=LIFE)
+    if family and rule.states == 2:
+        with suppress(RuleError):
+            rule = with_marks(rule, family) if reading.keeps_marks else rule
+    if family and rule.states == 2:
+        reading.warn(dropping_marks(tokens[-1].strip(), rule, reading))
+        return FileRule(rule, [state % 2 for state in range(NUMBERS[family])])
+    return FileRule(rule, range(rule.states))
+
+
+def _clash(first: Rule, second: Rule) -> bool:
+    """Marks do not contradict their base."""
+    return first != second and not all(has_marks(r) or r.states == 2 for r in (first, second))
+
+
+def dropping_marks(marked: object, base: Rule, reading: Reading) -> str:
+    advice = "it takes none" if reading.keeps_marks else "to keep them, give --marks or marks=True"
+    return f"the marks of {marked} were dropped; its live cells run as {base}; {advice}"
+
+
+def draw_runs(
+    reading: Reading, blocks: list[Token], rule: FileRule, prefix: str, corner: tuple[int, int]
+) -> list[Canvas]:
+    """A canvas for each bit plane, with run-length code drawn on it."""
+    canvases = []
+    for is_set in rule.bits():
+        canvases.append(canvas := Canvas(STORE))
+        canvas.move_to(*corner)
+        for block in blocks:
+            with reading.blame(block):
+                canvas.add_runs(as_two_states(block.encode(), is_set, ord(prefix)))
+    return canvases
 
 
 def read_integer(reading: Reading, token: Token | None) -> int:

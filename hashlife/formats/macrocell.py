@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import node_lines
 from hashlife.core.store.store import Tree
+from hashlife.engine import planes
 from hashlife.engine.memory import STORE
+from hashlife.engine.planes import Cells, Planes
+from hashlife.engine.states import lifelib_numbers
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
+from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading, start_of
 from hashlife.numbers import check_generation, format_digits
+from hashlife.rules import has_marks
 
 if TYPE_CHECKING:
     from lark import Token
 
-_LIFELIB_STATES = 16
-_BOUNDARY = re.compile(rf"(?m)^[ \t]*1(?:[ \t]+[0-9]+)*?[ \t]+({header.BOUNDARY_STATE})\b")
+_LIFELIB_MARKS = 16  # Its bits are: alive, has been alive, is as at the start, and marked.
 
 
 def read(reading: Reading) -> Document:
     tokens = reading.parse("macrocell", "Macrocell", "the Macrocell file")
     last = {token.type: token for token in tokens}
-    rule, states = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    file_rule = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    rule = file_rule.rule
     root, generation = _last_frame(reading, tokens)
     if root is None:
         generation = header.read_generation(reading, last.get("GENERATION"))
@@ -34,20 +38,34 @@ def read(reading: Reading) -> Document:
 
     first = next((token for token in tokens if token.type == "NODES"), tokens[-1])
     lines = reading.text[start_of(first) : last["NODES"].end_pos] if "NODES" in last else ""
-    if states > 2 and last.get("NUMBERING", "").strip() == "lifelib":
-        states = max(states, _LIFELIB_STATES)  # The odd ones are alive there too.
-    elif states > 2 and not reading.given_rule and (boundary := _BOUNDARY.search(lines)):
-        raise reading.error(header.BOUNDARY_CAUSE, start_of(first) + boundary.start(1))
+    if last.get("NUMBERING", "").strip() == "lifelib":
+        file_rule = _as_in_lifelib(file_rule)
     with reading.blame(first):
-        alive = bytes(state % 2 for state in range(states))
-        tree, unused = node_lines.decode(STORE, lines.encode("ascii", "replace"), alive, root)
+        text = lines.encode("ascii", "replace")
+        decoded = [node_lines.decode(STORE, text, is_set, root) for is_set in file_rule.bits()]
+    cells, unused = planes.from_trees(tree for tree, _ in decoded), decoded[0][1]
 
     if unused and root is None:
         if not lines.endswith("\n"):
             cause = "the file is cut short: it stops before its nodes are joined into one"
             raise reading.error(cause, len(reading.text))
         reading.warn(f"{unused:,} of its nodes are not part of the last one; is it cut short?")
-    return Document(tree, rule, generation, notes)
+    return Document(cells, rule, generation, notes)
+
+
+def _as_in_lifelib(file_rule: FileRule) -> FileRule:
+    rule = file_rule.rule
+    if len(file_rule.states) > 2 and (rule.states == 2 or has_marks(rule)):
+        return _marks_as_in_lifelib(file_rule)
+    known = {number: state for state, number in enumerate(lifelib_numbers(rule))}
+    return FileRule(rule, list(map(known.get, range(max(known) + 1))))
+
+
+def _marks_as_in_lifelib(file_rule: FileRule) -> FileRule:
+    marks = (
+        (4, 5 if n & 4 else 3)[n & 1] if n & 8 else n & 1 or n & 2 for n in range(_LIFELIB_MARKS)
+    )
+    return FileRule(file_rule.rule, [file_rule.states[state] for state in marks])
 
 
 def _last_frame(reading: Reading, tokens: list[Token]) -> tuple[int | None, int]:
@@ -75,4 +93,12 @@ def write(document: Document) -> str:
     lines = ["[M2] (hashlife)", f"#R {document.rule}"]
     if document.generation:
         lines.append(f"#G {format_digits(document.generation)}")
-    return "\n".join([*lines, *document.notes.hash_lines(), node_lines.encode(document.tree)])
+    if isinstance(document.cells, Planes):
+        lines.append("#CLL state-numbering golly")  # Without this, lifelib assumes its own.
+    return "\n".join([*lines, *document.notes.hash_lines(), nodes(document.cells)])
+
+
+def nodes(cells: Cells) -> str:
+    if isinstance(cells, Planes):
+        return node_lines.encode_states(cells.trees)
+    return node_lines.encode(cells)

@@ -1,56 +1,67 @@
-"""MCell files with two states. They are read, not written."""
+"""Mirek Wojtowicz's MCell, for its games of Life and Generations."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
 
-from hashlife.core.codecs.canvas import Canvas
-from hashlife.core.store.store import Tree
+from hashlife.core.codecs import state_runs
 from hashlife.core.walks import algebra, queries
-from hashlife.engine import placing
-from hashlife.engine.memory import STORE
-from hashlife.formats import header
+from hashlife.engine import placing, planes
+from hashlife.engine.planes import Cells
+from hashlife.errors import InputError
+from hashlife.formats import header, rle
 from hashlife.formats.document import Document, Notes
+from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading, start_of
-from hashlife.rules import Rule, grid_of, is_rule
+from hashlife.rules import Rule, grid_of, is_rule, without_grid
+from hashlife.rules.generations import MOST_STATES
 
 if TYPE_CHECKING:
     from lark import Token
 
-# Under a two-state rule, MCell's other states are the ages of live cells.
-_TO_RUNS = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWXabcdefghij", b"b" + b"o" * 24 + b" " * 10)
+_GAMES = "life", "generations"
+_PREFIX = "a"
+_LONGEST_LINE = 70
+
+# Golly knows these of the game "Rules table". If the second goes on, it has its own marks.
+_LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+_HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+_MARKS_OF_A_TABLE = 0, 1, 2, 5, 4, 3, 6, None, 4
 
 
 def read(reading: Reading) -> Document:
     tokens = reading.parse("mcell", "MCell", "the MCell file")
     last = {token.type: token for token in tokens}
-    rule = _read_rule(reading, last)
-    has_two_states = is_rule(str(last.get("GOLLY") or last.get("RULE") or "Life"))
-    canvas = Canvas(STORE)
-    for token in tokens:
-        if token.type == "CELLS":
-            if not has_two_states and (state := re.search("[a-jB-X]", token)):
-                cause = "this cell's state has no meaning in a two-state rule"
-                raise reading.error(cause, start_of(token) + state.start())
-            with reading.blame(token):
-                canvas.add_runs(token.encode().translate(_TO_RUNS))
-    if canvas.count_is_pending:
+    file_rule = _read_rule(reading, tokens)
+    rule = _with_board(reading, file_rule.rule, last)
+    blocks = [token for token in tokens if token.type == "CELLS"]
+    canvases = header.draw_runs(reading, blocks, file_rule, _PREFIX, (0, 0))
+    if canvases[0].count_is_pending:
         cause = "a count has no letter after it; is the file cut short?"
         raise reading.error(cause, len(reading.text.rstrip()))
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
-    return Document(_placed(canvas.finish(), rule), rule, 0, notes)
+    cells = planes.from_trees(canvas.finish() for canvas in canvases)
+    return Document(_placed(cells, rule), rule, 0, notes)
 
 
-def _read_rule(reading: Reading, last: dict[str, Token]) -> Rule:
-    game = last.get("GAME")
-    is_life = not game or game.strip().lower() in ("life", "generations") or "GOLLY" in last
-    if game and not is_life and not reading.given_rule:
+def _read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
+    last = {token.type: token for token in tokens}
+    game, named = last.get("GAME"), last.get("GOLLY") or last.get("RULE")
+    table = "".join(token.strip() for token in tokens if token.type == "RULE")
+    if named and "GOLLY" not in last and (table == _LIFE_TABLE or table.startswith(_HISTORY_TABLE)):
+        named = named.update(value="Life" if table == _LIFE_TABLE else "LifeHistory")
+    elif game and not (reading.given_rule or "GOLLY" in last or game.strip().lower() in _GAMES):
         raise reading.error(f"the MCell game {game.strip()!r} is not supported", start_of(game))
-    named = last.get("GOLLY") or last.get("RULE")
     rule, states = header.read_rule(reading, [named] if named else [])
-    if named and states > 2:
-        raise reading.error("an MCell file with marked cells is not supported", start_of(named))
+    if table.startswith(f"{_HISTORY_TABLE},") and len(states) > 6:
+        return FileRule(rule, [mark and states[mark] for mark in _MARKS_OF_A_TABLE])
+    if not named or (is_rule(named) and Rule(str(named)).states == 2):
+        return FileRule(rule, [0, *[1] * (MOST_STATES - 1)])  # The others are ages of live cells.
+    return FileRule(rule, states)
+
+
+def _with_board(reading: Reading, rule: Rule, last: dict[str, Token]) -> Rule:
     if reading.given_rule or grid_of(rule) or "WIDTH" not in last:
         return rule
     with reading.blame(last["WIDTH"]):
@@ -58,13 +69,41 @@ def _read_rule(reading: Reading, last: dict[str, Token]) -> Rule:
         return Rule(f"{rule}:{kind}{last['WIDTH']},{last['HEIGHT']}")
 
 
-def _placed(tree: Tree, rule: Rule) -> Tree:
+def _placed(cells: Cells, rule: Rule) -> Cells:
     """In the middle of the board, rounding as MCell does."""
-    if not (grid := grid_of(rule)) or not (box := queries.bounding_box(tree)):
-        return tree
+    if not (grid := grid_of(rule)) or not (box := queries.bounding_box(planes.occupied(cells))):
+        return cells
     x, y, width, height = box
     placing.check_fits(rule, width, height)
-    dx, dy = (grid.width + 1 - width) // 2, (grid.height + 1 - height) // 2
-    if not grid.holds((grid.left + dx + x, grid.top + dy + y, width, height)):
-        return placing.centred_on_grid(tree, rule)
-    return algebra.shift(tree, grid.left + dx, grid.top + dy)
+    dx = grid.left + (grid.width + 1 - width) // 2
+    dy = grid.top + (grid.height + 1 - height) // 2
+    if not grid.holds((dx + x, dy + y, width, height)):
+        return placing.centred_on_grid(cells, rule)
+    return planes.each(cells, lambda tree: algebra.shift(tree, dx, dy))
+
+
+def write(document: Document) -> str:
+    x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    rle.check_size(queries.population(document.tree), width, height)
+    name, author, comments = document.notes.wrapped()
+    cells = state_runs.cells(document.tree, planes.trees_of(document.cells))
+    lines = [
+        "#MCell 4.20",
+        *_rule_lines(document.rule),
+        *(f"#D {line}".rstrip() for line in [*filter(None, [name, author]), *comments]),
+        *(f"#L {line}" for line in state_runs.encode(cells, x, y, ord(_PREFIX), _LONGEST_LINE)),
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _rule_lines(rule: Rule) -> list[str]:
+    """A rule that MCell cannot spell goes on Golly's own line."""
+    plain, grid = without_grid(rule), grid_of(rule)
+    text, lines = re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(plain)), [f"#GOLLY {plain}"]
+    if re.fullmatch(r"[0-8]*/[0-8]*(/[0-9]+)?", text):
+        lines = [f"#GAME {'Life' if rule.states == 2 else 'Generations'}", f"#RULE {text}"]
+    if not grid:
+        return lines
+    if not grid.is_finite or grid.kind not in "TP" or grid.shift:
+        raise InputError(f"MCell cannot hold the grid {grid}; RLE and Macrocell can")
+    return [*lines, f"#BOARD {grid.width}x{grid.height}", f"#WRAP {int(grid.kind == 'T')}"]

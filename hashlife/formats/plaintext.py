@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
-from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, queries
 from hashlife.engine import placing
 from hashlife.engine.memory import STORE
+from hashlife.engine.planes import Cells, Planes
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes, split_lines
@@ -86,11 +86,15 @@ def write(document: Document) -> str:
     name, author, comments = document.notes.wrapped()
     lines = [f"!Name: {name}"] * bool(name) + [f"!Author: {author}"] * bool(author)
     lines += [f"! {line}" if _MISTAKABLE.match(line) else f"!{line}" for line in comments]
-    return "\n".join([*(lines or ["!"]), *picture(document.tree, x, y, width, height), ""])
+    return "\n".join([*(lines or ["!"]), *picture(document.cells, x, y, width, height), ""])
 
 
-def picture(tree: Tree, left: int, top: int, width: int, height: int) -> Iterator[str]:
-    """The rows of a box that holds all the cells."""
+def picture(tree: Cells, left: int, top: int, width: int, height: int) -> Iterator[str]:
+    """The rows of a box that holds all the cells. States are RLE's letters, and * past those."""
+    if isinstance(tree, Planes):
+        letters = {(x, y): chr(ord("A") + n - 1) if n <= 24 else "*" for x, y, n in tree}
+        xs, ys = range(left, left + width), range(top, top + height)
+        return ("".join(letters.get((x, y), ".") for x in xs) for y in ys)
     packed, stride = (
         scan.packed_rows(algebra.shift(tree, -left, -top), width, height),
         -(-width // 8),

@@ -62,10 +62,10 @@ def _rule_in(token: Token) -> Token | None:
 
 
 class Reading:
-    def __init__(self, text: str, name: str | None, rule: Rule | None) -> None:
+    def __init__(self, text: str, name: str | None, rule: Rule | None, marks: bool = False) -> None:
         self.text = text
         self.name = name
-        self.given_rule = rule
+        self.given_rule, self.keeps_marks = rule, marks
         self.doubts: list[str] = []
 
     def parse(self, grammar: str, title: str, subject: str) -> list[Token]:

@@ -21,8 +21,12 @@ class Format(NamedTuple):
     ending: str | None = None  # The one of those that files usually have.
     lacks: tuple[str, ...] = ()
 
+    @property
+    def holds_marks(self) -> bool:
+        return not {"states", "marks"} & set(self.lacks)
 
-_ALL_BUT_CELLS = "rule", "position", "generation"
+
+_ALL_BUT_CELLS = "rule", "position", "generation", "states"
 
 RLE = Format("RLE", rle.HEADER, rle.read, rle.write, ("rle",), "rle")
 MACROCELL = Format(
@@ -44,7 +48,7 @@ LIFE_105 = Format(
     life105.write,
     ("life105", "lif", "life"),
     "lif",
-    ("generation",),
+    ("generation", "states"),
 )
 LIFE_106 = Format(
     "Life 1.06",
@@ -53,7 +57,7 @@ LIFE_106 = Format(
     life106.write,
     ("life106",),
     None,
-    ("rule", "generation"),
+    ("rule", "generation", "states"),
 )
 APGCODE = Format(
     "an apgcode",
@@ -62,9 +66,17 @@ APGCODE = Format(
     apgcode.write,
     ("apgcode", "apg"),
     "apg",
-    _ALL_BUT_CELLS,
+    ("rule", "position", "generation", "marks"),
 )
-MCELL = Format("MCell", r"(?i:#MCell)", mcell.read)
+MCELL = Format(
+    "MCell",
+    r"(?i:#MCell)",
+    mcell.read,
+    mcell.write,
+    ("mcell", "mcl"),
+    "mcl",
+    ("position", "generation"),
+)
 
 FORMATS = RLE, MACROCELL, PLAINTEXT, LIFE_105, LIFE_106, APGCODE, MCELL
 

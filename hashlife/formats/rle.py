@@ -6,11 +6,12 @@ import re
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from hashlife.core.codecs import scan
-from hashlife.core.codecs.canvas import Canvas, small_tree
+from hashlife.core.codecs import scan, state_runs
+from hashlife.core.codecs.canvas import small_tree
 from hashlife.core.walks import queries
-from hashlife.engine import placing
+from hashlife.engine import placing, planes
 from hashlife.engine.memory import STORE
+from hashlife.engine.planes import Planes
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
@@ -31,10 +32,9 @@ REMARK = re.compile(r"#[CcD]\b")  # A comment that cannot state a name, a rule o
 # Above a header, these lines are not prose: cells, and the header's other fields.
 _CELLS_LINE = re.compile(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
 _FIELD_LINE = re.compile(r"(?i)(?:y|r|rules?)\s*+=|\w++\s*+=.*\brule\s*+=")
+_PREFIX = "p"
+_LONGEST_LINE = 70
 _NO_NOTES = Notes()
-_USUAL = b"0123456789bo$.A \n"
-_STATE = re.compile(r"[p-y][A-X]|[B-Xp-w]")
-_TO_RUNS = bytes.maketrans(b".xyzABCDEFGHIJKLMNOPQRSTUVWX", b"booo" + b"ob" * 12)
 
 
 def read_bare(text: str, rule: Rule) -> Document | None:
@@ -49,7 +49,8 @@ def read(reading: Reading) -> Document:
     last = {token.type: token for token in tokens}
     if not last.keys() & {"CELLS", "END", "WIDTH"}:
         raise reading.error("there are comments but no cells", len(reading.text.rstrip()))
-    rule, states = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    file_rule = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    rule = file_rule.rule
     generation = header.read_generation(reading, last.get("GENERATION"))
     left, top, width, height = (
         header.read_integer(reading, last.get(kind)) for kind in ("X", "Y", "WIDTH", "HEIGHT")
@@ -58,14 +59,10 @@ def read(reading: Reading) -> Document:
     if "X" not in last:
         left, top = placing.default_corner(rule, width, height)
 
-    canvas = Canvas(STORE)
-    canvas.move_to(left, top)
-    for token in tokens:
-        if token.type == "CELLS":
-            _draw(reading, canvas, token, states)
-
-    tree = canvas.finish()
-    x, y, across, down = queries.bounding_box(tree) or (left, top, 0, 0)
+    blocks = [token for token in tokens if token.type == "CELLS"]
+    canvases = header.draw_runs(reading, blocks, file_rule, _PREFIX, (left, top))
+    canvas, cells = canvases[0], planes.from_trees(each.finish() for each in canvases)
+    x, y, across, down = queries.bounding_box(planes.occupied(cells)) or (left, top, 0, 0)
     end = start_of(last["END"]) if "END" in last else len(reading.text.rstrip())
     if canvas.count_is_pending:
         raise reading.error("a count has no letter after it; is the file cut short?", end)
@@ -79,13 +76,13 @@ def read(reading: Reading) -> Document:
     elif HEADER_LINE.search(last["END"]):
         reading.warn("another pattern follows the '!', and was not read")
     if height != 1:
-        _refuse_lookalikes(reading, [token for token in tokens if token.type == "CELLS"], height)
+        _refuse_lookalikes(reading, blocks, height)
     if "X" not in last:
         placing.check_fits(rule, x + across - left, y + down - top)
 
     words = prose | {start_of(token): token for token in tokens if token.type == "COMMENT"}
     lines = [words[at] for at in sorted(words)] + _comments_after(last.get("END", "!")[1:])
-    return Document(tree, rule, generation, Notes.from_hash_lines(lines))
+    return Document(cells, rule, generation, Notes.from_hash_lines(lines))
 
 
 def _take_prose(reading: Reading) -> dict[int, str]:
@@ -135,29 +132,9 @@ def _refuse_lookalikes(reading: Reading, blocks: list[Token], height: int) -> No
         raise reading.error(cause, start_of(blocks[0]))
 
 
-def _draw(reading: Reading, canvas: Canvas, cells: Token, states: int) -> None:
-    def without_prefix(match: re.Match[str]) -> str:
-        """Check a state. A prefix adds a multiple of 24, so the capital alone has its parity."""
-        prefix, letter = match[0][:-1], match[0][-1]
-        state = ord(letter) - ord("A") + 1 + sum(24 * (ord(p) - ord("o")) for p in prefix)
-        at = start_of(cells) + match.start()
-        if letter.islower() or state >= states:
-            cause = "in a two-state rule, cells are 'b' and 'o'" if states == 2 else "no such state"
-            raise reading.error(f"unexpected {match[0]!r}: {cause}", at)
-        if state == header.BOUNDARY_STATE and not reading.given_rule:
-            raise reading.error(header.BOUNDARY_CAUSE, at)
-        return letter.rjust(len(match[0]))
-
-    data = cells.encode()
-    if data.translate(None, _USUAL):
-        data = _STATE.sub(without_prefix, cells).encode()
-    with reading.blame(cells):
-        canvas.add_runs(data.translate(_TO_RUNS))
-
-
 def write(document: Document) -> str:
     x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 0, 0)
-    _check_size(queries.population(document.tree), width, height)
+    check_size(queries.population(document.tree), width, height)
     extended = f"#CXRLE Pos={format_digits(x)},{format_digits(y)}"
     if document.generation:
         extended += f" Gen={format_digits(document.generation)}"
@@ -165,12 +142,14 @@ def write(document: Document) -> str:
         *([extended] if x or y or document.generation or grid_of(document.rule) else []),
         *document.notes.hash_lines(),
         f"x = {format_digits(width)}, y = {format_digits(height)}, rule = {document.rule}",
-        scan.encode_runs(document.tree, x, y),
     ]
-    return "\n".join(lines)
+    if not isinstance(document.cells, Planes):
+        return "\n".join([*lines, scan.encode_runs(document.tree, x, y)])
+    lines += state_runs.encode(document.cells, x, y, ord(_PREFIX), _LONGEST_LINE - 1)
+    return "\n".join(lines) + "!\n"
 
 
-def _check_size(population: int, width: int, height: int) -> None:
+def check_size(population: int, width: int, height: int) -> None:
     """Refuse, before any work, what has too many cells or may need too many long counts."""
     digits = population * ((width + height).bit_length() // 3)
     if population > MAX_CELLS or digits > MAX_TEXT_BYTES:

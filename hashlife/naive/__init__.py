@@ -3,13 +3,14 @@
 It shares no code with the engine. `Rule` only gives it the canonical text, which it reads itself.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from hashlife.naive.edges import Cell, Edges
 from hashlife.naive.laws import law
+from hashlife.naive.states import state_law
 from hashlife.rules import Rule
 
-__all__ = ["step"]
+__all__ = ["step", "step_states"]
 
 _AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
 
@@ -20,6 +21,8 @@ def step(cells: Iterable[Cell], rule: Rule | str = "B3/S23", generation: int = 0
     Under a B0 rule they are the cells that differ from the background, which depends on
     `generation`. On a bounded grid the time grows with the length of its finite edges.
     """
+    if Rule(rule).states > 2:
+        raise TypeError(f"{rule} has more than two states: use step_states")
     text, _, suffix = str(Rule(rule)).partition(":")
     lives, edges = law(text), Edges.read(suffix) if suffix else None
     seen = set(cells)
@@ -35,4 +38,25 @@ def step(cells: Iterable[Cell], rule: Rule | str = "B3/S23", generation: int = 0
         for x, y in {(x + dx, y + dy) for x, y in seen for dx, dy in _AROUND}
         if lives(tuple([((x + dx, y + dy) in seen) != now for dx, dy in _AROUND])) != then
         and (not edges or edges.holds((x, y)))
+    }
+
+
+def step_states(
+    cells: Mapping[Cell, int], rule: Rule | str, generation: int = 0
+) -> dict[Cell, int]:
+    """As `step`, for any rule. It takes and gives the state of each cell that is not in state 0."""
+    if Rule(rule).states == 2:
+        return dict.fromkeys(step(filter(cells.get, cells), rule, generation), 1)
+    text, _, suffix = str(Rule(rule)).partition(":")
+    next_state, edges = state_law(text), Edges.read(suffix) if suffix else None
+    seen = dict(cells)
+    if edges:
+        joins = ((cell, edges.joined_to(cell)) for cell in edges.border(set(cells)))
+        seen |= {cell: cells[inside] for cell, inside in joins if inside and inside in cells}
+    later = {
+        (x, y): next_state(tuple([seen.get((x + dx, y + dy), 0) for dx, dy in _AROUND]))
+        for x, y in {(x + dx, y + dy) for x, y in seen for dx, dy in _AROUND}
+    }
+    return {
+        cell: state for cell, state in later.items() if state and (not edges or edges.holds(cell))
     }

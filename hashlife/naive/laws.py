@@ -23,16 +23,24 @@ _LETTERS = """
 
 
 @lru_cache(maxsize=64)
-def law(text: str) -> Law:
-    return cache(lambda cells: _lives(text, dict(zip(_COMPASS, cells, strict=True))))
+def law(text: str, in_reading_order: bool = False) -> Law:
+    """Rules with more states have the cells of a hexagonal MAP `in_reading_order`."""
+    orders = _MAP_ORDERS | ({22: "nw n w c e s se"} if in_reading_order else {})
+    return cache(lambda cells: _lives(text, dict(zip(_COMPASS, cells, strict=True)), orders))
 
 
-def _lives(text: str, cells: dict[str, bool]) -> bool:
+def neighbours(text: str) -> list[int]:
+    """Which of the nine cells they are."""
+    places = _MAP_ORDERS[len(text) - 3] if text[:3] == "MAP" else _RINGS.get(text[-1], _RINGS[""])
+    return [_COMPASS.index(place) for place in places.split() if place != "c"]
+
+
+def _lives(text: str, cells: dict[str, bool], orders: dict[int, str]) -> bool:
     def spelt(places: str) -> str:
         return "".join("01"[cells[place]] for place in places.split())
 
     if text.startswith("MAP"):
-        at = int(spelt(_MAP_ORDERS[len(text) - 3]), 2)
+        at = int(spelt(orders[len(text) - 3]), 2)
         return bool(base64.b64decode(text[3:] + "==")[at // 8] << at % 8 & 128)
     if text.startswith("W"):
         return cells["c"] or bool(int(text[1:]) >> int(spelt("nw n ne"), 2) & 1)

@@ -16,8 +16,9 @@ from hashlife.formats import files
 from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief
-from hashlife.pattern import Pattern, period_of
+from hashlife.pattern import Pattern, period_of, unmarked
 from hashlife.pictures.drawing import densities, draw
+from hashlife.pictures.paints import Layers, Paints
 from hashlife.pictures.view import Size, extent, fixed_box, lay_out
 
 ENDINGS = ("gif",)
@@ -40,11 +41,14 @@ def animate(
     window: Box | None = None,
     size: Size | None = None,
     fps: float = 10,
+    colour: str | None = None,
+    under: Layers = (),
+    over: Layers = (),
 ) -> None:
     """Write a GIF of so many `frames`, `step` generations apart.
 
     Without `frames`, an oscillator or spaceship loops seamlessly over its period, and the view
-    follows a ship. `size` is as for `render`.
+    follows a ship. `size` and the colours are as for `render`. The layers stay as they are.
     """
     check_patterns(pattern)
     files.check_ending(path, ENDINGS)
@@ -52,10 +56,11 @@ def animate(
         raise InputError("frames and step must be 1 or more")
     if not 0.1 <= fps <= 50:
         raise InputError(f"a GIF can show from 0.1 to 50 frames a second, not {fps}")
-    window = fixed_box(pattern, window)
+    paints = Paints.of(colour, under, over)
+    window = fixed_box(paints.whole(pattern), window)
 
     if frames is None:
-        times, (length, dx, dy) = _loop(pattern, step)
+        times, (length, dx, dy) = _loop(unmarked(pattern), step)
         if window and (dx or dy):
             raise InputError(f"a ship leaves a window, so it has no loop there; {_ADVICE}")
     else:
@@ -64,8 +69,9 @@ def animate(
     drifts = [(Fraction(dx * t, length), Fraction(dy * t, length)) for t in times]
     states = list(series(pattern, times))
     if window:
-        states = [state.crop(window) for state in states]
-    layout = lay_out(states[-1], window or _around(states, drifts), bool(window), size, _USUAL_SIDE)
+        states, paints = [state.crop(window) for state in states], paints.crop(window)
+    wholes = list(map(paints.whole, states))
+    layout = lay_out(wholes[-1], window or _around(wholes, drifts), bool(window), size, _USUAL_SIDE)
     if len(times) * layout.width * layout.height > _MOST_PIXELS:
         raise LimitError(
             "the frames have more than 2^30 pixels in all: use fewer, or a smaller size"
@@ -76,7 +82,7 @@ def animate(
     # A GIF counts in hundredths of a second. Rounding each start, not each delay, keeps the rate.
     starts = [round(100 * frame / fps) for frame in range(len(times) + 1)]
     images = (
-        _kept_apart(draw(state, layout._replace(view=view), peak), start)
+        _kept_apart(draw(state, layout._replace(view=view), paints, peak), start)
         for state, view, start in zip(states, views, starts[:-1], strict=True)
     )
     delays = [10 * (end - start) for start, end in pairwise(starts)]
@@ -94,7 +100,8 @@ def animate(
 def _kept_apart(image: Image.Image, start: int) -> Image.Image:
     """Pillow joins equal frames, even past the longest delay. One pixel, a shade off, stops it."""
     if start // _LONGEST_STILL % 2:
-        image.putpixel((0, 0), image.crop((0, 0, 1, 1)).tobytes()[0] ^ 1)
+        corner = bytes(channel ^ 1 for channel in image.crop((0, 0, 1, 1)).tobytes())
+        image.putpixel((0, 0), tuple(corner) if corner[1:] else corner[0])
     return image
 
 

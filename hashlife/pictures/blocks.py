@@ -1,14 +1,19 @@
 """Pictures in Unicode blocks. A character is two pixels, one above the other."""
 
 from fractions import Fraction
+from itertools import groupby
 from math import ceil
 
 import numpy as np
+from rich.color import Color
+from rich.style import Style
+from rich.text import Text
 
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern
-from hashlife.pictures.drawing import densities
+from hashlife.pictures.drawing import densities, topmost
+from hashlife.pictures.paints import GOLLYS_BACKGROUND, state_coats
 from hashlife.pictures.view import View
 
 _HALVES = np.array(list(" ▀▄█"))
@@ -35,6 +40,19 @@ def lines(pattern: Pattern, view: View) -> list[str]:
         shades = _SHADES[np.minimum(4 * np.sqrt(both / both.max()), 3).astype(int)]
         glyphs = np.where(glyphs == "█", shades, glyphs)
     return ["".join(row) for row in glyphs.tolist()]
+
+
+def coloured(pattern: Pattern, view: View) -> Text:
+    """States as Golly shows them, on its own background, which suits any terminal."""
+    colours, is_painted = topmost(state_coats(pattern), view._replace(height=view.height + 1))
+    colours[~is_painted] = GOLLYS_BACKGROUND
+    rows = []
+    for upper, lower in zip(colours[:-1:2].tolist(), colours[1::2].tolist(), strict=True):
+        rows.append(row := Text())
+        for (ink, paper), run in groupby(zip(upper, lower, strict=True)):
+            style = Style(color=Color.from_rgb(*ink), bgcolor=Color.from_rgb(*paper))
+            row.append("▀" * len(list(run)), style)
+    return Text("\n", no_wrap=True).join(rows)
 
 
 def legend(view: View) -> str:

@@ -11,9 +11,10 @@ from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 from hashlife.core.walks import raster
 from hashlife.core.walks.queries import ORIGIN
 from hashlife.pattern import Pattern, tree_of
+from hashlife.pictures.paints import INK, Coat, Paints
 from hashlife.pictures.view import Layout, View
 
-PAPER, GRID, INK = "#ffffff", "#dde2ea", "#14213d"
+PAPER, GRID = "#ffffff", "#dde2ea"
 SMALLEST_RULED_CELL = 5  # pixels
 
 Densities = NDArray[np.float32]
@@ -35,6 +36,7 @@ _PALETTE = (
 )
 
 _MOST_SQUARES = 1 << 24
+_MOST_FAR_COATS = 8
 _FAINTEST_INK = 0.2
 
 
@@ -80,18 +82,50 @@ def _pixels(view: View) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
     return np.arange(top, top + view.height), np.arange(left, left + view.width)
 
 
-def draw(pattern: Pattern, layout: Layout, peak: float | None = None) -> Image.Image:
+def draw(
+    pattern: Pattern, layout: Layout, paints: Paints, peak: float | None = None
+) -> Image.Image:
     """`peak` is the density that gets the darkest shade: by default, the highest in view."""
-    view = layout.view
-    shares = densities(pattern, view)
-    ink = _cells(shares, view) if view.is_close else _shaded(shares, peak)
+    view, is_plain = layout.view, paints.are_plain(pattern)
+    if is_plain:
+        shares = densities(pattern, view)
+        ink = _cells(shares > 0, view) if view.is_close else _shaded(shares, peak)
+    else:
+        ink = _cells(np.zeros((view.height, view.width), bool), view)
     if layout.is_outlined and view.scale < SMALLEST_RULED_CELL:
         for edge in ink[0], ink[-1], ink[:, 0], ink[:, -1]:
             np.maximum(edge, _OUTLINE_INK, out=edge)
     page = Image.new("L", (layout.width, layout.height))
     page.paste(Image.fromarray(ink), layout.corner)
     page.putpalette(_PALETTE)
+    if is_plain:
+        return page
+    page = page.convert("RGB")
+    if view.is_close:
+        colours, is_painted = topmost(paints.coats(pattern), view)
+        mask = _cells(is_painted, view) == 255
+        page.paste(Image.fromarray(colours), layout.corner, Image.fromarray(mask))
+        return page
+    for cells, colour in _merged(paints.coats(pattern)):
+        page.paste(colour, layout.corner, Image.fromarray(_shaded(densities(cells, view), peak)))
     return page
+
+
+def topmost(coats: list[Coat], view: View) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """The colour of the last coat that has a cell in each pixel, and whether any has."""
+    places = np.zeros((view.height, view.width), np.uint16)
+    for place, coat in enumerate(coats, 1):
+        places[densities(coat.cells, view, sharp=True) > 0] = place
+    return np.array([(0, 0, 0), *(coat.colour for coat in coats)], np.uint8)[places], places > 0
+
+
+def _merged(coats: list[Coat]) -> list[Coat]:
+    """From afar, neighbours in a long gradient share a colour."""
+    if len(coats) <= 4 * _MOST_FAR_COATS:
+        return coats
+    size = ceil(len(coats) / _MOST_FAR_COATS)
+    runs = [coats[:-1][at : at + size] for at in range(0, len(coats) - 1, size)] + [coats[-1:]]
+    return [Coat(Paints(under=tuple(run)).whole(run[0].cells), run[-1].colour) for run in runs]
 
 
 def scale_strip(layout: Layout) -> Image.Image:
@@ -115,9 +149,9 @@ def scale_strip(layout: Layout) -> Image.Image:
     return page
 
 
-def _cells(shares: Densities, view: View) -> NDArray[np.uint8]:
-    ink = (shares > 0) * np.uint8(255)
-    if view.scale >= SMALLEST_RULED_CELL:
+def _cells(is_alive: NDArray[np.bool_], view: View) -> NDArray[np.uint8]:
+    ink = is_alive * np.uint8(255)
+    if view.is_close and view.scale >= SMALLEST_RULED_CELL:
         rows, columns = (pixels % int(view.scale) == 0 for pixels in _pixels(view))
         rows[[0, -1]] = columns[[0, -1]] = True
         ink[rows], ink[:, columns] = _GRID_INK, _GRID_INK

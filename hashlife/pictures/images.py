@@ -4,7 +4,7 @@ import base64
 import html
 import io
 import re
-from typing import overload
+from typing import NamedTuple, overload
 from xml.etree import ElementTree
 
 from PIL import Image
@@ -16,7 +16,8 @@ from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, tree_of
-from hashlife.pictures.drawing import GRID, INK, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
+from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
+from hashlife.pictures.paints import Layers, Paints
 from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
 
 ENDINGS = "png", "svg"
@@ -29,7 +30,14 @@ _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @overload
 def render(
-    pattern: Pattern, *, window: Box | None = ..., size: Size | None = ..., scale_bar: bool = ...
+    pattern: Pattern,
+    *,
+    window: Box | None = ...,
+    size: Size | None = ...,
+    scale_bar: bool = ...,
+    colour: str | None = ...,
+    under: Layers = ...,
+    over: Layers = ...,
 ) -> Image.Image: ...
 @overload
 def render(
@@ -39,6 +47,9 @@ def render(
     window: Box | None = ...,
     size: Size | None = ...,
     scale_bar: bool = ...,
+    colour: str | None = ...,
+    under: Layers = ...,
+    over: Layers = ...,
 ) -> None: ...
 def render(
     pattern: Pattern,
@@ -47,32 +58,45 @@ def render(
     window: Box | None = None,
     size: Size | None = None,
     scale_bar: bool = False,
+    colour: str | None = None,
+    under: Layers = (),
+    over: Layers = (),
 ) -> Image.Image | None:
     """Draw a pattern, or a window on it, in a .png or .svg file. With no path, return the image.
 
     `size` is in pixels: the longer side, or (width, height). A `scale_bar` goes below that.
+    `under` and `over` are lists of other patterns, each with its colour, from the bottom up.
     """
     check_patterns(pattern)
     ending = path is not None and files.check_ending(path, ENDINGS)
-    pattern, layout = _framed(pattern, window, size, _USUAL_SIDE)
-    strip = scale_strip(layout) if scale_bar else None
+    picture = _framed(pattern, Paints.of(colour, under, over), window, size, _USUAL_SIDE)
+    strip = scale_strip(picture.layout) if scale_bar else None
     if path is None:
-        return _image(pattern, layout, strip)
-    data = _svg(pattern, layout, strip) if ending == "svg" else _png(_image(pattern, layout, strip))
+        return _image(picture, strip)
+    data = _svg(picture, strip) if ending == "svg" else _png(_image(picture, strip))
     files.write_bytes(path, data)
     return None
 
 
+class _Picture(NamedTuple):
+    pattern: Pattern
+    layout: Layout
+    paints: Paints
+
+
 def _framed(
-    pattern: Pattern, window: Box | None, size: Size | None, usual_side: int
-) -> tuple[Pattern, Layout]:
-    if box := fixed_box(pattern, window):
-        pattern = pattern.crop(box)
-    return pattern, lay_out(pattern, box or extent(pattern), bool(box), size, usual_side)
+    pattern: Pattern, paints: Paints, window: Box | None, size: Size | None, usual_side: int
+) -> _Picture:
+    if box := fixed_box(paints.whole(pattern), window):
+        pattern, paints = pattern.crop(box), paints.crop(box)
+    whole = paints.whole(pattern)
+    return _Picture(
+        pattern, lay_out(whole, box or extent(whole), bool(box), size, usual_side), paints
+    )
 
 
-def _image(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> Image.Image:
-    image = draw(pattern, layout).convert("RGB")
+def _image(picture: _Picture, strip: Image.Image | None) -> Image.Image:
+    image = draw(*picture).convert("RGB")
     if strip is None:
         return image
     page = Image.new("RGB", (image.width, image.height + strip.height))
@@ -90,8 +114,9 @@ def _data_uri(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
-def _svg(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> bytes:
+def _svg(picture: _Picture, strip: Image.Image | None) -> bytes:
     """Cells are shapes close up. From afar, or in great numbers, they are an embedded PNG."""
+    pattern, layout, paints = picture
     view, width, height = layout.view, layout.width, layout.height + (strip.height if strip else 0)
     page = {"width": str(width), "height": str(height)}
     svg = ElementTree.Element(
@@ -100,8 +125,8 @@ def _svg(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> bytes:
     for tag, text in ("title", _caption(pattern)), ("desc", "\n".join(pattern.comments)):
         if text:
             ElementTree.SubElement(svg, tag).text = _NOT_XML.sub("\ufffd", text)
-    if not view.is_close or pattern.population > _MOST_VECTOR_CELLS:
-        png = _png(_image(pattern, layout, strip))
+    if not view.is_close or paints.whole(pattern).population > _MOST_VECTOR_CELLS:
+        png = _png(_image(picture, strip))
         ElementTree.SubElement(svg, "image", page, href=_data_uri(png))
         return bytes(ElementTree.tostring(svg, "utf-8"))
 
@@ -112,10 +137,10 @@ def _svg(pattern: Pattern, layout: Layout, strip: Image.Image | None) -> bytes:
     left, top, across, down = view.box
     moved = "translate({} {}) scale({})".format(*layout.corner, view.scale)
     group = ElementTree.SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=moved)
-    runs = (
-        f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in scan.runs(tree_of(pattern))
-    )
-    ElementTree.SubElement(group, "path", d="".join(runs), fill=INK)
+    for cells, colour in paints.coats(pattern):
+        runs = scan.runs(tree_of(cells))
+        outline = "".join(f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in runs)
+        ElementTree.SubElement(group, "path", d=outline, fill=f"#{bytes(colour).hex()}")
     if (is_ruled := view.scale >= SMALLEST_RULED_CELL) or layout.is_outlined:
         lines = [f"M{x} 0v{down}" for x in range(0, across + 1, 1 if is_ruled else across)]
         lines += [f"M0 {y}h{across}" for y in range(0, down + 1, 1 if is_ruled else down)]
@@ -132,7 +157,7 @@ def _caption(pattern: Pattern) -> str:
 
 def for_notebook(pattern: Pattern) -> dict[str, str]:
     """The picture is inside the HTML, so it needs no network."""
-    png = _png(draw(*_framed(pattern, None, None, _NOTEBOOK_SIDE)))
+    png = _png(draw(*_framed(pattern, Paints(), None, None, _NOTEBOOK_SIDE)))
     text = _caption(pattern)
     if box := pattern.bounding_box:
         text += f", {format_brief(box.width)} x {format_brief(box.height)}"

@@ -18,10 +18,8 @@ _ORDERS = [
 
 
 def parse(text: str) -> Model | None:
-    # A Generations rule with two states is an ordinary one.
-    text = re.sub(r"^g2(?=b)|^([^/]*/[^/]*)/[cg]?2(?=[hv]?$)", r"\1", text.lower())
     # To Golly, a lone B or S with no slash labels every count, wherever it stands.
-    text = re.sub(rf"^({_CONDITIONS})([bs])(?={_CONDITIONS}[hv]?$)", r"\2\1", text)
+    text = re.sub(rf"^({_CONDITIONS})([bs])(?={_CONDITIONS}[hv]?$)", r"\2\1", text.lower())
     for order in _ORDERS:
         if match := re.fullmatch(order + "(?P<suffix>[hv]?)", text):
             return _model(**match.groupdict(""))
@@ -36,4 +34,5 @@ def _model(birth: str, survival: str, suffix: str) -> Model:
     return Model(
         f"B{birth}/S{survival}{suffix.upper()}",
         tabulate(lambda cells: cells & neighbours in (survives if cells & CENTRE else born)),
+        neighbours,
     )

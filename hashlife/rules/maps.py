@@ -7,26 +7,39 @@ from hashlife.errors import RuleError
 from hashlife.rules.model import Model
 from hashlife.rules.transitions import CENTRE, NE, NW, SE, SW, E, N, S, W, tabulate
 
+Orders = dict[int, tuple[int, ...]]
+
 # By the length of the code: the cells that spell an index into it, from the high bit down.
-_CELLS = {
+TWO_STATES: Orders = {
     86: (NW, N, NE, W, CENTRE, E, SW, S, SE),
     22: (S, SE, W, CENTRE, E, NW, N),
     6: (N, W, CENTRE, E, S),
 }
+MORE_STATES: Orders = TWO_STATES | {22: (NW, N, W, CENTRE, E, S, SE)}
 
 
-def parse(text: str) -> Model | None:
+def parse(text: str, orders: Orders = TWO_STATES) -> Model | None:
+    """Whatever the order of the text, the model's is that of two states."""
     if text[:3].upper() != "MAP":
         return None
     code = text[3:].removesuffix("==")
-    if len(code) not in _CELLS or not re.fullmatch(r"[A-Za-z0-9+/]+", code):
-        raise RuleError("a two-state MAP rule has 86, 22 or 6 base64 characters, and nothing more")
-    data = base64.b64decode(code + "==")
-    bits = "".join(f"{byte:08b}" for byte in data)
-    order = _CELLS[len(code)][::-1]
+    if len(code) not in orders or not re.fullmatch(r"[A-Za-z0-9+/]+", code):
+        raise RuleError("a MAP rule has 86, 22 or 6 base64 characters")
+    bits = "".join(f"{byte:08b}" for byte in base64.b64decode(code + "=="))
+    order = orders[len(code)][::-1]
 
     def next_state(cells: int) -> bool:
         return bits[sum(1 << place for place, cell in enumerate(order) if cells & cell)] == "1"
 
-    # The last character has four bits to spare, and encoding again clears them.
-    return Model("MAP" + base64.b64encode(data).decode().rstrip("="), tabulate(next_state))
+    model = Model("", tabulate(next_state), sum(order) & ~CENTRE)
+    return model._replace(text=spell(model, TWO_STATES))
+
+
+def spell(model: Model, orders: Orders) -> str:
+    """The last character has four bits to spare, and they are clear."""
+    order = next(cells for cells in orders.values() if sum(cells) == model.neighbours | CENTRE)
+    neighbourhoods = [0]
+    for cell in reversed(order):
+        neighbourhoods += [others | cell for others in neighbourhoods]
+    bits = "".join(str(model.transitions >> cells & 1) for cells in neighbourhoods)
+    return "MAP" + base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")

@@ -45,6 +45,10 @@ _RULES = {
     "tlife": "B3/S2-i34q",
     "Vote": "B5678/S45678",
     "Walled Cities": "B45678/S2345",
+    "Brian's Brain": "/2/3",
+    "Fireworks": "2/13/21",
+    "Frogs": "12/34/3",
+    "Star Wars": "345/2/4",
 }
 
 

@@ -3,16 +3,13 @@
 import re
 
 from hashlife.errors import RuleError
-from hashlife.rules import isotropic, maps, names, wolfram
+from hashlife.rules import generations, isotropic, maps, marks, names, wolfram
 from hashlife.rules.model import Model
 
-_FAMILIES = maps.parse, wolfram.parse, isotropic.parse
+_FAMILIES = marks.parse, generations.parse, maps.parse, wolfram.parse, isotropic.parse
 
 _REFUSED = {
-    r"g[0-9]+b.*|[^/]*/[^/]*/[cg]?[0-9]+[hv]?": "Generations rules have more than two states",
     r"r[0-9]+[,b].*|[0-9]+(,[0-9]+){4}": "Larger than Life rules look beyond the nearest cells",
-    r".*(history|super)": "it has more than two states; name its base rule",
-    r".*investigator": "it has more than two states",
     r"[0-9]+": "write it as in B3/S23, to say which counts are for birth",
 }
 
@@ -27,6 +24,6 @@ def parse(text: str) -> Model:
         if re.fullmatch(form, text.lower()):
             raise RuleError(cause)
     raise RuleError(
-        "it is not a known name, nor written like B3/S23, B2-a/S12, B2/S34H, W30 or MAP...; "
-        "rule tables and rules with more than two states cannot be run"
+        "it is not a known name, nor written like B3/S23, B2-a/S12, B2/S34H, W30, MAP..., "
+        "345/2/4 or LifeHistory; rule tables cannot be run"
     )

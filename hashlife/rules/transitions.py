@@ -69,14 +69,18 @@ def is_symmetric(transitions: int, matrix: Matrix, used: int = EVERY_CELL) -> bo
 
 
 @lru_cache(maxsize=256)
-def orientations(transitions: int) -> list[Matrix]:
-    """The turns and reflections under which a rule looks the same."""
-    is_hexagonal = is_symmetric(transitions, SYMMETRIES["identity"], HEXAGONAL | CENTRE)
-    if is_hexagonal and all(
-        is_symmetric(transitions, m, HEXAGONAL | CENTRE) for m in HEXAGON_SYMMETRIES
+def orientations(transitions: int, felt: int = 0) -> list[Matrix]:
+    """The turns and reflections under which a rule looks the same, and so do these neighbours."""
+    used = HEXAGONAL | CENTRE
+    if felt in (0, HEXAGONAL) and all(
+        is_symmetric(transitions, m, used) for m in HEXAGON_SYMMETRIES
     ):
         return HEXAGON_SYMMETRIES
-    return [matrix for matrix in SYMMETRIES.values() if is_symmetric(transitions, matrix)]
+    return [matrix for matrix in SYMMETRIES.values() if keeps(transitions, felt, matrix)]
+
+
+def keeps(transitions: int, felt: int, matrix: Matrix) -> bool:
+    return transformed(felt, matrix) == felt and is_symmetric(transitions, matrix)
 
 
 def background(transitions: int, generation: int) -> int:

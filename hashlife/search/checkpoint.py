@@ -9,13 +9,13 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from math import log2
 
 from hashlife import formats
-from hashlife.core.codecs import node_lines
 from hashlife.errors import FormatError, InputError, MemoryLimitError
 from hashlife.formats import files, macrocell, registry
 from hashlife.numbers import format_brief, format_digits
-from hashlife.pattern import Pattern, Progress, document_of, from_text, tree_of
+from hashlife.pattern import Pattern, Progress, cells_of, document_of, from_text
 
 # The last comment of a checkpoint. Stored files hold it, so version 1 must always be read.
 _STAMP = "hashlife checkpoint 1: run {run} to generation {target}"
@@ -43,7 +43,7 @@ class Checkpoint:
         lines = [
             f"#R {spelling}",
             *generation,
-            *node_lines.encode(tree_of(self.start)).splitlines(),
+            *macrocell.nodes(cells_of(self.start)).splitlines(),
         ]
         run = hashlib.sha256("\n".join(lines).encode()).hexdigest()[:32]
         return _STAMP.format(run=run, target=format_digits(self.target))
@@ -51,7 +51,7 @@ class Checkpoint:
     def _load(self) -> Pattern:
         try:
             text, name = formats.load(self.path)
-            saved = from_text(text, name, None)
+            saved = from_text(text, name, None, marks=True)
         except FormatError as fault:
             raise InputError(f"{fault}. It is no checkpoint, and is left alone") from None
         # The stamp is of the rule as it was spelt then, when a MAP rule might keep its spare bits.
@@ -115,8 +115,8 @@ class _Pacer:
     def learn(self, seconds: float) -> None:
         self.costs[self.generations] = seconds
         doubling_is_cheap = seconds < 1.5 * self.costs.get(self.generations // 2, 0)
-        if seconds < self.seconds / 256:
-            self.generations *= 256
+        if seconds < self.seconds / 4:
+            self.generations <<= int(log2(self.seconds / max(seconds, self.seconds / 256)))
         elif seconds < self.seconds or doubling_is_cheap:
             self.generations *= 2
         elif seconds > 2 * self.seconds:

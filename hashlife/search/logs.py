@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import asdict, replace
 from hashlib import md5
 from typing import Any
@@ -16,12 +17,12 @@ _KIND, _VERSION = "hashlife census checkpoint", 1
 
 
 def as_log(found: Census, version: str) -> str:
-    rule = str(found.rule)
+    rule = re.sub(r"^([^/M]*)/([^/]*)/([0-9]+)([HV]?)$", r"G\3B\2S\1\4", str(found.rule))
     lines = [
         f"@VERSION hashlife-{version}",
         f"@MD5 {md5(str(found.seed).encode(), usedforsecurity=False).hexdigest()}",
         f"@ROOT {found.seed}",
-        f"@RULE {rule.lower().replace('/', '') if rule.startswith('B') else rule}",
+        f"@RULE {rule.lower().replace('/', '') if rule[0] in 'BG' else rule}",
         f"@SYMMETRY {found.symmetry}",
         f"@NUM_SOUPS {found.soups}",
         f"@NUM_OBJECTS {sum(found.objects.values())}",

@@ -1,6 +1,7 @@
 """Taking a census: one batch of soups, and many batches on many cores."""
 
 import time
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
@@ -10,22 +11,23 @@ from functools import partial
 from operator import index
 from typing import NamedTuple
 
-from hashlife.analysis.ash import shapes_of
+from hashlife.analysis.ash import Cluster, shapes_of
 from hashlife.analysis.fate import fate, ranked
 from hashlife.analysis.hashsoup import bits_of, check_seed, check_symmetry, hashsoup, layout
 from hashlife.core.tiles.settling import settle_soups
 from hashlife.engine.memory import STORE, set_memory_limit, stats
-from hashlife.engine.steppers import universe
-from hashlife.errors import InputError, LimitError
-from hashlife.rules import Rule, grid_of
+from hashlife.engine.steppers import circuit_of
+from hashlife.errors import HashlifeWarning, InputError, LimitError
+from hashlife.rules import Rule, base_of, grid_of, states_of
 from hashlife.search import executors
-from hashlife.search.census import MOST_SAMPLES, Census, Soup, longest_of
+from hashlife.search.census import MOST_SAMPLES, Census, Soup, longest_of, whole_seed
 
 MAX_SOUPS = 10**30
 
 _TRIAL_SOUPS, _MOST_UNSETTLED = 20, 10  # A rule is refused if so many of its first soups are.
+_FEW_UNSETTLED = 3  # So many draw a warning.
 _FEW_SOUPS = 2000  # They are done before other processes could start.
-_FIRST_BATCH = 100
+_SMALLEST_SHARE = 100
 _BATCH_SECONDS = 0.5
 _QUEUED_EACH = 8
 _MOST_LITTER_NODES = 200_000
@@ -81,6 +83,8 @@ def census(
 def nothing_yet(seed: str, symmetry: str, rule: Rule | str) -> Census:
     if grid_of(rule := Rule(rule)):
         raise InputError("a census is of the unbounded plane; on a grid, ask each soup's fate")
+    if (more := states_of(rule)) and more.family != "generations":
+        rule = base_of(rule)  # A soup has no marks.
     return Census(check_seed(seed), rule, check_symmetry(symmetry))
 
 
@@ -101,26 +105,23 @@ def extend(
 ) -> Generator[Census, None, None]:
     """Add these soups in order, and yield the sum after each batch."""
     empty = Census(found.seed, found.rule, found.symmetry)
+    size, trial_seconds = 1, 0.0
     while numbers and found.soups < _TRIAL_SOUPS:
-        found += count(Batch(empty, numbers[:1], _shortest(found))).census
-        numbers = numbers[1:]
-        if len(found.unsettled) >= _MOST_UNSETTLED:
-            raise InputError(
-                f"{found.rule} looks explosive: {len(found.unsettled)} of its first {found.soups} "
-                "soups did not settle, and a census needs most to. Look at one with fate or run"
-            )
+        more, seconds = count(Batch(empty, numbers[:1], _shortest(found)))
+        found, numbers, trial_seconds = found + more, numbers[1:], trial_seconds + seconds
+        size = int(found.soups * _BATCH_SECONDS / trial_seconds) + 1
+        _judge_trial(found, len(numbers[: 1 << 60]) * trial_seconds / found.soups)
         yield found
 
     workers = jobs or (executors.usable_cores() if numbers[_FEW_SOUPS:] or spread else 1)
     if not spread:
         spread = partial(executors.in_processes, count=workers, depth=_QUEUED_EACH)
-    size = _FIRST_BATCH
 
     def batches(left: range) -> Iterator[Batch]:
         """Towards the end they shrink, so that the workers finish together."""
         while left:
             share = (left.stop - left.start) // (2 * workers) if workers > 1 else size
-            taken = min(size, max(share, _FIRST_BATCH))
+            taken = min(size, max(share, _SMALLEST_SHARE))
             yield Batch(empty, left[:taken], _shortest(found), worker_memory)
             left = left[taken:]
 
@@ -130,24 +131,33 @@ def extend(
             yield (found := found + more)
 
 
+def _judge_trial(found: Census, seconds_left: float) -> None:
+    if len(found.unsettled) < _FEW_UNSETTLED:
+        return
+    facts = f"{len(found.unsettled)} of its first {found.soups} soups did not settle"
+    if len(found.unsettled) >= _MOST_UNSETTLED:
+        example = f"hashsoup/{found.symmetry}/{whole_seed(found, found.unsettled[0])}"
+        raise InputError(
+            f"{found.rule} looks explosive: {facts}, and a census needs most to. To see one, "
+            f"give {example} as the PATTERN of run or fate, with this --rule"
+        )
+    if found.soups == _TRIAL_SOUPS and seconds_left > 60:
+        cost = f"at that rate the rest take {seconds_left / 3600:,.2f} hours of one core"
+        warnings.warn(f"{found.rule} is slow: {facts}; {cost}", HashlifeWarning, stacklevel=4)
+
+
 def _shortest(found: Census) -> int:
     return found.longest[-1][1] if len(found.longest) == MOST_SAMPLES else 0
 
 
 def count(batch: Batch) -> Counted:
-    """The compiled loop does nearly every soup, and `fate` those that it gives up."""
+    """The compiled loop does nearly every two-state soup, and `fate` those that it gives up."""
     began, (empty, numbers, shortest, memory) = time.perf_counter(), batch
     if memory is not None and memory != stats().memory_limit_bytes:
         set_memory_limit(memory)
     seed, rule = empty.seed or "", empty.rule
-    clusters, ages, given_up = settle_soups(
-        STORE,
-        universe(rule).phases[0].circuit,
-        shapes_of(rule, 0),
-        layout(empty.symmetry, f"{seed}0"),
-        lambda number: bits_of(f"{seed}{number}"),
-        numbers,
-        MOST_SAMPLES,
+    clusters, ages, given_up = (
+        _settle(empty, numbers) if rule.states == 2 else ([], [], list(numbers))
     )
     objects: Counter[str] = Counter()
     samples: dict[str, set[int]] = defaultdict(set)
@@ -190,6 +200,20 @@ def count(batch: Batch) -> Counted:
         ranges=((seed, numbers.start, numbers.stop),),
     )
     return Counted(result, time.perf_counter() - began)
+
+
+def _settle(
+    empty: Census, numbers: range
+) -> tuple[list[tuple[Cluster, int, list[int]]], list[tuple[int, int]], list[int]]:
+    return settle_soups(
+        STORE,
+        circuit_of(empty.rule, 0),
+        shapes_of(empty.rule, 0),
+        layout(empty.symmetry, f"{empty.seed}0"),
+        lambda number: bits_of(f"{empty.seed}{number}"),
+        numbers,
+        MOST_SAMPLES,
+    )
 
 
 _nodes_kept = 0

@@ -124,7 +124,7 @@ def test_objects_are_split_by_interaction(pattern, census):
 def test_a_ship_that_will_hit_something_has_not_escaped():
     assert hl.fate(GLIDER | BLOCK.shift(10**4, 10**4)).lifespan > 39_000
     assert hl.fate(GLIDER | GLIDER.transform("flip_x").shift(5000, 0)).lifespan > 9000
-    assert hl.fate(GLIDER | BLOCK.shift(10**12, 10**12)).lifespan is None
+    assert hl.fate(GLIDER | BLOCK.shift(10**12, 10**12), 10**4).lifespan is None
     assert hl.fate(GLIDER | BLOCK.shift(10**12, 0)).lifespan == 0
 
 
@@ -193,7 +193,8 @@ def test_equal_cells_on_opposite_backgrounds_are_not_a_repeat():
 
 
 def test_a_search_that_ends_claims_nothing():
-    assert str(hl.fate(GLIDER | BLOCK.shift(10**12, 10**12))).startswith("not proved to settle")
+    found = hl.fate(GLIDER | BLOCK.shift(10**12, 10**12), 1000)
+    assert str(found).startswith("not proved to settle")
 
 
 def test_many_fates_fit_in_little_memory(restore_limit):

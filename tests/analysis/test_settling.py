@@ -85,6 +85,25 @@ def test_the_census_of_a_grid_adds_up(grid):
 def test_objects_of_a_grid_that_lie_across_an_edge_or_need_it():
     corners = hl.Pattern.from_cells([(x, y) for x in (-5, 4) for y in (-5, 4)], "Life:T10,10")
     assert hl.fate(corners).census == {"xs4_33": 1}
-    assert hl.fate(GLIDER.with_rule("Life:T20,20")).census == {"xq4_153": 1}
+    assert hl.fate(GLIDER.with_rule("Life:T10,10")).census == {"xq4_153": 1}
     all_round = hl.fate(hl.Pattern("6o2$6o2$6o!", "Life:T6,6"))
     assert (all_round.lifespan, all_round.census) == (0, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "period"),
+    [
+        ("3b2o$2bo2bo$o2bobo$4bo$ob2o$bo5$2bo4bo$2ob4ob2o$2bo4bo!", 60),
+        ("2bo$b3o$3obo$bo3bo$2bo3bo$3bob3o$4b3o8bo4bo$5bo7b2ob4ob2o$15bo4bo!", 120),
+    ],
+)
+def test_oscillators_whose_sparks_seldom_meet_are_one(text, period):
+    for phase in range(0, period, 7):
+        both = hl.Pattern(text).advance(phase)
+        assert hl.fate(both).census == {hl.identify(both).apgcode: 1}
+    assert hl.identify(both).period == period
+    assert hl.fate(GUN | both.shift(-99, 0)).untouched == hl.fate(both).census
+
+
+def test_what_a_gun_made_before_the_start_is_its_own():
+    assert hl.fate(GUN.advance(20_001)).untouched == {}

@@ -1,30 +1,36 @@
 """One timed run of a Python engine, in a process of its own. Prints seconds and the answer.
 
-usage: contestant.py hashlife|lifelib MEGABYTES TASK [ARGUMENT ...]
+usage: contestant.py hashlife|lifelib[:RULE] MEGABYTES TASK [ARGUMENT ...]
+
+RULE is lifelib's name for a rule with more states.
 """
 
 import sys
 import time
+from functools import partial
 
 R_PENTOMINO = "b2o$2o$bo!"
 GLIDER = "bo$2bo$3o!"
 
 
 class Hashlife:
-    def __init__(self, megabytes):
+    def __init__(self, megabytes, rule):
         import lark  # noqa: F401 (hashlife would import it on the clock)
 
         import hashlife
 
         hashlife.set_memory_limit(f"{megabytes}M")
         self.read, self.pattern = hashlife.read, hashlife.Pattern
+        if rule:
+            self.read = partial(hashlife.read, marks=True)
 
 
 class Lifelib:
-    def __init__(self, megabytes):
+    def __init__(self, megabytes, rule):
         import lifelib
 
-        tree = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=megabytes)
+        session = lifelib.load_rules(rule or "b3s23")
+        tree = session.lifetree(n_layers=4 if rule else 1, memory=megabytes)
         self.read, self.pattern = tree.load, tree.pattern
 
 
@@ -54,7 +60,8 @@ def single_steps(engine):
 
 
 def main(name, megabytes, task, *arguments):
-    engine = {"hashlife": Hashlife, "lifelib": Lifelib}[name](int(megabytes))
+    name, _, rule = name.partition(":")
+    engine = {"hashlife": Hashlife, "lifelib": Lifelib}[name](int(megabytes), rule)
     work = {"run": run, "collisions": collisions, "steps": single_steps}[task](engine, *arguments)
     started = time.perf_counter()
     answer = work()

@@ -131,12 +131,13 @@ def loops(options):
 def loading(options):
     """Load RLE and count. The second file is ten times the first."""
     heading("soup", "file MB", "hashlife s", "bgolly s", "ratio", "hashlife MB", "bgolly MB")
-    for side in (4096, 12953):
-        path = workloads.soup(side, options.folder)
-        runners = {"hashlife": library("hashlife", "run", path, 0), "bgolly": bgolly(path, 0)}
+    for side, rule in (4096, "B3/S23"), (12953, "B3/S23"), (2048, workloads.STAR_WARS):
+        path = workloads.soup(side, options.folder, rule)
+        golly = bgolly(path, 0, "HashLife" if rule == "B3/S23" else "Generations")
+        runners = {"hashlife": library("hashlife", "run", path, 0), "bgolly": golly}
         ours, golly = race(runners, options.rounds).values()
         row(
-            *(f"{side}x{side}", f"{path.stat().st_size / 2**20:.0f}"),
+            *(f"{side}x{side} in {rule}", f"{path.stat().st_size / 2**20:.0f}"),
             *(f"{ours.seconds:.2f}", f"{golly.seconds:.2f}", times(golly.seconds / ours.seconds)),
             *(f"{ours.megabytes:.0f}", f"{golly.megabytes:.0f}"),
         )
@@ -170,6 +171,29 @@ def grids(options):
         runners |= {name: bgolly(path, generations, name) for name in ("HashLife", "QuickLife")}
         ours, *golly = (each.seconds for each in race(runners, options.rounds).values())
         row(rule, f"{generations:,}", f"{ours:.3f}", f"{min(golly):.2f}", times(min(golly) / ours))
+
+
+def states(options):
+    """Generations and LifeHistory. The last two are patterns of Life, given that rule."""
+    heading("pattern", "generations", "hashlife s", "bgolly s", "ratio", "lifelib s", "ratio")
+    ratios = []
+    for name, generations, algorithm, its_rule in workloads.STATES:
+        path = workloads.find(name, options.folder)
+        if its_rule == "b3s23History":
+            path = workloads.under_rule(path, "LifeHistory", options.folder)
+        runners = {
+            "hashlife": library("hashlife:marks", "run", path, generations),
+            "bgolly": bgolly(path, workloads.first_generation(path) + generations, algorithm),
+        }
+        if its_rule:
+            copy = workloads.under_rule(path, its_rule, options.folder)
+            library(f"lifelib:{its_rule}", "run", copy, 0)()  # It compiles the rule.
+            runners["lifelib"] = library(f"lifelib:{its_rule}", "run", copy, generations)
+        ours, golly, *lifelib = (each.seconds for each in race(runners, options.rounds).values())
+        ratios.append(golly / ours)
+        beside = (f"{lifelib[0]:.2f}", times(lifelib[0] / ours)) if lifelib else ("", "")
+        row(name, f"{generations:,}", f"{ours:.3f}", f"{golly:.2f}", times(ratios[-1]), *beside)
+    row("**geometric mean**", "", "", "", f"**{times(geometric_mean(ratios))}**", "", "")
 
 
 def soups(options):
@@ -213,7 +237,7 @@ def questions(options):
 
 TABLES = {
     table.__name__: table
-    for table in (heavy, soups, chaos, grids, commands, capped, loops, loading, questions)
+    for table in (heavy, soups, chaos, grids, states, commands, capped, loops, loading, questions)
 }
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CONTESTANT = Path(__file__).with_name("contestant.py")
+RULES = "/usr/share/golly/Rules/"
 
 
 class Result(NamedTuple):
@@ -69,7 +70,7 @@ def command_line(path, generations, *options):
 
 
 def bgolly(path, generation, algorithm="HashLife", megabytes=8000):
-    command = ["bgolly", "-a", algorithm, "-M", megabytes, "-m", generation, path]
+    command = ["bgolly", "-a", algorithm, "-M", megabytes, "-s", RULES, "-m", generation, path]
     return process(command, r"(?m)^[\d,]+: ([\d,]+)$")
 
 

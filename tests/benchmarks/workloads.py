@@ -24,6 +24,7 @@ HEAVY = {
     "Cambrian-Explosion": 2**26,
     "soup-1024": 2**12,
 }
+STAR_WARS = "345/2/4"
 
 # Half-full soups stay active in these.
 CHAOTIC_RULES = {
@@ -38,6 +39,16 @@ CHAOTIC_SIDES = {512: 2000, 2048: 500}  # and their generations
 
 # The side of a soup, its rule, and the generations.
 GRIDS = [(256, "B3/S23:T256,256", 10_000), (256, "B34/S34:T256,256", 2000)]
+
+# A pattern, its generations, bgolly's algorithm, and lifelib's rule. It has no bounded grids.
+STATES = [
+    ("Delta", 3072, "Generations", "g6b3s345"),
+    ("Sawfish", 2560, "Generations", "g4b37s3458"),
+    ("Lava", 1000, "Generations", None),
+    ("torus", 15_000, "RuleLoader", None),
+    ("mosquito5", 20_000, "RuleLoader", "b3s23History"),
+    ("twinprimes", 50_000, "RuleLoader", "b3s23History"),
+]
 
 
 def questions(folder):
@@ -97,7 +108,7 @@ def find(name, folder):
 
 
 def soup(side, folder, rule="B3/S23"):
-    """A seeded square, half full, as RLE."""
+    """A seeded square, half full, as RLE. Under Star Wars, some cells are fading."""
     path = folder / re.sub(r"\W", "-", f"soup-{side}-{rule}")
     path = path.with_suffix(".rle")
     if not path.exists():
@@ -106,10 +117,22 @@ def soup(side, folder, rule="B3/S23"):
             file.write(f"x = {side}, y = {side}, rule = {rule}\n")
             for y in range(side):
                 row = f"{bits.getrandbits(side):0{side}b}".translate(str.maketrans("01", "bo"))
-                runs = re.sub("bb+|oo+", lambda run: f"{len(run[0])}{run[0][0]}", row)
-                file.write("\n".join(re.findall(".{0,68}[bo]", runs)))
+                if rule == STAR_WARS:
+                    row = row.replace("ooo", "ABC").translate(str.maketrans("bo", ".A"))
+                runs = re.sub(r"(.)\1+", lambda run: f"{len(run[0])}{run[0][0]}", row)
+                file.write("\n".join(re.findall(".{0,68}[^0-9]", runs)))
                 file.write("$\n" if y < side - 1 else "!\n")
     return path
+
+
+def under_rule(path, rule, folder):
+    """The pattern as RLE, with another rule, or another spelling of it, in its header."""
+    import hashlife as hl
+
+    text = hl.read(path, marks=True).with_rule(rule).to_rle()
+    copy = folder / f"{path.stem}-{rule}.rle"
+    copy.write_text(re.sub(r"(?m)^(x = .*rule = ).*", rf"\g<1>{rule}", text))
+    return copy
 
 
 def first_generation(path):

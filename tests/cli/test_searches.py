@@ -64,9 +64,9 @@ def test_the_checkpoint_of_another_census_or_a_damaged_one_is_left_alone(tmp_pat
     assert done.returncode == 1 and str(path) in done.stderr and path.read_bytes() == before
 
 
-def test_a_terminal_sees_the_rate_and_the_finds():
+def test_a_terminal_sees_the_rate_and_the_finds(tmp_path):
     screen, terminal = pty.openpty()
-    words = [*COMMAND, *CENSUS, "-n", "1e9", "-j", "1", "--symmetry", "D8_1"]
+    words = [*COMMAND, *CENSUS, "-n", "1e9", "-j", "2", "--symmetry", "D8_1", "-o", tmp_path / "a"]
     with subprocess.Popen(words, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
         os.close(terminal)
         shown = b""
@@ -76,7 +76,14 @@ def test_a_terminal_sees_the_rate_and_the_finds():
         while b"--checkpoint" not in shown:
             shown += os.read(screen, 1000)
     os.close(screen)
-    assert process.returncode == 130
+    assert process.returncode == 130 and b"Traceback" not in shown
+    assert "xs4_33" in (tmp_path / "a").read_text()
+
+
+def test_a_soup_is_a_pattern():
+    facts = run_json("run", "https://catagolue.hatsya.com/hashsoup/C2_4/k_abc17/b36s23")
+    assert (facts["rule"], facts["population"]) == ("B36/S23", 248)
+    assert run_json("run", "hashsoup/C1/k_abc0")["population"] == 138
 
 
 @pytest.mark.unsanitized

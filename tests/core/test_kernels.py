@@ -11,10 +11,12 @@ from hashlife.core.codecs import scan
 from hashlife.core.kernels import layers
 from hashlife.core.kernels.circuit import Circuit, available_kernels
 from hashlife.core.kernels.plain import PlainCase
+from hashlife.core.kernels.planes import PlanesCase, stack_all, unstack
 from hashlife.core.stepping import recursion
 from hashlife.core.tiles import stepper
-from hashlife.pattern import tree_of
-from hashlife.rules import transitions_of
+from hashlife.engine.planes import Planes
+from hashlife.pattern import cells_of, tree_of
+from hashlife.rules import model_of, transitions_of
 from hashlife.rules.transitions import relative_transitions
 
 ANY_RULE = "MAP" + base64.b64encode(b"\x7f" + random.Random(0).randbytes(63)).decode()
@@ -87,3 +89,22 @@ def test_walls_and_changes(kernel, rule, logs_all, has_wall):
         room = (-20, -20, 40, 40) if has_wall else None
         assert on_tiles(start, circuit(rule, kernel), generation + 1, room) == cells
         assert set(scan.cells(layers.log_of(later))) == (changed if logs_all else watched - changed)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["345/2/4", "2-a3/2ce3/256", "23/3/5", "LifeHistory", "B2/S34HSuper", "B3/S2-i3Investigator"],
+)
+def test_states(kernel, rule):
+    model = model_of(hl.Rule(rule))
+    base = Circuit(model.transitions, model.transitions, kernel)
+    base_case = PlanesCase(base, model.states.family, model.states.number, model.felt, None)
+    chance = random.Random(0)
+    cells = {
+        c: chance.choice([1, chance.randrange(1, model.states.number)]) for c in soup_cells(4, 40)
+    }
+    start = cells_of(hl.Pattern.from_cells(cells, rule)).trees
+    for generation in range(17):
+        cells = hl.naive.step_states(cells, rule)
+        later = recursion.advance(stack_all(list(start)), base_case, generation + 1)
+        assert {(x, y): state for x, y, state in Planes(unstack(later, len(start)))} == cells

@@ -90,7 +90,6 @@ def test_the_known_answers():
         ("#Life 1.06\n1 2\n3\n4 5\n", 3, 1, "x and y"),
         ("#Life 1.06\n1 2 3\n", 2, 1, "x and y"),
         ("#MCell\n#GAME Weighted Life\n#L A\n", 2, 7, "Weighted Life"),
-        ("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L A\n", 3, 7, "Generations"),
         ("#MCell\n#L A?\n", 2, 5, "unexpected"),
         (".A.\n..A\nAAA", 1, 1, "no '.' between"),
         ("x = 0, y = 0\n.o.\n..o\nooo!", 2, 1, "no '.' between"),
@@ -107,10 +106,7 @@ def test_the_known_answers():
         ("xs5_33", 1, 5, "says 5 cells but has 4"),
         ("xq4_15y", 1, 7, "unexpected 'y'"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 1, 1, "holds no cells"),
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", 2, 2, "state 6"),
         ("x = 2, y = 1, rule = LifeHistory\nAG!", 2, 2, "no such state"),
-        ("[M2]\n#R LifeSuper\n1 1 0 6 0\n", 3, 7, "state 6"),
-        ("x = 1, y = 1, rule = 345/2/4\nB!", 1, 22, "Generations"),
         ("[M2]\n#FRAMES 2 0 1\n*$\n#FRAME 0 1\n", 5, 1, "last frame"),
         ("[M2]\n*$\n#FRAME 0 7\n", 3, 1, "missing"),
     ],
@@ -173,7 +169,7 @@ def test_doubts_are_warnings(text, doubt):
 
 
 def test_dying_cells_do_not_come_to_life():
-    with pytest.raises(hl.FormatError, match="no meaning"):
+    with pytest.raises(hl.FormatError, match="two-state rule"):
         hl.Pattern("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L ABC", rule="Life")
 
 
@@ -284,6 +280,10 @@ SEEDS = [
     soup(0, 40).to_macrocell().encode(),
     b"#CXRLE Pos=-3,4 Gen=7\n#r 23/3\nx = 4, y = 2, rule = LifeSuper:K9*+1,8\n2pA.B$3C!",
     b"[M2]\n#R LifeHistory\n#FRAMES 1 0 2^2\n1 1 2 3 4\n2 1 1 0 1\n#FRAME 0 2\n",
+    b"x = 4, y = 2, rule = 2-a/3/200:T9,8\n2pA.wB$3X!",
+    b"[M2]\n#R g5b2s\n#CLL state-numbering lifelib\n1 1 10 6 2\n2 1 0 0 1\n",
+    b"#MCell\n#GAME Generations\n#RULE 2/13/99\n#BOARD 20x20\n#L 3aA$cB\n#L .C\n",
+    b"x/object/xp12_05e4_6_2/g4b2s345",
     b"#MCell\n#RULE 23/3\n#BOARD 20x20\n#WRAP 1\n#L 3A$A\n",
 ]
 PIECES = [

@@ -25,6 +25,7 @@ from hashlife.cli.app import build
 COMMAND = [sys.executable, "-m", "hashlife"]
 RULES = [
     *("B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "B013568/S01", "W30", "MAPAAD//w"),
+    *("345/2/4", "2/13/256:T30,30", "LifeHistory", "B36/S23Super", "LifeInvestigator"),
     *("B3/S23:T40+3,30", "B3/S23:P31,33", "B3/S23:K30*+1,20", "B3/S23:C20,24", "B3/S23:S25"),
 ]
 FORMATS = {
@@ -42,6 +43,7 @@ CHECKPOINTS = {
     "highlife.mc.gz": ["b3o$o$o$o!", "--rule", "B36/S23", "-g", "1e1500"],
     "strobing.mc": ["o!", "--rule", "B0/S", "-g", "1e4000"],
     "torus.mc": ["acorn", "--rule", "B3/S23:T1000,999", "-g", "1e4000"],
+    "brain.mc": ["AB$AB!", "--rule", "/2/3", "-g", "1e1000"],
     "spare-bits.mc": ["3o!", "--rule", "MAPAAD///", "-g", "1e3000"],
 }
 JSON_COMMANDS = [
@@ -89,7 +91,7 @@ def parameters(function):
 
 def library():
     """Each public name, with its parameters if it can be called."""
-    names = {"naive.step": parameters(hl.naive.step)}
+    names = {f"naive.{name}": parameters(getattr(hl.naive, name)) for name in hl.naive.__all__}
     for name in hl.__all__:
         names[name] = parameters(value := getattr(hl, name))
         if inspect.isclass(value):

@@ -75,6 +75,22 @@ def test_a_census_of_format_1_opens_and_resumes(tmp_path):
     assert json.loads(done.stdout)["objects"] == whole.objects
 
 
+def test_states_of_format_1_open_and_resume(tmp_path):
+    folder = Path(__file__).with_name("states-1")
+    patterns = pickle.loads((folder / "patterns.pickle").read_bytes())
+    for pattern, line in zip(
+        patterns, (folder / "digests.txt").read_text().splitlines(), strict=True
+    ):
+        assert pattern == hl.soup(3, rule=pattern.rule).paint(hl.named("block"), 2).advance(30)
+        assert record.digests(pattern) == line.split()
+    for name in "last.rle", "last.mc":
+        assert hl.read(folder / name, marks=True) == patterns[-1]
+    assert hl.read(folder / "last.mcl", marks=True) == patterns[-1].normalized()
+    path = shutil.copy(folder / "checkpoint.mc", tmp_path)
+    done = command("run", "AB$AB!", "--rule", "/2/3", "-g", "1e100", "--checkpoint", path)
+    assert done.returncode == 0 and "resuming from generation" in done.stderr
+
+
 @stored("facts", "digests")
 def test_digests(folder, name, then):
     assert record.digests(hl.Pattern(then[0])) == then[1:]

@@ -38,7 +38,8 @@ def decode(
 ) -> tuple[Tree, int]:
     """The tree of line `root`, or of the last, and how many lines but the last nothing refers to.
 
-    `states` says which states are alive. Any line that starts with `#` is passed over.
+    `states` has 1 for each state that is to be set, 0 for the rest, and 2 for what is no state.
+    Any line that starts with `#` is passed over.
     """
     return store.run(_decode, text, states, root)
 
@@ -125,7 +126,7 @@ class Decoder:
             if self.at[0] == ord("*"):
                 if x >= PICTURE_SIDE or y >= PICTURE_SIDE:
                     raise self.error("a cell lies outside its 8x8 leaf", self.at)
-                line.rows[y] |= 1 << x
+                line.rows[y] |= cython.cast(uint8_t, self.states[1]) << x
             x += 1
             if self.at[0] == ord("$"):
                 x, y = 0, y + 1
@@ -157,7 +158,7 @@ class Decoder:
             first = self.at + 1
             number = self.read_number()
             if level == 1:
-                if number >= cython.cast(uint64_t, len(self.states)):
+                if number >= cython.cast(uint64_t, len(self.states)) or self.states[number] > 1:
                     raise self.error(f"state {number} is not a state of this rule", first)
                 line.rows[i // 2] |= cython.cast(uint8_t, self.states[number]) << i % 2
                 continue
@@ -225,6 +226,23 @@ def _encode(store: Store, tree: Tree) -> str:
     return encoder.text.decode()
 
 
+def encode_states(planes: tuple) -> str:
+    """As `encode`, for one to eight bit planes. Their lines begin with squares of four states."""
+    first: Tree = planes[0]
+    return first.store.run(_encode_states, *planes)
+
+
+def _encode_states(store: Store, *planes: Tree) -> str:
+    level: cython.int = max([plane.level for plane in planes])
+    roots: Id[8] = [0, 0, 0, 0, 0, 0, 0, 0]
+    plane: Tree
+    for i, plane in enumerate(planes[:8]):
+        roots[i] = store.pad(plane.root, plane.level, level)
+    encoder: Encoder = Encoder(store)
+    encoder.add_planes(roots, level)
+    return encoder.text.decode()
+
+
 @cython.final
 @cython.cclass
 class Encoder:
@@ -234,8 +252,9 @@ class Encoder:
     text: bytearray
     count: uint32_t
     squares: Cache  # by id
-    pictures: Cache  # by bits
-    groups: Cache  # by the numbers of four pictures
+    pictures: Cache  # by bits, or by four states
+    groups: Cache  # by the numbers of their quadrants
+    states: uint8_t[1024]  # of one leaf. On the stack, each level would have a copy
     line: cython.char[80]
     length: cython.size_t
 
@@ -270,11 +289,7 @@ class Encoder:
             cells = leaf_at(self.store.leaves, leaf)
             x, y = left + i % 2 * PICTURE_SIDE, top + i // 2 * PICTURE_SIDE
             numbers[i] = self.add_picture(picture_at(cells, x, y))
-        if not numbers[0] | numbers[1] | numbers[2] | numbers[3]:
-            return 0
-        key = Quad(numbers[0], numbers[1], numbers[2], numbers[3])
-        known = self.groups.get(key)
-        return known[0] if known else self.write_node(self.groups, key, PICTURE_LEVEL + 1, numbers)
+        return self.add_node(PICTURE_LEVEL + 1, numbers)
 
     @cython.cfunc
     @cython.exceptval(0xFFFFFFFF, check=False)
@@ -293,6 +308,56 @@ class Encoder:
             self.write(ord("$"))
             bits >>= PICTURE_SIDE
         return self.end_line(self.pictures, key)
+
+    @cython.cfunc
+    @cython.exceptval(0xFFFFFFFF, check=False)
+    def add_planes(self, squares: cython.pointer[Id], level: cython.int) -> uint32_t:
+        store = self.store
+        low = store.join(squares[0], squares[1], squares[2], squares[3])
+        key = Quad(low, store.join(squares[4], squares[5], squares[6], squares[7]), 0, 0)
+        if not key.nw | key.ne:
+            return 0
+        known = self.squares.get(key)
+        if known:
+            return known[0]
+        if level == LEAF_LEVEL:
+            memset(self.states, 0, cython.sizeof(self.states))
+            for bit in range(8):
+                rows = leaf_at(store.leaves, squares[bit]).rows
+                for at in range(1024 if squares[bit] else 0):
+                    self.states[at] |= (rows[at // LEAF_SIDE] >> at % LEAF_SIDE & 1) << bit
+            number = self.add_states(self.states, level)
+        else:
+            numbers, below = cython.declare(uint32_t[4]), cython.declare(Id[8])
+            for i in range(4):
+                for bit in range(8):
+                    below[bit] = quadrant(node_at(store.nodes, squares[bit]).quad, i)
+                numbers[i] = self.add_planes(below, level - 1)
+            number = self.add_node(level, numbers)
+        self.squares.put(key, number)
+        return number
+
+    @cython.cfunc
+    @cython.exceptval(0xFFFFFFFF, check=False)
+    def add_states(self, states: cython.pointer[uint8_t], level: cython.int) -> uint32_t:
+        if not level:
+            return states[0]
+        numbers = cython.declare(uint32_t[4])
+        for i in range(4):
+            numbers[i] = self.add_states(
+                states + (i // 2 * LEAF_SIDE + i % 2 << level - 1), level - 1
+            )
+        return self.add_node(level, numbers)
+
+    @cython.cfunc
+    @cython.exceptval(0xFFFFFFFF, check=False)
+    def add_node(self, level: cython.int, numbers: cython.pointer[uint32_t]) -> uint32_t:
+        if not numbers[0] | numbers[1] | numbers[2] | numbers[3]:
+            return 0
+        cache = self.pictures if level == 1 else self.groups
+        key = Quad(numbers[0], numbers[1], numbers[2], numbers[3])
+        known = cache.get(key)
+        return known[0] if known else self.write_node(cache, key, level, numbers)
 
     @cython.cfunc
     @cython.exceptval(0xFFFFFFFF, check=False)

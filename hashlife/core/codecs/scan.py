@@ -87,7 +87,7 @@ def _bands(squares: list, level: cython.int) -> Iterator[tuple[int, dict]]:
         yield top, band
 
 
-def _words(tree: Tree) -> Iterator[tuple[int, int, int]]:
+def words(tree: Tree) -> Iterator[tuple[int, int, int]]:
     """x, y and bits of each 32 cells of a row that are not all dead."""
     if not tree.root:
         return
@@ -115,7 +115,7 @@ def _words(tree: Tree) -> Iterator[tuple[int, int, int]]:
 
 def cells(tree: Tree) -> Iterator[tuple[int, int]]:
     bits: uint32_t
-    for x, y, bits in _words(tree):
+    for x, y, bits in words(tree):
         while bits:
             yield x + lowest_bit(bits), y
             bits &= bits - 1
@@ -124,7 +124,7 @@ def cells(tree: Tree) -> Iterator[tuple[int, int]]:
 def runs(tree: Tree) -> Iterator[tuple[int, int, int]]:
     """x, y and the x after its end, of each run of live cells. A long run comes in pieces."""
     bits: uint64_t
-    for x, y, bits in _words(tree):
+    for x, y, bits in words(tree):
         while bits:
             carried: uint64_t = bits + (bits & -bits)
             yield x + lowest_bit(bits), y, x + lowest_bit(carried)
@@ -136,7 +136,7 @@ def packed_rows(tree: Tree, width: int, height: int) -> bytearray:
     stride: cython.Py_ssize_t = (width + 7) // 8
     packed = bytearray(stride * height)
     bits: uint32_t
-    for x, y, bits in _words(tree):
+    for x, y, bits in words(tree):
         at: cython.Py_ssize_t = y * stride + x // 8
         while bits:
             packed[at] = bits & 0xFF
@@ -149,7 +149,7 @@ def encode_runs(tree: Tree, left: int, top: int) -> str:
     writer: RunWriter = RunWriter()
     bits: uint64_t
     end, line = left, top  # Where the last word ended.
-    for x, y, bits in _words(tree):
+    for x, y, bits in words(tree):
         if y != line:
             writer.end_row(y - line)
             end, line = left, y

@@ -11,49 +11,60 @@ MOST_COLUMNS = cython.declare(cython.const[uint64_t], 512)  # in all the strips 
 DIGITS = cython.declare(cython.p_const_char, b"0123456789abcdefghijklmnopqrstuvwxyz")
 
 
-def least(cells: bytes, matrices: list) -> str:
-    """The shortest body over these matrices, and of those the first.
+def least(layers: list[bytes], cells: bytes, matrices: list) -> tuple[int, str, int]:
+    """The length of the best body over these matrices, the body, and which matrix gave it.
 
-    The cells are pairs of int64, and span less than 2^28.
+    The body joins those of the layers, which all lie among the `cells`. Each is pairs of int64,
+    which span less than 2^28.
     """
     space = bytearray(len(cells) + 8)
     columns = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, space))
     best: bytes = None
-    for matrix in matrices:
-        count = list_columns(cells, matrix, columns)
-        length = spell(columns, count, cython.NULL)
-        if best is None or length <= len(best):
-            text = bytes(length + 1)
+    best_turn = 0
+    for turn, matrix in enumerate(matrices):
+        body: bytes = None
+        layer: bytes
+        for layer in layers:
+            count = list_columns(layer, cells, matrix, columns) if layer else 0
+            length = spell(columns, count, cython.NULL)
+            if best is not None and length > len(best):
+                break
+            text = bytes(length + 2)
             spell(columns, count, text)
-            text = text[:length]
-            best = text if best is None or length < len(best) else min(best, text)
-    return best.decode()
+            text = text[:length] or b"0"
+            body = text if body is None else body + b"_" + text
+        else:
+            if best is None or (len(body), body) < (len(best), best):
+                best, best_turn = body, turn
+    return len(best), best.decode(), best_turn
 
 
 @cython.cfunc
-def list_columns(packed: bytes, matrix: tuple, xs: cython.pointer[int64_t]) -> cython.Py_ssize_t:
+def list_columns(
+    packed: bytes, frame: bytes, matrix: tuple, xs: cython.pointer[int64_t]
+) -> cython.Py_ssize_t:
     """In order, each as its strip from bit 35, its place from bit 5, and its cells in the rest."""
     a: int64_t
     b: int64_t
     c: int64_t
     d: int64_t
     a, b, c, d = matrix
-    count: cython.Py_ssize_t = len(packed) // 16
-    cells = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, packed))
-    ys = xs + count
+    cells = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, frame))
+    first_x, first_y = cells[0], cells[1]
     left: int64_t = 0
     top: int64_t = 0
     right: int64_t = 0
     bottom: int64_t = 0
+    for i in range(len(frame) // 16):
+        x, y = cells[2 * i] - first_x, cells[2 * i + 1] - first_y
+        left, top = min(left, a * x + b * y), min(top, c * x + d * y)
+        right, bottom = max(right, a * x + b * y), max(bottom, c * x + d * y)
+    count: cython.Py_ssize_t = len(packed) // 16
+    cells = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, packed))
     for i in range(count):
-        x: int64_t = cells[2 * i] - cells[0]
-        y: int64_t = cells[2 * i + 1] - cells[1]
-        xs[i], ys[i] = a * x + b * y, c * x + d * y
-        left, top = min(left, xs[i]), min(top, ys[i])
-        right, bottom = max(right, xs[i]), max(bottom, ys[i])
-    for i in range(count):
-        down: uint64_t = ys[i] - top
-        xs[i] = down // STRIP << 35 | xs[i] - left << 5 | 1 << down % STRIP
+        x, y = cells[2 * i] - first_x, cells[2 * i + 1] - first_y
+        down: uint64_t = c * x + d * y - top
+        xs[i] = down // STRIP << 35 | a * x + b * y - left << 5 | 1 << down % STRIP
     return sort(xs, count, right - left + 1, (bottom - top) // STRIP + 1)
 
 

@@ -35,9 +35,23 @@ cdef extern from "kernel.h" nogil:
         uint64_t* out,
     ) noexcept
 
+    ctypedef struct hl_state_rule:
+        const hl_rule* base
+        int family, number, depth
+        uint64_t felt[9]
+
+    ctypedef void (*hl_states)(
+        const hl_state_rule* rule,
+        const uint32_t** quadrants,
+        const uint32_t** walls,
+        int generations,
+        uint32_t* middles,
+    ) noexcept
+
     ctypedef struct hl_kernel:
         hl_square square
         hl_strip strip
+        hl_states states
 
 @cython.final
 cdef class Circuit:

@@ -64,8 +64,9 @@ typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 #include "next.h"
 #include "square.h"
 #include "strip.h"
+#include "states.h"
 
-static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip)};
+static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip), NAMED(states)};
 
 #undef LANES
 #undef NAMED

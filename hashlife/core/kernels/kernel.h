@@ -1,7 +1,7 @@
-/* What a kernel takes and gives. A kernel is a pair of pure functions: they allocate nothing, and
+/* What a kernel takes and gives. A kernel is a few pure functions: they allocate nothing, and
  * know nothing of nodes. In every row of cells, bit x holds column x.
  *
- * next.h, square.h and strip.h are the kernel itself, written once for vectors of LANES rows.
+ * next.h, square.h, strip.h and states.h are the kernel itself, written once for vectors of LANES rows.
  * instances.h includes them once for each instruction set.
  */
 #ifndef HASHLIFE_KERNEL_H
@@ -43,6 +43,20 @@ typedef struct { uint32_t any, west, east; } hl_changes;
 typedef hl_changes (*hl_strip)(const hl_rule *rule, const uint64_t *const strips[3],
                                const uint64_t *open, uint32_t bands, int generations, uint64_t *out);
 
-typedef struct { hl_square square; hl_strip strip; } hl_kernel;
+enum { HL_GENERATIONS, HL_HISTORY, HL_SUPER, HL_INVESTIGATOR };
+
+/* A rule with more states. They are held in `depth` bit planes, the lowest first. */
+typedef struct {
+    const hl_rule *base;
+    int family, number, depth;
+    uint64_t felt[9]; /* in reading order: all ones for a neighbour whose marks are felt */
+} hl_state_rule;
+
+/* As `hl_square`, with four quadrants for each plane. It always writes 32 rows of each plane's
+   middle, one after another, and then 32 rows of the cells that change on the way. */
+typedef void (*hl_states)(const hl_state_rule *rule, const uint32_t *const quadrants[],
+                          const uint32_t *const walls[4], int generations, uint32_t *middles);
+
+typedef struct { hl_square square; hl_strip strip; hl_states states; } hl_kernel;
 
 #endif

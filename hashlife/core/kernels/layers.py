@@ -30,24 +30,27 @@ WALL = cython.declare(cython.const[cython.int], 1)
 LOG = cython.declare(cython.const[cython.int], 2)
 
 
-def stack(cells: Tree, wall: Tree, log: Tree) -> Tree:
-    return cells.store.run(_stack, cells, wall, log)
+def stack(*layers: Tree) -> Tree:
+    """Of one to four trees. They may be layered themselves."""
+    first: Tree = layers[0]
+    return first.store.run(_stack, *layers)
 
 
-def _stack(store: Store, cells: Tree, wall: Tree, log: Tree) -> Tree:
-    level = max(cells.level, wall.level, log.level)
-    layers = Quad(0, 0, 0, 0)
-    layers.nw = store.pad(cells.root, cells.level, level)
-    layers.ne = store.pad(wall.root, wall.level, level)
-    layers.sw = store.pad(log.root, log.level, level)
-    return store.tree(stack_up(Cache(store), layers, level), level)
+def _stack(store: Store, *layers: Tree) -> Tree:
+    level: cython.int = max([layer.level for layer in layers])
+    roots: Id[4] = [0, 0, 0, 0]
+    layer: Tree
+    for i, layer in enumerate(layers[:4]):
+        roots[i] = store.pad(layer.root, layer.level, level)
+    quad = Quad(roots[0], roots[1], roots[2], roots[3])
+    return store.tree(stack_up(Cache(store), quad, level), level)
 
 
 @cython.cfunc
 @cython.exceptval(0xFFFFFFFF, check=False)
 def stack_up(cache: Cache, layers: Quad, level: cython.int) -> Id:
-    if level == LEAF_LEVEL or not layers.nw | layers.ne | layers.sw:
-        return cache.store.join(layers.nw, layers.ne, layers.sw, 0)
+    if level == LEAF_LEVEL or not layers.nw | layers.ne | layers.sw | layers.se:
+        return cache.store.join(layers.nw, layers.ne, layers.sw, layers.se)
     known = cache.get(layers)
     if known:
         return known[0]
@@ -57,16 +60,21 @@ def stack_up(cache: Cache, layers: Quad, level: cython.int) -> Id:
         below.nw = quadrant(node_at(cache.store.nodes, layers.nw).quad, i)
         below.ne = quadrant(node_at(cache.store.nodes, layers.ne).quad, i)
         below.sw = quadrant(node_at(cache.store.nodes, layers.sw).quad, i)
+        below.se = quadrant(node_at(cache.store.nodes, layers.se).quad, i)
         out[i] = stack_up(cache, below, level - 1)
     return cache.put_node(layers, out)
 
 
 def cells_of(layered: Tree) -> Tree:
-    return layered.store.run(_one_layer, layered, CELLS)
+    return layer_of(layered, CELLS)
 
 
 def log_of(layered: Tree) -> Tree:
-    return layered.store.run(_one_layer, layered, LOG)
+    return layer_of(layered, LOG)
+
+
+def layer_of(layered: Tree, place: cython.int) -> Tree:
+    return layered.store.run(_one_layer, layered, place & 3)
 
 
 def _one_layer(store: Store, layered: Tree, layer: cython.int) -> Tree:

@@ -18,6 +18,7 @@ INLINE Rows NAMED(join)(Rows first, Rows second, int n) {
     switch (n) { FROM(1); FROM(2); FROM(4); FROM(6); default: FROM(7); }
 #elif LANES == 4
     __m256i from_2 = _mm256_permute2x128_si256((__m256i)first, (__m256i)second, 0x21);
+    if (n == 1) return (Rows)_mm256_alignr_epi8(from_2, (__m256i)first, 8);
     return (Rows)(n == 2 ? from_2 : _mm256_alignr_epi8((__m256i)second, from_2, 8));
 #else
     return n ? (Rows){first[1], second[0]} : first;

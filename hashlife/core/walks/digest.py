@@ -18,11 +18,15 @@ from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.libc.stdint import int64_t, uint64_t
 
 
-def digest(tree: Tree, heading: bytes) -> str:
-    """The SHA-256 that docs/library.md defines. Users store these, so it must never change."""
+def digest(*planes: tuple[Tree, bytes]) -> str:
+    """The SHA-256 that docs/library.md defines. Users store these, so it must never change.
+
+    Each plane comes with its heading.
+    """
     from hashlib import sha256
 
-    return sha256(heading + tree.store.run(_digest, tree, sha256)).hexdigest()
+    parts = [heading + tree.store.run(_digest, tree, sha256) for tree, heading in planes]
+    return sha256(b"".join(parts)).hexdigest()
 
 
 def _digest(store: Store, tree: Tree, sha256: object) -> bytes:

@@ -1,0 +1,9 @@
+from collections.abc import Iterable, Iterator
+
+from hashlife.core.store.store import Tree
+
+def as_two_states(text: bytes, is_set: bytes, prefix: int) -> bytes: ...
+def cells(occupied: Tree, planes: tuple[Tree, ...]) -> Iterator[tuple[int, int, int]]: ...
+def encode(
+    cells: Iterable[tuple[int, int, int]], left: int, top: int, prefix: int, width: int
+) -> list[str]: ...

@@ -1,0 +1,152 @@
+"""The base case of rules whose states are bit planes.
+
+Their trees are layered, as in layers.py: the planes, and then perhaps a wall and a log. Over four
+layers are stacked in fours, and those stacks are stacked again.
+"""
+
+import cython
+from cython.cimports.hashlife.core.kernels.base import BaseCase
+from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_state_rule
+from cython.cimports.hashlife.core.store.arena import intern_all, join
+from cython.cimports.hashlife.core.store.layout import (
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    Id,
+    Leaf,
+    Quad,
+    leaf_at,
+    node_at,
+    prefetch,
+    quadrant,
+)
+from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+
+from hashlife.core.kernels.layers import layer_of, stack
+
+FAMILIES = "generations", "history", "super", "investigator"  # as in kernel.h
+BATCH = cython.declare(cython.const[cython.size_t], 8)
+
+
+def stack_all(layers: list[Tree]) -> Tree:
+    if len(layers) <= 4:
+        return stack(*layers)
+    return stack(*[stack(*layers[i : i + 4]) for i in range(0, len(layers), 4)])
+
+
+def unstack(layered: Tree, count: int) -> list[Tree]:
+    if count <= 4:
+        return [layer_of(layered, i) for i in range(count)]
+    fours = [layer_of(layered, i) for i in range((count + 3) // 4)]
+    return [layer_of(fours[i // 4], i % 4) for i in range(count)]
+
+
+@cython.final
+@cython.cclass
+class PlanesCase(BaseCase):
+    """`logs_all` is as for `LayeredCase`. None means that there is neither a wall nor a log."""
+
+    circuit: Circuit
+    rule: hl_state_rule
+    count: cython.int  # of layers
+    logs_all: cython.bint
+
+    def __init__(
+        self, circuit: Circuit, family: str, number: int, felt: int, logs_all: bool | None
+    ) -> None:
+        self.circuit, self.logs_all = circuit, bool(logs_all)
+        self.rule.base, self.rule.family = circuit.rules, FAMILIES.index(family)
+        self.rule.number, self.rule.depth = number, (number - 1).bit_length()
+        for place in range(9):
+            self.rule.felt[place] = -cython.cast(uint64_t, felt >> 8 - place & 1)
+        self.count = self.rule.depth + (0 if logs_all is None else 2)
+        super().__init__(LEAF_LEVEL, nodes_each=4, leaves_each=self.count)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def results(
+        self,
+        store: Store,
+        squares: cython.pointer[Quad],
+        count: cython.size_t,
+        generations: cython.int,
+        out: cython.pointer[Id],
+    ) -> cython.void:
+        """In batches, so that the cache misses of several squares overlap."""
+        leaves = cython.declare(Id[384])  # twelve for each quadrant of a batch
+        start: cython.size_t = 0
+        while start < count:
+            size = min(count - start, BATCH)
+            stacks = cython.cast(cython.pointer[Id], squares + start)
+            for i in range(4 * size):
+                prefetch(node_at(store.nodes, stacks[i]))
+            for i in range(4 * size):
+                self.list_leaves(store, stacks[i], leaves + 12 * i)
+            for i in range(size):
+                out[start + i] = self.result(store, leaves + 48 * i, generations)
+            start += size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def list_leaves(self, store: Store, stacked: Id, leaves: cython.pointer[Id]) -> cython.void:
+        top = node_at(store.nodes, stacked).quad
+        for layer in range(self.count):
+            four = top if self.count <= 4 else node_at(store.nodes, quadrant(top, layer // 4)).quad
+            leaves[layer] = quadrant(four, layer % 4)
+            prefetch(leaf_at(store.leaves, leaves[layer]).rows)
+            prefetch(leaf_at(store.leaves, leaves[layer]).rows + LEAF_SIDE // 2)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def result(self, store: Store, leaves: cython.pointer[Id], generations: cython.int) -> Id:
+        rows = cython.declare(cython.pointer[cython.const[uint32_t]][40])  # four for each layer
+        middles = cython.declare(Leaf[10])
+        is_used: cython.uint = 0
+        for layer in range(self.count):
+            for i in range(4):
+                rows[4 * layer + i] = leaf_at(store.leaves, leaves[12 * i + layer]).rows
+                is_used |= (leaves[12 * i + layer] != 0) << layer
+        if not is_used:
+            return 0
+        kernel, depth = self.circuit.kernel, self.rule.depth
+        wall = cython.address(rows[4 * depth]) if is_used >> depth & 1 else cython.NULL
+        kernel.states(cython.address(self.rule), rows, wall, generations, middles[0].rows)
+        if self.count > depth:
+            changes = middles[depth]
+            for layer in range(depth, depth + 2):  # These stay where they are.
+                middles[layer] = leaf_at(store.leaves, 0)[0]
+                still, middle = rows + 4 * layer, middles[layer].rows
+                kernel.square(self.rule.base, still, cython.NULL, 0, middle, cython.NULL)
+            log = middles[depth + 1].rows
+            for y in range(LEAF_SIDE):
+                log[y] = log[y] | changes.rows[y] if self.logs_all else log[y] & ~changes.rows[y]
+        return interned(store, middles, self.count)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def interned(store: Store, layers: cython.pointer[Leaf], count: cython.int) -> Id:
+    """The stack of these layers. It overwrites them."""
+    fours = cython.declare(Quad[3])
+    memset(fours, 0, cython.sizeof(fours))
+    destinations = cython.declare(cython.pointer[Id][10])
+    size: cython.int = 0
+    for layer in range(count):
+        cells: uint32_t = 0
+        for y in range(LEAF_SIDE):
+            cells |= layers[layer].rows[y]
+        layers[size], destinations[size] = (
+            layers[layer],
+            cython.cast(cython.pointer[Id], fours) + layer,
+        )
+        size += cells != 0
+    intern_all(store.leaves, layers, size, destinations)
+    if count <= 4:
+        return join(store.nodes, fours[0])
+    low, high = join(store.nodes, fours[0]), join(store.nodes, fours[1])
+    return join(store.nodes, Quad(low, high, join(store.nodes, fours[2]), 0))

@@ -1,0 +1,14 @@
+from typing import final
+
+from hashlife.core.kernels.base import BaseCase
+from hashlife.core.kernels.circuit import Circuit
+from hashlife.core.store.store import Tree
+
+def stack_all(layers: list[Tree]) -> Tree: ...
+def unstack(layered: Tree, count: int) -> list[Tree]: ...
+
+@final
+class PlanesCase(BaseCase):
+    def __init__(
+        self, circuit: Circuit, family: str, number: int, felt: int, logs_all: bool | None
+    ) -> None: ...
