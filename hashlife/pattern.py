@@ -314,8 +314,10 @@ class Pattern:
     def __le__(self, other: "Pattern") -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
+        if self._rule.states == 2:
+            return not self - other
         rule = common_rule(self._rule, other._rule)
-        return self.with_rule(rule) == other.with_rule(rule) & self
+        return self == other.with_rule(rule) & self
 
     def __lt__(self, other: "Pattern") -> bool:
         return self <= other and not other <= self if isinstance(other, Pattern) else NotImplemented
@@ -418,13 +420,15 @@ def as_mask(pattern: Pattern, tree: Tree) -> Pattern:
     return _make(tree, base_of(pattern._rule), pattern._generation, pattern._notes)
 
 
-def unmarked(pattern: Pattern) -> Pattern:
-    """Without the marks that cannot change the future of its live cells."""
+def with_only_walls(pattern: Pattern) -> Pattern:
+    """What questions are asked of: without the marks that do not change its live cells' future."""
     if not has_marks(pattern._rule):
         return pattern
-    return _make(
-        *states.unmarked(pattern._cells, pattern._rule), pattern._generation, pattern._notes
-    )
+    cells, rule = states.with_only_walls(pattern._cells, pattern._rule)
+    plainer = _make(cells, rule, pattern._generation, pattern._notes)
+    if rule.states > 2 and plainer.advance(1).live != pattern.advance(1).live:
+        raise InputError("a label beside a wall holds back a birth: advance one generation first")
+    return plainer
 
 
 def without_marks(pattern: Pattern) -> Pattern:
@@ -432,9 +436,9 @@ def without_marks(pattern: Pattern) -> Pattern:
     return pattern.live if has_marks(pattern._rule) else pattern
 
 
-def with_tree(pattern: Pattern, tree: Cells, later: int = 0) -> Pattern:
+def with_tree(pattern: Pattern, cells: Cells, later: int = 0) -> Pattern:
     """Other cells, with the pattern's rule and comments, and its generation or a later one."""
-    return _make(tree, pattern._rule, pattern._generation + later, pattern._notes)
+    return _make(cells, pattern._rule, pattern._generation + later, pattern._notes)
 
 
 def with_cells(pattern: Pattern, cells: Iterable[tuple[int, int]]) -> Pattern:

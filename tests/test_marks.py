@@ -70,7 +70,9 @@ def test_set_operators():
 
 def test_a_base_pattern_combines_with_a_marked_one_and_dead_marks_hide_nothing():
     row = hl.Pattern("6o!")
-    assert (str(MARKED | row), str(row | MARKED)) == ("AAAAAA", "AACAEA")
+    assert str(MARKED | row) == str(row | MARKED) == "AACCEA"
+    assert MARKED | MARKED.live == MARKED and MARKED.select(2, 3) <= MARKED
+    assert str(row | hl.Pattern("F!", "LifeHistory")) == "FAAAAA"
     assert str(MARKED - MARKED.select(2, 3)) == "A..DE" and (row & MARKED).rule == row.rule
     with pytest.raises(hl.InputError, match="different rules"):
         MARKED | row.with_rule("B36/S23")

@@ -19,7 +19,7 @@ from hashlife.analysis.figures import Figure, drawn
 from hashlife.analysis.identify import speed
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
-from hashlife.pattern import Pattern, period_of, unmarked
+from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.results import Result, in_full
 from hashlife.rules import Rule, grid_of
 from hashlife.rules.grid import Grid
@@ -114,7 +114,7 @@ def fate(
     by default ten times its population plus 100,000.
     """
     check_patterns(pattern)
-    pattern, limit = unmarked(pattern), as_count(limit, "a limit")
+    pattern, limit = with_only_walls(pattern), as_count(limit, "a limit")
     if (grid := grid_of(pattern.rule)) and not grid.is_finite:
         raise InputError("a fate needs the unbounded plane or a finite grid, not an infinite strip")
     if pattern.population > MAX_POPULATION:

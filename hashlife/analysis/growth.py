@@ -21,7 +21,7 @@ from hashlife.core.walks import queries
 from hashlife.engine.memory import STORE
 from hashlife.errors import InputError
 from hashlife.numbers import LIMIT, format_brief
-from hashlife.pattern import Pattern, Progress, tree_of, unmarked
+from hashlife.pattern import Pattern, Progress, tree_of, with_only_walls
 from hashlife.results import Result, in_full
 from hashlife.rules import grid_of
 
@@ -105,7 +105,7 @@ def growth(
     by default ten times its own plus 50,000, or if a far check computes 400 results for each.
     """
     check_patterns(pattern)
-    pattern, limit = unmarked(pattern), as_count(limit, "a limit")
+    pattern, limit = with_only_walls(pattern), as_count(limit, "a limit")
     if (grid := grid_of(pattern.rule)) and grid.is_finite:
         raise InputError("nothing grows for ever on a finite grid: ask for its fate instead")
     if max_nodes is None:

@@ -20,7 +20,7 @@ from hashlife.pattern import (
     advance_noting,
     as_mask,
     tree_of,
-    unmarked,
+    with_only_walls,
     without_marks,
 )
 
@@ -56,7 +56,7 @@ def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -
     """
     check_patterns(pattern)
     count, changes = as_count(generations, "generations"), Changes()
-    advance_noting(unmarked(pattern), count, progress, changes)
+    advance_noting(with_only_walls(pattern), count, progress, changes)
     return as_mask(pattern, algebra.union(_present(pattern), changes.found))
 
 
@@ -67,7 +67,7 @@ def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> 
     """
     check_patterns(pattern)
     count, changes = as_count(generations, "generations"), Changes(present := _present(pattern))
-    advance_noting(unmarked(pattern), count, progress, changes)
+    advance_noting(with_only_walls(pattern), count, progress, changes)
     return as_mask(pattern, algebra.difference(present, changes.found))
 
 
@@ -84,7 +84,7 @@ def first_change(
     thousand for each cell of the width of pattern and region together, if that is more.
     """
     check_patterns(pattern)
-    pattern = unmarked(pattern)
+    pattern = with_only_walls(pattern)
     mask = _region(pattern, region)
     limit = default_limit(pattern, mask) if limit is None else as_count(limit, "a limit")
     start = pattern.generation

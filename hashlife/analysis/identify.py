@@ -14,7 +14,7 @@ from hashlife.analysis.details import Details, measure
 from hashlife.analysis.names import NAMES
 from hashlife.engine import apgcodes
 from hashlife.engine.periods import Period, find_period
-from hashlife.pattern import Pattern, cells_of, unmarked
+from hashlife.pattern import Pattern, cells_of, with_only_walls
 from hashlife.results import Result
 from hashlife.rules import grid_of
 
@@ -64,7 +64,7 @@ def identify(
     """
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
-    pattern = unmarked(pattern)
+    pattern = with_only_walls(pattern)
     cells, rule, generation = cells_of(pattern), pattern.rule, pattern.generation
     period, cleared = find_period(
         cells, rule, generation, limit, population_bound(pattern, max_population)

@@ -121,11 +121,11 @@ def _search(
 ) -> list[_Variant]:
     check_patterns(pattern, shape)
     halo = as_count(halo, "a halo")
+    shape = without_marks(shape).with_rule(without_grid(pattern.rule))
     if not shape:
-        raise InputError("the shape to find is empty")
+        raise InputError("the shape to find is empty of live cells; to find marks, use select")
     if orientations not in (True, False) or phases not in (True, False):
         raise TypeError("orientations and phases are True or False")
-    shape = _on_the_plane(shape, pattern)
     variants, seen = [], set()
     _check_size((2 * halo + 1) ** 2)
     for phase in _phases(shape, pattern) if phases else [0]:
@@ -153,22 +153,14 @@ def replace(
     and Super the live cells are matched, and the marks of the others stay.
     """
     check_patterns(pattern, new)
-    if has_marks(pattern.rule):
-        before = pattern.live
-        after = replace(before, old, new, halo=halo, orientations=orientations, phases=phases)
-        return (pattern - (before - after)) | (after - before)
-    variants = _search(pattern, old, halo, orientations, phases)
-    result = pattern - Matches(pattern, variants).pattern
+    searched = without_marks(pattern)
+    variants = _search(searched, old, halo, orientations, phases)
+    new = new.with_rule(without_grid((pattern if has_marks(new.rule) else searched).rule))
+    copies = pattern - pattern
     for orientation, phase, shape, corners in variants:
         x, y, _, _ = shape.bounding_box or (0, 0, 0, 0)
-        turned = _on_the_plane(new, pattern).advance(phase).transform(orientation)
-        result = _stamped(corners, turned.shift(-x, -y), result)
-    return result
-
-
-def _on_the_plane(shape: Pattern, pattern: Pattern) -> Pattern:
-    """Under a pattern's rule, without its grid."""
-    return without_marks(shape).with_rule(without_grid(pattern.rule))
+        copies = _stamped(corners, new.advance(phase).transform(orientation).shift(-x, -y), copies)
+    return (pattern - Matches(searched, variants).pattern) | copies
 
 
 def _phases(shape: Pattern, pattern: Pattern) -> list[int]:

@@ -169,7 +169,8 @@ RuleText = Annotated[
 ]
 Marks = Annotated[bool, typer.Option("--marks", help="Keep the marks of a History or Super file.")]
 Colour = Annotated[
-    str | None, typer.Option("--colour", metavar="COLOUR", help="Draw the pattern in this colour.")
+    str | None,
+    typer.Option("--colour", "--color", metavar="COLOUR", help="Draw the pattern in this colour."),
 ]
 Under = Annotated[
     list[str] | None,

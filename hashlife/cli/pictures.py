@@ -15,6 +15,7 @@ from hashlife.extras import require
 from hashlife.formats.files import check_ending
 from hashlife.messages import printable
 from hashlife.numbers import format_brief
+from hashlife.pattern import without_marks
 from hashlife.pictures.view import as_window, extent, fixed_box
 
 _MOST_SAMPLES = 1_000_000
@@ -49,7 +50,7 @@ def _paints(
         its_colour, _, source = text.partition(":")
         if not source:
             raise typer.BadParameter(f"give a colour and a pattern, as in red:block, not {text!r}")
-        return load(source, None, memory, False), its_colour
+        return without_marks(load(source, None, memory, True)), its_colour
 
     below, above = list(map(layer, under or ())), list(map(layer, over or ()))
     Paints.of(colour, below, above)
@@ -158,7 +159,7 @@ def show(
 
         Console().print(blocks.coloured(pattern, view))
     elif pattern:
-        print(*(line.rstrip() for line in blocks.lines(pattern, view)), sep="\n")
+        print(*(line.rstrip() for line in blocks.lines(without_marks(pattern), view)), sep="\n")
     generation, population = map(format_brief, (pattern.generation, pattern.population))
     scale = f"; {blocks.legend(view)}" if view.scale < 1 else ""
     print(f"generation {generation}, population {population}{scale}")

@@ -9,7 +9,7 @@ from hashlife.engine.memory import EMPTY
 from hashlife.engine.planes import Cells, Planes
 from hashlife.errors import InputError
 from hashlife.rules import Rule, base_of, has_marks, states_of, with_marks
-from hashlife.rules.marks import KILLER, WALL
+from hashlife.rules.marks import KILLER, MARKED_OFF, WALL
 
 
 def live(cells: Cells, rule: Rule) -> Tree:
@@ -20,10 +20,8 @@ def walls(cells: Cells, rule: Rule) -> Tree:
     return planes.select(cells, WALL) if has_marks(rule) and isinstance(cells, Planes) else EMPTY
 
 
-def unmarked(cells: Cells, rule: Rule) -> tuple[Cells, Rule]:
-    """Without the marks of History or Super that change nothing. Investigator can keep walls."""
-    if not has_marks(rule):
-        return cells, rule
+def with_only_walls(cells: Cells, rule: Rule) -> tuple[Cells, Rule]:
+    """The live cells of History or Super under their base, or with walls, under Investigator."""
     if not (wall := walls(cells, rule)):
         return live(cells, rule), base_of(rule)
     new = with_marks(rule, "investigator")
@@ -50,12 +48,19 @@ def common_rule(first: Rule, second: Rule) -> Rule:
 
 
 def union(a: Cells, a_rule: Rule, b: Cells, b_rule: Rule) -> tuple[Cells, Rule]:
-    """b lies over a, but a dead mark never hides a live cell."""
+    """b lies over a. But a dead mark hides no live cell, and state 1 takes on the mark it meets."""
     rule = common_rule(a_rule, b_rule)
     a, b = recast(a, a_rule, rule), recast(b, b_rule, rule)
-    if has_marks(rule):
-        b = planes.without(b, algebra.difference(live(a, rule), live(b, rule)))
-    return planes.laid_over(a, b), rule
+    if not has_marks(rule):
+        return planes.laid_over(a, b), rule
+    plain = algebra.union(planes.select(a, 1), planes.select(b, 1))
+    winners = algebra.union(algebra.difference(live(b, rule), planes.select(b, 1)), walls(b, rule))
+    both = planes.laid_over(a, planes.without(b, algebra.difference(live(a, rule), winners)))
+    for off in (each for each in MARKED_OFF if each < rule.states):
+        marked = algebra.union(planes.select(a, off), planes.select(b, off))
+        on = planes.in_state(algebra.intersection(plain, marked), off - 1, rule.states)
+        both = planes.laid_over(both, on)
+    return both, rule
 
 
 def lifelib_numbers(rule: Rule) -> list[int]:

@@ -8,7 +8,7 @@ from typing import IO
 from hashlife.core.walks import queries
 from hashlife.engine import placing, planes, states
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife.formats import files, golly, header, registry, rle
+from hashlife.formats import files, golly, header, mcell, registry, rle
 from hashlife.formats.document import Document, split_lines
 from hashlife.formats.files import StrPath
 from hashlife.formats.reading import Reading
@@ -71,7 +71,7 @@ def _as_live_cells(document: Document, reading: Reading) -> Document:
     """Walls change the future of the live cells, so a pattern that has any is kept whole."""
     if states.walls(document.cells, document.rule):
         return document
-    reading.warn(header.dropping_marks(document.rule, base_of(document.rule), reading))
+    reading.warn(header.dropping_marks(document.rule, base_of(document.rule)))
     return _live(document)
 
 
@@ -100,7 +100,7 @@ def fitted(document: Document, format: Format) -> Document:
     if has_marks(rule) or "states" in format.lacks:
         if planes.select(cells, 1) != document.tree:
             raise InputError(
-                f"{format.title} cannot hold the pattern's states; RLE and Macrocell can"
+                f"{format.title} cannot hold the pattern's states; RLE, Macrocell and MCell can"
             )
         return document._replace(cells=document.tree)
     return document
@@ -115,7 +115,7 @@ def format_text(document: Document, format: Format) -> str:
         x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
         matters = {
             "rule": document.rule != LIFE,
-            "position": x or y,
+            "position": mcell.moves(document) if format is registry.MCELL else x or y,
             "generation": document.generation,
         }
         if lost := [fact for fact in format.lacks if matters.get(fact)]:

@@ -15,7 +15,7 @@ from hashlife.errors import InputError, RuleError
 from hashlife.formats.reading import Reading
 from hashlife.numbers import check_generation, parse_digits, parse_number
 from hashlife.rules import LIFE, Rule, base_of, has_marks, is_rule, with_marks
-from hashlife.rules.marks import NUMBERS
+from hashlife.rules.marks import NUMBERS, WALL
 
 if TYPE_CHECKING:
     from lark import Token
@@ -45,21 +45,29 @@ def read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
         text = str(token).strip()
         if (marked := _MARKED.fullmatch(text)) and not (is_rule(text) and Rule(text).states == 2):
             family = marked[2].lower()
-            if not is_rule(text):
-                text = marked[1] + (marked[3] or "")  # Its live cells may run, though it cannot.
+            base = marked[1] + (marked[3] or "")
+            if not is_rule(text) and is_rule(base) and Rule(base).states == 2:
+                text = base  # Its live cells can run, though it cannot.
         if not reading.given_rule:
             with reading.blame(token):
                 rules.append(Rule(text))
                 if base_of(rules[-1]) != base_of(rules[0]) or _clash(rules[-1], rules[0]):
                     raise InputError(f"the rule is both {rules[0]} and {rules[-1]}; name one")
     rule = reading.given_rule or max(rules, key=lambda each: each.states, default=LIFE)
-    if family and rule.states == 2:
-        with suppress(RuleError):
-            rule = with_marks(rule, family) if reading.keeps_marks else rule
-    if family and rule.states == 2:
-        reading.warn(dropping_marks(tokens[-1].strip(), rule, reading))
-        return FileRule(rule, [state % 2 for state in range(NUMBERS[family])])
-    return FileRule(rule, range(rule.states))
+    if not family or rule.states > 2:
+        return FileRule(rule, range(rule.states))
+    if reading.keeps_marks and _takes_marks(rule):
+        return FileRule(with_marks(rule, family), range(NUMBERS[family]))
+    reading.warn(dropping_marks(tokens[-1].strip(), rule))
+    alive: list[int | None] = [state % 2 for state in range(NUMBERS[family])]
+    alive[WALL] = 0 if reading.given_rule else None
+    return FileRule(rule, alive)
+
+
+def _takes_marks(rule: Rule) -> bool:
+    with suppress(RuleError):
+        return bool(with_marks(rule, "history"))
+    return False
 
 
 def _clash(first: Rule, second: Rule) -> bool:
@@ -67,9 +75,9 @@ def _clash(first: Rule, second: Rule) -> bool:
     return first != second and not all(has_marks(r) or r.states == 2 for r in (first, second))
 
 
-def dropping_marks(marked: object, base: Rule, reading: Reading) -> str:
-    advice = "it takes none" if reading.keeps_marks else "to keep them, give --marks or marks=True"
-    return f"the marks of {marked} were dropped; its live cells run as {base}; {advice}"
+def dropping_marks(marked: object, base: Rule) -> str:
+    advice = "; to keep them, give --marks or marks=True" if _takes_marks(base) else ""
+    return f"the marks of {marked} were dropped; its live cells run as {base}{advice}"
 
 
 def draw_runs(

@@ -56,7 +56,7 @@ def _read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
     rule, states = header.read_rule(reading, [named] if named else [])
     if table.startswith(f"{_HISTORY_TABLE},") and len(states) > 6:
         return FileRule(rule, [mark and states[mark] for mark in _MARKS_OF_A_TABLE])
-    if not named or (is_rule(named) and Rule(str(named)).states == 2):
+    if (is_rule(named) and Rule(str(named)).states == 2) if named else rule.states == 2:
         return FileRule(rule, [0, *[1] * (MOST_STATES - 1)])  # The others are ages of live cells.
     return FileRule(rule, states)
 
@@ -80,6 +80,12 @@ def _placed(cells: Cells, rule: Rule) -> Cells:
     if not grid.holds((dx + x, dy + y, width, height)):
         return placing.centred_on_grid(cells, rule)
     return planes.each(cells, lambda tree: algebra.shift(tree, dx, dy))
+
+
+def moves(document: Document) -> bool:
+    """Whether the cells would be read back in another place."""
+    x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    return _placed(algebra.shift(document.tree, -x, -y), document.rule) != document.tree
 
 
 def write(document: Document) -> str:

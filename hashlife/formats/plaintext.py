@@ -89,14 +89,14 @@ def write(document: Document) -> str:
     return "\n".join([*(lines or ["!"]), *picture(document.cells, x, y, width, height), ""])
 
 
-def picture(tree: Cells, left: int, top: int, width: int, height: int) -> Iterator[str]:
+def picture(cells: Cells, left: int, top: int, width: int, height: int) -> Iterator[str]:
     """The rows of a box that holds all the cells. States are RLE's letters, and * past those."""
-    if isinstance(tree, Planes):
-        letters = {(x, y): chr(ord("A") + n - 1) if n <= 24 else "*" for x, y, n in tree}
+    if isinstance(cells, Planes):
+        letters = {(x, y): chr(ord("A") + n - 1) if n <= 24 else "*" for x, y, n in cells}
         xs, ys = range(left, left + width), range(top, top + height)
         return ("".join(letters.get((x, y), ".") for x in xs) for y in ys)
     packed, stride = (
-        scan.packed_rows(algebra.shift(tree, -left, -top), width, height),
+        scan.packed_rows(algebra.shift(cells, -left, -top), width, height),
         -(-width // 8),
     )
     rows = (int.from_bytes(packed[y * stride : (y + 1) * stride], "little") for y in range(height))

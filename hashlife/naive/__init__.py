@@ -45,6 +45,8 @@ def step_states(
     cells: Mapping[Cell, int], rule: Rule | str, generation: int = 0
 ) -> dict[Cell, int]:
     """As `step`, for any rule. It takes and gives the state of each cell that is not in state 0."""
+    if not set(cells.values()) <= set(range(Rule(rule).states)):
+        raise ValueError(f"some cells have a state that {rule} does not")
     if Rule(rule).states == 2:
         return dict.fromkeys(step(filter(cells.get, cells), rule, generation), 1)
     text, _, suffix = str(Rule(rule)).partition(":")

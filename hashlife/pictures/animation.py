@@ -16,10 +16,11 @@ from hashlife.formats import files
 from hashlife.formats.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief
-from hashlife.pattern import Pattern, period_of, unmarked
+from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.pictures.drawing import densities, draw
 from hashlife.pictures.paints import Layers, Paints
 from hashlife.pictures.view import Size, extent, fixed_box, lay_out
+from hashlife.rules import has_marks
 
 ENDINGS = ("gif",)
 _MOST_FRAMES = 5000
@@ -60,9 +61,11 @@ def animate(
     window = fixed_box(paints.whole(pattern), window)
 
     if frames is None:
-        times, (length, dx, dy) = _loop(unmarked(pattern), step)
+        times, (length, dx, dy) = _loop(with_only_walls(pattern), step)
         if window and (dx or dy):
             raise InputError(f"a ship leaves a window, so it has no loop there; {_ADVICE}")
+        if has_marks(pattern.rule) and not (dx or dy):
+            pattern = pattern.advance(length)  # Its trail is whole after one period.
     else:
         times, (length, dx, dy) = _times(index(frames), index(step or 1)), (1, 0, 0)
     check_generation(pattern.generation + times[-1])

@@ -11,7 +11,7 @@ from hashlife.core.walks import algebra
 from hashlife.engine import planes
 from hashlife.errors import InputError
 from hashlife.geometry import Box
-from hashlife.pattern import Pattern, as_mask, cells_of, tree_of
+from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, without_marks
 from hashlife.rules import Rule, has_marks, states_of
 
 RGB = tuple[int, ...]
@@ -65,7 +65,7 @@ class Paints(NamedTuple):
 
     def coats(self, pattern: Pattern) -> list[Coat]:
         """For white paper, from the bottom up."""
-        own = [Coat(pattern, self.colour or _rgb(INK))]
+        own = [Coat(without_marks(pattern), self.colour or _rgb(INK))]
         if pattern.rule.states > 2 and not self.colour:
             own = [Coat(cells, _darkened(colour)) for cells, colour in state_coats(pattern)]
         return [*self.under, *own, *self.over]

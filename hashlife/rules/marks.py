@@ -9,6 +9,7 @@ from hashlife.rules.transitions import background, relative_transitions
 
 NUMBERS = {"history": 7, "super": 26, "investigator": 21}
 WALL = 6  # In History and Super. It kills its live neighbours.
+MARKED_OFF = 4, 8  # A cell that is born there takes the state before.
 KILLER = 3  # Investigator's state that does just that.
 
 _LIFE = {"lifeh": "B3/S23H", "lifev": "B3/S23V"}

@@ -112,3 +112,17 @@ def test_find_replace_and_components_go_by_states():
         9, 0
     ) | other.shift(1, 7)
     assert list(hl.components(field)) == [SHIP, other.shift(9, 0), SHIP.shift(0, 7)]
+
+
+def test_a_label_that_holds_back_a_birth_is_refused():
+    held = hl.Pattern("3A$.H$.F!", "LifeSuper")
+    with pytest.raises(hl.InputError, match="advance one generation"):
+        hl.fate(held)
+    assert not hl.fate(held.advance(1)).ash.live
+
+
+def test_marks_in_the_shapes_of_find_and_replace():
+    red = hl.Pattern("2D!", "LifeHistory")
+    with pytest.raises(hl.InputError, match="select"):
+        hl.find(red, red)
+    assert hl.replace(GLIDER.with_rule("LifeHistory"), GLIDER, red) == red

@@ -131,3 +131,18 @@ def test_the_commands(tmp_path):
     options = "run", path, "-g", 100, "--marks", "--checkpoint", tmp_path / "run.mc"
     assert run_json(*options) == run_json(*options)
     assert hl.read(tmp_path / "run.mc", marks=True) == hl.read(path, marks=True).advance(100)
+
+
+def test_mcell_says_when_it_moves_a_pattern_and_keeps_states_without_a_rule_line():
+    corner = hl.named("glider").with_rule("Life:P20,20")
+    with pytest.warns(hl.HashlifeWarning, match="position"):
+        centred = hl.Pattern(corner.to_text("mcell"))
+    assert hl.Pattern(centred.to_text("mcell")) == centred != corner
+    assert str(hl.Pattern("#MCell\n#GAME Generations\n#L AB\n", "/2/3")) == "AB"
+
+
+def test_a_base_that_takes_no_marks_runs_its_live_cells_but_loses_no_wall():
+    with pytest.warns(hl.HashlifeWarning, match="run as W30$"):
+        assert hl.Pattern("#R W30History\nBC!", marks=True) == hl.Pattern("bo!", "W30")
+    with pytest.raises(hl.FormatError, match="state 6"):
+        hl.Pattern("#R W30History\nCF!")

@@ -54,7 +54,9 @@ def as_two_states(text: bytes, is_set: bytes, prefix: cython.uchar) -> bytes:
 @cython.cfunc
 def cause(state: cython.int, number: cython.int) -> str:
     if number == 2:
-        return "in a two-state rule, cells are 'b' and 'o', or '.' and 'A'"
+        return "in a two-state rule, cells are 'b' and 'o', or '.' and 'A'; is it LifeHistory?"
+    if 0 <= state < number:
+        return f"state {state} cannot be kept under this rule; to drop it, name a rule"
     if state < 0:
         return "no such state; has a line break or a blank come before its capital?"
     return f"no such state, since this is {state} and the rule's last is {number - 1}"
