@@ -38,7 +38,7 @@ CHAOTIC_RULES = {
 CHAOTIC_SIDES = {512: 2000, 2048: 500}  # and their generations
 
 # The side of a soup, its rule, and the generations.
-GRIDS = [(256, "B3/S23:T256,256", 10_000), (256, "B34/S34:T256,256", 2000)]
+GRIDS = [(256, "B3/S23:T256,256", 2000), (256, "B34/S34:T256,256", 1000)]
 
 # A pattern, its generations, bgolly's algorithm, and lifelib's rule. It has no bounded grids.
 STATES = [

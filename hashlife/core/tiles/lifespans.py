@@ -11,6 +11,8 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 MOST_PHASES_KEPT = cython.declare(cython.const[int64_t], 16)
 
 
+@cython.cfunc
+@cython.exceptval(-1, check=False)
 def go_back(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
     """Give the board a generation that the clusters explain, and not its predecessor. Say which.
 

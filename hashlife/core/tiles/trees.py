@@ -33,6 +33,8 @@ PIECES_A_TILE = cython.declare(cython.const[cython.size_t], 12)
 LEVEL_OF_SIGNALS = cython.declare(cython.const[cython.int], 10)
 
 
+@cython.ccall
+@cython.exceptval(-1, check=False)
 def count_leaves(tree: Tree, most: int64_t) -> int64_t:
     """The leaves with cells, if a board can take them and there are so few. If not, more."""
     if tree.level > LARGEST_LEVEL:
