@@ -198,7 +198,8 @@ class Ash:
     def last_clash(self, since: int) -> int | None:
         """The last time, from `since` to now, at which the objects would disturb each other."""
         times = {t for span in self.encounters(since) for t in range(span.start, min(span.stop, 0))}
-        clashes = (t for t in sorted(times)[::-1] if self.at(t).advance(1) != self.at(t + 1))
+        at = lru_cache(maxsize=2)(self.at)
+        clashes = (t for t in sorted(times)[::-1] if at(t + 1) != at(t).advance(1))
         return next(clashes, None)
 
     def encounters(self, since: int) -> Iterator[range]:

@@ -37,11 +37,12 @@ def soup(
     arrays.check_area(width, height)
 
     text = seed if isinstance(seed, str) else format_digits(index(seed))
+    name = text.encode(errors="surrogatepass")
     cells = np.empty((height, width), bool)
     rows_at_once = 1 + _CELLS_AT_ONCE // (width or 1)
     for top in range(0, height if width else 0, rows_at_once):
         rows = range(top, min(top + rows_at_once, height))
-        seeds = (f"{text}\n{y}".encode(errors="surrogatepass") for y in rows)
-        noise = np.frombuffer(b"".join(shake_128(each).digest(4 * width) for each in seeds), "<u4")
+        digests = [shake_128(b"%s\n%d" % (name, y)).digest(4 * width) for y in rows]
+        noise = np.frombuffer(b"".join(digests), "<u4")
         cells[top : rows.stop] = noise.reshape(-1, width) < np.int64(density * 2**32)
     return Pattern.from_numpy(cells, rule)

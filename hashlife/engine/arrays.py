@@ -21,6 +21,8 @@ from hashlife.rules import Rule
 
 MAX_AREA = 1 << 30
 
+_FEW_ROWS = 64  # Drawing so many costs less than asking which are blank.
+
 
 def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Cells:
     try:
@@ -53,9 +55,13 @@ def _are_states(cells: NDArray[Any], number: int) -> bool:
 def _draw(alive: NDArray[Any], left: int, top: int) -> Tree:
     canvas = Canvas(STORE)
     packed = np.packbits(alive, axis=1, bitorder="little")
-    for row in np.flatnonzero(packed.any(axis=1)).tolist():
+    data, stride = packed.tobytes(), packed.shape[1]
+    rows = (
+        range(len(packed)) if len(packed) <= _FEW_ROWS else np.flatnonzero(packed.any(1)).tolist()
+    )
+    for row in rows:
         canvas.move_to(left, top + row)
-        canvas.add_bits(packed[row].tobytes())
+        canvas.add_bits(data[row * stride : (row + 1) * stride])
     return canvas.finish()
 
 

@@ -235,9 +235,10 @@ def questions(options):
         row(title, f"{ours.seconds:.4f}", *beside)
 
 
+# The last two load hashlife here, which would raise the peak memory of every later child.
 TABLES = {
     table.__name__: table
-    for table in (heavy, soups, chaos, grids, states, commands, capped, loops, loading, questions)
+    for table in (heavy, soups, chaos, grids, commands, capped, loops, loading, states, questions)
 }
 
 
@@ -270,7 +271,7 @@ def main():
     library("lifelib", "steps")()  # It compiles itself on first use.
     with tempfile.TemporaryDirectory() as folder:
         options.folder = Path(folder)
-        for name in options.tables or TABLES:
+        for name in (name for name in TABLES if name in (options.tables or TABLES)):
             TABLES[name](options)
 
 
