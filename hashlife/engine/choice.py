@@ -23,6 +23,7 @@ Report = Callable[[int], object] | None
 Jump = Callable[[Tree, int, Report], Tree]  # Hashlife, from an even number of generations on.
 
 _LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fraction to measure.
+_LONG_JUMP = 1 << 14
 _COPY_SECONDS = 4e-7  # for a leaf, to a board and back
 _BANDS_A_LEAF = 5
 _MARGIN = 1.5  # by which tiles must seem better
@@ -117,6 +118,8 @@ class _Race:
             if (leaves := count_leaves(known, most)) > most:
                 return False
             share = _SHARE * leaves * self.leaf_seconds(self.left - done)
+            if self.count >= _LONG_JUMP:  # What is small now may have grown by the end.
+                share = max(share, _FIRST_TRY_SECONDS)
             return now - began > min(share, max(self.tile_seconds, _FIRST_TRY_SECONDS))
 
         def judge(done: int) -> None:
