@@ -236,7 +236,7 @@ class Pattern:
         return self._moved(lambda tree: symmetry.transform(tree, SYMMETRIES[orientation]))
 
     def _moved(self, change: Callable[[Tree], Tree]) -> "Pattern":
-        return _make(planes.each(self._cells, change), self._rule, self._generation, self._notes)
+        return with_tree(self, planes.each(self._cells, change))
 
     def normalized(self) -> "Pattern":
         """The pattern moved so that its bounding box starts at (0, 0)."""

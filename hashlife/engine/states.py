@@ -53,8 +53,9 @@ def union(a: Cells, a_rule: Rule, b: Cells, b_rule: Rule) -> tuple[Cells, Rule]:
     a, b = recast(a, a_rule, rule), recast(b, b_rule, rule)
     if not has_marks(rule):
         return planes.laid_over(a, b), rule
-    plain = algebra.union(planes.select(a, 1), planes.select(b, 1))
-    winners = algebra.union(algebra.difference(live(b, rule), planes.select(b, 1)), walls(b, rule))
+    plain_in_b = planes.select(b, 1)
+    plain = algebra.union(planes.select(a, 1), plain_in_b)
+    winners = algebra.union(algebra.difference(live(b, rule), plain_in_b), walls(b, rule))
     both = planes.laid_over(a, planes.without(b, algebra.difference(live(a, rule), winners)))
     for off in (each for each in MARKED_OFF if each < rule.states):
         marked = algebra.union(planes.select(a, off), planes.select(b, off))

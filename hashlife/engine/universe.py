@@ -81,7 +81,7 @@ class Universe:
             return self.advance_in_layers(tree, EMPTY, start, count, report, changes)
         phase = self.phases[start & 1]
         if algorithm == "auto" and count <= ONE_PASS:
-            return recursion.advance(tree, phase.plain, count, report)
+            return phase.jump(tree, count, report)
         if algorithm == "auto" and (later := stepper.hop(tree, phase.circuit, count)) is not None:
             return later
         return phase.tiles.advance(tree, count, report, algorithm, phase.jump, None)

@@ -80,6 +80,11 @@ def dropping_marks(marked: object, base: Rule) -> str:
     return f"the marks of {marked} were dropped; its live cells run as {base}{advice}"
 
 
+def survival_first(rule: Rule) -> str:
+    """As older programs spell a totalistic rule: 23/3. Any other keeps its own spelling."""
+    return re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(rule))
+
+
 def draw_runs(
     reading: Reading, blocks: list[Token], rule: FileRule, prefix: str, corner: tuple[int, int]
 ) -> list[Canvas]:

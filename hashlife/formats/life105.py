@@ -1,6 +1,5 @@
 """Life 1.05: blocks of pictures, with a rule and positions."""
 
-import re
 from collections import defaultdict
 
 from hashlife.core.codecs.canvas import Canvas
@@ -46,7 +45,7 @@ def write(document: Document) -> str:
         column, row = (x - left) % _BLOCK_SIDE, (y - top) % _BLOCK_SIDE
         blocks[y - row, x - column][row] |= 1 << column
 
-    rule = re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(document.rule))
+    rule = header.survival_first(document.rule)
     name, author, comments = document.notes.wrapped()
     lines = ["#Life 1.05"]
     lines += [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]

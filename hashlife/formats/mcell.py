@@ -105,7 +105,7 @@ def write(document: Document) -> str:
 def _rule_lines(rule: Rule) -> list[str]:
     """A rule that MCell cannot spell goes on Golly's own line."""
     plain, grid = without_grid(rule), grid_of(rule)
-    text, lines = re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(plain)), [f"#GOLLY {plain}"]
+    text, lines = header.survival_first(plain), [f"#GOLLY {plain}"]
     if re.fullmatch(r"[0-8]*/[0-8]*(/[0-9]+)?", text):
         lines = [f"#GAME {'Life' if rule.states == 2 else 'Generations'}", f"#RULE {text}"]
     if not grid:
