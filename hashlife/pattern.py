@@ -23,14 +23,26 @@ from hashlife.engine.states import common_rule, recast
 from hashlife.engine.steppers import universe
 from hashlife.engine.universe import Changes
 from hashlife.errors import FormatError, HashlifeError, HashlifeWarning, InputError
-from hashlife.formats import Document, Notes, files, registry
+from hashlife import files
+from hashlife.formats import Document, Notes, Text, registry
 from hashlife.formats.document import split_lines
-from hashlife.formats.files import StrPath
+from hashlife.files import StrPath
 from hashlife.formats.plaintext import picture
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
 from hashlife.results import Result
-from hashlife.rules import LIFE, Rule, base_of, beat_of, has_marks, orientations_of, states_of
+from hashlife.rules import (
+    LIFE,
+    Rule,
+    base_of,
+    beat_of,
+    has_marks,
+    key_of,
+    model_of,
+    orientations_of,
+    renamed,
+    states_of,
+)
 from hashlife.rules.transitions import SYMMETRIES
 
 if TYPE_CHECKING:
@@ -85,7 +97,7 @@ class Pattern:
         if not isinstance(text, str):
             raise TypeError("Pattern() takes text; see Pattern.from_cells and hashlife.read")
         try:
-            return from_text(text, None, rule, marks)
+            return from_text(Text(text), rule, marks)
         except FormatError as fault:
             if re.fullmatch(r"[a-z][-a-z ]++|[^\n$]+\.[a-z]+", text[:200]):
                 fault.add_note("For a file use hashlife.read, and for a name hashlife.named.")
@@ -196,8 +208,9 @@ class Pattern:
             allowed = orientations_of(self._rule)
             turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
             return min(each.digest(ignore_position=True) for each in turned)
+        key = key_of(self._rule)
         trees = planes.trees_of((self.normalized() if ignore_position else self)._cells)
-        return digest.digest(*((tree, f"{self._rule}\n{tree.level}\n".encode()) for tree in trees))
+        return digest.digest(*((tree, f"{key}\n{tree.level}\n".encode()) for tree in trees))
 
     # New patterns
 
@@ -268,7 +281,8 @@ class Pattern:
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
         """The same cells, in the same place, under another rule. With two states, the live ones."""
-        cells = recast(self._cells, self._rule, rule := Rule(rule))
+        rule = renamed(self._rule, rule)
+        cells = recast(self._cells, self._rule, rule)
         return _make(cells, rule, self._generation, self._notes)
 
     def with_comments(self, *comments: str) -> "Pattern":
@@ -382,8 +396,10 @@ class Pattern:
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
         trees = planes.trees_of(self._cells)
         packed = [zlib.compress(node_lines.encode(tree).encode()) for tree in trees]
-        version, cells = (2, packed) if packed[1:] else (1, packed[0])
-        return _unpickle, (version, cells, str(self._rule), self._generation, *self._notes)
+        fields = (2, packed, str(self._rule)) if packed[1:] else (1, packed[0], str(self._rule))
+        if model_of(self._rule).table:
+            return _unpickle, (3, packed, self._rule, self._generation, *self._notes)
+        return _unpickle, (*fields, self._generation, *self._notes)
 
     def __copy__(self) -> "Pattern":
         return self
@@ -393,14 +409,19 @@ class Pattern:
 
 
 def read(
-    file: StrPath | IO[bytes], rule: Rule | str | None = None, *, marks: bool = False
+    file: StrPath | IO[bytes],
+    rule: Rule | str | None = None,
+    *,
+    marks: bool = False,
+    rules: StrPath | None = None,
 ) -> Pattern:
     """Load a path or a binary file. The content gives the format; `rule` overrides the file's.
 
     A History or Super file loads as its live cells, unless it has walls or `marks` is true.
+    `rules` is a folder in which to look for a rule's file. A path may go on inside a zip file, to
+    choose one of its patterns.
     """
-    rule = None if rule is None else Rule(rule)
-    return from_text(*formats.load(file), rule, marks)
+    return from_text(formats.load(file, rules), rule, marks)
 
 
 # What the rest of the package may know of a pattern, and do with one
@@ -479,9 +500,8 @@ def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -
     return find_period(pattern._cells, pattern._rule, pattern._generation, limit, max_population)
 
 
-def from_text(text: str, name: str | None, rule: Rule | str | None, marks: bool = False) -> Pattern:
-    """`name` is that of the text's file, for messages."""
-    document = formats.parse(text, name, None if rule is None else Rule(rule), marks)
+def from_text(text: Text, rule: Rule | str | None, marks: bool = False) -> Pattern:
+    document, name = formats.parse(text, rule, marks), text.name
     pattern = _make(document.cells, document.rule, document.generation, document.notes)
     if (claimed := document.period) and claimed <= _LONGEST_CHECKED_PERIOD:
         actual = period_of(pattern, claimed).period
@@ -526,8 +546,9 @@ def _unpickle(version: int, *fields: Any) -> Pattern:
     """Stored pickles name this function, so it must stay here and read every past version.
 
     Version 1 has a tree. Version 2, which is only for more states, has a list of bit planes.
+    Version 3, which is only for tables, has that list and the `Rule` in place of its text.
     """
-    if version not in (1, 2):
+    if version not in (1, 2, 3):
         raise HashlifeError(f"this pickle has format {version}, which needs a newer hashlife")
     cells, rule, generation, *notes = fields
     texts = map(zlib.decompress, [cells] if version == 1 else cells)

@@ -12,7 +12,7 @@ import hashlife
 PACKAGE = Path(hashlife.__file__).parent
 
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
-VALUES = "errors extras geometry memory messages numbers results startup"
+VALUES = "errors extras files geometry grammars memory messages numbers results startup"
 LAYERS = [
     *(
         VALUES,

@@ -165,7 +165,12 @@ Target = Annotated[
 ]
 RuleText = Annotated[
     str | None,
-    typer.Option("--rule", metavar="RULE", help="Use this rule in place of the pattern's own."),
+    typer.Option(
+        "--rule", metavar="RULE", help="Use this rule, or .rule file, in place of the pattern's."
+    ),
+]
+Rules = Annotated[
+    str | None, typer.Option("--rules", metavar="FOLDER", help="Look for rule files here first.")
 ]
 Marks = Annotated[bool, typer.Option("--marks", help="Keep the marks of a History or Super file.")]
 Colour = Annotated[

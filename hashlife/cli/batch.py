@@ -1,10 +1,11 @@
 """Asking one question of many patterns, and printing a line for each."""
 
 import json
+import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -15,10 +16,12 @@ import hashlife as hl
 from hashlife.cli.arguments import check_workers
 from hashlife.cli.output import say
 from hashlife.cli.progress import Tally
-from hashlife.cli.sources import items
+from hashlife.cli.sources import from_a_path, items
+from hashlife.formats import carried
 from hashlife.formats.lists import Item
 from hashlife.messages import describe, printable
 from hashlife.pattern import from_text
+from hashlife.rules.shelf import Shelf
 
 Facts = dict[str, object]
 Question = Callable[[hl.Pattern], tuple[Facts, str]]  # The answer for JSON, and in words.
@@ -35,7 +38,7 @@ class Answer(NamedTuple):
 
 
 def answer(
-    question: Question, rule: str | None, marks: bool, memory: int | None, item: Item
+    question: Question, rule: hl.Rule | str | None, marks: bool, memory: int | None, item: Item
 ) -> Answer:
     """Workers run this, so only plain values go in and out."""
     label, content = item
@@ -47,7 +50,7 @@ def answer(
             raise hl.InputError(content)
         if memory is not None and memory != hl.stats().memory_limit_bytes:
             hl.set_memory_limit(memory)
-        facts, words = question(from_text(*content, rule, marks))
+        facts, words = question(from_text(content, rule, marks))
     except (hl.HashlifeError, MemoryError) as fault:
         cause = describe(fault).removeprefix(f"{label}: ")
         facts, words = {"error": cause}, f"error: {cause}"
@@ -76,6 +79,7 @@ def ask(
     sources: list[str] | None,
     *,
     rule: str | None,
+    rules: str | None,
     marks: bool,
     memory: int | None,
     jobs: int | None,
@@ -85,16 +89,21 @@ def ask(
     check_workers(jobs, scheduler)
     if not sources and sys.stdin.isatty():
         raise typer.BadParameter("give a PATTERN, or a list of them on standard input")
-    if rule is not None:
-        hl.Rule(rule)
+    given = rule and from_a_path(rule)
+    if isinstance(given, str) and not re.fullmatch(r"[\w-]+(:.*)?", given):
+        hl.Rule(given)  # A name may be that of a file which comes with the pattern.
+    Shelf.of(rules)
     if memory is not None:
         hl.set_memory_limit(memory)
     sources = sources or ["-"]
-    work = partial(answer, question, rule, marks, memory if scheduler else None)
+    work = partial(answer, question, given, marks, memory if scheduler else None)
+    patterns = items(sources, rules)
+    if scheduler:
+        patterns = (_with_its_rules(item, given) for item in patterns)
     total = None if "-" in sources else len(sources)
 
     failures, first_failure = 0, ""
-    with closing(_answers(work, sources, jobs, scheduler)) as answers, Tally(total) as tally:
+    with closing(_answers(work, patterns, jobs, scheduler)) as answers, Tally(total) as tally:
         for label, facts, words, doubts in answers:
             brief = label if len(label) <= _LONGEST_LABEL else f"{label[:28]}...{label[-28:]}"
             with tally.counting():
@@ -114,15 +123,25 @@ def ask(
         raise hl.InputError(summary + first_failure)
 
 
+def _with_its_rules(item: Item, rule: hl.Rule | str | None) -> Item:
+    """A worker on another machine has none of this one's files."""
+    if isinstance(content := item.content, str):
+        return item
+    return item._replace(content=carried.packed(content, rule if isinstance(rule, str) else None))
+
+
 def _answers(
-    work: Callable[[Item], Answer], sources: list[str], jobs: int | None, scheduler: str | None
+    work: Callable[[Item], Answer],
+    patterns: Iterator[Item],
+    jobs: int | None,
+    scheduler: str | None,
 ) -> Generator[Answer, None, None]:
     if scheduler is None and jobs in (None, 1):
-        yield from map(work, items(sources))
+        yield from map(work, patterns)
         return
     from hashlife.search import executors
 
     if scheduler is None:
-        yield from executors.in_processes(work, items(sources), jobs or 1)
+        yield from executors.in_processes(work, patterns, jobs or 1)
     else:
-        yield from executors.on_cluster(work, items(sources), scheduler, say)
+        yield from executors.on_cluster(work, patterns, scheduler, say)

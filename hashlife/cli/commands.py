@@ -21,6 +21,7 @@ def run(
     generations: arg.Generations = None,
     to: arg.Target = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     window: arg.Window = None,
     output: arg.Output = None,
@@ -41,7 +42,7 @@ def run(
     arg.check_span(generations, to)
     arg.check_checkpoint(checkpoint, checkpoint_every, output)
     check_output(output, format, as_json or stats)
-    pattern = load(source, rule, memory, marks)
+    pattern = load(source, rule, rules, memory, marks)
     target = pattern.generation + arg.count_from(pattern, generations, to)
     if checkpoint is None:
         with ProgressBar(pattern.generation) as bar:
@@ -80,6 +81,7 @@ def convert(
     ],
     format: arg.OutputFormat = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
@@ -96,7 +98,7 @@ def convert(
         registry.by_name(format or "rle") if format or output == "-" else registry.by_ending(output)
     )
     marks = marks or bool(rule is None and new and new.holds_marks)
-    save(load(source, rule, memory, marks), output, format)
+    save(load(source, rule, rules, memory, marks), output, format)
 
 
 def patterns(as_json: arg.AsJson = False) -> None:

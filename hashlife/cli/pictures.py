@@ -12,7 +12,7 @@ from hashlife.cli import arguments as arg
 from hashlife.cli.progress import ProgressBar, Tally
 from hashlife.cli.sources import load
 from hashlife.extras import require
-from hashlife.formats.files import check_ending
+from hashlife.files import check_ending
 from hashlife.messages import printable
 from hashlife.numbers import format_brief
 from hashlife.pattern import without_marks
@@ -26,11 +26,12 @@ def _advanced(
     generations: int | None,
     to: int | None,
     rule: str | None,
+    rules: str | None,
     marks: bool,
     memory: int | None,
 ) -> hl.Pattern:
     arg.check_span(generations, to)
-    pattern = load(source, rule, memory, marks or rule is None)
+    pattern = load(source, rule, rules, memory, marks or rule is None)
     with ProgressBar(pattern.generation) as bar:
         return pattern.advance(arg.count_from(pattern, generations, to), progress=bar)
 
@@ -50,7 +51,7 @@ def _paints(
         its_colour, _, source = text.partition(":")
         if not source:
             raise typer.BadParameter(f"give a colour and a pattern, as in red:block, not {text!r}")
-        return without_marks(load(source, None, memory, True)), its_colour
+        return without_marks(load(source, None, None, memory, True)), its_colour
 
     below, above = list(map(layer, under or ())), list(map(layer, over or ()))
     Paints.of(colour, below, above)
@@ -71,6 +72,7 @@ def render(
     under: arg.Under = None,
     over: arg.Over = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
@@ -84,7 +86,7 @@ def render(
 
     check_ending(output, images.ENDINGS)
     box, paints = _box(window), _paints(colour, under, over, memory)
-    pattern = _advanced(source, generations, to, rule, marks, memory)
+    pattern = _advanced(source, generations, to, rule, rules, marks, memory)
     hl.render(pattern, output, window=box, size=arg.size_of(size), scale_bar=scale_bar, **paints)
 
 
@@ -102,6 +104,7 @@ def animate(
     under: arg.Under = None,
     over: arg.Over = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
@@ -118,7 +121,7 @@ def animate(
 
     check_ending(output, animation.ENDINGS)
     box, paints = _box(window), _paints(colour, under, over, memory)
-    pattern = _advanced(source, generations, to, rule, marks, memory)
+    pattern = _advanced(source, generations, to, rule, rules, marks, memory)
     with Tally(None):
         hl.animate(
             pattern,
@@ -138,6 +141,7 @@ def show(
     to: arg.Target = None,
     window: arg.Window = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
@@ -150,7 +154,7 @@ def show(
     from hashlife.pictures import blocks
 
     box = _box(window)
-    pattern = _advanced(source, generations, to, rule, marks, memory)
+    pattern = _advanced(source, generations, to, rule, rules, marks, memory)
     pattern = pattern.crop(box) if box else pattern
     columns, rows = (min(max(side, 4), 1000) for side in shutil.get_terminal_size())
     view = blocks.fitted(fixed_box(pattern, box) or extent(pattern), columns, rows - 3)
@@ -170,6 +174,7 @@ def view(
     generations: arg.Generations = None,
     to: arg.Target = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
@@ -187,7 +192,7 @@ def view(
             "view needs a terminal for its keys and its screen; try `hashlife show`"
         )
     arg.check_span(generations, to)
-    pattern = load(source, rule, memory, marks or rule is None)
+    pattern = load(source, rule, rules, memory, marks or rule is None)
     Explorer(pattern, pattern.generation + arg.count_from(pattern, generations, to)).run()
 
 
@@ -201,6 +206,7 @@ def plot(
     log: arg.Log = False,
     window: arg.Window = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
 ) -> None:
@@ -216,7 +222,7 @@ def plot(
     arg.check_span(generations, to, required=True)
     check_ending(output, plots.ENDINGS)
     box = _box(window)
-    pattern = load(source, rule, memory, marks)
+    pattern = load(source, rule, rules, memory, marks)
     last = arg.count_from(pattern, generations, to)
     counts, total = arg.sampled(last, every, samples, log, is_plot=True)
     if total > _MOST_SAMPLES:

@@ -1,4 +1,4 @@
-"""What a PATTERN argument stands for."""
+"""What a PATTERN argument stands for, and a RULE."""
 
 import os
 import re
@@ -6,30 +6,47 @@ import sys
 from collections.abc import Iterable, Iterator
 
 import hashlife as hl
-from hashlife import InputError, Pattern, catalogue, set_memory_limit
-from hashlife.formats import files, lists
-from hashlife.formats.lists import STDIN, Item, Text
+from hashlife import InputError, Pattern, Rule, catalogue, formats, set_memory_limit
+from hashlife.formats import Text, lists
+from hashlife.formats.dispatch import in_a_zip
+from hashlife.formats.lists import Item
 from hashlife.formats.recognition import is_inline
 from hashlife.messages import describe
 from hashlife.pattern import from_text
+from hashlife.rules.shelf import ENDINGS, Shelf
 
 # As in the address of a soup on Catagolue.
 _SOUP = re.compile(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?P<rule>.+))?")
 
 
-def load(source: str, rule: str | None, memory: int | None, marks: bool) -> Pattern:
+def load(
+    source: str, rule: str | None, rules: str | None, memory: int | None, marks: bool
+) -> Pattern:
     if memory is not None:
         set_memory_limit(memory)
-    return from_text(*fetch(source), rule, marks)
+    return from_text(_shelved(fetch(source), rules), rule and from_a_path(rule), marks)
 
 
-def items(sources: Iterable[str]) -> Iterator[Item]:
+def from_a_path(rule: str) -> Rule | str:
+    """Only the user may give a path. Anything else is a name, which a pattern's shelf may know."""
+    path, _, grid = rule.partition(":")
+    return Rule.read(path).with_grid(grid) if path.lower().endswith(ENDINGS) else rule
+
+
+def _shelved(text: Text, rules: str | None) -> Text:
+    return text._replace(shelf=text.shelf._replace(rules=Shelf.of(rules).rules)) if rules else text
+
+
+def items(sources: Iterable[str], rules: str | None) -> Iterator[Item]:
     """The patterns of a batch. Standard input may hold many."""
     for source in sources:
+        found: Iterable[Item]
         if source == "-":
-            yield from lists.split(open(sys.stdin.fileno(), "rb", closefd=False), _item)  # noqa: SIM115
+            found = lists.split(open(sys.stdin.fileno(), "rb", closefd=False), _item)  # noqa: SIM115
         else:
-            yield _item(source)
+            found = [_item(source)]
+        for label, content in found:
+            yield Item(label, content if isinstance(content, str) else _shelved(content, rules))
 
 
 def _item(source: str) -> Item:
@@ -41,12 +58,12 @@ def _item(source: str) -> Item:
 
 def fetch(source: str) -> Text:
     if source == "-":
-        return Text(files.read_text(sys.stdin.buffer, STDIN), STDIN)
+        return formats.load(sys.stdin.buffer)
     is_file = os.path.exists(source) and not os.path.isdir(source)
-    bundled = None if is_file else catalogue.find_file(source)
-    if bundled or os.path.exists(source):
-        with open(bundled or source, "rb") as file:
-            return Text(files.read_text(file, source), source)
+    if bundled := None if is_file else catalogue.find_file(source):
+        return Text(formats.load(bundled).text, source)
+    if os.path.exists(source) or in_a_zip(source):
+        return formats.load(source)
     if soup := _SOUP.fullmatch(source):
         return Text(hl.hashsoup(soup["seed"], soup["symmetry"], soup["rule"] or "Life").to_rle())
     if is_inline(source):

@@ -25,6 +25,7 @@ def series(
     log: arg.Log = False,
     window: arg.Window = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
     as_json: arg.AsJson = False,
@@ -36,7 +37,7 @@ def series(
       hashlife series gosper-gun -g 1e12 --samples 13 --log
     """
     arg.check_span(generations, to, required=True)
-    pattern = load(source, rule, memory, marks)
+    pattern = load(source, rule, rules, memory, marks)
     last = arg.count_from(pattern, generations, to)
     counts, total = arg.sampled(last, every, samples, log)
     with suppress(BrokenPipeError):  # The reader has all that it wants.
@@ -62,6 +63,7 @@ def envelope(
         bool, typer.Option("--stator", help="Take the cells that are always alive instead.")
     ] = False,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     window: arg.Window = None,
     output: arg.Output = None,
@@ -78,7 +80,7 @@ def envelope(
     """
     arg.check_span(generations, to, required=True)
     check_output(output, format, as_json or stats)
-    pattern = load(source, rule, memory, marks)
+    pattern = load(source, rule, rules, memory, marks)
     count = arg.count_from(pattern, generations, to)
     with ProgressBar(pattern.generation) as bar:
         cells = (hl.stator if stator else hl.envelope)(pattern, count, progress=bar)
@@ -92,6 +94,7 @@ def when(
     window: Annotated[object, arg.WINDOW],
     limit: arg.Limit = None,
     rule: arg.RuleText = None,
+    rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
     as_json: arg.AsJson = False,
@@ -107,7 +110,7 @@ def when(
     """
     if not isinstance(window, hl.Box) or not (window.width and window.height):
         raise typer.BadParameter("the window has no cells to watch")
-    pattern = load(source, rule, memory, marks)
+    pattern = load(source, rule, rules, memory, marks)
     limit = default_limit(pattern, window) if limit is None else limit
     with ProgressBar(pattern.generation) as bar:
         count = hl.first_change(pattern, window, limit, progress=bar)

@@ -22,7 +22,7 @@ from hashlife.geometry import Box, grown
 from hashlife.numbers import format_brief
 from hashlife.rules.grid import Grid
 from hashlife.rules.model import Model
-from hashlife.rules.transitions import SYMMETRIES, Matrix, keeps
+from hashlife.rules.transitions import SYMMETRIES, Matrix
 
 _SHORTEST_JUMP = 16
 _REPORT_SECONDS = 0.05
@@ -115,7 +115,7 @@ class Joined(Bounded[C]):
         self.copies, self.lattice = _tiling(grid)
         self.is_strip = not grid.is_finite
         self.jump = 1
-        self.is_seamless = all(keeps(model.transitions, model.felt, m) for m, _, _ in self.copies)
+        self.is_seamless = all(model.keeps(matrix) for matrix, _, _ in self.copies)
         if self.is_seamless:
             shortest_side = min(side for side in (grid.width, grid.height) if side)
             self.jump = max(_SHORTEST_JUMP, 1 << shortest_side.bit_length() >> 2)

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from hashlife.core.kernels.circuit import Circuit
-from hashlife.core.kernels.planes import PlanesCase, stack_all, unstack
+from hashlife.core.kernels.planes import PlanesCase
+from hashlife.core.kernels.stacks import stack_all, unstack
 from hashlife.core.stepping import recursion
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
@@ -75,16 +76,23 @@ class StateUniverse:
         window: Box | None = None,
     ) -> Planes:
         if algorithm == "tiles":
-            raise InputError(f"tiles take only two states; run {self.model.text} with Hashlife")
+            raise InputError(
+                f"at range 1, tiles take only two states; run {self.model.text} with Hashlife"
+            )
         if not count or not cells:
             return cells
         watched, layers = changes.watched if changes else EMPTY, list(cells.trees)
         logs_all = None
         if changes or wall:
             layers, logs_all = [*layers, wall, watched or EMPTY], watched is None
-        base_case = _base_case(self.model, logs_all)
-        later = recursion.advance(stack_all(layers), base_case, count, report, window)
+        later = self.jump(stack_all(layers), logs_all, count, report, window)
         layers = unstack(later, len(layers))
         if changes:
             changes.add(algebra.symmetric_difference(layers[-1], watched or EMPTY))
         return Planes(layers[: len(cells.trees)])
+
+    def jump(
+        self, stacked: Tree, logs_all: bool | None, count: int, report: Report, window: Box | None
+    ) -> Tree:
+        """Unless `logs_all` is None, a wall and a log lie on the planes."""
+        return recursion.advance(stacked, _base_case(self.model, logs_all), count, report, window)

@@ -8,11 +8,14 @@ from hashlife.engine import planes
 from hashlife.engine.memory import EMPTY
 from hashlife.engine.planes import Cells, Planes
 from hashlife.errors import InputError
-from hashlife.rules import Rule, base_of, has_marks, states_of, with_marks
+from hashlife.rules import Rule, base_of, has_marks, model_of, states_of, with_marks
 from hashlife.rules.marks import KILLER, MARKED_OFF, WALL
 
 
 def live(cells: Cells, rule: Rule) -> Tree:
+    """Under a table, as in Golly, any state but 0 is alive."""
+    if model_of(rule).table:
+        return planes.occupied(cells)
     return planes.trees_of(cells)[0] if has_marks(rule) else planes.select(cells, 1)
 
 

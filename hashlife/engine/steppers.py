@@ -9,7 +9,8 @@ from hashlife.engine.grids import Joined, Unbounded, Walled
 from hashlife.engine.planes import C
 from hashlife.engine.state_universe import StateUniverse
 from hashlife.engine.universe import Log, Universe, phases_of
-from hashlife.rules import Rule, grid_of, model_of, transitions_of
+from hashlife.rules import Rule, grid_of, is_plain, model_of, transitions_of
+from hashlife.rules.model import Model
 
 
 class Stepper(Protocol[C]):
@@ -29,13 +30,26 @@ class Stepper(Protocol[C]):
 def universe(rule: Rule) -> Stepper[Any]:
     """What advances cells under a rule. Its results are remembered as long as it is reused."""
     model, grid = model_of(rule), grid_of(rule)
-    plane = StateUniverse(model) if model.states else Universe(model.transitions)
+    if model.ranged:
+        from hashlife.engine.ranged_universe import RangedUniverse
+
+        return RangedUniverse(model, grid)
+    plane = _plane(model)
     if not grid:
         return plane
     unbounded: Unbounded[Any] = plane
     return Walled(unbounded, grid) if grid.kind == "P" else Joined(unbounded, grid, model)
 
 
+def _plane(model: Model) -> Universe | StateUniverse:
+    if model.table and model.states:
+        from hashlife.engine.table_universe import TableUniverse
+
+        return TableUniverse(model)
+    return StateUniverse(model) if model.states else Universe(model.transitions)
+
+
 def circuit_of(rule: Rule, generation: int) -> Circuit:
-    """For the compiled loops, which take two states on the unbounded plane."""
+    """For the compiled loops, which take the unbounded plane."""
+    assert is_plain(rule)
     return phases_of(transitions_of(rule))[generation & 1].circuit

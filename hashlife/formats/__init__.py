@@ -5,6 +5,15 @@ entry in `registry.py`.
 """
 
 from hashlife.formats.dispatch import check_destination, fitted, format_text, load, parse
-from hashlife.formats.document import Document, Notes
+from hashlife.formats.document import Document, Notes, Text
 
-__all__ = ["Document", "Notes", "check_destination", "fitted", "format_text", "load", "parse"]
+__all__ = [
+    "Document",
+    "Notes",
+    "Text",
+    "check_destination",
+    "fitted",
+    "format_text",
+    "load",
+    "parse",
+]

@@ -15,7 +15,8 @@ from hashlife.engine.planes import Cells
 from hashlife.engine.states import lifelib_numbers
 from hashlife.formats import header
 from hashlife.formats.document import Document
-from hashlife.formats.reading import Reading, start_of
+from hashlife.formats.reading import Reading
+from hashlife.grammars import start_of
 from hashlife.rules import Rule, grid_of, has_marks
 
 if TYPE_CHECKING:

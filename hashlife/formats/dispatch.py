@@ -8,13 +8,15 @@ from typing import IO
 from hashlife.core.walks import queries
 from hashlife.engine import placing, planes, states
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife.formats import files, golly, header, mcell, registry, rle
-from hashlife.formats.document import Document, split_lines
-from hashlife.formats.files import StrPath
+from hashlife import files
+from hashlife.formats import carried, golly, header, mcell, registry, rle
+from hashlife.formats.document import Document, Text, split_lines
+from hashlife.files import StrPath
 from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format
-from hashlife.rules import LIFE, Rule, base_of, grid_of, has_marks
+from hashlife.rules import LIFE, Rule, base_of, find_rule, grid_of, has_marks, is_from_a_file
+from hashlife.rules.shelf import Shelf
 
 # What web pages and forums leave in a paste, invisible characters and the tags around code, and
 # what DOS leaves at the end of a file.
@@ -22,35 +24,60 @@ _LITTER = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]", DOS_END]
 _LITTER_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _LITTER)))
 
 
-def load(file: StrPath | IO[bytes]) -> tuple[str, str | None]:
-    """The text of a file, and its name."""
+def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:
+    """A path may go on inside a zip file. `rules` is a folder."""
+    shelf = Shelf.of(rules)
     if isinstance(file, str | os.PathLike):
-        with open(file, "rb") as opened:
-            return load(opened)
+        path, choice = in_a_zip(os.fspath(file)) or (os.fspath(file), None)
+        with open(path, "rb") as opened:
+            return _load(opened, path, choice, shelf)
     if not hasattr(file, "read"):
         raise TypeError(f"expected a path or a binary file, not {type(file).__name__}")
-    name = str(file.name) if hasattr(file, "name") else None
-    return files.read_text(file, name), name
+    return _load(file, str(file.name) if hasattr(file, "name") else None, None, shelf)
 
 
-def parse(text: str, name: str | None, rule: Rule | None, marks: bool = False) -> Document:
+def in_a_zip(path: str) -> tuple[str, str] | None:
+    """The zip file that a path leads into, and the rest of it."""
+    splits = ((path[: at.end() - 1], path[at.end() :]) for at in re.finditer(r"(?i)\.zip/", path))
+    return next((split for split in splits if os.path.isfile(split[0])), None)
+
+
+def _load(file: IO[bytes], name: str | None, choice: str | None, shelf: Shelf) -> Text:
+    if name and os.path.isfile(name):
+        shelf = shelf._replace(beside=os.path.dirname(name) or ".")
+    data = files.read_bounded(file, name)
+    if choice or data.startswith(files.ZIP_MAGIC):
+        from hashlife.formats import archives
+
+        return archives.open_pattern(data, name, choice, shelf)
+    return Text(files.as_text(data, name), name, shelf)
+
+
+def parse(given: Text, rule: Rule | str | None, marks: bool = False) -> Document:
+    text, name, shelf = given
+    if "@RULE" in text:
+        text, own = carried.taken_from(_with_newlines(text), name)
+        shelf = shelf._replace(carried=own + shelf.carried)
+    if rule is not None and not isinstance(rule, Rule):
+        rule = find_rule(rule, shelf)
     if bare := rle.read_bare(text, rule or LIFE):
         return bare
     if text.startswith("PK\3\4"):
-        raise FormatError("this is a zip archive: unpack it, and open a pattern inside", name)
+        raise FormatError("this is a zip file inside another file: unpack that first", name)
     if "\0" in text:
         raise FormatError("this is not a text file; if it is UTF-16, save it as UTF-8", name)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = _with_newlines(text)
     if any(litter in text for litter in _LITTER):
         text = _LITTER_OR_COMMENT.sub(r"\1", text.rstrip(DOS_END))
     if not text or text.isspace():
         raise FormatError("there is no pattern: it is empty", name)
 
+    if re.match(r"\s*+@RULE\b", text) and not rle.HEADER_LINE.search(text):
+        raise FormatError("this is a rule, not a pattern: give it as --rule, or to Rule.read", name)
     format, titles = recognise(text)
     if titles:  # They become blank lines, so that errors still have the right line numbers.
         text = "\n" * len(titles) + text[sum(map(len, titles)) + len(titles) :]
-    reading = Reading(text, name, rule, marks)
+    reading = Reading(text, name, rule, marks, shelf)
     try:
         document = format.read(reading)
         if rule is not None:
@@ -65,6 +92,12 @@ def parse(text: str, name: str | None, rule: Rule | None, marks: bool = False) -
         warnings.warn(f"{name}: {doubt}" if name else doubt, HashlifeWarning, stacklevel=4)
     comments = *split_lines(filter(str.strip, titles)), *document.notes.comments
     return document._replace(notes=document.notes._replace(comments=comments))
+
+
+def _with_newlines(text: str) -> str:
+    if "\r" not in text:
+        return text
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _as_live_cells(document: Document, reading: Reading) -> Document:
@@ -117,6 +150,7 @@ def format_text(document: Document, format: Format) -> str:
             "rule": document.rule != LIFE,
             "position": mcell.moves(document) if format is registry.MCELL else x or y,
             "generation": document.generation,
+            "rule file": is_from_a_file(document.rule),
         }
         if lost := [fact for fact in format.lacks if matters.get(fact)]:
             message = f"{format.title} cannot hold the pattern's {' or '.join(lost)}; RLE can"

@@ -6,10 +6,19 @@ from typing import NamedTuple
 from hashlife.core.store.store import Tree
 from hashlife.engine.planes import Cells, occupied
 from hashlife.rules import Rule
+from hashlife.rules.shelf import Shelf
 
 # Golly reads a Macrocell line in pieces of 10,000 bytes, and takes the later ones for cells. Its
 # other readers do the same further on. This leaves room for any tag.
 _LONGEST_NOTE_BYTES = 9_990
+
+
+class Text(NamedTuple):
+    """A pattern that is not parsed yet, the name of its file, and where to look for its rule."""
+
+    text: str
+    name: str | None = None
+    shelf: Shelf = Shelf()
 
 
 class Notes(NamedTuple):

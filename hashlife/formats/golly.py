@@ -3,7 +3,7 @@
 from hashlife.core.walks import queries
 from hashlife.formats.document import Document
 from hashlife.formats.registry import LIFE_105, LIFE_106, MACROCELL, RLE, Format
-from hashlife.rules import background_of
+from hashlife.rules import background_of, model_of
 
 # Outside Macrocell, Golly keeps x and -y in signed 32-bit integers, which wrap around.
 _REACH = 1 << 31
@@ -14,6 +14,8 @@ _STROBING = "Golly cannot open a Macrocell file whose rule has B0 and a strobing
 def objection(document: Document, format: Format) -> str | None:
     """Why Golly cannot read the pattern in this format, and which format it can."""
     strobes = background_of(document.rule, 0) != background_of(document.rule, 1)
+    if format is MACROCELL and model_of(document.rule).ranged:
+        return "Golly cannot open a Macrocell file under Larger than Life; it can open RLE (.rle)"
     if format is MACROCELL and strobes:
         if _is_far(document):
             return f"{_STROBING}, and misplaces cells past coordinate 2^31 in any other format"

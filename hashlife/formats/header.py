@@ -14,7 +14,7 @@ from hashlife.engine.memory import STORE
 from hashlife.errors import InputError, RuleError
 from hashlife.formats.reading import Reading
 from hashlife.numbers import check_generation, parse_digits, parse_number
-from hashlife.rules import LIFE, Rule, base_of, has_marks, is_rule, with_marks
+from hashlife.rules import LIFE, Rule, base_of, find_rule, has_marks, is_rule, with_marks
 from hashlife.rules.marks import NUMBERS, WALL
 
 if TYPE_CHECKING:
@@ -46,11 +46,12 @@ def read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
         if (marked := _MARKED.fullmatch(text)) and not (is_rule(text) and Rule(text).states == 2):
             family = marked[2].lower()
             base = marked[1] + (marked[3] or "")
-            if not is_rule(text) and is_rule(base) and Rule(base).states == 2:
+            is_known = is_rule(text) or reading.shelf.any(text.partition(":")[0])
+            if not is_known and is_rule(base) and Rule(base).states == 2:
                 text = base  # Its live cells can run, though it cannot.
         if not reading.given_rule:
             with reading.blame(token):
-                rules.append(Rule(text))
+                rules.append(find_rule(text, reading.shelf))
                 if base_of(rules[-1]) != base_of(rules[0]) or _clash(rules[-1], rules[0]):
                     raise InputError(f"the rule is both {rules[0]} and {rules[-1]}; name one")
     rule = reading.given_rule or max(rules, key=lambda each: each.states, default=LIFE)

@@ -8,7 +8,8 @@ from hashlife.engine.memory import STORE
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import add_pairs, listed_cells
-from hashlife.formats.reading import Reading, start_of
+from hashlife.formats.reading import Reading
+from hashlife.grammars import start_of
 from hashlife.numbers import format_digits
 from hashlife.rules import LIFE
 

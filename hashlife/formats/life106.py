@@ -14,7 +14,7 @@ from hashlife.engine.memory import STORE
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
-from hashlife.formats.files import MAX_TEXT_BYTES
+from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats.reading import Reading
 from hashlife.numbers import format_brief, format_digits, parse_digits
 

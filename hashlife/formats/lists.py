@@ -8,7 +8,10 @@ from itertools import chain, takewhile
 from typing import IO, NamedTuple, cast
 
 from hashlife.errors import FormatError
-from hashlife.formats import files, rle
+from hashlife import files
+from hashlife.formats import rle
+from hashlife.formats.dispatch import load
+from hashlife.formats.document import Text
 from hashlife.formats.recognition import DOS_END, is_inline, is_rle_header, opens_a_file
 
 STDIN = "<stdin>"
@@ -17,13 +20,6 @@ _FIRST_FIELD = re.compile(
     r'"?(?:(?P<code>x[spq]\w++)"?(?:[\s,;].*)?|(?P<other>[^"#]++)"?\s*+(?:#.*)?)'
 )
 _WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
-
-
-class Text(NamedTuple):
-    """A pattern that is not parsed yet, and the name of its file."""
-
-    text: str
-    name: str | None = None
 
 
 class Item(NamedTuple):
@@ -40,6 +36,8 @@ def split(stream: io.BufferedReader, fetch: Fetch) -> Iterator[Item]:
     """The patterns, as they arrive. `fetch` gets the lines that only name one."""
     if stream.peek(2).startswith(files.GZIP_MAGIC):
         return _split(_Lines(io.StringIO(files.read_text(stream, STDIN), None)), fetch)
+    if stream.peek(4).startswith(files.ZIP_MAGIC):
+        return iter([Item(STDIN, load(stream))])
     arrivals = _Arrivals(stream)
     text = io.TextIOWrapper(cast(IO[bytes], arrivals), "utf-8-sig", "replace")
     return _split(_Lines(text, None if stream.seekable() else arrivals), fetch)
@@ -148,7 +146,26 @@ def _rle(first: str, lines: _Lines) -> Iterator[str]:
         yield line
         if "!" in line and not line.startswith("#"):
             yield from _closing_comments(lines)
+            yield from _carried_rule(lines)
             return
+
+
+def _carried_rule(lines: _Lines) -> Iterator[str]:
+    """The rule file after a `!`, if one has arrived. It goes on to the next pattern's first line."""
+    gap: list[str] = []
+    while not lines.may_wait() and (line := next(lines, None)) is not None:
+        gap.append(line)
+        if line:
+            break
+    if not gap or not gap[-1].startswith("@RULE"):
+        lines.ahead += reversed(gap)
+        return
+    yield gap[-1]
+    for line in lines:
+        if is_rle_header(line) or re.match(r"#CXRLE\b|#N ", line):
+            lines.ahead.append(line)
+            return
+        yield line
 
 
 def _closing_comments(lines: _Lines) -> list[str]:

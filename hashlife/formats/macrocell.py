@@ -11,10 +11,11 @@ from hashlife.engine import planes
 from hashlife.engine.memory import STORE
 from hashlife.engine.planes import Cells, Planes
 from hashlife.engine.states import lifelib_numbers
-from hashlife.formats import header
+from hashlife.formats import carried, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
-from hashlife.formats.reading import Reading, start_of
+from hashlife.formats.reading import Reading
+from hashlife.grammars import start_of
 from hashlife.numbers import check_generation, format_digits
 from hashlife.rules import has_marks
 
@@ -95,7 +96,8 @@ def write(document: Document) -> str:
         lines.append(f"#G {format_digits(document.generation)}")
     if isinstance(document.cells, Planes):
         lines.append("#CLL state-numbering golly")  # Without this, lifelib assumes its own.
-    return "\n".join([*lines, *document.notes.hash_lines(), nodes(document.cells)])
+    lines += [*document.notes.hash_lines(), *carried.as_comments(document.rule)]
+    return "\n".join([*lines, nodes(document.cells)])
 
 
 def nodes(cells: Cells) -> str:

@@ -1,4 +1,4 @@
-"""Mirek Wojtowicz's MCell, for its games of Life and Generations."""
+"""Mirek Wojtowicz's MCell, for its games of Life, Generations and Larger than Life."""
 
 from __future__ import annotations
 
@@ -13,14 +13,15 @@ from hashlife.errors import InputError
 from hashlife.formats import header, rle
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
-from hashlife.formats.reading import Reading, start_of
+from hashlife.formats.reading import Reading
+from hashlife.grammars import start_of
 from hashlife.rules import Rule, grid_of, is_rule, without_grid
 from hashlife.rules.generations import MOST_STATES
 
 if TYPE_CHECKING:
     from lark import Token
 
-_GAMES = "life", "generations"
+_GAMES = "life", "generations", "larger than life"
 _PREFIX = "a"
 _LONGEST_LINE = 70
 
@@ -66,7 +67,7 @@ def _with_board(reading: Reading, rule: Rule, last: dict[str, Token]) -> Rule:
         return rule
     with reading.blame(last["WIDTH"]):
         kind = "T" if last.get("WRAP") == "1" else "P"
-        return Rule(f"{rule}:{kind}{last['WIDTH']},{last['HEIGHT']}")
+        return rule.with_grid(f"{kind}{last['WIDTH']},{last['HEIGHT']}")
 
 
 def _placed(cells: Cells, rule: Rule) -> Cells:
@@ -108,6 +109,8 @@ def _rule_lines(rule: Rule) -> list[str]:
     text, lines = header.survival_first(plain), [f"#GOLLY {plain}"]
     if re.fullmatch(r"[0-8]*/[0-8]*(/[0-9]+)?", text):
         lines = [f"#GAME {'Life' if rule.states == 2 else 'Generations'}", f"#RULE {text}"]
+    elif re.fullmatch(r"R[0-9]+,C[0-9]+,M.*,N[MN]", text):
+        lines = ["#GAME Larger than Life", f"#RULE {text}"]
     if not grid:
         return lines
     if not grid.is_finite or grid.kind not in "TP" or grid.shift:

@@ -15,7 +15,8 @@ from hashlife.engine.planes import Cells, Planes
 from hashlife.errors import LimitError
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes, split_lines
-from hashlife.formats.reading import Reading, start_of
+from hashlife.formats.reading import Reading
+from hashlife.grammars import start_of
 from hashlife.numbers import format_brief
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hashlife.errors import InputError
 from hashlife.formats import apgcode, life105, life106, macrocell, mcell, plaintext, rle
 from hashlife.formats.document import Document
-from hashlife.formats.files import StrPath
+from hashlife.files import StrPath
 from hashlife.formats.reading import Reading
 
 
@@ -48,7 +48,7 @@ LIFE_105 = Format(
     life105.write,
     ("life105", "lif", "life"),
     "lif",
-    ("generation", "states"),
+    ("generation", "states", "rule file"),
 )
 LIFE_106 = Format(
     "Life 1.06",
@@ -75,7 +75,7 @@ MCELL = Format(
     mcell.write,
     ("mcell", "mcl"),
     "mcl",
-    ("position", "generation"),
+    ("position", "generation", "rule file"),
 )
 
 FORMATS = RLE, MACROCELL, PLAINTEXT, LIFE_105, LIFE_106, APGCODE, MCELL

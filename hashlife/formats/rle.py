@@ -13,10 +13,11 @@ from hashlife.engine import placing, planes
 from hashlife.engine.memory import STORE
 from hashlife.engine.planes import Planes
 from hashlife.errors import LimitError
-from hashlife.formats import header
+from hashlife.formats import carried, header
 from hashlife.formats.document import Document, Notes
-from hashlife.formats.files import MAX_TEXT_BYTES
-from hashlife.formats.reading import Reading, start_of
+from hashlife.files import MAX_TEXT_BYTES
+from hashlife.formats.reading import Reading
+from hashlife.grammars import start_of
 from hashlife.numbers import format_brief, format_digits
 from hashlife.rules import Rule, grid_of
 
@@ -144,9 +145,12 @@ def write(document: Document) -> str:
         f"x = {format_digits(width)}, y = {format_digits(height)}, rule = {document.rule}",
     ]
     if not isinstance(document.cells, Planes):
-        return "\n".join([*lines, scan.encode_runs(document.tree, x, y)])
-    lines += state_runs.encode(document.cells, x, y, ord(_PREFIX), _LONGEST_LINE - 1)
-    return "\n".join(lines) + "!\n"
+        lines.append(scan.encode_runs(document.tree, x, y))
+    else:
+        lines += state_runs.encode(document.cells, x, y, ord(_PREFIX), _LONGEST_LINE - 1)
+        lines[-1] += "!\n"
+    lines[-1] += carried.at_the_end(document.rule)
+    return "\n".join(lines)
 
 
 def check_size(population: int, width: int, height: int) -> None:

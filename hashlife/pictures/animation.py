@@ -12,8 +12,8 @@ from hashlife.analysis.checks import check_patterns, not_found
 from hashlife.analysis.history import series
 from hashlife.engine.periods import Period
 from hashlife.errors import InputError, LimitError
-from hashlife.formats import files
-from hashlife.formats.files import StrPath
+from hashlife import files
+from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern, period_of, with_only_walls

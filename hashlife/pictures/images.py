@@ -11,8 +11,8 @@ from PIL import Image
 
 from hashlife.analysis.checks import check_patterns
 from hashlife.core.codecs import scan
-from hashlife.formats import files
-from hashlife.formats.files import StrPath
+from hashlife import files
+from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, tree_of

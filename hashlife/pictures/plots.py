@@ -14,8 +14,8 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, MaxNLocator, StrMethodFormatter
 
-from hashlife.formats import files
-from hashlife.formats.files import StrPath
+from hashlife import files
+from hashlife.files import StrPath
 from hashlife.pattern import Pattern
 
 ENDINGS = "png", "svg", "pdf"

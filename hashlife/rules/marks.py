@@ -27,6 +27,8 @@ def parse(text: str) -> Model | None:
 
 
 def marked(base: Model, family: str) -> Model:
+    if base.table or base.ranged:
+        raise RuleError(f"{family.title()} takes no table, nor Larger than Life")
     if base.text.startswith("W") or background(base.transitions, 0) != base.transitions & 1:
         raise RuleError(f"{family.title()} takes no Wolfram rule, nor B0 if the background strobes")
     text = maps.spell(base, maps.MORE_STATES) if base.text.startswith("MAP") else base.text

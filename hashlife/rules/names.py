@@ -49,6 +49,22 @@ _RULES = {
     "Fireworks": "2/13/21",
     "Frogs": "12/34/3",
     "Star Wars": "345/2/4",
+    "Bosco": "R5,C0,M1,S34..58,B34..45,NM",
+    "Bosco's Rule": "R5,C0,M1,S34..58,B34..45,NM",
+    "Bugs": "R5,C0,M1,S34..58,B34..45,NM",
+    "Bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
+    "Globe": "R8,C0,M0,S163..223,B74..252,NM",
+    "Majority": "R4,C0,M1,S41..81,B41..81,NM",
+    "ModernArt": "R10,C255,M1,S2..3,B3..3,NM",
+    "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
+}
+_TABLES = {  # By their keys, with some older spellings.
+    "wireworld": "WireWorld",
+    "jvn29": "JvN29",
+    "nobili32": "Nobili32",
+    "jvn32": "Nobili32",
+    "hutton32": "Hutton32",
+    "modjvn32": "Hutton32",
 }
 
 
@@ -61,3 +77,7 @@ _BY_KEY = {_key(name): rule for name, rule in _RULES.items()}
 
 def look_up(name: str) -> str | None:
     return _BY_KEY.get(_key(name))
+
+
+def built_in_table(name: str) -> str | None:
+    return _TABLES.get(_key(name))

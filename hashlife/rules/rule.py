@@ -1,77 +1,239 @@
 """The rule that a pattern runs under."""
 
+import os
+import re
+import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from operator import index
 
-from hashlife.errors import RuleError
-from hashlife.rules import grid, marks, spelling
+from hashlife import files
+from hashlife.errors import HashlifeError, InputError, RuleError
+from hashlife.files import StrPath
+from hashlife.rules import grid, marks, names, spelling
 from hashlife.rules.model import Model, States
-from hashlife.rules.transitions import Matrix, background, orientations
+from hashlife.rules.shelf import RuleText, Shelf
+from hashlife.rules.transitions import Matrix, background
 
 _LONGEST = 300
+_LONGEST_RANGED = 1_000_000
+_NO_SHELF = Shelf()
 
 
 class Rule:
-    """A rule, and perhaps a bounded grid: `Rule("B36/S23")`, `Rule("345/2/4:T64,64")`.
+    """A rule, and perhaps a bounded grid: `Rule("B36/S23")`, `Rule("WireWorld:T64,64")`.
 
-    `str` gives Golly's canonical spelling, and two rules are equal when that is the same.
+    `str` gives Golly's canonical spelling, and two rules are equal when that is the same. But a
+    table is equal to any other with its transitions, whatever their names.
     """
 
-    __slots__ = ("_grid", "_model", "_text")
+    __slots__ = ("_grid", "_key", "_model", "_text")
     _text: str
+    _key: str | None
     _model: Model
     _grid: grid.Grid | None
 
     def __new__(cls, rule: "Rule | str") -> "Rule":
-        if isinstance(rule, Rule):
-            return rule
-        if not isinstance(rule, str):
-            raise TypeError(f"a rule is a Rule or a str, not {type(rule).__name__}")
-        if len(rule) > _LONGEST:
-            raise RuleError(f"the rule {rule[:30]!r}... is longer than {_LONGEST} characters")
-        return _parse(str(rule))
+        return rule if isinstance(rule, Rule) else find_rule(rule, _NO_SHELF)
+
+    @staticmethod
+    def read(path: StrPath) -> "Rule":
+        """The rule in one of Golly's `.rule` files, or in an older `.table` or `.tree`."""
+        return _make(RuleText.at(path).model(by_title=True), None)
+
+    @staticmethod
+    def from_function(
+        name: str, states: int, neighbourhood: str, function: Callable[[int, tuple[int, ...]], int]
+    ) -> "Rule":
+        """The rule in which a cell's next state is `function(state, neighbours)`.
+
+        The neighbourhood is "Moore", "vonNeumann", "hexagonal" or "oneDimensional". The neighbours
+        go clockwise from the north, or are west and east. Every case is asked at once.
+        """
+        from hashlife.rules.tables import models, trees
+
+        name = models.check_name(name)
+        text = f"@RULE {name}\n{trees.text_of(index(states), neighbourhood, function)}"
+        return _make(RuleText(name, text, None).model(), None)
 
     @property
     def states(self) -> int:
         """How many states a cell can have, counting state 0."""
         return self._model.states.number if self._model.states else 2
 
+    @property
+    def range(self) -> int:
+        """How far away, in x or y, a cell's furthest neighbour may be."""
+        return self._model.ranged.shape.reach if self._model.ranged else 1
+
+    @property
+    def state_names(self) -> dict[int, str]:
+        """What a rule file's `@NAMES` calls the states."""
+        return dict(self._model.table.names) if self._model.table else {}
+
+    @property
+    def definition(self) -> str | None:
+        """The text of a table's `.rule` file. Any other rule is all in its spelling."""
+        return self._model.table and self._model.table.titled(self._model.text)
+
+    def with_grid(self, grid: str | None) -> "Rule":
+        """The same rule on a grid such as "T30,20", or with None, on the unbounded plane."""
+        try:
+            return _on_grid(self._model, "".join((grid or "").split()).removeprefix(":"))
+        except RuleError as fault:
+            raise RuleError(f"{self._model.text} cannot run on {grid!r}: {fault}") from None
+
+    def write(self, path: StrPath) -> None:
+        """Save a table as a `.rule` file, which Golly knows by the file's name."""
+        if not self._model.table:
+            raise InputError(f"{self} is no table, and needs no file: Golly takes its spelling")
+        files.check_ending(path, ("rule",))
+        name = os.path.splitext(os.path.basename(path))[0]
+        files.write_bytes(path, self._model.table.titled(name).encode())
+
     def __str__(self) -> str:
         return self._text
 
     def __repr__(self) -> str:
+        if is_from_a_file(self):
+            return f"<Rule {self._text}, a table of {self.states} states>"
         return f'Rule("{self._text}")'
 
     def __eq__(self, other: object) -> bool:
-        return self._text == other._text if isinstance(other, Rule) else NotImplemented
+        return key_of(self) == key_of(other) if isinstance(other, Rule) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return hash(self._key or key_of(self))
 
-    def __reduce__(self) -> tuple[type["Rule"], tuple[str]]:
-        return Rule, (self._text,)
+    def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[object, ...]]:
+        if not self._model.table:
+            return Rule, (self._text,)
+        return _unpickle, (1, self._text, _packed(self._model.table.text))
+
+
+@lru_cache(maxsize=8)
+def _packed(text: str) -> bytes:
+    return zlib.compress(text.encode())
+
+
+def _unpickle(version: int, text: str, packed: bytes) -> Rule:
+    """Stored pickles name this function, so it must stay here and read every past version."""
+    if version != 1:
+        raise HashlifeError(f"this pickle's rule has format {version}, and needs a newer hashlife")
+    return with_definition(text, zlib.decompress(packed).decode())
+
+
+def with_definition(text: str, definition: str | None) -> Rule:
+    """The rule that had that `str` and `definition`."""
+    name, _, suffix = text.partition(":")
+    return _on_grid(RuleText(name, definition, None).model(), suffix) if definition else Rule(text)
 
 
 @lru_cache(maxsize=1024)
-def _parse(text: str) -> Rule:
-    body, _, suffix = "".join(text.split()).partition(":")
+def _make(model: Model, on: grid.Grid | None) -> Rule:
     rule = object.__new__(Rule)
-    try:
-        rule._model = spelling.parse(body)
-        rule._grid = grid.parse(suffix)
-    except RuleError as fault:
-        raise RuleError(f"the rule {text.strip()!r} is not supported: {fault}") from None
-    rule._text = f"{rule._model.text}{rule._grid or ''}"
+    rule._model, rule._grid, rule._key = model, on, None
+    rule._text = f"{model.text}{on or ''}"
     return rule
 
 
+def _on_grid(model: Model, suffix: str) -> Rule:
+    if model.ranged:
+        return _make(model, grid.parse_ranged(suffix, model.ranged.shape.reach))
+    return _make(model, grid.parse(suffix))
+
+
+def find_rule(text: str, shelf: Shelf) -> Rule:
+    """The rule that a text spells, or names."""
+    if not isinstance(text, str):
+        raise TypeError(f"a rule is a Rule or a str, not {type(text).__name__}")
+    if len(text) > _LONGEST:
+        longest = _LONGEST_RANGED if re.match(r"(?i)\s*(g[0-9]+)?r[0-9]", text) else _LONGEST
+        if len(text) > longest:
+            raise RuleError(f"the rule {text[:30]!r}... is longer than {longest:,} characters")
+    try:
+        return _formula(str(text)) or _named(str(text), shelf)
+    except RuleError as fault:
+        brief = text.strip() if len(text) <= _LONGEST else f"{text[:60]}..."
+        raise RuleError(f"the rule {brief!r} is not supported: {fault}") from None
+
+
+@lru_cache(maxsize=1024)
+def _formula(text: str) -> Rule | None:
+    body, _, suffix = "".join(text.split()).partition(":")
+    model = spelling.is_formula(body) and spelling.parse(body)
+    return _on_grid(model, suffix) if model else None
+
+
+def _named(text: str, shelf: Shelf) -> Rule:
+    name, _, suffix = "".join(text.split()).partition(":")
+    if found := shelf.own(name):
+        return _on_grid(found.model(), suffix)
+    try:
+        model = _known(name)
+        cause = "it is not written like B3/S23, B2-a/S12, 345/2/4, LifeHistory or R2,C0,S6-9,B7-8"
+    except RuleError as fault:
+        model, cause = None, str(fault)
+    if not model and (found := shelf.any(name)):
+        model = found.model()
+    if not model:
+        is_a_name = re.fullmatch(r"[^/,]*[^\W0-9][^/,]*", name)
+        raise RuleError(f"{cause}, and {shelf.lacks(name)}" if is_a_name else cause)
+    return _on_grid(model, suffix)
+
+
+def _known(name: str) -> Model | None:
+    """Without any file."""
+    if table := names.built_in_table(name):
+        from hashlife.rules.tables import models
+
+        return models.built_in(table)
+    return spelling.parse(name)
+
+
 def is_rule(text: str) -> bool:
+    """Whether it is known without any file."""
+    name, _, suffix = "".join(text.split()).partition(":")
     with suppress(RuleError):
-        return bool(Rule(text))
+        model = _known(name) if len(text) <= _LONGEST else None
+        return bool(model and _on_grid(model, suffix))
     return False
 
 
 # What the rest of the package may know of a rule
+
+
+def key_of(rule: Rule) -> str:
+    """What rules are compared by."""
+    if rule._key is None:
+        rule._key = f"{rule._model.key}{rule._grid or ''}"
+    return rule._key
+
+
+def renamed(old: Rule, new: Rule | str) -> Rule:
+    """`Rule(new)`, where a table that is in hand is known by its name."""
+    if old._model.table and isinstance(new, str) and new.partition(":")[0] == old._model.text:
+        return old.with_grid(new.partition(":")[2])
+    return Rule(new)
+
+
+def is_from_a_file(rule: Rule) -> bool:
+    """Whether it takes its definition to tell it to anyone else."""
+    name = rule._model.text
+    return bool(rule._model.table) and (
+        name != names.built_in_table(name) or _known(name) != rule._model
+    )
+
+
+def is_plain(rule: Rule) -> bool:
+    """Whether its transitions tell all, as the compiled loops need: two states, and range 1."""
+    return not rule._model.states and not rule._model.ranged
+
+
+def is_triangular(rule: Rule) -> bool:
+    """Whether a pattern runs another way when it is moved by one cell."""
+    return bool(rule._model.ranged and rule._model.ranged.shape.is_triangular)
 
 
 def grid_of(rule: Rule) -> grid.Grid | None:
@@ -80,7 +242,7 @@ def grid_of(rule: Rule) -> grid.Grid | None:
 
 
 def without_grid(rule: Rule) -> Rule:
-    return Rule(rule._text.partition(":")[0])
+    return _make(rule._model, None)
 
 
 def background_of(rule: Rule, generation: int) -> int:
@@ -94,13 +256,14 @@ def beat_of(rule: Rule) -> int:
     return 2 if transitions & 1 and not background(transitions, 0) else 1
 
 
+@lru_cache(maxsize=256)
 def orientations_of(rule: Rule) -> list[Matrix]:
     """The turns and reflections under which it looks the same."""
-    return orientations(rule._model.transitions, rule._model.felt)
+    return rule._model.orientations()
 
 
 def transitions_of(rule: Rule) -> int:
-    """With more than two states, they tell only a part of the rule."""
+    """Unless it `is_plain`, they tell only a part of the rule."""
     return rule._model.transitions
 
 
@@ -119,7 +282,7 @@ def has_marks(rule: Rule) -> bool:
 
 
 def base_of(rule: Rule) -> Rule:
-    """The two-state rule that it adds to, on the same grid. A two-state rule is its own."""
+    """The two-state rule that it adds to, on the same grid. A table's is Life."""
     states = rule._model.states
     return Rule(f"{states.base}{rule._grid or ''}") if states else rule
 

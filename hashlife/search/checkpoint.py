@@ -13,7 +13,8 @@ from math import log2
 
 from hashlife import formats
 from hashlife.errors import FormatError, InputError, MemoryLimitError
-from hashlife.formats import files, macrocell, registry
+from hashlife import files
+from hashlife.formats import macrocell, registry
 from hashlife.numbers import format_brief, format_digits
 from hashlife.pattern import Pattern, Progress, cells_of, document_of, from_text
 
@@ -50,12 +51,11 @@ class Checkpoint:
 
     def _load(self) -> Pattern:
         try:
-            text, name = formats.load(self.path)
-            saved = from_text(text, name, None, marks=True)
+            saved = from_text(loaded := formats.load(self.path), None, marks=True)
         except FormatError as fault:
             raise InputError(f"{fault}. It is no checkpoint, and is left alone") from None
         # The stamp is of the rule as it was spelt then, when a MAP rule might keep its spare bits.
-        spelt = re.search(r"(?m)^#R (\S+)", text)
+        spelt = re.search(r"(?m)^#R (\S+)", loaded.text)
         if (
             not spelt
             or self._stamp(spelt[1]) not in saved.comments[-1:]

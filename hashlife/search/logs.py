@@ -8,7 +8,7 @@ from hashlib import md5
 from typing import Any
 
 from hashlife.errors import InputError
-from hashlife.formats import files
+from hashlife import files
 from hashlife.rules import Rule
 from hashlife.search.census import Census
 

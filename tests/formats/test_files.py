@@ -8,7 +8,7 @@ import pytest
 from helpers import command
 
 import hashlife as hl
-from hashlife.formats import files
+from hashlife import files
 
 
 @pytest.mark.parametrize("name", ["a.rle", "a.mc", "a.RLE.gz", "a.b.mc.gz"])

@@ -48,10 +48,45 @@ cdef extern from "kernel.h" nogil:
         uint32_t* middles,
     ) noexcept
 
+    ctypedef struct hl_tap:
+        int kind, x, y, factor
+
+    ctypedef struct hl_span:
+        uint32_t least, more
+
+    ctypedef struct hl_ranged:
+        int reach, states, strobes, counts_ones
+        uint8_t weights[256]
+        int kinds, even_taps, tap_count, births, span_count
+        hl_tap* taps
+        hl_span* spans
+
+    ctypedef struct hl_patch:
+        const uint8_t* window
+        uint8_t* next
+        uint8_t* log
+        Py_ssize_t window_stride, stride
+        int width, height, parity
+
+    ctypedef struct hl_rectangle:
+        int left, top, right, bottom
+
+    enum:
+        HL_BLOCK
+
+    size_t hl_scratch_words(const hl_ranged* rule, int width)
+
+    ctypedef hl_rectangle (*hl_step_ranged)(
+        const hl_ranged* rule, const hl_patch* patch, uint32_t* scratch
+    ) noexcept
+
     ctypedef struct hl_kernel:
         hl_square square
         hl_strip strip
         hl_states states
+        hl_step_ranged ranged
+
+cdef const hl_kernel* chosen_kernel() except NULL
 
 @cython.final
 cdef class Circuit:

@@ -3,7 +3,13 @@
 import os
 
 import cython
-from cython.cimports.hashlife.core.kernels.circuit import HL_LIFE, HL_LOOKUP, HL_TOTALISTIC, hl_rule
+from cython.cimports.hashlife.core.kernels.circuit import (
+    HL_LIFE,
+    HL_LOOKUP,
+    HL_TOTALISTIC,
+    hl_kernel,
+    hl_rule,
+)
 from cython.cimports.hashlife.core.kernels.instances import hl_find_kernel
 from cython.cimports.libc.stdint import uint64_t
 
@@ -29,6 +35,10 @@ def kernel_name() -> str:
         choices = ", ".join(available_kernels())
         raise InputError(f"HASHLIFE_KERNEL is {_CHOSEN!r}, but this processor can run: {choices}")
     return _CHOSEN
+
+
+def chosen_kernel() -> cython.pointer[cython.const[hl_kernel]]:
+    return hl_find_kernel(kernel_name().encode())
 
 
 @cython.final

@@ -65,8 +65,9 @@ typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 #include "square.h"
 #include "strip.h"
 #include "states.h"
+#include "sums.h"
 
-static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip), NAMED(states)};
+static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip), NAMED(states), NAMED(ranged)};
 
 #undef LANES
 #undef NAMED

@@ -1,13 +1,9 @@
-"""The base case of rules whose states are bit planes.
-
-Their trees are layered, as in layers.py: the planes, and then perhaps a wall and a log. Over four
-layers are stacked in fours, and those stacks are stacked again.
-"""
+"""The base case of rules whose states are bit planes. Their trees are layered; see stacks.py."""
 
 import cython
 from cython.cimports.hashlife.core.kernels.base import BaseCase
 from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_state_rule
-from cython.cimports.hashlife.core.store.arena import intern_all, join
+from cython.cimports.hashlife.core.kernels.stacks import interned, list_leaves
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_LEVEL,
     LEAF_SIDE,
@@ -17,29 +13,12 @@ from cython.cimports.hashlife.core.store.layout import (
     leaf_at,
     node_at,
     prefetch,
-    quadrant,
 )
-from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.libc.stdint import uint32_t, uint64_t
-from cython.cimports.libc.string import memset
-
-from hashlife.core.kernels.layers import layer_of, stack
 
 FAMILIES = "generations", "history", "super", "investigator"  # as in kernel.h
 BATCH = cython.declare(cython.const[cython.size_t], 8)
-
-
-def stack_all(layers: list[Tree]) -> Tree:
-    if len(layers) <= 4:
-        return stack(*layers)
-    return stack(*[stack(*layers[i : i + 4]) for i in range(0, len(layers), 4)])
-
-
-def unstack(layered: Tree, count: int) -> list[Tree]:
-    if count <= 4:
-        return [layer_of(layered, i) for i in range(count)]
-    fours = [layer_of(layered, i) for i in range((count + 3) // 4)]
-    return [layer_of(fours[i // 4], i % 4) for i in range(count)]
 
 
 @cython.final
@@ -83,21 +62,10 @@ class PlanesCase(BaseCase):
             for i in range(4 * size):
                 prefetch(node_at(store.nodes, stacks[i]))
             for i in range(4 * size):
-                self.list_leaves(store, stacks[i], leaves + 12 * i)
+                list_leaves(store, stacks[i], self.count, leaves + 12 * i)
             for i in range(size):
                 out[start + i] = self.result(store, leaves + 48 * i, generations)
             start += size
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def list_leaves(self, store: Store, stacked: Id, leaves: cython.pointer[Id]) -> cython.void:
-        top = node_at(store.nodes, stacked).quad
-        for layer in range(self.count):
-            four = top if self.count <= 4 else node_at(store.nodes, quadrant(top, layer // 4)).quad
-            leaves[layer] = quadrant(four, layer % 4)
-            prefetch(leaf_at(store.leaves, leaves[layer]).rows)
-            prefetch(leaf_at(store.leaves, leaves[layer]).rows + LEAF_SIDE // 2)
 
     @cython.cfunc
     @cython.nogil
@@ -125,28 +93,3 @@ class PlanesCase(BaseCase):
             for y in range(LEAF_SIDE):
                 log[y] = log[y] | changes.rows[y] if self.logs_all else log[y] & ~changes.rows[y]
         return interned(store, middles, self.count)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def interned(store: Store, layers: cython.pointer[Leaf], count: cython.int) -> Id:
-    """The stack of these layers. It overwrites them."""
-    fours = cython.declare(Quad[3])
-    memset(fours, 0, cython.sizeof(fours))
-    destinations = cython.declare(cython.pointer[Id][10])
-    size: cython.int = 0
-    for layer in range(count):
-        cells: uint32_t = 0
-        for y in range(LEAF_SIDE):
-            cells |= layers[layer].rows[y]
-        layers[size], destinations[size] = (
-            layers[layer],
-            cython.cast(cython.pointer[Id], fours) + layer,
-        )
-        size += cells != 0
-    intern_all(store.leaves, layers, size, destinations)
-    if count <= 4:
-        return join(store.nodes, fours[0])
-    low, high = join(store.nodes, fours[0]), join(store.nodes, fours[1])
-    return join(store.nodes, Quad(low, high, join(store.nodes, fours[2]), 0))

@@ -2,10 +2,6 @@ from typing import final
 
 from hashlife.core.kernels.base import BaseCase
 from hashlife.core.kernels.circuit import Circuit
-from hashlife.core.store.store import Tree
-
-def stack_all(layers: list[Tree]) -> Tree: ...
-def unstack(layered: Tree, count: int) -> list[Tree]: ...
 
 @final
 class PlanesCase(BaseCase):

@@ -101,6 +101,15 @@ cdef inline bint same_quad(const Quad* a, const Quad* b) noexcept nogil:
     memcpy(right, b, sizeof(Quad))
     return not (left[0] ^ right[0]) | (left[1] ^ right[1])
 
+cdef inline uint64_t scattered(uint8_t bits) noexcept nogil:
+    # A byte for each bit, which is 0 or 1.
+    cdef uint64_t ones = 0x0101010101010101ULL
+    return ((bits * ones & 0x8040201008040201ULL) + 127 * ones) >> 7 & ones
+
+cdef inline uint32_t gathered(uint64_t bytes) noexcept nogil:
+    # The lowest bit of each byte.
+    return (bytes & 0x0101010101010101ULL) * 0x0102040810204080ULL >> 56
+
 cdef inline object side(int level):
     # As a Python int, of any size.
     cdef object one = 1

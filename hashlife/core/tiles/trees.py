@@ -107,16 +107,20 @@ def _as_tree(store: Store, board: Board) -> Tree:
         while tile:
             count += cut(board, tile, pieces + count)
             tile = tile.next
-        reach: uint64_t = 0
-        for i in range(count):
-            reach |= max(pieces[i].x, ~pieces[i].x) | max(pieces[i].y, ~pieces[i].y)
-        levels: cython.int = highest_bit(2 * reach + 1) + 1
-        for i in range(count):
-            pieces[i].x += cython.cast(int64_t, 1) << levels - 1
-            pieces[i].y += cython.cast(int64_t, 1) << levels - 1
-        return store.tree(assemble(store, pieces, count, levels), LEAF_LEVEL + levels)
+        return joined(store, pieces, count)
     finally:
         store.release(pieces, size)
+
+
+def joined(store: Store, pieces: cython.pointer[Piece], count: cython.size_t) -> Tree:
+    reach: uint64_t = 0
+    for i in range(count):
+        reach |= max(pieces[i].x, ~pieces[i].x) | max(pieces[i].y, ~pieces[i].y)
+    levels: cython.int = highest_bit(2 * reach + 1) + 1
+    for i in range(count):
+        pieces[i].x += cython.cast(int64_t, 1) << levels - 1
+        pieces[i].y += cython.cast(int64_t, 1) << levels - 1
+    return store.tree(assemble(store, pieces, count, levels), LEAF_LEVEL + levels)
 
 
 @cython.cfunc

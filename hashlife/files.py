@@ -18,6 +18,7 @@ from hashlife.errors import FormatError, InputError
 
 MAX_TEXT_BYTES = 1 << 30
 GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\3\4", b"PK\5\6"
 _BEST_COMPRESSION = 1032
 _BLOCK_BYTES = 1 << 20
 _MOST_LINKS = 40
@@ -27,8 +28,11 @@ StrPath = str | os.PathLike[str]
 
 
 def read_text(file: IO[bytes], name: str | None) -> str:
-    """A file's text. Bytes that are not UTF-8, as in old comments, become U+FFFD."""
-    data = _read_bounded(file, name)
+    return as_text(read_bounded(file, name), name)
+
+
+def as_text(data: bytes, name: str | None) -> str:
+    """It may be gzipped. Bytes that are not UTF-8, as in old comments, become U+FFFD."""
     if data.startswith(GZIP_MAGIC):
         try:
             packed = gzip.GzipFile(fileobj=io.BytesIO(data))
@@ -37,13 +41,13 @@ def read_text(file: IO[bytes], name: str | None) -> str:
                 while block := packed.read(_BLOCK_BYTES):
                     check_size(size := size + len(block), name)
                 packed.rewind()
-            data = _read_bounded(packed, name)
+            data = read_bounded(packed, name)
         except (OSError, EOFError, zlib.error) as fault:
             raise FormatError(f"the gzip data is damaged or cut short ({fault})", name) from None
     return data.decode("utf-8-sig", errors="replace")
 
 
-def _read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
+def read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
     data = io.BytesIO()
     while block := file.read(_BLOCK_BYTES):
         if isinstance(block, str):
@@ -51,7 +55,7 @@ def _read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
         is_first = data.tell() == 0
         data.write(block)
         check_size(data.tell(), name)
-        if is_first and b"\0" in block and not block.startswith(GZIP_MAGIC):
+        if is_first and b"\0" in block and not block.startswith((GZIP_MAGIC, *ZIP_MAGIC)):
             break  # This is not text, and the parser will say so.
     return data.getvalue()
 

@@ -1,0 +1,89 @@
+"""Zip files, which hold patterns and their rules. Nothing is unpacked to disk, and no script is run."""
+
+import io
+import lzma
+import posixpath
+import re
+import zipfile
+import zlib
+
+from hashlife import files
+from hashlife.errors import FormatError
+from hashlife.formats.document import Text
+from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
+
+MOST_RULE_BYTES = 256 << 20  # in all
+
+_PATTERN = re.compile(r"(?i).*\.(rle|mc|mcl|cells|lif|life|l|apg)(\.gz)?")
+_MAYBE_PATTERN = re.compile(r"(?i)(?!.*(readme|licen[cs]e))(.*/)?[^./]+(\.txt)?")
+_JUNK = re.compile(r"(.*/)?(__MACOSX/.*|\.[^/]*|)")
+_MOST_LISTED = 40
+
+
+def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> Text:
+    """The pattern that the `choice` names, or else the only one."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            entries = {e.filename: e for e in archive.infolist() if not _JUNK.fullmatch(e.filename)}
+            chosen = _choose(list(entries), name, choice)
+            rules = [entry for path, entry in entries.items() if path.lower().endswith(ENDINGS)]
+            if sum(entry.file_size for entry in rules) > MOST_RULE_BYTES:
+                raise FormatError(f"it has more than {MOST_RULE_BYTES >> 20} MB of rules", name)
+            rules.sort(key=lambda entry: _rank(entry.filename, chosen))
+            carried = tuple(
+                RuleText(
+                    posixpath.basename(entry.filename).rpartition(".")[0],
+                    *_read(archive, entry, name),
+                )
+                for entry in rules
+            )
+            return Text(*_read(archive, entries[chosen], name), shelf._replace(carried=carried))
+    except FormatError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        lzma.LZMAError,
+        EOFError,
+        OSError,
+        ValueError,
+        RuntimeError,
+        OverflowError,
+    ) as fault:
+        cause = f"the zip file is damaged, cut short or locked ({str(fault)[:100]})"
+    raise FormatError(cause, name)
+
+
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str | None) -> tuple[str, str]:
+    source = f"{name}/{entry.filename}" if name else entry.filename
+    files.check_size(entry.file_size, source)
+    with archive.open(entry.filename) as file:
+        return files.read_text(file, source), source
+
+
+def _rank(path: str, pattern: str) -> tuple[bool, bool]:
+    """A rule in the pattern's own folder comes first, and the present format before the old."""
+    return posixpath.dirname(path) != posixpath.dirname(pattern), not path.lower().endswith(".rule")
+
+
+def _choose(paths: list[str], name: str | None, choice: str | None) -> str:
+    if choice in paths:
+        return choice
+    patterns = [*filter(_PATTERN.fullmatch, paths)] or [*filter(_MAYBE_PATTERN.fullmatch, paths)]
+    chosen = [path for path in patterns if not choice or f"/{path}".endswith(f"/{choice}")]
+    if len(chosen) == 1:
+        return chosen[0]
+    if not patterns:
+        found = f", only {_listed(paths)}" if paths else ""
+        scripts = any(path.lower().endswith((".lua", ".py", ".pl")) for path in paths)
+        raise FormatError(f"it holds no pattern{found}{'; scripts are not run' * scripts}", name)
+    count = f"{len(chosen)} patterns" if chosen else f"no {choice}"
+    example = f"{name or 'FILE.zip'}/{(chosen or patterns)[0]}"
+    raise FormatError(
+        f"it holds {count}. Choose as in {example!r}, from: {_listed(chosen or patterns)}", name
+    )
+
+
+def _listed(paths: list[str]) -> str:
+    more = f" and {len(paths) - _MOST_LISTED:,} more" if paths[_MOST_LISTED:] else ""
+    return ", ".join(paths[:_MOST_LISTED]) + more

@@ -1,0 +1,55 @@
+"""A rule's definition inside a pattern's file.
+
+RLE ends with it, as in Golly 5. Macrocell has it in comments, which Golly passes over.
+"""
+
+import re
+from contextlib import suppress
+
+from hashlife.errors import InputError
+from hashlife.formats.document import Text
+from hashlife.rules import Rule, is_from_a_file, is_rule
+from hashlife.rules.shelf import RuleText, Shelf
+
+_LINE, _MORE = "#@ ", "#@+"
+_LONGEST_PIECE = 2000  # Golly cannot pass over a much longer comment.
+_NAMING = re.compile(r"(?im)(?:\br(?:ules?)?\s*+[:=]|^#(?:r|rule|golly)\b)\s*+([^\s:,]++)")
+
+
+def at_the_end(rule: Rule) -> str:
+    return rule.definition or "" if is_from_a_file(rule) else ""
+
+
+def as_comments(rule: Rule) -> list[str]:
+    return [
+        f"{_MORE if at else _LINE}{line[at : at + _LONGEST_PIECE]}"
+        for line in at_the_end(rule).split("\n")[:-1]
+        for at in range(0, len(line) or 1, _LONGEST_PIECE)
+    ]
+
+
+def taken_from(text: str, name: str | None) -> tuple[str, tuple[RuleText, ...]]:
+    """The text without the rule that it carries, and that rule. No other line moves."""
+    if "@RULE" not in text:
+        return text, ()
+    if found := re.search(r"(?m)^#@ @RULE +(\S+).*\n(?:#@.*\n)*+", text):
+        rest = "\n" * found[0].count("\n") + text[found.end() :]
+        definition = re.sub(r"(?m)^#@ ?", "", found[0].replace(f"\n{_MORE}", ""))
+    elif found := re.search(r"(?m)^[^\S\n]*+@RULE +(\S+)", text):
+        rest, definition = "", text[found.start() :]
+        if "!" not in text[: found.start()]:
+            return text, ()
+    else:
+        return text, ()
+    before = text[: found.start()]
+    return before + rest, (RuleText(found[1], definition, name, before.count("\n")),)
+
+
+def packed(text: Text, given: str | None) -> Text:
+    """With the file of each rule that it may name, or of the `given` one, and needing no folder."""
+    names = [given.partition(":")[0].strip()] if given else _NAMING.findall(text.text)
+    found = []
+    for name in dict.fromkeys(names):
+        with suppress(OSError, InputError):
+            found.append(text.shelf.own(name) if is_rule(name) else text.shelf.any(name))
+    return text._replace(shelf=Shelf(tuple(filter(None, found))))

@@ -1,0 +1,118 @@
+"""A decision diagram from a table's cases, of which the first that matches decides.
+
+A node stands for the list of what is still `Pending` of each case that has matched so far. Under
+`permute` a neighbour may match any of a case's sets, so the case goes on in a few ways at once, and
+its 8! orders are never listed.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from hashlife.errors import LimitError
+from hashlife.rules.tables.diagram import Diagram, Nodes
+from hashlife.rules.tables.lines import Case, Layout, States, members
+from hashlife.rules.tables.scan import Scan
+
+# Which tables are scanned must not change, since their digests depend on it.
+_MOST_SCANNED = 50_000  # cases
+_WORK_TO_TRY, _WORK_A_CASE = 1_000_000, 100
+_MOST_WORK = 50_000_000
+
+
+class Pending(NamedTuple):
+    sets: tuple[States, ...]  # that the neighbours still to be asked must be in
+    output: int
+    rank: int  # Under `permute`, the number of its case.
+
+
+def compiled(cases: list[Case], states: int, layout: Layout) -> Diagram | Scan:
+    """A few lines can overlap in millions of ways. Then scanning them is the better form."""
+    can_scan = len(cases) <= _MOST_SCANNED and not layout.permutes
+    most_work = _WORK_TO_TRY + _WORK_A_CASE * len(cases) if can_scan else _MOST_WORK
+    try:
+        return _Compiler(states, layout, most_work).diagram(cases)
+    except LimitError:
+        if not can_scan:
+            raise
+    return Scan(cases, states, layout)
+
+
+class _Compiler:
+    """What is pending goes by number. One that nothing can fail any more is `~output`."""
+
+    def __init__(self, states: int, layout: Layout, most_work: int) -> None:
+        self.nodes, self.places, self.permutes = Nodes(states), [0, *layout.places], layout.permutes
+        self.everything = (1 << states) - 1
+        self.pending: list[Pending] = []
+        self.numbers: dict[Pending, int] = {}
+        self.known: dict[tuple[int, ...], int] = {}
+        self.work_left = most_work
+        self.moves, self.parted = cache(self._moves), cache(self._parted)
+
+    def diagram(self, cases: list[Case]) -> Diagram:
+        """A cell that no case matches keeps its state."""
+        moves = [
+            (centre, self.number(Pending(sets, output, rank * self.permutes)))
+            for rank, (centre, sets, output) in enumerate(cases)
+        ]
+        moves += [(1 << state, ~state) for state in range(self.nodes.states)]
+        return Diagram(self.nodes, self.ask(0, moves))
+
+    def number(self, pending: Pending) -> int:
+        if pending.sets.count(self.everything) == len(pending.sets):
+            return ~pending.output
+        number = self.numbers.setdefault(pending, len(self.pending))
+        if number == len(self.pending):
+            self.pending.append(pending)
+        return number
+
+    def _moves(self, number: int) -> list[tuple[States, int]]:
+        """Each set that the next neighbour may be in, and what is then left."""
+        if number < 0:
+            return [(self.everything, number)]
+        sets, output, rank = self.pending[number]
+        choices = map(sets.index, set(sets)) if self.permutes else [0]
+        return [
+            (sets[at], self.number(Pending(sets[:at] + sets[at + 1 :], output, rank)))
+            for at in choices
+        ]
+
+    def _parted(self, sets: frozenset[States]) -> tuple[list[int], dict[States, list[int]]]:
+        """States that no set tells apart make a part. The part of each, and the parts of a set."""
+        holders: list[list[States]] = [[] for _ in range(self.nodes.states)]
+        for each in sets:
+            for state in members(each):
+                holders[state].append(each)
+        parts: dict[tuple[States, ...], int] = {}
+        part_of = [parts.setdefault(tuple(held), len(parts)) for held in holders]
+        self.work_left -= sum(map(len, holders))
+        return part_of, {each: [*{part_of[n] for n in members(each)}] for each in sets}
+
+    def ask(self, depth: int, moves: list[tuple[States, int]]) -> int:
+        part_of, parts_in = self.parted(frozenset([each for each, _ in moves]))
+        lists: list[list[int]] = [[] for _ in range(max(part_of) + 1)]
+        still_open = lists.copy()
+        for each, left in moves:
+            for part in parts_in[each]:
+                still_open[part].append(left)
+                if left < 0:
+                    still_open[part] = []
+        self.work_left -= len(moves) + sum(map(len, lists)) + 8 * len(lists) + len(part_of) // 4
+        if self.work_left < 0:
+            raise LimitError("the table's cases overlap in too many ways to make a tree of them")
+        branches = [self.decide(depth + 1, each) for each in lists]
+        return self.nodes.make(self.places[depth], tuple(map(branches.__getitem__, part_of)))
+
+    def decide(self, depth: int, numbers: list[int]) -> int:
+        """The last of the numbers is sure to match."""
+        last, pending = numbers.pop(), self.pending
+        while numbers and pending[numbers[-1]].output == ~last:
+            numbers.pop()
+        if not numbers:
+            return ~last
+        if self.permutes:
+            numbers.sort(key=lambda number: (pending[number].rank, number))
+        key = *dict.fromkeys(numbers), last
+        if key not in self.known:
+            self.known[key] = self.ask(depth, [move for each in key for move in self.moves(each)])
+        return self.known[key]

@@ -1,0 +1,58 @@
+"""A table that is run as it stands, since its decision diagram would be vast.
+
+Each cell of a neighbourhood rules out some cases, and the first that is left decides. With a bit
+for each case, that is nine lookups for every 64 cases.
+"""
+
+import hashlib
+from collections import defaultdict
+from functools import cached_property
+
+from hashlife.rules.tables.diagram import PLACES
+from hashlife.rules.tables.lines import Case, Layout, members
+from hashlife.rules.transitions import Matrix
+
+
+class Scan:
+    """It answers as a `Diagram` does, but knows only what the lines themselves show."""
+
+    def __init__(self, cases: list[Case], states: int, layout: Layout) -> None:
+        self.cases, self.states, self.layout = cases, states, layout
+        self.places = {0, *layout.places}
+        self.allowed = [[(1 << len(cases)) - 1] * states for _ in PLACES]
+        columns = zip(*((case.centre, *case.sets) for case in cases), strict=True)
+        for place, column in zip([0, *layout.places], columns, strict=True):
+            having: dict[int, int] = defaultdict(int)
+            for number, each in enumerate(column):
+                having[each] |= 1 << number
+            self.allowed[place] = allowed = [0] * states
+            for each, numbers in having.items():
+                for state in members(each):
+                    allowed[state] |= numbers
+
+    def next_state(self, cells: list[int]) -> int:
+        left = -1
+        for allowed, state in zip(self.allowed, cells, strict=True):
+            left &= allowed[state]
+        return self.cases[(left & -left).bit_length() - 1].output if left else cells[0]
+
+    @cached_property
+    def digest(self) -> str:
+        """Stored digests of patterns depend on this, so it must never change."""
+        lines = [[self.states, *self.layout.places], *([c, *s, out] for c, s, out in self.cases)]
+        text = "\n".join(" ".join(map(hex, line)) for line in lines)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def keeps(self, matrix: Matrix) -> bool:
+        (a, b, c, d), (places, images, _) = matrix, self.layout
+        entries = dict(zip(map(PLACES.__getitem__, places), images[0], strict=True))
+        return [entries.get((a * x + b * y, c * x + d * y)) for x, y in entries] in images
+
+    def is_still_with(self, states: list[int]) -> bool:
+        return states == [0]
+
+    def flat(self) -> tuple[bytes, bytes]:
+        """The output of each case, and for each place and state, 64-bit words of those allowed."""
+        size = (len(self.cases) + 63) // 64 * 8
+        words = b"".join(bits.to_bytes(size, "little") for row in self.allowed for bits in row)
+        return bytes(case.output for case in self.cases), words
