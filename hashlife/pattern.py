@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import IO, TYPE_CHECKING, Any
 
-from hashlife import formats
+from hashlife import files, formats
 from hashlife.core.codecs import node_lines, scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
@@ -23,10 +23,9 @@ from hashlife.engine.states import common_rule, recast
 from hashlife.engine.steppers import universe
 from hashlife.engine.universe import Changes
 from hashlife.errors import FormatError, HashlifeError, HashlifeWarning, InputError
-from hashlife import files
+from hashlife.files import StrPath
 from hashlife.formats import Document, Notes, Text, registry
 from hashlife.formats.document import split_lines
-from hashlife.files import StrPath
 from hashlife.formats.plaintext import picture
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief

@@ -12,11 +12,11 @@ from typing import Annotated
 import typer
 
 import hashlife as hl
+from hashlife import files
 from hashlife.analysis.names import NAMES
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import say
 from hashlife.cli.progress import SoupBar
-from hashlife import files
 from hashlife.search import executors, logs, soups
 from hashlife.search.census import Census, whole_seed
 

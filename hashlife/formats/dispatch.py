@@ -5,13 +5,13 @@ import re
 import warnings
 from typing import IO
 
+from hashlife import files
 from hashlife.core.walks import queries
 from hashlife.engine import placing, planes, states
 from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
-from hashlife import files
+from hashlife.files import StrPath
 from hashlife.formats import carried, golly, header, mcell, registry, rle
 from hashlife.formats.document import Document, Text, split_lines
-from hashlife.files import StrPath
 from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, takewhile
 from typing import IO, NamedTuple, cast
 
-from hashlife.errors import FormatError
 from hashlife import files
+from hashlife.errors import FormatError
 from hashlife.formats import rle
 from hashlife.formats.dispatch import load
 from hashlife.formats.document import Text

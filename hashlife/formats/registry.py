@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hashlife.errors import InputError
+from hashlife.files import StrPath
 from hashlife.formats import apgcode, life105, life106, macrocell, mcell, plaintext, rle
 from hashlife.formats.document import Document
-from hashlife.files import StrPath
 from hashlife.formats.reading import Reading
 
 

@@ -13,9 +13,9 @@ from hashlife.engine import placing, planes
 from hashlife.engine.memory import STORE
 from hashlife.engine.planes import Planes
 from hashlife.errors import LimitError
+from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats import carried, header
 from hashlife.formats.document import Document, Notes
-from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.numbers import format_brief, format_digits

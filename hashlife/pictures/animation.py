@@ -8,11 +8,11 @@ from operator import index
 
 from PIL import Image
 
+from hashlife import files
 from hashlife.analysis.checks import check_patterns, not_found
 from hashlife.analysis.history import series
 from hashlife.engine.periods import Period
 from hashlife.errors import InputError, LimitError
-from hashlife import files
 from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
+from hashlife import files
 from hashlife.analysis.checks import check_patterns
 from hashlife.core.codecs import scan
-from hashlife import files
 from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief

@@ -11,9 +11,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import log2
 
-from hashlife import formats
+from hashlife import files, formats
 from hashlife.errors import FormatError, InputError, MemoryLimitError
-from hashlife import files
 from hashlife.formats import macrocell, registry
 from hashlife.numbers import format_brief, format_digits
 from hashlife.pattern import Pattern, Progress, cells_of, document_of, from_text

@@ -7,8 +7,8 @@ from dataclasses import asdict, replace
 from hashlib import md5
 from typing import Any
 
-from hashlife.errors import InputError
 from hashlife import files
+from hashlife.errors import InputError
 from hashlife.rules import Rule
 from hashlife.search.census import Census
 

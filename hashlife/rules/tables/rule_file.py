@@ -15,9 +15,9 @@ from hashlife.grammars import Parsing, start_of
 from hashlife.rules.generations import MOST_STATES
 from hashlife.rules.tables import trees
 from hashlife.rules.tables.compiler import compiled
+from hashlife.rules.tables.diagram import PLACES, Diagram
 from hashlife.rules.tables.lines import MOST_CASES, RINGS, SYMMETRIES, Case, Layout
 from hashlife.rules.tables.scan import Scan
-from hashlife.rules.tables.diagram import PLACES, Diagram
 
 if TYPE_CHECKING:
     from lark import Token

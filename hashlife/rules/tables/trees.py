@@ -6,8 +6,8 @@ from operator import index, itemgetter
 
 from hashlife.errors import LimitError, RuleError
 from hashlife.rules.generations import MOST_STATES
-from hashlife.rules.tables.lines import RINGS
 from hashlife.rules.tables.diagram import MOST_BRANCHES, PLACES, Diagram, Nodes
+from hashlife.rules.tables.lines import RINGS
 
 Function = Callable[[int, tuple[int, ...]], int]
 Row = tuple[int, tuple[int, ...]]  # A node's depth, which is 1 at the centre, and its branches.
