@@ -1,7 +1,7 @@
 """Proving that a pattern has settled, and saying where its parts are at any time.
 
-The pattern is watched for a `window` of generations. Cells whose paths never come within two cells
-of each other do not interact in that time, so they fall into *clusters*. If each cluster repeats on
+The pattern is watched for a `window` of generations. Cells whose paths never come within twice the
+rule's range do not interact in that time, so they fall into *clusters*. If each cluster repeats on
 its own, it stays inside a box that moves at a steady velocity. The pattern has settled if no two of
 those boxes ever meet again.
 """
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from hashlife.analysis import objects
 from hashlife.analysis.components import Cell, group_cells, part_of
-from hashlife.analysis.encounters import REACH, Edges, encounters
+from hashlife.analysis.encounters import Edges, encounters, reach_of
 from hashlife.analysis.figures import Figure, drawn
 from hashlife.analysis.history import envelope
 from hashlife.core.tiles.settling import settle
@@ -28,7 +28,7 @@ from hashlife.engine.periods import Period
 from hashlife.engine.planes import laid_over
 from hashlife.engine.steppers import circuit_of
 from hashlife.pattern import Pattern, at_generation, cells_of, period_of, tree_of, with_tree
-from hashlife.rules import Rule
+from hashlife.rules import Rule, is_plain
 
 LARGEST_REMEMBERED = 200
 
@@ -207,7 +207,9 @@ class Ash:
         for first, second in combinations(self.fleets, 2):
             (p, ax, ay), (q, bx, by) = first.velocity, second.velocity
             closing = Velocity(p * q, ax * q - bx * p, ay * q - by * p)
-            yield from encounters(first.boxes, second.boxes, closing, since)
+            yield from encounters(
+                first.boxes, second.boxes, reach_of(self.now.rule), closing, since
+            )
 
 
 def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
@@ -220,7 +222,7 @@ def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
     if trails.population > max_area:
         return None
     clusters = []
-    for cells in group_cells(tree_of(now), algebra.thicken(tree_of(trails), REACH)):
+    for cells in group_cells(tree_of(now), algebra.thicken(tree_of(trails), reach_of(now.rule))):
         if not (cluster := as_cluster(cells, now, window)):
             return None
         clusters.append(cluster)
@@ -236,7 +238,7 @@ def quick_ash(start: Pattern, limit: int) -> tuple[Ash, Pattern, bool] | None:
 
     With it come a generation that begins to look like it, and whether that surely ends the life.
     """
-    if start.rule.states > 2:
+    if not is_plain(start.rule):
         return None
     parity = start.generation % 2
     circuit, shapes = circuit_of(start.rule, parity), shapes_of(start.rule, parity)

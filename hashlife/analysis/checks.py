@@ -31,7 +31,7 @@ def span(pattern: Pattern) -> int:
 
 def population_bound(pattern: Pattern, max_population: int | None) -> int:
     if max_population is None:
-        return default_max_population(pattern.population)
+        return default_max_population(pattern.population, pattern.rule)
     return as_count(max_population, "max_population")
 
 

@@ -8,7 +8,7 @@ from hashlife.engine.periods import Period
 from hashlife.engine.planes import differing
 from hashlife.pattern import Pattern, as_mask, cells_of, tree_of
 from hashlife.results import Result, in_full
-from hashlife.rules import grid_of, hensel, transitions_of
+from hashlife.rules import grid_of, hensel, is_plain, transitions_of
 from hashlife.rules.transitions import (
     CENTRE,
     EVERY_CELL,
@@ -39,7 +39,7 @@ class Details(Result):
 
     `rotor` and `stator` count the cells that are alive at times and always, and `volatility` is the
     rotor's share. A spaceship has none of these. The rules are None unless the pattern's own has
-    two states, and is isotropic and unbounded.
+    two states and range 1, and is isotropic and unbounded.
     """
 
     min_population: int
@@ -81,8 +81,8 @@ def measure(pattern: Pattern, period: Period) -> Details:
 
     used = {c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if seen[state][c]}
     used |= {0, EVERY_CELL} if transitions & 1 else {0}  # These decide what the background is.
-    is_plain = pattern.rule.states == 2 and not grid_of(pattern.rule)
-    is_isotropic = is_plain and orientations(transitions) == list(SYMMETRIES.values())
+    has_range = is_plain(pattern.rule) and not grid_of(pattern.rule)
+    is_isotropic = has_range and orientations(transitions) == list(SYMMETRIES.values())
     stator = (pattern - rotor).population
     return Details(
         least,

@@ -16,6 +16,7 @@ from hashlife.analysis.components import Cell, components, group_cells, part_of
 from hashlife.analysis.history import stator
 from hashlife.core.walks import algebra
 from hashlife.pattern import Pattern, tree_of
+from hashlife.rules import is_triangular
 
 MAX_POPULATION = 1_000_000
 
@@ -28,6 +29,8 @@ _LARGEST_ENGINE = 10_000
 
 def classify(pattern: Pattern, start: int, period: int) -> tuple[str, dict[str, Fraction] | None]:
     """The kind of a pattern whose population has a linear law, and its output in a generation."""
+    if is_triangular(pattern.rule):  # Its objects have no apgcodes.
+        return "other", None
     horizon = _SHORTEST_HORIZON + 2 * period + 4 * min(span(pattern), _LARGEST_ENGINE)
     age = start + horizon
     found: tuple[str, dict[str, Fraction] | None] = "unknown", None
@@ -76,7 +79,7 @@ def parted(now: Pattern, horizon: int) -> tuple[list[Cluster], Pattern]:
     futures = {t: set(now.advance(t).cells()) for t in (1, horizon // 3, horizon // 2 + 1, horizon)}
     untouched = {0: set(stator(now, horizon).cells())}  # A still life must be there all along.
     free: list[Cluster] = []
-    for distance in _DISTANCES:
+    for distance in (each * now.rule.range for each in _DISTANCES):
         engine: list[Cell] = []
         for cells in group_cells(tree_of(now), algebra.thicken(tree_of(now), distance)):
             cluster = as_cluster(cells, now, _LONGEST_PERIOD)

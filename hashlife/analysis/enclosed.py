@@ -11,16 +11,14 @@ from operator import or_
 
 from hashlife.analysis.ash import Cluster, Velocity, as_cluster
 from hashlife.analysis.components import Cell, group_cells, part_of
-from hashlife.analysis.encounters import REACH
+from hashlife.analysis.encounters import reach_of
 from hashlife.analysis.history import envelope
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
-from hashlife.engine import planes
-from hashlife.engine.grids import Joined
-from hashlife.engine.steppers import universe
+from hashlife.engine import grids, planes
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, cells_of, tree_of, with_cells, with_tree
-from hashlife.rules import without_grid
+from hashlife.rules import is_triangular, model_of, without_grid
 from hashlife.rules.grid import Grid
 
 _WINDOWS = 4, 16, 256
@@ -29,8 +27,8 @@ _LONGEST_CHECK = 20_000  # generations, for ships that might meet something
 
 
 def census(state: Pattern, grid: Grid, period: int) -> Counter[str] | None:
-    space = universe(state.rule)
-    if isinstance(space, Joined) and not space.is_seamless:
+    is_seamless = grid.kind == "P" or grids.is_seamless(grid, model_of(state.rule))
+    if not is_seamless or is_triangular(state.rule):
         return None
     for window in _WINDOWS:
         if (clusters := _Survey(state, grid, window).clusters(period)) is not None:
@@ -44,13 +42,14 @@ class _Survey:
     """The grid is watched as `as_ash` watches the plane, and then unrolled."""
 
     def __init__(self, state: Pattern, grid: Grid, window: int) -> None:
-        self.grid, self.window, self.space = grid, window, universe(state.rule)
+        self.grid, self.window = grid, window
         self.now, self.trails = state.advance(window), envelope(state, 2 * window)
-        self.margin = _LARGEST_OVERHANG + 2 * window
+        self.overhang = _LARGEST_OVERHANG + 4 * (state.rule.range - 1)
+        self.margin = self.overhang + 2 * (window + state.rule.range - 1)
 
     def unrolled(self, tree: Tree, margin: int) -> Tree:
-        if isinstance(self.space, Joined):
-            tree = self.space.unrolled(tree, 2 * self.margin, (0, 0))
+        if self.grid.kind != "P":
+            tree = grids.unrolled(tree, self.grid, 2 * self.margin, (0, 0))
         return algebra.crop(tree, *self.box(margin))
 
     def box(self, margin: int) -> Box:
@@ -69,8 +68,10 @@ class _Survey:
     def clusters(self, period: int) -> list[Cluster] | None:
         copies = planes.each(cells_of(self.now), lambda tree: self.unrolled(tree, self.margin))
         plane = with_tree(self.now, copies).with_rule(without_grid(self.now.rule))
-        paths = algebra.thicken(self.unrolled(tree_of(self.trails), self.margin), REACH)
-        inside, near = self.box(0), self.box(_LARGEST_OVERHANG)
+        paths = algebra.thicken(
+            self.unrolled(tree_of(self.trails), self.margin), reach_of(plane.rule)
+        )
+        inside, near = self.box(0), self.box(self.overhang)
         seen: set[Cell] = set()
         found: list[Cluster] = []
         fleets: dict[Velocity, list[Cell]] = defaultdict(list)

@@ -5,8 +5,7 @@ from functools import cached_property
 from math import inf
 
 from hashlife.engine.periods import Period
-
-REACH = 2  # Cells further apart than this have no neighbour in common.
+from hashlife.rules import Rule
 
 Edges = tuple[int, int, int, int]  # left, top, right and bottom, all inside
 
@@ -14,11 +13,16 @@ Edges = tuple[int, int, int, int]  # left, top, right and bottom, all inside
 _Extent = tuple[int, int, int, int, int, int]
 
 
+def reach_of(rule: Rule) -> int:
+    """Cells further apart than this have no neighbour in common."""
+    return 2 * rule.range
+
+
 def encounters(
-    moving: list[Edges], still: list[Edges], velocity: Period, since: int
+    moving: list[Edges], still: list[Edges], reach: int, velocity: Period, since: int
 ) -> Iterator[range]:
     """The times at which a moving box is within reach of a still one, for each pair that meets."""
-    a, b = _Bundle(_extents(moving, 0, velocity)), _Bundle(_extents(still, REACH, velocity))
+    a, b = _Bundle(_extents(moving, 0, velocity)), _Bundle(_extents(still, reach, velocity))
     return _meetings(a, b, velocity, since)
 
 

@@ -21,7 +21,7 @@ from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
 from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.results import Result, in_full
-from hashlife.rules import Rule, grid_of
+from hashlife.rules import Rule, grid_of, is_ranged, is_triangular
 from hashlife.rules.grid import Grid
 
 MAX_POPULATION = 5_000_000
@@ -117,6 +117,8 @@ def fate(
     pattern, limit = with_only_walls(pattern), as_count(limit, "a limit")
     if (grid := grid_of(pattern.rule)) and not grid.is_finite:
         raise InputError("a fate needs the unbounded plane or a finite grid, not an infinite strip")
+    if is_triangular(pattern.rule) and not grid:
+        raise InputError("a fate names objects, and those on a triangular grid have no apgcodes")
     if pattern.population > MAX_POPULATION:
         raise LimitError(f"a fate lists every object, so it takes at most {MAX_POPULATION:,} cells")
     most = population_bound(pattern, max_population)
@@ -146,7 +148,8 @@ def _within(limit: int, found: Fate) -> Fate:
 
 
 def _unsettled(history: list[Pattern], searched: int, outgrown: bool) -> Fate:
-    if grid_of(history[0].rule) or not (found := linear.explain(history)):
+    rule = history[0].rule
+    if grid_of(rule) or is_ranged(rule) or not (found := linear.explain(history)):
         return Fate(searched=searched, outgrown=outgrown)
     growing, untouched = ranked(found.codes), fate(found.untouched).census
     return Fate(searched=searched, outgrown=outgrown, growing=growing, untouched=untouched)

@@ -18,12 +18,13 @@ from hashlife.analysis.fate import fate
 from hashlife.analysis.history import Callback, series
 from hashlife.analysis.names import NAMES
 from hashlife.core.walks import queries
+from hashlife.engine.apgcodes import has_codes
 from hashlife.engine.memory import STORE
 from hashlife.errors import InputError
 from hashlife.numbers import LIMIT, format_brief
 from hashlife.pattern import Pattern, Progress, tree_of, with_only_walls
 from hashlife.results import Result, in_full
-from hashlife.rules import grid_of
+from hashlife.rules import grid_of, is_ranged
 
 MAX_PERIOD = 100_000
 
@@ -138,6 +139,7 @@ class _Search:
         self.limit, self.max_nodes, self.age = limit, max_nodes, 0
         self.seen = {0: pattern.population}
         self.span = span(pattern)
+        self.has_memo, self.began = not is_ranged(pattern.rule), STORE.work
         end = pattern.generation + limit
         self.report = progress and (
             lambda at: progress(replace(at, generation=min(at.generation, end - 1), target=end))
@@ -159,8 +161,13 @@ class _Search:
                     yield lag * stride
                 if taken % 8 == 0 and queries.size(tree_of(self.now)) > self.max_nodes:
                     raise _OutgrownError
+                if not self.has_memo and self.has_overworked(self.began):
+                    raise _OutgrownError
             if last < most:
                 return
+
+    def has_overworked(self, since: int) -> bool:
+        return STORE.work > since + _WORK_FOR_A_NODE * self.max_nodes
 
     def law(self, lag: int) -> Growth | None:
         """The law whose period divides a lag, if there is one."""
@@ -191,8 +198,10 @@ class _Search:
         """Multiples of a unit, out to far past the time that it takes to cross the pattern.
 
         Each is four times the last, so a false law fails early. Past 10^12 they rise faster.
+        With no memo, only a few can be afforded.
         """
-        end = min(max(_FAR, 1000 * self.span), (LIMIT - self.now.generation) // 2)
+        far = max(_FAR, 1000 * self.span) if self.has_memo else 4 * self.age
+        end = min(far, (LIMIT - self.now.generation) // 2)
         times = [unit << max(2, (self.age // unit).bit_length())]
         while times[-1] < end:
             times.append(min(times[-1] * max(4, times[-1] // _FAR), end + -end % unit))
@@ -202,7 +211,7 @@ class _Search:
         """A pattern may turn chaotic in the middle of a jump, so the work of each is capped."""
 
         def watch(at: Progress) -> None:
-            if STORE.work > began + _WORK_FOR_A_NODE * self.max_nodes:
+            if self.has_overworked(began):
                 raise _OutgrownError
             if self.report:
                 self.report(at)
@@ -234,7 +243,7 @@ class _Search:
         affordable = start + _SCAN_NODES // (queries.size(tree_of(self.now)) + 100)
         start = self.scan(law, start, max(next_sample, min(crossing, affordable))) or 0
         is_small = len(law[0]) == 1 and self.first.population < _LARGEST_FOR_FATE
-        if crossing > affordable and is_small and not grid_of(self.first.rule):
+        if crossing > affordable and is_small and has_codes(self.first.rule):
             lifespan = fate(self.first, 2 * crossing).lifespan or 0
             start = max(start, self.scan(law, max(0, lifespan - _RUN), lifespan) or 0)
         return start

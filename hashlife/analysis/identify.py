@@ -16,7 +16,6 @@ from hashlife.engine import apgcodes
 from hashlife.engine.periods import Period, find_period
 from hashlife.pattern import Pattern, cells_of, with_only_walls
 from hashlife.results import Result
-from hashlife.rules import grid_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +72,9 @@ def identify(
         return Identity("unknown", searched=cleared, outgrown=cleared < limit)
     generations, dx, dy = period
     kind = "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
-    code = None if grid_of(rule) else apgcodes.encode(cells, rule, generation, period).text
+    code = (
+        apgcodes.encode(cells, rule, generation, period).text if apgcodes.has_codes(rule) else None
+    )
     return Identity(
         kind if pattern else "empty",
         generations,

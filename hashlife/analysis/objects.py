@@ -13,7 +13,7 @@ from hashlife.analysis.groups import Group
 from hashlife.analysis.trials import split_by_trial
 from hashlife.engine.periods import Period
 from hashlife.pattern import Pattern
-from hashlife.rules import transitions_of
+from hashlife.rules import is_plain, transitions_of
 from hashlife.rules.transitions import relative_transitions
 
 _AROUND = [(1 - bit % 3, 1 - bit // 3, 1 << bit) for bit in range(9)]
@@ -25,7 +25,7 @@ _Gap = tuple[int, tuple[tuple[int, int], ...]]
 
 def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     """The cells of each object."""
-    if pattern.rule.states > 2:
+    if not is_plain(pattern.rule):
         return split_by_trial(pattern, period)
     cells = list(pattern.cells())
     islands = [Group(n) for n in range(len(cells))]

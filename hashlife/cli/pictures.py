@@ -42,7 +42,11 @@ def _box(window: object) -> hl.Box | None:
 
 
 def _paints(
-    colour: str | None, under: list[str] | None, over: list[str] | None, memory: int | None
+    colour: str | None,
+    under: list[str] | None,
+    over: list[str] | None,
+    rules: str | None,
+    memory: int | None,
 ) -> dict[str, Any]:
     """Checked now too."""
     from hashlife.pictures.paints import Paints
@@ -51,7 +55,7 @@ def _paints(
         its_colour, _, source = text.partition(":")
         if not source:
             raise typer.BadParameter(f"give a colour and a pattern, as in red:block, not {text!r}")
-        return without_marks(load(source, None, None, memory, True)), its_colour
+        return without_marks(load(source, None, rules, memory, True)), its_colour
 
     below, above = list(map(layer, under or ())), list(map(layer, over or ()))
     Paints.of(colour, below, above)
@@ -85,7 +89,7 @@ def render(
     from hashlife.pictures import images
 
     check_ending(output, images.ENDINGS)
-    box, paints = _box(window), _paints(colour, under, over, memory)
+    box, paints = _box(window), _paints(colour, under, over, rules, memory)
     pattern = _advanced(source, generations, to, rule, rules, marks, memory)
     hl.render(pattern, output, window=box, size=arg.size_of(size), scale_bar=scale_bar, **paints)
 
@@ -120,7 +124,7 @@ def animate(
     from hashlife.pictures import animation
 
     check_ending(output, animation.ENDINGS)
-    box, paints = _box(window), _paints(colour, under, over, memory)
+    box, paints = _box(window), _paints(colour, under, over, rules, memory)
     pattern = _advanced(source, generations, to, rule, rules, marks, memory)
     with Tally(None):
         hl.animate(

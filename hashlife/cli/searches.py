@@ -17,6 +17,7 @@ from hashlife.analysis.names import NAMES
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import say
 from hashlife.cli.progress import SoupBar
+from hashlife.cli.sources import rule_of
 from hashlife.search import executors, logs, soups
 from hashlife.search.census import Census, whole_seed
 
@@ -36,7 +37,10 @@ def census(
         str,
         typer.Option("--symmetry", metavar="NAME", help="One of Catagolue's, as in C2_4 or 8x32."),
     ] = "C1",
-    rule: Annotated[str, typer.Option("--rule", metavar="RULE", help="The rule.")] = "B3/S23",
+    rule: Annotated[
+        str, typer.Option("--rule", metavar="RULE", help="The rule, or a .rule file.")
+    ] = "B3/S23",
+    rules: arg.Rules = None,
     start: arg.FirstSoup = None,
     output: Annotated[
         str | None,
@@ -69,7 +73,10 @@ def census(
     saved = logs.load(checkpoint) if checkpoint is not None else None
     if seed is None:
         seed = (saved and saved.seed) or f"k_{secrets.token_hex(6)}"
-    found, numbers = soups.nothing_yet(seed, symmetry, rule), soups.numbered(start or 0, count)
+    found, numbers = (
+        soups.nothing_yet(seed, symmetry, rule_of(rule, rules)),
+        soups.numbered(start or 0, count),
+    )
     if saved and checkpoint:
         found = _resumed(saved, found, numbers, checkpoint)
     spread = partial(executors.on_cluster, address=scheduler, say=say) if scheduler else None

@@ -13,6 +13,7 @@ from hashlife.formats.lists import Item
 from hashlife.formats.recognition import is_inline
 from hashlife.messages import describe
 from hashlife.pattern import from_text
+from hashlife.rules import find_rule
 from hashlife.rules.shelf import ENDINGS, Shelf
 
 # As in the address of a soup on Catagolue.
@@ -31,6 +32,12 @@ def from_a_path(rule: str) -> Rule | str:
     """Only the user may give a path. Anything else is a name, which a pattern's shelf may know."""
     path, _, grid = rule.partition(":")
     return Rule.read(path).with_grid(grid) if path.lower().endswith(ENDINGS) else rule
+
+
+def rule_of(rule: str, rules: str | None) -> Rule:
+    """Where there is no pattern."""
+    found = from_a_path(rule)
+    return find_rule(found, Shelf.of(rules)) if isinstance(found, str) else found
 
 
 def _shelved(text: Text, rules: str | None) -> Text:

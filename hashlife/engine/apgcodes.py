@@ -15,7 +15,7 @@ from hashlife.engine.planes import Cells
 from hashlife.engine.steppers import circuit_of, universe
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_digits
-from hashlife.rules import Rule, beat_of, grid_of, orientations_of
+from hashlife.rules import Rule, beat_of, grid_of, is_plain, is_triangular, orientations_of
 
 MAX_PERIOD = 10_000
 MAX_CELLS = 1_000_000  # in all the phases together
@@ -25,10 +25,16 @@ _NARROW_LEVEL = 16  # Such a tree stays within MAX_SIDE for MAX_PERIOD.
 _Phase = tuple[list[bytes], bytes]  # Its layers and all its cells, as pairs of int64.
 
 
+def has_codes(rule: Rule) -> bool:
+    """A code does not say where an object is, so that must not matter."""
+    return not grid_of(rule) and not is_triangular(rule)
+
+
 def require(cells: Cells, rule: Rule, generation: int) -> str:
     """The code from which these cells can be read back, or else an error."""
-    if grid_of(rule):
-        raise InputError("an apgcode names an object on the unbounded plane, not on a grid")
+    if not has_codes(rule):
+        place = "on a grid" if grid_of(rule) else "among triangles"
+        raise InputError(f"an apgcode names an object on the unbounded plane, not {place}")
     code = None
     if _fits(planes.occupied(cells), 1):
         if not (period := find_period(cells, rule, generation, MAX_PERIOD).period):
@@ -70,7 +76,8 @@ def encode(cells: Cells, rule: Rule, generation: int, period: Period) -> Code:
 
 def _phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterable[_Phase | None]:
     """None is for one that is too large."""
-    if isinstance(cells, Tree) and count <= MAX_PERIOD and cells.level <= _NARROW_LEVEL:
+    is_small = count <= MAX_PERIOD and planes.occupied(cells).level <= _NARROW_LEVEL
+    if is_small and isinstance(cells, Tree) and is_plain(rule):
         circuit = circuit_of(rule, generation)
         if small := orbits.phases(cells, circuit, count, MAX_CELLS // count):
             return [([packed], packed) for packed in small]

@@ -105,35 +105,22 @@ class Walled(Bounded[C]):
 class Joined(Bounded[C]):
     """A torus, Klein bottle, cross-surface or sphere.
 
-    The grid and its turned or mirrored `copies` make a block, which fills the plane by repeating
-    along the `lattice`. That is sound for any length of jump if the rule looks the same in every
+    The grid and its turned or mirrored copies make a block, which fills the plane by repeating
+    along a lattice. That is sound for any length of jump if the rule looks the same in every
     copy. If not, only the cells next to the grid can be trusted, and a jump is one generation.
     """
 
     def __init__(self, plane: Unbounded[C], grid: Grid, model: Model) -> None:
         super().__init__(plane, grid)
-        self.copies, self.lattice = _tiling(grid)
         self.is_strip = not grid.is_finite
         self.jump = 1
-        self.is_seamless = all(model.keeps(matrix) for matrix, _, _ in self.copies)
-        if self.is_seamless:
+        if is_seamless(grid, model):
             shortest_side = min(side for side in (grid.width, grid.height) if side)
             self.jump = max(_SHORTEST_JUMP, 1 << shortest_side.bit_length() >> 2)
 
     def with_border(self, tree: Tree) -> Tree:
         box = self.extent(tree, 0)
-        return algebra.crop(self.unrolled(tree, 1, (0, 0)), *grown(box, 1))
-
-    def unrolled(self, tree: Tree, margin: int, centre: tuple[int, int]) -> Tree:
-        """The cells of a grid whose cell (0, 0) was moved to `centre`, and their copies around."""
-        left, top = self.grid.left + centre[0], self.grid.top + centre[1]
-        block = tree
-        for (a, b, c, d), dx, dy in self.copies:
-            dx, dy = dx + left - a * left - b * top, dy + top - c * left - d * top
-            block = algebra.union(block, symmetry.transform(tree, (a, b, c, d), dx, dy))
-        for dx, dy in self.lattice:
-            block = _repeated(block, dx, dy, margin, self.grid)
-        return block
+        return algebra.crop(unrolled(tree, self.grid, 1, (0, 0)), *grown(box, 1))
 
     def advance_inside(
         self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
@@ -174,14 +161,33 @@ class Joined(Bounded[C]):
         x, y, width, height = self.extent(cells, length + 1)
         dx, dy = queries.ORIGIN
         box, seen = Box(x + dx, y + dy, width, height), Changes() if changes else None
-        unrolled = planes.each(cells, lambda tree: self.unrolled(tree, length, queries.ORIGIN))
-        near = planes.within(unrolled, solid(grown(box, length)))
+        copies = planes.each(cells, lambda tree: unrolled(tree, self.grid, length, queries.ORIGIN))
+        near = planes.within(copies, solid(grown(box, length)))
         later = self.plane.advance_near(near, box, start, length, report, seen, algorithm)
         if changes and seen:
             changes.add(algebra.shift(algebra.intersection(seen.found, solid(box)), -dx, -dy))
         return planes.within(later, solid(box))
 
 
+def is_seamless(grid: Grid, model: Model) -> bool:
+    """Whether the rule looks the same in every copy of a joined grid."""
+    return all(model.keeps(matrix) for matrix, _, _ in _tiling(grid)[0])
+
+
+def unrolled(tree: Tree, grid: Grid, margin: int, centre: tuple[int, int]) -> Tree:
+    """The cells of a joined grid whose cell (0, 0) was moved to `centre`, and their copies."""
+    copies, lattice = _tiling(grid)
+    left, top = grid.left + centre[0], grid.top + centre[1]
+    block = tree
+    for (a, b, c, d), dx, dy in copies:
+        dx, dy = dx + left - a * left - b * top, dy + top - c * left - d * top
+        block = algebra.union(block, symmetry.transform(tree, (a, b, c, d), dx, dy))
+    for dx, dy in lattice:
+        block = _repeated(block, dx, dy, margin, grid)
+    return block
+
+
+@lru_cache(maxsize=64)
 def _tiling(grid: Grid) -> tuple[list[tuple[Matrix, int, int]], list[tuple[int, int]]]:
     """Each copy's matrix and offset, counted from the grid's corner, and the lattice vectors."""
     w, h, shift = grid.width, grid.height, grid.shift

@@ -8,7 +8,7 @@ from hashlife.core.walks import algebra, queries
 from hashlife.engine import planes
 from hashlife.engine.planes import Cells
 from hashlife.engine.steppers import circuit_of, universe
-from hashlife.rules import Rule, background_of, beat_of, grid_of
+from hashlife.rules import Rule, background_of, beat_of, grid_of, is_plain, is_ranged, is_triangular
 
 _SHORT_PERIOD = 32  # A small pattern is first tried a generation at a time, as far as this.
 _ROOM_FOR_SHORT = 100_000  # It cannot grow to so many cells in that time.
@@ -35,7 +35,8 @@ class _Phase:
         self.population = queries.population(tree)
         grid = grid_of(rule)  # Nothing moves for ever along a finite side.
         place = (grid.width and self.x, grid.height and self.y) if grid else ()
-        self.outline = (self.population, *size, background_of(rule, generation), *place)
+        points_up = is_triangular(rule) and (self.x + self.y) % 2
+        self.outline = (self.population, *size, background_of(rule, generation), points_up, *place)
 
     def after(self, count: int) -> "_Phase":
         cells = universe(self.rule).advance(self.cells, self.generation, count)
@@ -59,13 +60,13 @@ def find_period(
     if not cells:
         return Search(Period(1, 0, 0), 0)
     has_room = max_population is None or max_population >= _ROOM_FOR_SHORT
-    if has_room and isinstance(cells, Tree) and not grid_of(rule):
+    if has_room and isinstance(cells, Tree) and is_plain(rule) and not grid_of(rule):
         circuit = circuit_of(rule, generation)
         if found := orbits.short_period(cells, circuit, min(limit, _SHORT_PERIOD), beat_of(rule)):
             return Search(Period(*found), limit)
     start = baby = giant = _Phase(cells, rule, generation)
     if max_population is None:
-        max_population = default_max_population(start.population)
+        max_population = default_max_population(start.population, rule)
     kept = {start.outline: [start]}
     stride, cleared = 1, 0
     while cleared < limit and giant.population <= max_population:
@@ -84,9 +85,12 @@ def find_period(
     return Search(None, min(cleared, limit))
 
 
-def default_max_population(start: int) -> int:
-    """Where a search gives up on a pattern that keeps growing, which might take for ever."""
-    return 10 * start + 100_000
+def default_max_population(start: int, rule: Rule) -> int:
+    """Where a search gives up on a pattern that keeps growing, which might take for ever.
+
+    Larger than Life has no memo, so there each cell costs more.
+    """
+    return 10 * start + (10_000 if is_ranged(rule) else 100_000)
 
 
 def _period_from(start: _Phase, count: int, limit: int) -> Period | None:

@@ -61,7 +61,7 @@ class RangedUniverse:
         return self.advance_near(cells, start, count, report, changes)
 
     def advance_far(self, cells: C, start: int, count: int, report: Report, changes: Log) -> C:
-        """A field's coordinates have 64 bits. So the cells come to the origin, in parts if need be."""
+        """A field has 64-bit coordinates, so the cells come to the origin, in parts if need be."""
         x, y, width, height = box = _box(cells)
         if max(width, height) <= _WIDEST:
             dx, dy, own = x & -2, y & -2, changes and Changes()

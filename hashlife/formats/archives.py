@@ -1,4 +1,4 @@
-"""Zip files, which hold patterns and their rules. Nothing is unpacked to disk, and no script is run."""
+"""Zip files of patterns and their rules. Nothing is unpacked to disk, and no script is run."""
 
 import io
 import lzma

@@ -151,7 +151,7 @@ def _rle(first: str, lines: _Lines) -> Iterator[str]:
 
 
 def _carried_rule(lines: _Lines) -> Iterator[str]:
-    """The rule file after a `!`, if one has arrived. It goes on to the next pattern's first line."""
+    """The rule file after a `!`, if one has arrived. It goes on until the next pattern."""
     gap: list[str] = []
     while not lines.may_wait() and (line := next(lines, None)) is not None:
         gap.append(line)

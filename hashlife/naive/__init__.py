@@ -1,13 +1,17 @@
 """The slow, obviously right stepper that the engine is tested against.
 
-It shares no code with the engine. `Rule` only gives it the canonical text, which it reads itself.
+It shares no code with the engine. `Rule` gives it only the canonical text, or a table's
+definition, which it reads itself.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 
 from hashlife.naive.edges import Cell, Edges
 from hashlife.naive.laws import law
+from hashlife.naive.ranged import ranged_step
 from hashlife.naive.states import state_law
+from hashlife.naive.tables import table_law
 from hashlife.rules import Rule
 
 __all__ = ["step", "step_states"]
@@ -23,6 +27,8 @@ def step(cells: Iterable[Cell], rule: Rule | str = "B3/S23", generation: int = 0
     """
     if Rule(rule).states > 2:
         raise TypeError(f"{rule} has more than two states: use step_states")
+    if Rule(rule).definition or _is_ranged(Rule(rule)):
+        return set(step_states(dict.fromkeys(cells, 1), rule, generation))
     text, _, suffix = str(Rule(rule)).partition(":")
     lives, edges = law(text), Edges.read(suffix) if suffix else None
     seen = set(cells)
@@ -47,10 +53,13 @@ def step_states(
     """As `step`, for any rule. It takes and gives the state of each cell that is not in state 0."""
     if not set(cells.values()) <= set(range(Rule(rule).states)):
         raise ValueError(f"some cells have a state that {rule} does not")
-    if Rule(rule).states == 2:
+    if _is_ranged(rule := Rule(rule)):
+        return ranged_step(cells, str(rule), generation)
+    if rule.states == 2 and not rule.definition:
         return dict.fromkeys(step(filter(cells.get, cells), rule, generation), 1)
-    text, _, suffix = str(Rule(rule)).partition(":")
-    next_state, edges = state_law(text), Edges.read(suffix) if suffix else None
+    text, _, suffix = str(rule).partition(":")
+    next_state = table_law(rule.definition) if rule.definition else state_law(text)
+    edges = Edges.read(suffix) if suffix else None
     seen = dict(cells)
     if edges:
         joins = ((cell, edges.joined_to(cell)) for cell in edges.border(set(cells)))
@@ -62,3 +71,7 @@ def step_states(
     return {
         cell: state for cell, state in later.items() if state and (not edges or edges.holds(cell))
     }
+
+
+def _is_ranged(rule: Rule) -> bool:
+    return not rule.definition and bool(re.match("R[0-9]", str(rule)))

@@ -15,6 +15,7 @@ from hashlife.rules.rule import (
     has_marks,
     is_from_a_file,
     is_plain,
+    is_ranged,
     is_rule,
     is_triangular,
     key_of,
@@ -23,6 +24,7 @@ from hashlife.rules.rule import (
     renamed,
     states_of,
     transitions_of,
+    with_definition,
     with_marks,
     without_grid,
 )
@@ -38,6 +40,7 @@ __all__ = [
     "has_marks",
     "is_from_a_file",
     "is_plain",
+    "is_ranged",
     "is_rule",
     "is_triangular",
     "key_of",
@@ -46,6 +49,7 @@ __all__ = [
     "renamed",
     "states_of",
     "transitions_of",
+    "with_definition",
     "with_marks",
     "without_grid",
 ]

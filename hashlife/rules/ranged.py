@@ -100,13 +100,13 @@ def _model(spelling: _Spelling) -> Model:
     survival = plain.survival if shape.is_weighed else _shifted(plain.survival, shape.centre)
     ranged = Ranged(shape, bytes(weights), spelling.birth, survival)
     crowd = shape.total * weights[1]
-    transitions = bool(spelling.birth) and spelling.birth[0][0] == 0
+    transitions = int(any(least == 0 for least, _ in spelling.birth))
     transitions |= any(least <= crowd <= most for least, most in survival) << EVERY_CELL
     base = spelling._replace(number=2, shape=re.sub(r"(,..)[0-9A-F]*", r"\1", shape.code))
     if number > 2 and transitions & 1:
         raise RuleError("with more than two states, a rule cannot have B0")
     states = States("generations", number, str(base)) if number > 2 else None
-    return Model(str(spelling), int(transitions), states=states, ranged=ranged, alias=str(plain))
+    return Model(str(spelling), transitions, states=states, ranged=ranged, alias=str(plain))
 
 
 def _check(spelling: _Spelling, shape: Shape, weights: list[int], middle: int) -> None:

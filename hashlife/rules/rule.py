@@ -75,7 +75,7 @@ class Rule:
     @property
     def definition(self) -> str | None:
         """The text of a table's `.rule` file. Any other rule is all in its spelling."""
-        return self._model.table and self._model.table.titled(self._model.text)
+        return self._model.table.titled(self._model.text) if self._model.table else None
 
     def with_grid(self, grid: str | None) -> "Rule":
         """The same rule on a grid such as "T30,20", or with None, on the unbounded plane."""
@@ -229,6 +229,11 @@ def is_from_a_file(rule: Rule) -> bool:
 def is_plain(rule: Rule) -> bool:
     """Whether its transitions tell all, as the compiled loops need: two states, and range 1."""
     return not rule._model.states and not rule._model.ranged
+
+
+def is_ranged(rule: Rule) -> bool:
+    """Whether it is Larger than Life or HROT, so that time goes with the generations."""
+    return bool(rule._model.ranged)
 
 
 def is_triangular(rule: Rule) -> bool:

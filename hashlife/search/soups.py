@@ -18,7 +18,7 @@ from hashlife.core.tiles.settling import settle_soups
 from hashlife.engine.memory import STORE, set_memory_limit, stats
 from hashlife.engine.steppers import circuit_of
 from hashlife.errors import HashlifeWarning, InputError, LimitError
-from hashlife.rules import Rule, base_of, grid_of, states_of
+from hashlife.rules import Rule, base_of, grid_of, is_plain, states_of
 from hashlife.search import executors
 from hashlife.search.census import MOST_SAMPLES, Census, Soup, longest_of, whole_seed
 
@@ -83,7 +83,7 @@ def census(
 def nothing_yet(seed: str, symmetry: str, rule: Rule | str) -> Census:
     if grid_of(rule := Rule(rule)):
         raise InputError("a census is of the unbounded plane; on a grid, ask each soup's fate")
-    if (more := states_of(rule)) and more.family != "generations":
+    if (more := states_of(rule)) and more.family not in ("generations", "table"):
         rule = base_of(rule)  # A soup has no marks.
     return Census(check_seed(seed), rule, check_symmetry(symmetry))
 
@@ -157,7 +157,7 @@ def count(batch: Batch) -> Counted:
         set_memory_limit(memory)
     seed, rule = empty.seed or "", empty.rule
     clusters, ages, given_up = (
-        _settle(empty, numbers) if rule.states == 2 else ([], [], list(numbers))
+        _settle(empty, numbers) if is_plain(rule) else ([], [], list(numbers))
     )
     objects: Counter[str] = Counter()
     samples: dict[str, set[int]] = defaultdict(set)

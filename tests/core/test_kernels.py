@@ -11,7 +11,8 @@ from hashlife.core.codecs import scan
 from hashlife.core.kernels import layers
 from hashlife.core.kernels.circuit import Circuit, available_kernels
 from hashlife.core.kernels.plain import PlainCase
-from hashlife.core.kernels.planes import PlanesCase, stack_all, unstack
+from hashlife.core.kernels.planes import PlanesCase
+from hashlife.core.kernels.stacks import stack_all, unstack
 from hashlife.core.stepping import recursion
 from hashlife.core.tiles import stepper
 from hashlife.engine.planes import Planes

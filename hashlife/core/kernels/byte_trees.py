@@ -24,7 +24,7 @@ from cython.cimports.libc.string import memcpy, memset
 
 
 def to_bytes(stacked: Tree, depth: int, layers: int, numbers: bytes) -> Tree:
-    """Of so many `layers`, the first `depth` are bit planes. `numbers` has a byte for each state."""
+    """Of so many `layers`, the first `depth` are bit planes. `numbers` has each state's byte."""
     return stacked.store.run(_convert, stacked, True, depth, layers, numbers)
 
 

@@ -111,7 +111,7 @@ class Diagram:
         return self._kept[matrix]
 
     def _is_same_at(self, pairs: list[tuple[int, int]]) -> bool:
-        """Whether telling it each state at the second place of a pair is as good as at the first."""
+        """Whether telling it each state at a pair's second place is as good as at the first."""
         partners: dict[tuple[int, int], int] = {}
         facts: dict[tuple[int, int], dict[int, int]] = {}
 
