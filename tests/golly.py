@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 COLLECTION = Path("/usr/share/golly/Patterns")
+RULES = COLLECTION.with_name("Rules")
 
 IS_INSTALLED = bool(shutil.which("bgolly"))
 
@@ -19,9 +20,7 @@ def bgolly(*arguments, script=None):
 
 
 def population(path, generation, *options, algorithm="HashLife"):
-    output = bgolly(
-        "-a", algorithm, "-s", f"{COLLECTION.with_name('Rules')}/", "-m", generation, *options, path
-    )
+    output = bgolly("-a", algorithm, "-s", f"{RULES}/", "-m", generation, *options, path)
     last = [line for line in output.splitlines() if line[:1].isdigit()][-1]
     return int(last.split()[1].replace(",", ""))
 

@@ -44,7 +44,9 @@ def random_table(chance, layout=None, states=None):
 
 def random_tree(chance):
     states, seed = chance.choice([2, 3, 4]), chance.getrandbits(30)
-    shape = chance.choice(["vonNeumann", "oneDimensional", "hexagonal" if states < 4 else "vonNeumann"])
+    shape = chance.choice(
+        ["vonNeumann", "oneDimensional", "hexagonal" if states < 4 else "vonNeumann"]
+    )
 
     def function(centre, near):
         return hash((seed, centre, near)) // 7 % states if centre or any(near) else 0

@@ -16,6 +16,7 @@ from helpers import (
     soup,
     soup_cells,
 )
+from random_rules import LAYOUTS, random_table, random_tree
 
 import hashlife as hl
 
@@ -165,3 +166,49 @@ def test_generations_and_history(tmp_path, base, grid):
         assert f"#R {rule}\n" in (tmp_path / "its.mc").read_text()
         expected = hl.read(tmp_path / name, marks=True).advance(50)
         assert hl.read(tmp_path / "its.mc", marks=True) == expected, name
+
+
+def continued(pattern, count, algorithm, folder, *options):
+    """By bgolly, whose RLE has no position, and does not carry a rule."""
+    pattern.write(folder / "ours.rle")
+    golly.bgolly(
+        "-a", algorithm, *options, "-m", count, "-o", folder / "its.rle", folder / "ours.rle"
+    )
+    return at_origin(hl.read(folder / "its.rle", pattern.rule))
+
+
+@pytest.mark.parametrize("rule", ["JvN29", "Nobili32", "Hutton32", "WireWorld"])
+def test_the_built_in_tables(tmp_path, rule):
+    chance, states = random.Random(rule), range(hl.Rule(rule).states)
+    cells = {(x, y): chance.choice(states) for x in range(400) for y in range(400)}
+    pattern, algorithm = hl.Pattern.from_cells(cells, rule), "JvN" if states[4:] else "RuleLoader"
+    theirs = continued(pattern, 6, algorithm, tmp_path, "-s", f"{golly.RULES}/")
+    assert theirs == at_origin(pattern.advance(6))
+
+
+@pytest.mark.parametrize("layout", [*LAYOUTS, None], ids=str)
+def test_bgolly_runs_our_rule_files(tmp_path, layout):
+    chance = random.Random(str(layout))
+    rule = random_table(chance, layout, 3) if layout else random_tree(chance)
+    rule.write(tmp_path / f"{rule}.rule")
+    pattern = hl.Pattern.from_cells(random_states(chance, rule, soup_cells(1, 40)), rule)
+    theirs = continued(pattern, 20, "RuleLoader", tmp_path, "-s", f"{tmp_path}/")
+    assert theirs == at_origin(pattern.advance(20))
+
+
+@pytest.mark.parametrize("grid", ["", ":T70,61", ":P70,61"])
+@pytest.mark.parametrize(
+    "rule",
+    ["R5,C0,M1,S34..58,B34..45,NM", "R7,C3,M0,S30..60,B25..40,NN", "R6,C5,M1,S30..70,B35..55,NC"],
+)
+def test_larger_than_life(tmp_path, rule, grid):
+    pattern = hl.soup(3, 60, rule=rule + grid).shift(-30, -30)
+    theirs = continued(pattern, 30, "Larger than Life", tmp_path)
+    assert theirs and theirs == at_origin(pattern.advance(30))
+
+
+def test_a_pattern_finds_its_rule_among_gollys():
+    path = golly.COLLECTION / "Loops/Langtons-Loops.rle"
+    assert hl.read(path).advance(999).population == golly.population(
+        path, 999, algorithm="RuleLoader"
+    )

@@ -102,7 +102,7 @@ def _model(spelling: _Spelling) -> Model:
     crowd = shape.total * weights[1]
     transitions = int(any(least == 0 for least, _ in spelling.birth))
     transitions |= any(least <= crowd <= most for least, most in survival) << EVERY_CELL
-    base = spelling._replace(number=2, shape=re.sub(r"(,..)[0-9A-F]*", r"\1", shape.code))
+    base = "B3/S23" if shape.state_weights else spelling._replace(number=2)  # Or it has none.
     if number > 2 and transitions & 1:
         raise RuleError("with more than two states, a rule cannot have B0")
     states = States("generations", number, str(base)) if number > 2 else None

@@ -4,7 +4,8 @@ import base64
 import random
 
 import pytest
-from helpers import moved, naive_advance, soup, soup_cells
+from helpers import moved, naive_advance, random_states, soup, soup_cells, states_in
+from random_rules import random_ranged
 
 import hashlife as hl
 from hashlife.core.codecs import scan
@@ -109,3 +110,13 @@ def test_states(kernel, rule):
         cells = hl.naive.step_states(cells, rule)
         later = recursion.advance(stack_all(list(start)), base_case, generation + 1)
         assert {(x, y): state for x, y, state in Planes(unstack(later, len(start)))} == cells
+
+
+@pytest.mark.parametrize("shape", ["M", "C", "L", "WL", "W,"])
+def test_running_sums(kernel, shape, monkeypatch):
+    monkeypatch.setattr("hashlife.core.kernels.circuit._CHOSEN", kernel)
+    chance = random.Random(shape)
+    for rule in (random_ranged(chance, shape) for _ in range(3)):
+        cells = random_states(chance, rule, soup_cells(5, 40, 6))
+        later = hl.Pattern.from_cells(cells, rule).advance(1)
+        assert states_in(later) == hl.naive.step_states(cells, rule)

@@ -42,13 +42,18 @@ def test_so_does_every_grid(grid, seed, make):
     assert states_in(later) == naive_states(states, rule, count)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS[::3], ids="-".join)
+@pytest.mark.parametrize(
+    "layout", [each for each in LAYOUTS if "permute" not in each], ids="-".join
+)
 def test_a_table_too_tangled_for_a_diagram_is_scanned(layout, monkeypatch):
-    monkeypatch.setattr(compiler, "_MOST_WORK", 0)
+    monkeypatch.setattr(compiler, "_WORK_TO_TRY", 0)
+    monkeypatch.setattr(compiler, "_WORK_A_CASE", 0)
     rule = random_table(chance := random.Random(f"scan {layout}"), layout, 5)
     states = random_states(chance, rule, soup_cells(1, 12))
     assert isinstance(model_of(rule).table.lookup, Scan)
-    assert states_in(hl.Pattern.from_cells(states, rule).advance(9)) == naive_states(states, rule, 9)
+    assert states_in(hl.Pattern.from_cells(states, rule).advance(9)) == naive_states(
+        states, rule, 9
+    )
 
 
 @settings(max_examples=settings().max_examples // 8)
