@@ -202,7 +202,7 @@ def test_bgolly_runs_our_rule_files(tmp_path, layout):
     ["R5,C0,M1,S34..58,B34..45,NM", "R7,C3,M0,S30..60,B25..40,NN", "R6,C5,M1,S30..70,B35..55,NC"],
 )
 def test_larger_than_life(tmp_path, rule, grid):
-    pattern = hl.soup(3, 60, rule=rule + grid).shift(-30, -30)
+    pattern = hl.soup(3, 60, rule=rule + grid)
     theirs = continued(pattern, 30, "Larger than Life", tmp_path)
     assert theirs and theirs == at_origin(pattern.advance(30))
 

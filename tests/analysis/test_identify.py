@@ -231,7 +231,7 @@ def test_encounters_against_every_pair_at_every_time():
                 for i in (0, 1)
             )
         )
-        found = encounters.encounters(moving, still, Period(*velocity), -50)
+        found = encounters.encounters(moving, still, 2, Period(*velocity), -50)
         assert Counter(t for span in found for t in span) == expected
 
 

@@ -11,21 +11,10 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import workloads
-from runners import bgolly, command_line, library, measure, process, question, race
+from printing import heading, row, times
+from runners import RULES, bgolly, command_line, library, measure, process, question, race
 
 AVX2 = {"HASHLIFE_KERNEL": "avx2"} if platform.machine() == "x86_64" else {}
-
-
-def heading(*columns):
-    print(f"\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
-
-
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def times(ratio):
-    return f"{ratio:.1f}x" if ratio >= 1 else f"{ratio:.2f}x"
 
 
 def heavy(options):
@@ -196,6 +185,34 @@ def states(options):
     row("**geometric mean**", "", "", "", f"**{times(geometric_mean(ratios))}**", "", "")
 
 
+def tables(options):
+    """Rule tables, von Neumann's rules and Larger than Life. Finding the rule is timed too."""
+    heading("pattern", "generations", "hashlife s", "bgolly s", "ratio", "hashlife MB", "bgolly MB")
+    work = [(workloads.find(name, options.folder), *rest) for name, *rest in workloads.TABLES]
+    if options.landmarks:
+        work.append((options.landmarks / "QFT_print.mc.gz", 2**22, "RuleLoader"))
+    ratios, peaks = [], []
+    for path, generations, algorithm in work:
+        end = workloads.first_generation(path) + generations
+        rules = options.landmarks if path.parent == options.landmarks else RULES
+        runners = {
+            "hashlife": library("hashlife", "run", path, generations),
+            "bgolly": bgolly(path, end, algorithm, rules=rules),
+        }
+        ours, golly = race(runners, options.rounds).values()
+        ratios.append(golly.seconds / ours.seconds)
+        peaks.append((ours.megabytes, golly.megabytes))
+        row(
+            *(path.name.partition(".")[0], f"{generations:,}"),
+            *(f"{ours.seconds:.2f}", f"{golly.seconds:.2f}", times(ratios[-1])),
+            *(f"{peak:.0f}" for peak in peaks[-1]),
+        )
+    row(
+        *("**geometric mean**", "", "", "", f"**{times(geometric_mean(ratios))}**"),
+        *(f"**{geometric_mean(column):.0f}**" for column in zip(*peaks, strict=True)),
+    )
+
+
 def soups(options):
     """Soups of 16x16. Ratios are to a loop of `fate` in the release, or else in this build."""
     heading("work", "soups", "µs each", "soups a second", "ratio")
@@ -238,7 +255,10 @@ def questions(options):
 # The last two load hashlife here, which would raise the peak memory of every later child.
 TABLES = {
     table.__name__: table
-    for table in (heavy, soups, chaos, grids, commands, capped, loops, loading, states, questions)
+    for table in (
+        *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading),
+        *(states, questions),
+    )
 }
 
 
@@ -253,6 +273,9 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
         "--release", metavar="PYTHON", help="a Python with a release of hashlife, to compare with"
+    )
+    parser.add_argument(
+        "--landmarks", metavar="FOLDER", type=Path, help="where the patterns that Golly lacks are"
     )
     parser.add_argument(
         "--pattern",

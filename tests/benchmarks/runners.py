@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CONTESTANT = Path(__file__).with_name("contestant.py")
-RULES = "/usr/share/golly/Rules/"
+RULES = "/usr/share/golly/Rules"
 
 
 class Result(NamedTuple):
@@ -69,8 +69,19 @@ def command_line(path, generations, *options):
     return process([program, "run", path, "-g", generations, *options], r"population +(\d+)")
 
 
-def bgolly(path, generation, algorithm="HashLife", megabytes=8000):
-    command = ["bgolly", "-a", algorithm, "-M", megabytes, "-s", RULES, "-m", generation, path]
+def bgolly(path, generation, algorithm="HashLife", megabytes=8000, rules=RULES):
+    command = [
+        "bgolly",
+        "-a",
+        algorithm,
+        "-M",
+        megabytes,
+        "-s",
+        f"{rules}/",
+        "-m",
+        generation,
+        path,
+    ]
     return process(command, r"(?m)^[\d,]+: ([\d,]+)$")
 
 

@@ -50,6 +50,20 @@ STATES = [
     ("twinprimes", 50_000, "RuleLoader", "b3s23History"),
 ]
 
+# A pattern, its generations, and bgolly's algorithm.
+TABLES = [
+    ("Hutton-replicator", 2**15, "JvN"),
+    ("NP-replicator", 2**24, "JvN"),
+    ("WireWorld/primes", 2**22, "RuleLoader"),
+    ("Goucher-replicator", 2**22, "RuleLoader"),
+    ("Devore-rep", 2**23, "RuleLoader"),
+    ("Evoloop", 10_240, "RuleLoader"),
+    ("WormTrails", 2**20, "RuleLoader"),
+    ("TMGas_largeWithHole", 256, "RuleLoader"),
+    ("GunCollection", 3000, "Larger than Life"),
+    ("R100-alien-bug", 6000, "Larger than Life"),
+]
+
 
 def questions(folder):
     """Each title, its task, and whether lifelib can do it too."""

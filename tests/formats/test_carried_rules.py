@@ -104,7 +104,7 @@ def test_a_zip_of_several_takes_a_choice(tmp_path):
     path = zipped(tmp_path / "a.zip", {"a.rle": RLE, "b.rle": "3o!", "Mine.rule": becoming(4)})
     with pytest.raises(hl.InputError, match=r"(?s)a\.rle.*b\.rle"):
         hl.read(path)
-    assert outcome(path / "a.rle") == 4 and run_json("info", path / "b.rle")["population"] == 3
+    assert outcome(path / "a.rle") == 4 and run_json("run", path / "b.rle")["population"] == 3
 
 
 def test_a_bad_zip_is_refused(tmp_path):

@@ -96,7 +96,7 @@ def test_the_known_answers():
         ("2024\nbo$2bo$3o!", 1, 1, "title or a count"),
         ("OXO\nOOX\nXXX", 1, 1, "'O' or 'X'"),
         ("x = 3, y = 3\nbo$2bo$", 2, 8, "only 2 of its 3 rows"),
-        ("#R WireWorld\nbo$2bo$3o!", 1, 4, "WireWorld"),
+        ("#R NoSuchRule\nbo$2bo$3o!", 1, 4, "NoSuchRule"),
         ("#CXRLE Gen=1 000\no!", 1, 14, "unexpected"),
         ("#CXRLE Pos=5,7e3\no!", 1, 15, "unexpected"),
         ("#Life 1.06\n#P 5 5\n0 0", 2, 1, "unexpected"),

@@ -11,6 +11,7 @@ from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import recognise
 from hashlife.formats.registry import RLE
 from hashlife.rules import LIFE
+from hashlife.rules.shelf import Shelf
 
 GLIDER = picture(".O. ..O OOO")
 
@@ -75,7 +76,7 @@ def test_generation_and_words():
         ("x = 3, y = 3\n", 1, 13, "cut short"),
         ("x = three, y = 3\no!", 1, 5, "unexpected 't'"),
         ("#C nothing else\n", 1, 16, "no cells"),
-        ("x = 1, y = 1, rule = Wireworld\no!", 1, 22, "Wireworld"),
+        ("x = 1, y = 1, rule = NoSuchRule\no!", 1, 22, "NoSuchRule"),
         ("#r 23/36\nx = 1, y = 1, rule = B3/S23\no!", 2, 22, "both B36/S23 and B3/S23"),
         ("#CXRLE Gen=-4\no!", 1, 12, "negative"),
         ("#CXRLE Pos=1.5,2\no!", 1, 13, "unexpected"),
@@ -147,7 +148,10 @@ def test_astronomical_rle_is_refused(generations):
 def test_a_bare_line_reads_as_it_does_by_the_grammar(pieces):
     text = "".join(pieces) + "!"
     if bare := rle.read_bare(text, LIFE):
-        assert bare == rle.read(Reading(text, None, None)) and recognise(text) == (RLE, [])
+        assert bare == rle.read(Reading(text, None, None, False, Shelf())) and recognise(text) == (
+            RLE,
+            [],
+        )
 
 
 def test_a_bare_line_at_the_edge_of_what_is_small():
