@@ -28,6 +28,7 @@ class Law(NamedTuple):
     odd_taps: tuple[Tap, ...]  # for the other cells of a triangular grid
     birth: Counts
     survival: Counts
+    is_long: bool  # whether 16 bits cannot tell all the counts apart
 
 
 @lru_cache(maxsize=64)
@@ -40,7 +41,10 @@ def law_of(model: Model, parity: int) -> Law:
         birth, survival = (tuple((crowd - b, crowd - a) for a, b in c) for c in (survival, birth))
     if background(model.transitions, parity + 1):
         birth, survival = (_others(each, least, crowd - least) for each in (birth, survival))
-    return Law(shape.reach, weights, *_taps_of(shape), birth, survival)
+    most = (shape.total - shape.least) * max(weights)
+    ends = [least, most, *(end for span in birth + survival for end in span)]
+    is_long = max(ends) - min(ends) >= 1 << 16
+    return Law(shape.reach, weights, *_taps_of(shape), birth, survival, is_long)
 
 
 def _others(counts: Counts, least: int, most: int) -> Counts:

@@ -55,8 +55,8 @@ cdef extern from "kernel.h" nogil:
         uint32_t least, more
 
     ctypedef struct hl_ranged:
-        int reach, states, strobes, counts_ones
-        uint8_t weights[256]
+        int reach, states, strobes, counts_ones, is_long
+        const uint8_t* weights
         int kinds, even_taps, tap_count, births, span_count
         hl_tap* taps
         hl_span* spans
@@ -74,17 +74,17 @@ cdef extern from "kernel.h" nogil:
     enum:
         HL_BLOCK
 
-    size_t hl_scratch_words(const hl_ranged* rule, int width)
+    size_t hl_scratch_bytes(const hl_ranged* rule, int width)
 
     ctypedef hl_rectangle (*hl_step_ranged)(
-        const hl_ranged* rule, const hl_patch* patch, uint32_t* scratch
+        const hl_ranged* rule, const hl_patch* patch, void* scratch
     ) noexcept
 
     ctypedef struct hl_kernel:
         hl_square square
         hl_strip strip
         hl_states states
-        hl_step_ranged ranged
+        hl_step_ranged ranged[2]
 
 cdef const hl_kernel* chosen_kernel() except NULL
 

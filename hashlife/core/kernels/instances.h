@@ -65,9 +65,15 @@ typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 #include "square.h"
 #include "strip.h"
 #include "states.h"
+#include "widths.h"
+#define Sum uint16_t
+#define SUMS(name) NAMED(short_##name)
+#include "sums.h"
+#define Sum uint32_t
+#define SUMS(name) NAMED(long_##name)
 #include "sums.h"
 
-static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip), NAMED(states), NAMED(ranged)};
+static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip), NAMED(states), {NAMED(short_ranged), NAMED(long_ranged)}};
 
 #undef LANES
 #undef NAMED

@@ -1,8 +1,8 @@
 /* What a kernel takes and gives. A kernel is a few pure functions: they allocate nothing, and
  * know nothing of nodes. In every row of cells, bit x holds column x.
  *
- * next.h, square.h, strip.h, states.h and sums.h are the kernel itself, written once for vectors of
- * LANES rows. instances.h includes them once for each instruction set.
+ * The kernel itself is written once, for vectors of LANES words. instances.h lists its files, and
+ * includes them once for each instruction set.
  */
 #ifndef HASHLIFE_KERNEL_H
 #define HASHLIFE_KERNEL_H
@@ -61,7 +61,7 @@ typedef void (*hl_states)(const hl_state_rule *rule, const uint32_t *const quadr
 /* A rule with a range. engine/laws.py explains the taps. */
 typedef struct {
     int kind, x, y, factor;
-    const uint32_t *start, *row; /* the kernel's own */
+    const char *start, *row; /* the kernel's own */
 } hl_tap;
 
 typedef struct { uint32_t least, more; } hl_span; /* of counts, from `least` to so many more */
@@ -70,7 +70,8 @@ typedef struct {
     int reach, states;
     int strobes;     /* The next generation has another rule, so any live cell stirs. */
     int counts_ones; /* The weights are 1 for state 1, and otherwise 0. */
-    uint8_t weights[256];
+    const uint8_t *weights; /* of each of 256 states */
+    int is_long;            /* The counts need more than 16 bits. */
     int kinds; /* a bit for each kind of tap that there is */
     int even_taps, tap_count, births, span_count;
     hl_tap *taps;   /* those for even cells, and then any for odd ones */
@@ -88,21 +89,21 @@ typedef struct {
 
 typedef struct { int left, top, right, bottom; } hl_rectangle; /* The last two are just outside. */
 
-enum { HL_BLOCK = 16 };
+enum { HL_BLOCK = 32 };
 
 static inline int hl_sums_stride(int reach, int width) {
     return (width + 2 * reach + 2 * HL_BLOCK) / HL_BLOCK * HL_BLOCK;
 }
 
-static inline size_t hl_scratch_words(const hl_ranged *rule, int width) {
-    const size_t rows = 5 + (2 * rule->reach + 2) * __builtin_popcount(rule->kinds);
-    return rows * hl_sums_stride(rule->reach, width);
+static inline size_t hl_scratch_bytes(const hl_ranged *rule, int width) {
+    const size_t rows = 4 + (2 * rule->reach + 2) * __builtin_popcount(rule->kinds);
+    return rows * hl_sums_stride(rule->reach, width) * (rule->is_long ? 4 : 2);
 }
 
 /* One generation of a patch. It returns the rectangle of the cells that stirred, with a `bottom` of 0
-   if none did. The scratch space is aligned to 64 bytes. */
-typedef hl_rectangle (*hl_step_ranged)(const hl_ranged *rule, const hl_patch *patch, uint32_t *scratch);
+   if none did. The scratch space is aligned to 64 bytes. There is one for each value of `is_long`. */
+typedef hl_rectangle (*hl_step_ranged)(const hl_ranged *rule, const hl_patch *patch, void *scratch);
 
-typedef struct { hl_square square; hl_strip strip; hl_states states; hl_step_ranged ranged; } hl_kernel;
+typedef struct { hl_square square; hl_strip strip; hl_states states; hl_step_ranged ranged[2]; } hl_kernel;
 
 #endif

@@ -4,132 +4,130 @@
  * are summed again down the columns and the diagonals, so a straight edge of the neighbourhood is a
  * difference too. A cell's count is then a few taps, at any range. Only differences are used, so
  * the sums may wrap around, and may start from anything.
+ *
+ * This is included once for each type of `Sum`, which must tell all the possible counts apart.
  */
-#define Sums NAMED(sums)
-typedef uint32_t Sums __attribute__((vector_size(8 * LANES), aligned(4), may_alias));
-#define WIDE (2 * LANES)
+#define Sums SUMS(sums)
+#define Bytes SUMS(bytes)
+#define WIDE (8 * LANES / (int)sizeof(Sum))
+#define BLOCK (LANES > 2 ? HL_BLOCK : HL_BLOCK / 2) /* cells that are judged side by side */
+#define EACH_PART _Pragma("GCC unroll 4") for (int part = 0; part < BLOCK / WIDE; part++)
+typedef Sum Sums __attribute__((vector_size(8 * LANES), aligned(2), may_alias));
+typedef uint8_t Bytes __attribute__((vector_size(BLOCK), aligned(1), may_alias));
+
+INLINE int SUMS(has_any)(Bytes bytes) {
+    uint64_t words[BLOCK / 8], any = 0;
+    memcpy(words, &bytes, BLOCK);
+    for (int i = 0; i < BLOCK / 8; i++) any |= words[i];
+    return any != 0;
+}
 
 /* Eight weights at a time, which add up within a byte. */
-INLINE void NAMED(sum_row)(const hl_ranged *rule, const uint8_t *cells, int width, uint32_t *restrict out,
-                           uint8_t *restrict spare) {
+INLINE void SUMS(sum_row)(const hl_ranged *rule, const uint8_t *cells, int width, Sum *restrict out,
+                          uint8_t *restrict spare) {
+    Bytes any = {0};
+    for (int x = 0; x < width; x += BLOCK) any |= *(const Bytes *)(cells + x);
+    if (!SUMS(has_any)(any) && !rule->weights[0]) {
+        for (int x = 0; x < width; x += WIDE) *(Sums *)(out + x) = (Sums){0};
+        return;
+    }
     if (rule->states > 2 && rule->counts_ones) {
-        for (int x = 0; x < width; x += HL_BLOCK)
-            for (int i = 0; i < HL_BLOCK; i++) spare[x + i] = cells[x + i] == 1;
+        for (int x = 0; x < width; x += BLOCK) *(Bytes *)(spare + x) = (Bytes)(*(const Bytes *)(cells + x) == 1) & 1;
     } else if (!rule->counts_ones) {
         for (int x = 0; x < width; x++) spare[x] = rule->weights[cells[x]];
     }
     const uint8_t *weights = rule->states == 2 && rule->counts_ones ? cells : spare;
-    uint32_t total = 0;
-    for (int x = 0; x < width; x += 8) {
-        uint64_t eight;
-        memcpy(&eight, weights + x, 8);
-        eight *= 0x0101010101010101;
-#if LANES > 2
-        _mm256_storeu_si256((__m256i *)(out + x),
-                            _mm256_add_epi32(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(eight)), _mm256_set1_epi32(total)));
-#else
-        const Sums shifts = {0, 8, 16, 24};
-        *(Sums *)(out + x) = (((Sums){0} + (uint32_t)eight) >> shifts & 255) + total;
-        *(Sums *)(out + x + 4) = (((Sums){0} + (uint32_t)(eight >> 32)) >> shifts & 255) + total;
-#endif
-        total += eight >> 56;
-    }
-}
-
-INLINE Sums NAMED(count)(const hl_tap *taps, const hl_tap *end, int x) {
-    Sums count = {0};
-    for (; taps < end; taps++) count += *(const Sums *)(taps->row + x) * (uint32_t)taps->factor;
-    return count;
-}
-
-INLINE Sums NAMED(is_among)(Sums count, const hl_span *spans, const hl_span *end) {
-    Sums found = {0};
-    for (; spans < end; spans++) found |= (Sums)(count - spans->least <= spans->more);
-    return found;
-}
-
-/* For each cell of a row, bit 0 says that it would be born, and bit 1 that it would survive. */
-INLINE void NAMED(judge_row)(const hl_ranged *rule, int width, int parity, uint32_t *restrict verdicts) {
-    const hl_tap *taps = rule->taps, *odd_taps = taps + rule->even_taps, *end = taps + rule->tap_count;
-    const hl_span *births = rule->spans, *survivals = births + rule->births, *last = births + rule->span_count;
-    Sums are_odd;
-    for (int i = 0; i < WIDE; i++) are_odd[i] = -((i + parity) & 1);
+    Sum total = 0;
     for (int x = 0; x < width; x += WIDE) {
-        Sums count = NAMED(count)(taps, odd_taps, x);
-        if (odd_taps < end) count ^= (count ^ NAMED(count)(odd_taps, end, x)) & are_odd;
-        *(Sums *)(verdicts + x) =
-            (NAMED(is_among)(count, births, survivals) & 1) | (NAMED(is_among)(count, survivals, last) & 2);
+        uint64_t eights[4] = {0}, totals[4];
+        for (int i = 0; i < (WIDE + 7) / 8; i++) {
+            memcpy(eights + i, weights + x + 8 * i, WIDE < 8 ? WIDE : 8);
+            eights[i] *= 0x0101010101010101;
+            totals[i] = total * (sizeof(Sum) == 2 ? 0x0001000100010001 : 0x0000000100000001);
+            total += eights[i] >> 56;
+        }
+        *(Sums *)(out + x) = (Sums)NAMED(widened)(eights, sizeof(Sum)) + (Sums)NAMED(repeated)(totals, sizeof(Sum));
     }
+}
+
+INLINE void SUMS(count)(const hl_tap *tap, const hl_tap *end, int x, Sums *counts) {
+    EACH_PART counts[part] = (Sums){0};
+    for (; tap < end; tap++) EACH_PART counts[part] += ((const Sums *)((const Sum *)tap->row + x))[part] * (Sum)tap->factor;
+}
+
+INLINE Bytes SUMS(are_among)(const Sums *counts, const hl_span *span, const hl_span *end) {
+    Sums found[BLOCK / WIDE] = {0};
+    for (; span < end; span++) EACH_PART found[part] |= (Sums)(counts[part] - (Sum)span->least <= (Sum)span->more);
+    Bytes bytes;
+    NAMED(narrow)((const Rows *)found, sizeof(Sum), &bytes);
+    return bytes;
 }
 
 /* Write a row's next states. Note the columns that stir, and say whether any does. */
-INLINE int NAMED(update_row)(const hl_ranged *rule, const uint32_t *restrict verdicts, const uint8_t *now, int width,
-                             uint8_t *next, uint8_t *log, uint8_t *stirred) {
-    typedef uint8_t Bytes __attribute__((vector_size(HL_BLOCK), aligned(1), may_alias));
-    typedef uint64_t Words __attribute__((vector_size(HL_BLOCK)));
-    const Bytes lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+INLINE int SUMS(update_row)(const hl_ranged *rule, int parity, const uint8_t *now, int width, uint8_t *next,
+                            uint8_t *log, uint8_t *stirred) {
+    const hl_tap *taps = rule->taps, *odd_taps = taps + rule->even_taps, *end = taps + rule->tap_count;
+    const hl_span *births = rule->spans, *survivals = births + rule->births, *last = births + rule->span_count;
     const uint8_t last_state = rule->states - 1, strobes = -rule->strobes;
-    Bytes any = {0};
-    for (int x = 0; x < width; x += HL_BLOCK) {
-        Bytes verdict;
-#if LANES == 8
-        verdict = (Bytes)_mm512_cvtepi32_epi8(_mm512_loadu_si512(verdicts + x));
-#elif defined(__SSE2__)
-        const __m128i *four = (const __m128i *)(verdicts + x);
-        verdict = (Bytes)_mm_packus_epi16(_mm_packs_epi32(four[0], four[1]), _mm_packs_epi32(four[2], four[3]));
-#else
-        for (int i = 0; i < HL_BLOCK; i++) verdict[i] = verdicts[x + i];
-#endif
-        const Bytes state = *(const Bytes *)(now + x);
-        const Bytes inside = (Bytes)(lanes < (uint8_t)(width - x < HL_BLOCK ? width - x : HL_BLOCK));
-        const Bytes is_empty = (Bytes)(state == 0), survives = (Bytes)((state == 1) & (verdict > 1));
+    Bytes any = {0}, lanes;
+    for (int i = 0; i < BLOCK; i++) lanes[i] = i;
+    for (int x = 0; x < width; x += BLOCK) {
+        Sums counts[BLOCK / WIDE], odd_counts[BLOCK / WIDE], are_odd;
+        SUMS(count)(taps, odd_taps, x, counts);
+        if (odd_taps < end) {
+            for (int i = 0; i < WIDE; i++) are_odd[i] = -((i + parity) & 1);
+            SUMS(count)(odd_taps, end, x, odd_counts);
+            EACH_PART counts[part] ^= (counts[part] ^ odd_counts[part]) & are_odd;
+        }
+        const Bytes state = *(const Bytes *)(now + x), is_empty = (Bytes)(state == 0);
+        const Bytes inside = (Bytes)(lanes < (uint8_t)(width - x < BLOCK ? width - x : BLOCK));
+        const Bytes is_born = is_empty & SUMS(are_among)(counts, births, survivals);
+        const Bytes survives = (Bytes)(state == 1) & SUMS(are_among)(counts, survivals, last);
         const Bytes faded = (state + 1) & ~(is_empty | survives | (Bytes)(state == last_state));
-        const Bytes later = faded | (((is_empty & verdict) | survives) & 1), changes = (later ^ state) & inside;
+        const Bytes later = faded | ((is_born | survives) & 1), changes = (later ^ state) & inside;
         *(Bytes *)(next + x) ^= (*(Bytes *)(next + x) ^ later) & inside;
         if (log) *(Bytes *)(log + x) |= changes;
         const Bytes stirs = changes | (later & strobes & inside);
         *(Bytes *)(stirred + x) |= stirs;
         any |= stirs;
     }
-    return (((Words)any)[0] | ((Words)any)[1]) != 0;
+    return SUMS(has_any)(any);
 }
 
-static TARGET hl_rectangle NAMED(ranged)(const hl_ranged *rule, const hl_patch *patch, uint32_t *scratch) {
+static TARGET hl_rectangle SUMS(ranged)(const hl_ranged *given, const hl_patch *patch, void *scratch) {
+    const hl_ranged own = *given, *const rule = &own; /* which no store of a byte can be thought to change */
     const int reach = rule->reach, width = patch->width, height = patch->height;
     const int stride = hl_sums_stride(reach, width), rows = 2 * reach + 2, summed = stride - HL_BLOCK;
-    uint32_t *const verdicts = scratch, *const line = scratch + stride;
-    uint8_t *const spare = (uint8_t *)(scratch + 2 * stride), *const stirred = spare + stride;
-    uint32_t *rings[4] = {0}, *end = scratch + 3 * stride + HL_BLOCK; /* of the last rows of each kind of sum */
+    Sum *const line = scratch, *rings[4] = {0}, *end = line + 2 * stride + HL_BLOCK; /* of each kind's last rows */
+    uint8_t *const spare = (uint8_t *)(line + stride), *const stirred = spare + stride;
     for (int kind = 0; kind < 4; kind++)
         if (rule->kinds >> kind & 1) rings[kind] = end, end += (size_t)rows * stride;
-    for (int i = 0; i < rule->tap_count; i++) {
-        hl_tap *tap = rule->taps + i;
-        tap->start = rings[tap->kind] + tap->x + reach + 1;
-        tap->row = tap->start + (size_t)(tap->y + reach + 1) * stride;
+    for (hl_tap *tap = rule->taps; tap < rule->taps + rule->tap_count; tap++) {
+        tap->start = (const char *)(rings[tap->kind] + tap->x + reach + 1);
+        tap->row = tap->start + (size_t)(tap->y + reach + 1) * stride * sizeof(Sum);
     }
     memset(stirred, 0, stride);
 
     hl_rectangle stirs = {0, height, width, 0};
     for (int y = -reach, above = 0, here = 1; y < height + reach; y++, above = here, here = here + 1 < rows ? here + 1 : 0) {
-        uint32_t *const sums = rings[0] ? rings[0] + (size_t)here * stride : line;
-        NAMED(sum_row)(rule, patch->window + y * patch->window_stride - reach - 1, summed, sums, spare);
+        Sum *const sums = rings[0] ? rings[0] + (size_t)here * stride : line;
+        SUMS(sum_row)(rule, patch->window + y * patch->window_stride - reach - 1, summed, sums, spare);
         for (int kind = 1; kind < 4; kind++) {
             if (!rings[kind]) continue;
-            const uint32_t *before = rings[kind] + (size_t)above * stride - (kind - 2);
-            uint32_t *after = rings[kind] + (size_t)here * stride;
+            const Sum *before = rings[kind] + (size_t)above * stride - (kind - 2);
+            Sum *after = rings[kind] + (size_t)here * stride;
             for (int x = 0; x < summed; x += WIDE) *(Sums *)(after + x) = *(const Sums *)(before + x) + *(Sums *)(sums + x);
         }
         const int row = y - reach;
         if (row < 0) continue;
-        NAMED(judge_row)(rule, width, patch->parity + row, verdicts);
-        for (hl_tap *tap = rule->taps; tap < rule->taps + rule->tap_count; tap++)
-            if ((tap->row += stride) == tap->start + (size_t)rows * stride) tap->row = tap->start;
         const ptrdiff_t at = row * patch->stride;
-        if (NAMED(update_row)(rule, verdicts, patch->window + row * patch->window_stride, width, patch->next + at,
-                              patch->log ? patch->log + at : NULL, stirred)) {
+        if (SUMS(update_row)(rule, patch->parity + row, patch->window + row * patch->window_stride, width,
+                             patch->next + at, patch->log ? patch->log + at : NULL, stirred)) {
             stirs.top = row < stirs.top ? row : stirs.top;
             stirs.bottom = row + 1;
         }
+        for (hl_tap *tap = rule->taps; tap < rule->taps + rule->tap_count; tap++)
+            if ((tap->row += stride * sizeof(Sum)) == tap->start + (size_t)rows * stride * sizeof(Sum)) tap->row = tap->start;
     }
     if (stirs.bottom) {
         while (!stirred[stirs.left]) stirs.left++;
@@ -138,5 +136,10 @@ static TARGET hl_rectangle NAMED(ranged)(const hl_ranged *rule, const hl_patch *
     return stirs;
 }
 
+#undef Sum
+#undef SUMS
 #undef Sums
+#undef Bytes
 #undef WIDE
+#undef BLOCK
+#undef EACH_PART

@@ -29,6 +29,8 @@ typedef struct {
     uint64_t wall, log, unused[6];
 } hl_bytes;
 
+typedef uint8_t hl_row __attribute__((vector_size(16), may_alias));
+
 #define HL_ALWAYS static inline __attribute__((always_inline))
 
 HL_ALWAYS uint8_t hl_look_up(const hl_table *table, int form, const uint8_t *cell) {
@@ -61,34 +63,62 @@ static inline uint64_t hl_spaced(uint32_t rows) {
     return (pairs | pairs << 8) & 0x00FF00FF00FF00FF;
 }
 
+/* For each byte, where its set bits are, and how many. */
+#define HL_PLACE(n, bit) (((n) >> bit & 1ull) * bit << 8 * __builtin_popcount((n) & ((1 << bit) - 1)))
+#define HL_PLACES(n) \
+    (HL_PLACE(n, 1) | HL_PLACE(n, 2) | HL_PLACE(n, 3) | HL_PLACE(n, 4) | HL_PLACE(n, 5) | HL_PLACE(n, 6) | HL_PLACE(n, 7))
+#define HL_4(f, n) f(n), f(n + 1), f(n + 2), f(n + 3)
+#define HL_16(f, n) HL_4(f, n), HL_4(f, n + 4), HL_4(f, n + 8), HL_4(f, n + 12)
+#define HL_64(f, n) HL_16(f, n), HL_16(f, n + 16), HL_16(f, n + 32), HL_16(f, n + 48)
+#define HL_256(f) {HL_64(f, 0), HL_64(f, 64), HL_64(f, 128), HL_64(f, 192)}
+static const uint64_t hl_set_bits[256] = HL_256(HL_PLACES);
+static const uint8_t hl_bit_counts[256] = HL_256(__builtin_popcount);
+
+/* List the cells of a set that has some rows clear at either end. No branch depends on them. */
+HL_ALWAYS size_t hl_list(const uint64_t set[4], int clear_rows, uint8_t *list) {
+    size_t count = 0;
+#pragma GCC unroll 28
+    for (int i = 2 * clear_rows; i < 32 - 2 * clear_rows; i++) {
+        const uint8_t bits = set[i / 8] >> i % 8 * 8;
+        const uint64_t places = hl_set_bits[bits] + 8 * i * 0x0101010101010101;
+        memcpy(list + count, &places, 8);
+        count += hl_bit_counts[bits];
+    }
+    return count;
+}
+
 /* Take the cells some generations on, in one buffer after the other, and gather the changes. */
 HL_ALWAYS const uint8_t *hl_run(const hl_table *given, int form, uint8_t *now, uint8_t *next,
                                 uint64_t changed[4], const uint64_t wall[4], int generations,
                                 uint64_t changes[4]) {
     const hl_table table = *given;
-    for (int margin = generations - 1; margin >= 0; margin--) {
+#pragma GCC unroll 4
+    for (int margin = 3; margin >= 0; margin--) {
+        if (margin >= generations) continue;
         /* Only so many cells around the middle can still affect it. */
         const uint64_t columns = (((1ull << (8 + 2 * margin)) - 1) << (4 - margin)) * 0x0001000100010001;
         const uint64_t window[4] = {margin ? columns << 16 * (4 - margin) : 0, columns, columns,
                                     margin ? columns >> 16 * (4 - margin) : 0};
-        uint64_t wide[4], tall[6] = {0}, any = 0;
+        uint64_t due[4], tall[6] = {0}, any = 0;
         for (int i = 0; i < 4; i++) {
-            wide[i] = changed[i] | changed[i] << 1 | changed[i] >> 1;
-            tall[i + 1] = form == HL_VON_NEUMANN ? changed[i] : wide[i];
+            due[i] = changed[i] | changed[i] << 1 | changed[i] >> 1;
+            tall[i + 1] = form == HL_VON_NEUMANN ? changed[i] : due[i];
         }
         for (int i = 0; i < 4; i++) {
-            uint64_t due = wide[i] | tall[i + 1] << 16 | tall[i + 1] >> 16 | tall[i] >> 48 | tall[i + 2] << 48;
-            uint64_t found = 0;
-            for (due &= window[i] & ~wall[i]; due; due &= due - 1) {
-                const size_t at = 64 * i + hl_lowest_bit(due);
-                const uint8_t state = hl_look_up(&table, form, now + at);
-                found |= due & -due & -(uint64_t)(state != now[at]);
-                next[at] = state;
-            }
-            any |= changed[i] = found;
-            changes[i] |= found;
+            due[i] |= tall[i + 1] << 16 | tall[i + 1] >> 16 | tall[i] >> 48 | tall[i + 2] << 48;
+            any |= due[i] &= window[i] & ~wall[i];
+            changed[i] = 0;
         }
         if (!any) break;
+        uint8_t list[256];
+        const size_t count = hl_list(due, 4 - margin, list);
+        for (size_t i = 0; i < count; i++) next[list[i]] = hl_look_up(&table, form, now + list[i]);
+#pragma GCC unroll 16
+        for (int y = 4 - margin; y < 12 + margin; y++) {
+            const hl_row same = *(hl_row *)(now + 16 * y) == *(hl_row *)(next + 16 * y);
+            changed[y / 4] |= (uint64_t)hl_match_bytes((const uint8_t *)&same, 0) << y % 4 * 16;
+        }
+        for (int i = 0; i < 4; i++) changes[i] |= changed[i] &= window[i];
         uint8_t *spare = now;
         now = next, next = spare;
     }
@@ -103,11 +133,10 @@ static inline uint64_t hl_table_square(const hl_table *table, const hl_bytes *co
 #pragma GCC unroll 16
     for (int y = 0; y < 16; y++) {
         typedef uint64_t pair __attribute__((vector_size(16)));
-        typedef uint8_t row __attribute__((vector_size(16)));
         uint64_t west, east;
         memcpy(&west, quadrants[y / 8 * 2]->cells + y % 8 * 8, 8);
         memcpy(&east, quadrants[y / 8 * 2 + 1]->cells + y % 8 * 8, 8);
-        const row cells = (row)(pair){west, east}, are_restless = cells > (uint8_t)(table->quiet - 1);
+        const hl_row cells = (hl_row)(pair){west, east}, are_restless = cells > (uint8_t)(table->quiet - 1);
         memcpy(first + 16 * y, &cells, 16);
         memcpy(second + 16 * y, &cells, 16);
         restless[y / 4] |= (uint64_t)hl_match_bytes((const uint8_t *)&are_restless, 255) << y % 4 * 16;

@@ -11,14 +11,14 @@ from cython.cimports.hashlife.core.kernels.circuit import (
     hl_patch,
     hl_ranged,
     hl_rectangle,
-    hl_scratch_words,
+    hl_scratch_bytes,
     hl_span,
     hl_tap,
 )
 from cython.cimports.hashlife.core.store.layout import CENTRE_Y, mix, seconds
 from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.hashlife.core.tiles.field import Plot, Stretch
-from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
@@ -206,7 +206,7 @@ class Field:
         x: int64_t = plot.column * (1 << self.level) + due.left
         y: int64_t = plot.row * (1 << self.level) + due.top
         across, down = width + 2 * reach + 1, height + 2 * reach
-        sums_bytes: cython.size_t = 4 * hl_scratch_words(rule, width) + SLACK
+        sums_bytes: cython.size_t = hl_scratch_bytes(rule, width) + SLACK
         needed: cython.size_t = sums_bytes + across * down + SLACK
         if needed > self.scratch_bytes:
             self.store.release(self.scratch, self.scratch_bytes)
@@ -229,17 +229,15 @@ class Field:
             window = self.scratch + sums_bytes
             self.copy(x - reach - 1, y - reach, across, down, window)
             patch.window, patch.window_stride = window + reach * across + reach + 1, across
-        sums = cython.cast(
-            cython.pointer[uint32_t], self.scratch + (-cython.cast(uint64_t, self.scratch) & 63)
-        )
+        sums = self.scratch + (-cython.cast(uint64_t, self.scratch) & 63)
 
         cost: cython.size_t = across * down + width * height * (rule.tap_count // HL_BLOCK)
         self.work += cost
         if cost < CELLS_BETWEEN_LOOKS // 16:
-            stirred = self.kernel.ranged(rule, cython.address(patch), sums)
+            stirred = self.kernel.ranged[rule.is_long](rule, cython.address(patch), sums)
         else:
             with cython.nogil:
-                stirred = self.kernel.ranged(rule, cython.address(patch), sums)
+                stirred = self.kernel.ranged[rule.is_long](rule, cython.address(patch), sums)
         PyErr_CheckSignals()
         return self.wake(1 - self.turn, x, y, stirred) if stirred.bottom else 0
 
@@ -270,7 +268,9 @@ def fill(rule: cython.pointer[hl_ranged], law: object, tables: list) -> cython.i
     all_taps, all_spans = law.taps + law.odd_taps, law.birth + law.survival
     tap_bytes = bytearray(len(all_taps) * cython.sizeof(hl_tap))
     span_bytes = bytearray(len(all_spans) * cython.sizeof(hl_span))
-    tables += tap_bytes, span_bytes
+    weights: bytes = law.weights.ljust(256, b"\0")
+    tables += tap_bytes, span_bytes, weights
+    rule.weights, rule.is_long = weights, law.is_long
     rule.taps = cython.cast(cython.pointer[hl_tap], cython.cast(cython.p_char, tap_bytes))
     rule.spans = cython.cast(cython.pointer[hl_span], cython.cast(cython.p_char, span_bytes))
     rule.even_taps, rule.tap_count = len(law.taps), len(all_taps)
@@ -278,8 +278,6 @@ def fill(rule: cython.pointer[hl_ranged], law: object, tables: list) -> cython.i
     rule.reach, rule.states = law.reach, len(law.weights)
     rule.counts_ones = law.weights.rstrip(b"\0") == b"\0\1"
     i: cython.int
-    for i in range(rule.states):
-        rule.weights[i] = law.weights[i]
     for i in range(rule.tap_count):
         tap = rule.taps + i
         tap.kind, tap.x, tap.y, tap.factor = all_taps[i]
