@@ -22,7 +22,6 @@ INLINE int SUMS(has_any)(Bytes bytes) {
     return any != 0;
 }
 
-/* Eight weights at a time, which add up within a byte. */
 INLINE void SUMS(sum_row)(const hl_ranged *rule, const uint8_t *cells, int width, Sum *restrict out,
                           uint8_t *restrict spare) {
     Bytes any = {0};
@@ -37,17 +36,8 @@ INLINE void SUMS(sum_row)(const hl_ranged *rule, const uint8_t *cells, int width
         for (int x = 0; x < width; x++) spare[x] = rule->weights[cells[x]];
     }
     const uint8_t *weights = rule->states == 2 && rule->counts_ones ? cells : spare;
-    Sum total = 0;
-    for (int x = 0; x < width; x += WIDE) {
-        uint64_t eights[4] = {0}, totals[4];
-        for (int i = 0; i < (WIDE + 7) / 8; i++) {
-            memcpy(eights + i, weights + x + 8 * i, WIDE < 8 ? WIDE : 8);
-            eights[i] *= 0x0101010101010101;
-            totals[i] = total * (sizeof(Sum) == 2 ? 0x0001000100010001 : 0x0000000100000001);
-            total += eights[i] >> 56;
-        }
-        *(Sums *)(out + x) = (Sums)NAMED(widened)(eights, sizeof(Sum)) + (Sums)NAMED(repeated)(totals, sizeof(Sum));
-    }
+    NAMED(total) total = {0};
+    for (int x = 0; x < width; x += 16) NAMED(sum_16)(weights + x, sizeof(Sum), &total, out + x);
 }
 
 INLINE void SUMS(count)(const hl_tap *tap, const hl_tap *end, int x, Sums *counts) {

@@ -1,28 +1,40 @@
 /* Between bytes and sums of 2 or 4 bytes, which compilers do badly if left to themselves. */
 
-/* As many of the bytes as fill a vector. */
-INLINE Rows NAMED(widened)(const uint64_t bytes[4], int size) {
-#if LANES == 8
-    return (Rows)(size == 2 ? _mm512_cvtepu8_epi16(_mm256_set_epi64x(bytes[3], bytes[2], bytes[1], bytes[0]))
-                            : _mm512_cvtepu8_epi32(_mm_set_epi64x(bytes[1], bytes[0])));
-#elif LANES == 4
-    const __m128i all = _mm_set_epi64x(bytes[1], bytes[0]);
-    return (Rows)(size == 2 ? _mm256_cvtepu8_epi16(all) : _mm256_cvtepu8_epi32(all));
-#else
-    const int half = 32 / size * 2;
-    Rows rows = (Rows){bytes[0], bytes[0] >> half} & ((1ull << half) - 1);
-    if (size == 4) return (rows | rows << 24) & 0x000000FF000000FF;
-    rows = (rows | rows << 16) & 0x0000FFFF0000FFFF;
-    return (rows | rows << 8) & 0x00FF00FF00FF00FF;
-#endif
-}
+/* The running sums of 16 weights, which add up within a byte, on top of a total in every lane. */
+#if LANES > 2
+typedef __m256i NAMED(total);
 
-/* Each word in the place of eight sums. */
-INLINE Rows NAMED(repeated)(const uint64_t words[4], int size) {
-    Rows rows;
-    for (int i = 0; i < LANES; i++) rows[i] = words[i / size];
-    return rows;
+INLINE void NAMED(sum_16)(const uint8_t *weights, int size, __m256i *total, void *out) {
+    __m128i sums = _mm_loadu_si128((const __m128i *)weights);
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 1));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 2));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 4));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 8));
+    const __m128i last = _mm_srli_si128(sums, 15);
+    if (size == 2) {
+        _mm256_storeu_si256(out, _mm256_add_epi16(*total, _mm256_cvtepu8_epi16(sums)));
+        *total = _mm256_add_epi16(*total, _mm256_broadcastw_epi16(last));
+    } else {
+        _mm256_storeu_si256(out, _mm256_add_epi32(*total, _mm256_cvtepu8_epi32(sums)));
+        _mm256_storeu_si256((__m256i *)out + 1, _mm256_add_epi32(*total, _mm256_cvtepu8_epi32(_mm_srli_si128(sums, 8))));
+        *total = _mm256_add_epi32(*total, _mm256_broadcastd_epi32(last));
+    }
 }
+#else
+typedef uint32_t NAMED(total);
+
+INLINE void NAMED(sum_16)(const uint8_t *weights, int size, uint32_t *total, void *out) {
+    uint64_t words[2];
+    uint8_t sums[16];
+    memcpy(words, weights, 16);
+    words[0] *= 0x0101010101010101;
+    words[1] = (words[1] + (words[0] >> 56)) * 0x0101010101010101;
+    memcpy(sums, words, 16);
+    for (int i = 0; size == 2 && i < 16; i++) ((uint16_t *)out)[i] = *total + sums[i];
+    for (int i = 0; size == 4 && i < 16; i++) ((uint32_t *)out)[i] = *total + sums[i];
+    *total += words[1] >> 56;
+}
+#endif
 
 /* 32 sums, or 16 in the narrowest vectors, which are all ones or all zeros. */
 INLINE void NAMED(narrow)(const Rows *sums, int size, void *bytes) {

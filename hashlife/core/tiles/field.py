@@ -182,19 +182,20 @@ class Field:
         height: cython.int,
         out: cython.pointer[uint8_t],
     ) -> cython.void:
-        memset(out, 0, cython.cast(cython.size_t, width) * height)
         top: int64_t = 0
         while top < height:
             down = self.stretch(1, y + top, y + height)
             left: int64_t = 0
-            while down.is_inside and left < width:
+            while left < width:
                 across = self.stretch(0, x + left, x + width)
                 plot = self.link_to(across.plot, down.plot)[0]
-                for row in range(down.length if plot and across.is_inside else 0):
-                    cells = (
-                        plot.cells[self.turn] + (down.offset + row << self.level) + across.offset
-                    )
-                    memcpy(out + (top + row) * width + left, cells, across.length)
+                for row in range(down.length):
+                    part = out + (top + row) * width + left
+                    if plot and across.is_inside and down.is_inside:
+                        at = (down.offset + row << self.level) + across.offset
+                        memcpy(part, plot.cells[self.turn] + at, across.length)
+                    else:
+                        memset(part, 0, across.length)
                 left += across.length
             top += down.length
 
