@@ -20,6 +20,7 @@ from hashlife.pattern import Pattern, Progress, cells_of, document_of, from_text
 # The last comment of a checkpoint. Stored files hold it, so version 1 must always be read.
 _STAMP = "hashlife checkpoint 1: run {run} to generation {target}"
 _LONGEST_SLICE_SECONDS = 5.0
+_SHORTEST_SLICE_SECONDS = 0.005  # Any call takes a while, so shorter slices might never grow.
 
 
 class Checkpoint:
@@ -81,7 +82,7 @@ class Checkpoint:
     ) -> Pattern:
         """Advance to the target. Save first, at intervals, last, and when stopped."""
         pattern = self.start if self.saved is None else self.saved
-        pacer = _Pacer(min(every_seconds / 2, _LONGEST_SLICE_SECONDS))
+        pacer = _Pacer(min(max(every_seconds / 2, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS))
         try:
             self._save(pattern)
             due = time.monotonic() + every_seconds

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
+import landmarks
 import workloads
 from printing import heading, row, times
 from runners import RULES, bgolly, command_line, library, measure, process, question, race
@@ -256,6 +257,7 @@ def questions(options):
 TABLES = {
     table.__name__: table
     for table in (
+        *landmarks.TABLES,
         *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading),
         *(states, questions),
     )
@@ -295,7 +297,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         options.folder = Path(folder)
         for name in (name for name in TABLES if name in (options.tables or TABLES)):
-            TABLES[name](options)
+            if options.landmarks or TABLES[name] not in landmarks.TABLES:
+                TABLES[name](options)
+            else:
+                print(f"\nThe table `{name}` needs --landmarks.")
 
 
 if __name__ == "__main__":

@@ -69,19 +69,9 @@ def command_line(path, generations, *options):
     return process([program, "run", path, "-g", generations, *options], r"population +(\d+)")
 
 
-def bgolly(path, generation, algorithm="HashLife", megabytes=8000, rules=RULES):
-    command = [
-        "bgolly",
-        "-a",
-        algorithm,
-        "-M",
-        megabytes,
-        "-s",
-        f"{rules}/",
-        "-m",
-        generation,
-        path,
-    ]
+def bgolly(path, generation, algorithm="HashLife", megabytes=8000, rules=RULES, output=None):
+    command = ["bgolly", "-a", algorithm, "-M", megabytes, "-s", f"{rules}/", "-m", generation]
+    command += ["-o", output, path] if output else [path]
     return process(command, r"(?m)^[\d,]+: ([\d,]+)$")
 
 

@@ -26,6 +26,7 @@ COMMAND = [sys.executable, "-m", "hashlife"]
 RULES = [
     *("B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "B013568/S01", "W30", "MAPAAD//w"),
     *("345/2/4", "2/13/256:T30,30", "LifeHistory", "B36/S23Super", "LifeInvestigator"),
+    *("WireWorld", "JvN29:T30,30", "R2,C3,S4-6,9,B4,NN", "R5,C0,M1,S34..58,B34..45,NM:P40,40"),
     *("B3/S23:T40+3,30", "B3/S23:P31,33", "B3/S23:K30*+1,20", "B3/S23:C20,24", "B3/S23:S25"),
 ]
 FORMATS = {

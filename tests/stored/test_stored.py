@@ -91,6 +91,25 @@ def test_states_of_format_1_open_and_resume(tmp_path):
     assert done.returncode == 0 and "resuming from generation" in done.stderr
 
 
+def test_tables_of_format_1_open_and_resume_with_no_rule_file(tmp_path):
+    folder = Path(__file__).with_name("tables-1")
+    patterns = pickle.loads((folder / "patterns.pickle").read_bytes())
+    lines = (folder / "digests.txt").read_text().splitlines()
+    for pattern, line in zip(patterns, lines, strict=True):
+        assert pattern == hl.soup(3, rule=pattern.rule).advance(10)
+        assert record.digests(pattern) == line.split()
+    last = patterns[-1]
+    assert pickle.loads((folder / "rule.pickle").read_bytes()) == last.rule
+    assert hl.read(folder / "last.rle") == hl.read(folder / "last.mc") == last
+    path = shutil.copy(folder / "checkpoint.mc", tmp_path)
+    done = command("run", folder / "last.rle", "-g", "1e100", "--checkpoint", path)
+    assert done.returncode == 0 and "resuming from generation" in done.stderr
+    last.rule.write(rule := tmp_path / "Cooling.rule")
+    path = shutil.copy(folder / "census.json", tmp_path)
+    done = command("census", "-n", 4, "--rule", rule, "--checkpoint", path)
+    assert done.returncode == 0 and "resuming after 3 soups" in done.stderr
+
+
 @stored("facts", "digests")
 def test_digests(folder, name, then):
     assert record.digests(hl.Pattern(then[0])) == then[1:]
