@@ -12,6 +12,7 @@ from hashlife import core as core  # First, to say so if the engine is not built
 from hashlife import naive
 from hashlife.catalogue import named, names
 from hashlife.engine.memory import set_memory_limit, stats
+from hashlife.engine.threads import set_threads
 from hashlife.errors import (
     FormatError,
     HashlifeError,
@@ -112,6 +113,7 @@ __all__ = [
     "replace",
     "series",
     "set_memory_limit",
+    "set_threads",
     "soup",
     "stator",
     "stats",

@@ -5,7 +5,7 @@ from functools import lru_cache
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.core.kernels.planes import PlanesCase
 from hashlife.core.kernels.stacks import stack_all, unstack
-from hashlife.core.stepping import recursion
+from hashlife.core.stepping import jumps
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.engine.choice import Report
@@ -95,4 +95,4 @@ class StateUniverse:
         self, stacked: Tree, logs_all: bool | None, count: int, report: Report, window: Box | None
     ) -> Tree:
         """Unless `logs_all` is None, a wall and a log lie on the planes."""
-        return recursion.advance(stacked, _base_case(self.model, logs_all), count, report, window)
+        return jumps.advance(stacked, _base_case(self.model, logs_all), count, report, window)

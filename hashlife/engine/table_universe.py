@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from hashlife.core.kernels import byte_trees
 from hashlife.core.kernels.tables import TableCase
-from hashlife.core.stepping import recursion
+from hashlife.core.stepping import jumps
 from hashlife.core.store.store import Tree
 from hashlife.engine import planes
 from hashlife.engine.choice import Report
@@ -52,5 +52,5 @@ class TableUniverse(StateUniverse):
         )
         layers = depth if logs_all is None else depth + 2
         tree = byte_trees.to_bytes(stacked, depth, layers, table.numbers)
-        later = recursion.advance(tree, table.cases[logs_all], count, report, window)
+        later = jumps.advance(tree, table.cases[logs_all], count, report, window)
         return byte_trees.to_planes(later, depth, layers, table.order)

@@ -10,7 +10,7 @@ from hashlife.core.kernels import layers
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.core.kernels.layers import LayeredCase
 from hashlife.core.kernels.plain import PlainCase
-from hashlife.core.stepping import recursion
+from hashlife.core.stepping import jumps
 from hashlife.core.store.store import Tree
 from hashlife.core.tiles import stepper
 from hashlife.core.walks import algebra
@@ -51,7 +51,7 @@ class Phase:
         self.watching = LayeredCase(circuit, logs_all=False)
 
     def jump(self, tree: Tree, count: int, report: Report) -> Tree:
-        return recursion.advance(tree, self.plain, count, report)
+        return jumps.advance(tree, self.plain, count, report)
 
 
 @lru_cache(maxsize=1024)
@@ -122,7 +122,7 @@ class Universe:
 
         def jump(tree: Tree, part: int, report: Report) -> Tree:
             """Short of the whole count, what is near the box still matters."""
-            return recursion.advance(tree, phase.plain, part, report, grown(box, count - part))
+            return jumps.advance(tree, phase.plain, part, report, grown(box, count - part))
 
         return phase.tiles.advance(tree, count, report, algorithm, jump, grown(box, count))
 
@@ -132,7 +132,7 @@ class Universe:
         watched, phase = changes.watched if changes else EMPTY, self.phases[start & 1]
         base_case = phase.logging if watched is None else phase.watching
         stacked = layers.stack(tree, wall, watched or EMPTY)
-        later = recursion.advance(stacked, base_case, count, report)
+        later = jumps.advance(stacked, base_case, count, report)
         if changes:
             changes.add(algebra.symmetric_difference(layers.log_of(later), watched or EMPTY))
         return layers.cells_of(later)

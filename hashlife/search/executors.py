@@ -16,9 +16,9 @@ from concurrent.futures import (
     wait,
 )
 from functools import partial
-from math import ceil
 from typing import Any, TypeVar, cast
 
+from hashlife.engine import threads
 from hashlife.engine.memory import set_memory_limit, stats
 from hashlife.errors import HashlifeError, InputError
 from hashlife.extras import require
@@ -38,15 +38,7 @@ _CHECKS_TO_TELL, _CHECKS_TO_GIVE_UP = 3, 30  # of a stalled cluster, in a row
 
 def usable_cores() -> int:
     """The processes that are worth starting from this one, each with memory to work in."""
-    import proclimits
-
-    if multiprocessing.parent_process():
-        return 1  # It is a worker itself.
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    by_memory = stats().memory_limit_bytes // _USEFUL_BYTES
-    return max(1, min(cores, ceil(proclimits.get_cpu_limit() or cores), by_memory))
+    return max(1, min(threads.usable_cores(), stats().memory_limit_bytes // _USEFUL_BYTES))
 
 
 def on_executor(

@@ -14,7 +14,7 @@ from hashlife.core.kernels.circuit import Circuit, available_kernels
 from hashlife.core.kernels.plain import PlainCase
 from hashlife.core.kernels.planes import PlanesCase
 from hashlife.core.kernels.stacks import stack_all, unstack
-from hashlife.core.stepping import recursion
+from hashlife.core.stepping import jumps
 from hashlife.core.tiles import stepper
 from hashlife.engine.planes import Planes
 from hashlife.pattern import cells_of, tree_of
@@ -41,7 +41,7 @@ def tree(cells):
 
 
 def advanced(cells, base_case, count):
-    return set(scan.cells(recursion.advance(tree(cells), base_case, count)))
+    return set(scan.cells(jumps.advance(tree(cells), base_case, count)))
 
 
 def on_tiles(cells, circuit, count, room=None):
@@ -86,7 +86,7 @@ def test_walls_and_changes(kernel, rule, logs_all, has_wall):
     for generation in range(19):
         cells = hl.naive.step(cells, rule + ":P40,40" * has_wall, generation)
         changed |= cells ^ start
-        later = recursion.advance(stacked, base_case, generation + 1)
+        later = jumps.advance(stacked, base_case, generation + 1)
         assert set(scan.cells(layers.cells_of(later))) == cells
         room = (-20, -20, 40, 40) if has_wall else None
         assert on_tiles(start, circuit(rule, kernel), generation + 1, room) == cells
@@ -108,7 +108,7 @@ def test_states(kernel, rule):
     start = cells_of(hl.Pattern.from_cells(cells, rule)).trees
     for generation in range(17):
         cells = hl.naive.step_states(cells, rule)
-        later = recursion.advance(stack_all(list(start)), base_case, generation + 1)
+        later = jumps.advance(stack_all(list(start)), base_case, generation + 1)
         assert {(x, y): state for x, y, state in Planes(unstack(later, len(start)))} == cells
 
 

@@ -17,8 +17,8 @@ def test_a_stopped_run_resumes_from_its_checkpoint(tmp_path, stop):
     path = tmp_path / "run.mc"
     arguments = ["run", ENDLESS, "-g", "6001", "--checkpoint", path, "--checkpoint-every", "0.02"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not (path.exists() and hl.read(path).generation):
-            time.sleep(0.01)
+        while process.poll() is None and not (path.exists() and b"#G" in path.read_bytes()):
+            time.sleep(0.001)
         process.send_signal(stop)
         message = process.stderr.read()
     assert process.returncode == (-stop if stop == signal.SIGKILL else 130)

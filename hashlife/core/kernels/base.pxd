@@ -1,5 +1,4 @@
-from hashlife.core.store.layout cimport Id, Quad
-from hashlife.core.store.store cimport Store
+from hashlife.core.store.layout cimport Arena, Id, Quad
 
 cdef class BaseCase:
     cdef int leaf_level   # it takes squares one level higher
@@ -8,5 +7,5 @@ cdef class BaseCase:
     cdef size_t leaves_each
 
     cdef void results(
-        self, Store store, Quad* squares, size_t count, int generations, Id* out
+        self, Arena* nodes, Arena* leaves, Quad* squares, size_t count, int generations, Id* out
     ) noexcept nogil

@@ -1,8 +1,7 @@
 """The seam under the recursion. Whatever a leaf holds, only its base case looks inside."""
 
 import cython
-from cython.cimports.hashlife.core.store.layout import Id, Quad
-from cython.cimports.hashlife.core.store.store import Store
+from cython.cimports.hashlife.core.store.layout import Arena, Id, Quad
 
 
 @cython.cclass
@@ -20,7 +19,8 @@ class BaseCase:
 
     def results(
         self,
-        store: Store,
+        nodes: cython.pointer[Arena],
+        leaves: cython.pointer[Arena],
         squares: cython.pointer[Quad],
         count: cython.size_t,
         generations: cython.int,

@@ -79,7 +79,7 @@ class Converter:
     @cython.exceptval(0xFFFFFFFF, check=False)
     def as_bytes(self, stacked: Id) -> Id:
         store, ids = self.store, cython.address(self.ids[0])
-        list_leaves(store, stacked, self.count, ids)
+        list_leaves(store.nodes, store.leaves, stacked, self.count, ids)
         for layer in range(self.count):
             self.layers[layer] = leaf_at(store.leaves, ids[layer])[0]
         for part in range(16):
@@ -120,7 +120,7 @@ class Converter:
                         bits = cython.address(leaf.wall)[layer - self.depth] >> 8 * row & 255
                     self.layers[layer].rows[top(part) + row] |= bits << left(part)
         store.make_room(4, self.count)
-        return interned(store, self.layers, self.count)
+        return interned(store.nodes, store.leaves, self.layers, self.count)
 
 
 @cython.cfunc

@@ -13,6 +13,7 @@ from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.arena import intern_all, join
 from cython.cimports.hashlife.core.store.cache import Cache
 from cython.cimports.hashlife.core.store.layout import (
+    Arena,
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
@@ -114,21 +115,22 @@ class LayeredCase(BaseCase):
     @cython.exceptval(check=False)
     def results(
         self,
-        store: Store,
+        nodes: cython.pointer[Arena],
+        leaves: cython.pointer[Arena],
         squares: cython.pointer[Quad],
         count: cython.size_t,
         generations: cython.int,
         out: cython.pointer[Id],
     ) -> cython.void:
         for i in range(count):
-            out[i] = result(store, self.circuit, self.logs_all, squares[i], generations)
+            out[i] = result(nodes, leaves, self.circuit, self.logs_all, squares[i], generations)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def result(
-    store: Store, circuit: Circuit, logs_all: cython.bint, stacks: Quad, generations: cython.int
+    nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], circuit: Circuit, logs_all: cython.bint, stacks: Quad, generations: cython.int
 ) -> Id:
     rows = cython.declare(cython.pointer[cython.const[uint32_t]][12])  # four for each layer
     is_used = cython.declare(Id[3])
@@ -136,10 +138,10 @@ def result(
     for layer in range(3):
         is_used[layer] = 0
         for i in range(4):
-            leaf = quadrant(node_at(store.nodes, quadrant(stacks, i)).quad, layer)
-            rows[4 * layer + i] = leaf_at(store.leaves, leaf).rows
+            leaf = quadrant(node_at(nodes, quadrant(stacks, i)).quad, layer)
+            rows[4 * layer + i] = leaf_at(leaves, leaf).rows
             is_used[layer] |= leaf
-        middles[layer] = leaf_at(store.leaves, 0)[0]
+        middles[layer] = leaf_at(leaves, 0)[0]
         if is_used[layer] and layer != CELLS:  # These stay where they are.
             middle = middles[layer].rows
             circuit.kernel.square(
@@ -147,7 +149,7 @@ def result(
             )
 
     if is_used[CELLS]:
-        changes = leaf_at(store.leaves, 0)[0]
+        changes = leaf_at(leaves, 0)[0]
         wall = cython.address(rows[4 * WALL]) if is_used[WALL] else cython.NULL
         watched = cython.address(changes.rows[0]) if logs_all or is_used[LOG] else cython.NULL
         circuit.kernel.square(circuit.rules, rows, wall, generations, middles[CELLS].rows, watched)
@@ -159,5 +161,5 @@ def result(
     destinations = cython.declare(cython.pointer[Id][3])
     for layer in range(3):
         destinations[layer] = cython.address(stacked.nw) + layer
-    intern_all(store.leaves, middles, 3, destinations)
-    return join(store.nodes, stacked)
+    intern_all(leaves, middles, 3, destinations)
+    return join(nodes, stacked)

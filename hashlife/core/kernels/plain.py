@@ -5,6 +5,7 @@ from cython.cimports.hashlife.core.kernels.base import BaseCase
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.arena import LEAF_BATCH, intern_all
 from cython.cimports.hashlife.core.store.layout import (
+    Arena,
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
@@ -14,7 +15,6 @@ from cython.cimports.hashlife.core.store.layout import (
     prefetch,
     quadrant,
 )
-from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.libc.stdint import uint32_t
 
 
@@ -32,13 +32,13 @@ class PlainCase(BaseCase):
     @cython.exceptval(check=False)
     def results(
         self,
-        store: Store,
+        nodes: cython.pointer[Arena],
+        leaves: cython.pointer[Arena],
         squares: cython.pointer[Quad],
         count: cython.size_t,
         generations: cython.int,
         out: cython.pointer[Id],
     ) -> cython.void:
-        leaves = store.leaves
         quadrants = cython.declare(cython.pointer[cython.const[uint32_t]][4])
         middles = cython.declare(Leaf[32])
         destinations = cython.declare(cython.pointer[Id][32])

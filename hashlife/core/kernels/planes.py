@@ -5,6 +5,7 @@ from cython.cimports.hashlife.core.kernels.base import BaseCase
 from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_state_rule
 from cython.cimports.hashlife.core.kernels.stacks import interned, list_leaves
 from cython.cimports.hashlife.core.store.layout import (
+    Arena,
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
@@ -14,7 +15,6 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     prefetch,
 )
-from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
 FAMILIES = "generations", "history", "super", "investigator"  # as in kernel.h
@@ -47,37 +47,38 @@ class PlanesCase(BaseCase):
     @cython.exceptval(check=False)
     def results(
         self,
-        store: Store,
+        nodes: cython.pointer[Arena],
+        leaves: cython.pointer[Arena],
         squares: cython.pointer[Quad],
         count: cython.size_t,
         generations: cython.int,
         out: cython.pointer[Id],
     ) -> cython.void:
         """In batches, so that the cache misses of several squares overlap."""
-        leaves = cython.declare(Id[384])  # twelve for each quadrant of a batch
+        ids = cython.declare(Id[384])  # twelve for each quadrant of a batch
         start: cython.size_t = 0
         while start < count:
             size = min(count - start, BATCH)
             stacks = cython.cast(cython.pointer[Id], squares + start)
             for i in range(4 * size):
-                prefetch(node_at(store.nodes, stacks[i]))
+                prefetch(node_at(nodes, stacks[i]))
             for i in range(4 * size):
-                list_leaves(store, stacks[i], self.count, leaves + 12 * i)
+                list_leaves(nodes, leaves, stacks[i], self.count, ids + 12 * i)
             for i in range(size):
-                out[start + i] = self.result(store, leaves + 48 * i, generations)
+                out[start + i] = self.result(nodes, leaves, ids + 48 * i, generations)
             start += size
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def result(self, store: Store, leaves: cython.pointer[Id], generations: cython.int) -> Id:
+    def result(self, nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], ids: cython.pointer[Id], generations: cython.int) -> Id:
         rows = cython.declare(cython.pointer[cython.const[uint32_t]][40])  # four for each layer
         middles = cython.declare(Leaf[10])
         is_used: cython.uint = 0
         for layer in range(self.count):
             for i in range(4):
-                rows[4 * layer + i] = leaf_at(store.leaves, leaves[12 * i + layer]).rows
-                is_used |= (leaves[12 * i + layer] != 0) << layer
+                rows[4 * layer + i] = leaf_at(leaves, ids[12 * i + layer]).rows
+                is_used |= (ids[12 * i + layer] != 0) << layer
         if not is_used:
             return 0
         kernel, depth = self.circuit.kernel, self.rule.depth
@@ -86,10 +87,10 @@ class PlanesCase(BaseCase):
         if self.count > depth:
             changes = middles[depth]
             for layer in range(depth, depth + 2):  # These stay where they are.
-                middles[layer] = leaf_at(store.leaves, 0)[0]
+                middles[layer] = leaf_at(leaves, 0)[0]
                 still, middle = rows + 4 * layer, middles[layer].rows
                 kernel.square(self.rule.base, still, cython.NULL, 0, middle, cython.NULL)
             log = middles[depth + 1].rows
             for y in range(LEAF_SIDE):
                 log[y] = log[y] | changes.rows[y] if self.logs_all else log[y] & ~changes.rows[y]
-        return interned(store, middles, self.count)
+        return interned(nodes, leaves, middles, self.count)

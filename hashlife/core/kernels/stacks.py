@@ -6,6 +6,7 @@ Over four layers are stacked in fours, and those stacks are stacked again.
 import cython
 from cython.cimports.hashlife.core.store.arena import intern_all, join
 from cython.cimports.hashlife.core.store.layout import (
+    Arena,
     LEAF_SIDE,
     Id,
     Leaf,
@@ -15,7 +16,7 @@ from cython.cimports.hashlife.core.store.layout import (
     prefetch,
     quadrant,
 )
-from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.string import memset
 
@@ -36,17 +37,17 @@ def unstack(layered: Tree, count: int) -> list[Tree]:
 
 
 def list_leaves(
-    store: Store, stacked: Id, count: cython.int, leaves: cython.pointer[Id]
+    nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], stacked: Id, count: cython.int, out: cython.pointer[Id]
 ) -> cython.void:
-    top = node_at(store.nodes, stacked).quad
+    top = node_at(nodes, stacked).quad
     for layer in range(count):
-        four = top if count <= 4 else node_at(store.nodes, quadrant(top, layer // 4)).quad
-        leaves[layer] = quadrant(four, layer % 4)
-        prefetch(leaf_at(store.leaves, leaves[layer]).rows)
-        prefetch(leaf_at(store.leaves, leaves[layer]).rows + LEAF_SIDE // 2)
+        four = top if count <= 4 else node_at(nodes, quadrant(top, layer // 4)).quad
+        out[layer] = quadrant(four, layer % 4)
+        prefetch(leaf_at(leaves, out[layer]).rows)
+        prefetch(leaf_at(leaves, out[layer]).rows + LEAF_SIDE // 2)
 
 
-def interned(store: Store, layers: cython.pointer[Leaf], count: cython.int) -> Id:
+def interned(nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], layers: cython.pointer[Leaf], count: cython.int) -> Id:
     """The stack of these layers. It overwrites them, and takes up to four new nodes."""
     fours = cython.declare(Quad[3])
     memset(fours, 0, cython.sizeof(fours))
@@ -61,8 +62,8 @@ def interned(store: Store, layers: cython.pointer[Leaf], count: cython.int) -> I
             cython.cast(cython.pointer[Id], fours) + layer,
         )
         size += cells != 0
-    intern_all(store.leaves, layers, size, destinations)
+    intern_all(leaves, layers, size, destinations)
     if count <= 4:
-        return join(store.nodes, fours[0])
-    low, high = join(store.nodes, fours[0]), join(store.nodes, fours[1])
-    return join(store.nodes, Quad(low, high, join(store.nodes, fours[2]), 0))
+        return join(nodes, fours[0])
+    low, high = join(nodes, fours[0]), join(nodes, fours[1])
+    return join(nodes, Quad(low, high, join(nodes, fours[2]), 0))

@@ -12,8 +12,7 @@ from cython.cimports.hashlife.core.kernels.table import (
     hl_table_square,
 )
 from cython.cimports.hashlife.core.store.arena import LEAF_BATCH, intern_all
-from cython.cimports.hashlife.core.store.layout import Id, Leaf, Quad, leaf_at, prefetch, quadrant
-from cython.cimports.hashlife.core.store.store import Store
+from cython.cimports.hashlife.core.store.layout import Arena, Id, Leaf, Quad, leaf_at, prefetch, quadrant
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
 FORMS = {"von Neumann": HL_VON_NEUMANN, "Moore": HL_MOORE, "scan": HL_SCAN}
@@ -47,13 +46,13 @@ class TableCase(BaseCase):
     @cython.exceptval(check=False)
     def results(
         self,
-        store: Store,
+        nodes: cython.pointer[Arena],
+        leaves: cython.pointer[Arena],
         squares: cython.pointer[Quad],
         count: cython.size_t,
         generations: cython.int,
         out: cython.pointer[Id],
     ) -> cython.void:
-        leaves = store.leaves
         quadrants = cython.declare(cython.pointer[cython.const[hl_bytes]][4])
         middles = cython.declare(Leaf[32])
         destinations = cython.declare(cython.pointer[Id][32])

@@ -1,6 +1,8 @@
 from libc.stdint cimport uint32_t
 
-from hashlife.core.store.layout cimport Id, Roots
+from hashlife.core.kernels.base cimport BaseCase
+from hashlife.core.store.layout cimport Arena, Id, Memo, Quad, Roots
+from hashlife.core.store.store cimport Store, Tree
 
 cdef enum Pace:           # how far a square of level k goes when n generations were asked for
     WHOLE                 # 2^(k-2), as far as it can
@@ -9,6 +11,7 @@ cdef enum Pace:           # how far a square of level k goes when n generations 
 
 cdef enum:
     CHUNK = 256           # nodes that are worked on side by side
+    USUAL_LEVELS = 72
 
 cdef struct Wait:         # a square whose result was not known
     uint32_t position     # where the caller wants it
@@ -19,5 +22,71 @@ cdef struct Frame:        # the recursion's memory at one level, where one call 
     Wait* waits
     size_t capacity       # in squares asked for
     size_t jobs
-    size_t start          # of the chunk in hand
+    size_t start, size    # of the chunk in hand
+    size_t end            # of the jobs that are this thread's to do
+    size_t loans          # runs of jobs that other threads are doing
+    Pace pace
     bint second_half
+
+cdef struct Count:        # the generations that were asked for
+    unsigned char* bits
+    int lowest_set_bit
+    int base_part         # what is left over from the base case's jumps
+
+cdef class Stepper:
+    cdef Store store
+    cdef Arena* nodes
+    cdef Arena* leaves
+    cdef int levels
+    cdef Frame* frames
+    cdef Id root
+    cdef Roots roots
+
+    cdef BaseCase base_case
+    cdef int base_level, top_level
+    cdef object generations
+    cdef Count count
+    cdef uint32_t tags[2]
+
+    cdef object report
+    cdef double reported  # as a fraction of the step
+    cdef size_t work, next_look
+    cdef double resumed, pause_after
+
+    # Working space. Nothing is kept in it across a call that might collect.
+    cdef Quad* quads
+    cdef Quad* corners
+    cdef Id* results
+    cdef Memo unused
+
+    cdef size_t own_bytes(self) noexcept
+    cdef Tree run(self, Tree tree, int level, BaseCase base_case, object generations, object report)
+    cdef int descend(self, Pace pace) except -1
+    cdef Tree finish(self)
+
+    cdef int advance(self, Id* squares, size_t count, int level, Pace pace) except -1 nogil
+    cdef int take_chunk(self, Frame* frame, int level) except -1 nogil
+    cdef int compute(self, Frame* frame, int level) except -1 nogil
+    cdef inline Pace first_pace(self, int level, Pace pace) noexcept nogil
+    cdef inline Pace second_pace(self, int level, Pace pace) noexcept nogil
+
+    cdef size_t recall(self, Id* squares, size_t count, Frame* frame, int slot) noexcept nogil
+    cdef void remember(self, Id* jobs, size_t count, int slot) noexcept nogil
+    cdef uint32_t label(self, uint32_t tag) noexcept nogil
+    cdef void fetch(self, Id* squares, size_t count) noexcept nogil
+    cdef int split_in_nine(self, Id* jobs, size_t count, Id* out) except -1 nogil
+    cdef void group_in_four(self, Id* nines, size_t count) noexcept nogil
+    cdef void take_middles(self, size_t count, int level, Id* out) noexcept nogil
+    cdef void join_results(self, Quad* fours, size_t count) noexcept nogil
+
+    cdef int reserve(self, size_t nodes, size_t leaves) except -1 nogil
+    cdef inline int reserve_for_base_case(self, size_t count) except -1 nogil
+    cdef int grow_frame(self, Frame* frame, size_t count) except -1
+    cdef void drop_frame(self, Frame* frame) noexcept
+
+    cdef int look_up_from_work(self) except -1 nogil
+    cdef int pause(self) except -1
+    cdef int resume(self) except -1
+    cdef object generations_done(self)
+
+cdef size_t frame_bytes(size_t capacity) noexcept

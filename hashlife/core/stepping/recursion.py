@@ -1,7 +1,6 @@
 """The Hashlife recursion, over lists of squares. The core's docstring has the picture."""
 
 import time
-from collections.abc import Callable
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -11,28 +10,28 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     NONE,
     PART,
     WHOLE,
+    Count,
     Frame,
     Pace,
     Wait,
 )
 from cython.cimports.hashlife.core.store.arena import join_all
 from cython.cimports.hashlife.core.store.layout import (
-    CENTRE_Y,
-    LEAF_SIDE,
     STAMP_BITS,
     STAMP_MASK,
     Id,
     Memo,
     Quad,
-    Roots,
+    has_room_for,
     node_at,
+    observe,
     prefetch,
-    quadrant,
+    read_memo,
     seconds,
     side,
+    write_memo,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree, unlink
-from cython.cimports.hashlife.core.walks.queries import root_level
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
 
@@ -40,90 +39,23 @@ from cython.cimports.libc.stdint import uint32_t
 FIRST_PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.0002)
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
 JOBS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 512)
-USUAL_LEVELS = cython.declare(cython.const[cython.int], 72)
 
 
-def advance(
-    tree: Tree,
-    base_case: BaseCase,
-    generations: int,
-    report: Callable[[int], object] | None = None,
-    window: object = None,
-) -> Tree:
-    """The tree so many generations on. `report` gets estimates of the generations done.
-
-    Given a box as `window`, the result may be wrong outside it, which can save work.
-    """
-    if not generations or not tree.root:
-        return tree
-    store = tree.store
-    store.enter()
-    try:
-        level = root_level(tree, generations)
-        if window is not None:
-            level = min(level, max(tree.level, window_level(window, generations)))
-        stepper: Stepper = store.spare_stepper
-        store.spare_stepper = None
-        if stepper is None or stepper.levels < level:
-            stepper = Stepper(store, max(level, USUAL_LEVELS))
-        result = stepper.run(tree, level, base_case, generations, report)
-        if stepper.levels == USUAL_LEVELS:
-            store.spare_stepper = stepper
-        return result
-    except (KeyboardInterrupt, MemoryError) as stop:
-        raise stop.with_traceback(None) from None  # It has two lines for every level.
-    finally:
-        store.leave()
-
-
-@cython.cfunc
-def window_level(window: object, generations: int) -> cython.int:
-    """The least root that can go so far, and has the window in its middle."""
-    x, y, width, height = window
-    radius = max(-x, x + width, CENTRE_Y - y, y + height - CENTRE_Y, generations, LEAF_SIDE)
-    return (radius - 1).bit_length() + 2
-
-
-@cython.final
 @cython.no_gc_clear
 @cython.cclass
 class Stepper:
     """One step in progress. Its frames list every id it holds, so collections can run under it."""
 
-    store: Store
-    levels: cython.int
-    frames: cython.pointer[Frame]
-    root: Id
-    roots: Roots
-
-    base_case: BaseCase
-    base_level: cython.int
-    generations: object
-    generation_bytes: bytes
-    bits: cython.p_uchar
-    lowest_set_bit: cython.int
-    base_part: cython.int
-    tags: uint32_t[2]
-
-    report: object
-    top_level: cython.int
-    jobs_since_look: cython.size_t
-    resumed: cython.double
-    pause_after: cython.double
-
-    # Working space. Nothing is kept in it across a call that might collect.
-    quads: cython.pointer[Quad]
-    results: cython.pointer[Id]
-
     def __cinit__(self, store: Store, levels: cython.int) -> None:
-        self.store = store
+        self.store, self.nodes, self.leaves = store, store.nodes, store.leaves
         self.levels = levels
         self.roots.ids = cython.address(self.root)
         store.link(cython.address(self.roots))
         store.reserve(0, 0, self.own_bytes())
         self.frames = cython.cast(cython.pointer[Frame], store.claim(self.own_bytes()))
         self.quads = cython.cast(cython.pointer[Quad], self.frames + levels + 1)
-        self.results = cython.cast(cython.pointer[Id], self.quads + 5 * CHUNK)
+        self.corners = self.quads + 5 * CHUNK
+        self.results = cython.cast(cython.pointer[Id], self.corners + CHUNK)
 
     def __dealloc__(self) -> None:
         unlink(cython.address(self.roots))
@@ -132,46 +64,44 @@ class Stepper:
                 self.drop_frame(self.frames + level)
             self.store.release(self.frames, self.own_bytes())
 
-    @cython.cfunc
     def own_bytes(self) -> cython.size_t:
-        return (self.levels + 1) * cython.sizeof(Frame) + CHUNK * (
-            5 * cython.sizeof(Quad) + cython.sizeof(Id)
-        )
+        working_space: cython.size_t = CHUNK * (6 * cython.sizeof(Quad) + 5 * cython.sizeof(Id))
+        return (self.levels + 1) * cython.sizeof(Frame) + working_space
 
-    @cython.cfunc
     def run(
-        self, tree: Tree, level: cython.int, base_case: BaseCase, generations: int, report: object
+        self, tree: Tree, level: cython.int, base_case: BaseCase, generations: object, report: object
     ) -> Tree:
+        """Pad the tree to `level`, and find its result."""
         store = self.store
-        self.base_case = base_case
-        self.base_level = base_case.leaf_level + 1
-        self.generations = generations
-        self.generation_bytes = generations.to_bytes(level // 8 + 1, "little")
-        self.bits = self.generation_bytes
-        self.lowest_set_bit = (generations & -generations).bit_length() - 1
-        self.base_part = generations % base_case.jump
-        self.report = report
-        self.top_level = level
+        self.base_case, self.base_level, self.top_level = base_case, base_case.leaf_level + 1, level
+        self.generations, self.report, self.reported = generations, report, 0
+        bits: bytes = generations.to_bytes(level // 8 + 1, "little")
+        lowest_set_bit = (generations & -generations).bit_length() - 1
+        self.count = Count(bits, lowest_set_bit, generations % base_case.jump)
         self.pause_after = FIRST_PAUSE_SECONDS
         self.resume()
 
         store.reserve(4 * (level - tree.level) + 1, 0, 0)
         self.root = store.pad(tree.root, tree.level, level)
         self.roots.count = 1
-        pace: Pace = WHOLE if self.lowest_set_bit == level - 2 else PART
-        with cython.nogil:
-            self.advance(self.roots.ids, 1, level, pace)
+        self.descend(WHOLE if self.count.lowest_set_bit == level - 2 else PART)
         store.reserve(1, 0, 0)
         self.roots.count = 0
         self.report = None
         store.step_seconds += seconds() - self.resumed
-        return store.tree(self.root, level - 1)
+        store.work += self.work
+        self.work = self.next_look = 0
+        return self.finish()
+
+    def descend(self, pace: Pace) -> cython.int:
+        with cython.nogil:
+            return self.advance(self.roots.ids, 1, self.top_level, pace)
+
+    def finish(self) -> Tree:
+        return self.store.tree(self.root, self.top_level - 1)
 
     # The recursion
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def advance(
         self, squares: cython.pointer[Id], count: cython.size_t, level: cython.int, pace: Pace
     ) -> cython.int:
@@ -181,32 +111,36 @@ class Stepper:
             with cython.gil:
                 self.grow_frame(frame, count)
         waits = self.recall(squares, count, frame, pace)
-        frame.start = 0
-        while frame.start < frame.jobs:
-            self.compute(frame, min(frame.jobs - frame.start, CHUNK), level, pace)
-            frame.start += CHUNK
+        frame.start, frame.end, frame.pace = 0, frame.jobs, pace
+        while self.take_chunk(frame, level):
+            self.compute(frame, level)
+            frame.start += frame.size
         for i in range(waits):
             squares[frame.waits[i].position] = frame.roots.ids[frame.waits[i].job]
         frame.roots.count = 0
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def compute(
-        self, frame: cython.pointer[Frame], count: cython.size_t, level: cython.int, pace: Pace
-    ) -> cython.int:
+    def take_chunk(self, frame: cython.pointer[Frame], level: cython.int) -> cython.int:
+        """Choose how many jobs to do next. None, if all have their results."""
+        frame.size = min(frame.end - frame.start, CHUNK)
+        return frame.size
+
+    @cython.final
+    def compute(self, frame: cython.pointer[Frame], level: cython.int) -> cython.int:
         """Replace each job of the chunk in hand by its result, and remember that."""
-        jobs = frame.roots.ids + frame.start
+        jobs, count, pace = frame.roots.ids + frame.start, frame.size, frame.pace
         smaller = frame.roots.ids + frame.jobs
         frame.second_half = False
-        self.look_up_from_work(count)
+        self.work += count
+        self.look_up_from_work()
         if level == self.base_level:
             self.reserve_for_base_case(count)
             for i in range(count):
-                self.quads[i] = node_at(self.store.nodes, jobs[i]).quad
-            generations = self.base_case.jump if pace == WHOLE else self.base_part
-            self.base_case.results(self.store, self.quads, count, generations, self.results)
+                self.quads[i] = node_at(self.nodes, jobs[i]).quad
+            generations = self.base_case.jump if pace == WHOLE else self.count.base_part
+            self.base_case.results(
+                self.nodes, self.leaves, self.quads, count, generations, self.results
+            )
         else:
             self.split_in_nine(jobs, count, smaller)
             frame.roots.count = frame.jobs + 9 * count
@@ -223,42 +157,33 @@ class Stepper:
             if second_pace == NONE:
                 self.take_middles(4 * count, level - 1, smaller)
             else:
-                join_all(self.store.nodes, self.quads, 4 * count, smaller)
+                join_all(self.nodes, self.quads, 4 * count, smaller)
                 self.advance(smaller, 4 * count, level - 1, second_pace)
 
             self.reserve(count, 0)
-            fours = cython.cast(cython.pointer[Quad], smaller)
-            join_all(self.store.nodes, fours, count, self.results)
+            self.join_results(cython.cast(cython.pointer[Quad], smaller), count)
             frame.roots.count = frame.jobs
         self.remember(jobs, count, pace)
         return 0
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.final
     def first_pace(self, level: cython.int, pace: Pace) -> Pace:
         """The first half takes as many generations as it can."""
         half = level - 3
-        return WHOLE if pace == WHOLE or self.bits[half >> 3] >> (half & 7) & 1 else PART
+        return WHOLE if pace == WHOLE or self.count.bits[half >> 3] >> (half & 7) & 1 else PART
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.final
     def second_pace(self, level: cython.int, pace: Pace) -> Pace:
         """The second half takes the rest."""
         if pace == WHOLE:
             return WHOLE
-        if self.first_pace(level, pace) == WHOLE and self.lowest_set_bit < level - 3:
+        if self.first_pace(level, pace) == WHOLE and self.count.lowest_set_bit < level - 3:
             return PART
         return NONE
 
     # The passes
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.final
     def recall(
         self,
         squares: cython.pointer[Id],
@@ -268,75 +193,71 @@ class Stepper:
     ) -> cython.size_t:
         """Fill in the known results, and make one job of each other square. Return how many wait.
 
-        Whether a result is known is unpredictable, so neither loop branches on it.
+        Whether a result is known is unpredictable, so no loop branches on it.
         """
-        nodes = self.store.nodes
-        label = self.label(slot)
-        waits = frame.waits
-        jobs = frame.roots.ids
-        node_at(nodes, 0).memos[slot] = Memo(0, label)
-        if self.store.is_crowded:
+        memos = node_at(self.nodes, 0).memos + slot  # A node is four times their size.
+        label = self.label(self.tags[slot])
+        waits, jobs = frame.waits, frame.roots.ids
+        if observe(cython.address(self.store.is_crowded)):
             for i in range(count):
-                memo = node_at(nodes, squares[i]).memos + slot
-                memo.label = label if memo.label ^ label <= STAMP_MASK else memo.label
+                place = memos + 4 * cython.cast(cython.size_t, squares[i])
+                memo: Memo = read_memo(place)
+                is_old: cython.bint = cython.cast(uint32_t, (memo.label ^ label) - 1) < STAMP_MASK
+                write_memo(place if is_old else cython.address(self.unused), memo.result, label)
 
         waiting: cython.size_t = 0
         for i in range(count):
             square = squares[i]
-            memo = node_at(nodes, square).memos + slot
+            memo = read_memo(memos + 4 * cython.cast(cython.size_t, square))
             known: uint32_t = -cython.cast(uint32_t, (memo.label ^ label) <= STAMP_MASK)
             squares[i] = memo.result & known | square & ~known
             waits[waiting].position = i
             waiting += 1 + cython.cast(cython.int, known)
 
-        # An unlabelled memo is free to hold its node's job number. That may be stale, so it counts
-        # only if the job is this very node.
+        # An unlabelled memo is free to hold its node's job number. That may be stale, or another
+        # thread's, so it counts only if the job is this very node.
         job_count: uint32_t = 0
         for i in range(waiting):
             square = squares[waits[i].position]
-            memo = node_at(nodes, square).memos + slot
+            place = memos + 4 * cython.cast(cython.size_t, square)
             jobs[job_count] = square
-            job: uint32_t = min(memo.result, job_count)
+            job: uint32_t = min(read_memo(place).result, job_count)
             job += (job_count - job) * (jobs[job] != square)
             waits[i].job = job
-            memo[0] = Memo(job, 0)
+            write_memo(place, job, 0)
             job_count += job == job_count
         frame.jobs = frame.roots.count = job_count
         return waiting
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.final
     def remember(
         self, jobs: cython.pointer[Id], count: cython.size_t, slot: cython.int
     ) -> cython.void:
-        """Replace jobs by `self.results`. No other function stores a result."""
-        label = self.label(slot)
+        """Replace jobs by `self.results`."""
+        label = self.label(self.tags[slot])
         for i in range(count):
-            node_at(self.store.nodes, jobs[i]).memos[slot] = Memo(self.results[i], label)
+            write_memo(node_at(self.nodes, jobs[i]).memos + slot, self.results[i], label)
             jobs[i] = self.results[i]
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def label(self, slot: cython.int) -> uint32_t:
-        return self.tags[slot] << STAMP_BITS | self.store.clock & STAMP_MASK
+    @cython.final
+    def label(self, tag: uint32_t) -> uint32_t:
+        return tag << STAMP_BITS | observe(cython.address(self.store.clock)) & STAMP_MASK
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
+    def fetch(self, squares: cython.pointer[Id], count: cython.size_t) -> cython.void:
+        """Get ready to read the quadrants of these squares."""
+        for i in range(count):
+            prefetch(node_at(self.nodes, squares[i]))
+
+    @cython.final
     def split_in_nine(
         self, jobs: cython.pointer[Id], count: cython.size_t, out: cython.pointer[Id]
     ) -> cython.int:
-        """List every job's four quadrants, and after them every job's five squares in between."""
+        """List each job's nine overlapping squares in reading order. Five must be joined."""
         self.reserve(5 * count, 0)
-        nodes = self.store.nodes
-        corners = cython.cast(cython.pointer[Quad], out)
+        nodes, corners = self.nodes, self.corners
         for i in range(count):
             corners[i] = node_at(nodes, jobs[i]).quad
-            for corner in range(4):
-                prefetch(node_at(nodes, quadrant(corners[i], corner)))
+        self.fetch(cython.cast(cython.pointer[Id], corners), 4 * count)
         for i in range(count):
             nw = node_at(nodes, corners[i].nw).quad
             ne = node_at(nodes, corners[i].ne).quad
@@ -348,36 +269,31 @@ class Stepper:
             between[2] = Quad(nw.se, ne.sw, sw.ne, se.nw)
             between[3] = Quad(ne.sw, ne.se, se.nw, se.ne)
             between[4] = Quad(sw.ne, se.nw, sw.se, se.sw)
-        join_all(nodes, self.quads, 5 * count, out + 4 * count)
+        join_all(nodes, self.quads, 5 * count, self.results)
+        for i in range(count):
+            nine, five = out + 9 * i, self.results + 5 * i
+            nine[0], nine[1], nine[2] = corners[i].nw, five[0], corners[i].ne
+            nine[3], nine[4], nine[5] = five[1], five[2], five[3]
+            nine[6], nine[7], nine[8] = corners[i].sw, five[4], corners[i].se
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.final
     def group_in_four(self, nines: cython.pointer[Id], count: cython.size_t) -> cython.void:
         """Put the four overlapping squares that each job's nine results make in `self.quads`."""
         for i in range(count):
-            corners = cython.cast(cython.pointer[Quad], nines)[i]
-            between = nines + 4 * count + 5 * i
-            north, west, middle = between[0], between[1], between[2]
-            east, south = between[3], between[4]
-            fours = self.quads + 4 * i
-            fours[0] = Quad(corners.nw, north, west, middle)
-            fours[1] = Quad(north, corners.ne, middle, east)
-            fours[2] = Quad(west, middle, corners.sw, south)
-            fours[3] = Quad(middle, east, south, corners.se)
+            for corner in range(4):
+                first = nines + 9 * i + corner + corner // 2
+                self.quads[4 * i + corner] = Quad(first[0], first[1], first[3], first[4])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def take_middles(
         self, count: cython.size_t, level: cython.int, out: cython.pointer[Id]
     ) -> cython.void:
         """The middles of the squares in `self.quads`: their results after no time at all."""
+        nodes = self.nodes
         if level == self.base_level:
-            self.base_case.results(self.store, self.quads, count, 0, out)
+            self.base_case.results(nodes, self.leaves, self.quads, count, 0, out)
             return
-        nodes = self.store.nodes
+        self.fetch(cython.cast(cython.pointer[Id], self.quads), 4 * count)
         for i in range(count):
             quad = self.quads + i
             quad.nw = node_at(nodes, quad.nw).quad.se
@@ -386,26 +302,21 @@ class Stepper:
             quad.se = node_at(nodes, quad.se).quad.nw
         join_all(nodes, self.quads, count, out)
 
+    def join_results(self, fours: cython.pointer[Quad], count: cython.size_t) -> cython.void:
+        join_all(self.nodes, fours, count, self.results)
+
     # Memory
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
-        if not self.store.has_room(nodes, leaves):
+        if not (has_room_for(self.nodes, nodes) and has_room_for(self.leaves, leaves)):
             with cython.gil:
                 self.store.reserve(nodes, leaves, 0)
         return 0
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
+    @cython.final
     def reserve_for_base_case(self, count: cython.size_t) -> cython.int:
         return self.reserve(count * self.base_case.nodes_each, count * self.base_case.leaves_each)
 
-    @cython.cfunc
     def grow_frame(self, frame: cython.pointer[Frame], count: cython.size_t) -> cython.int:
         capacity = min(2 * count, 9 * CHUNK)
         self.drop_frame(frame)
@@ -416,8 +327,7 @@ class Stepper:
         self.store.link(cython.address(frame.roots))
         return 0
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
+    @cython.final
     def drop_frame(self, frame: cython.pointer[Frame]) -> cython.void:
         if frame.capacity:
             unlink(cython.address(frame.roots))
@@ -426,25 +336,20 @@ class Stepper:
 
     # Pauses
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def look_up_from_work(self, jobs: cython.size_t) -> cython.int:
-        self.store.work += jobs
-        self.jobs_since_look += jobs
-        if self.jobs_since_look >= JOBS_BETWEEN_LOOKS:
-            self.jobs_since_look = 0
+    def look_up_from_work(self) -> cython.int:
+        if self.work >= self.next_look:
+            self.next_look = self.work + JOBS_BETWEEN_LOOKS
             self.store.tick()
             if seconds() - self.resumed >= self.pause_after:
                 with cython.gil:
                     self.pause()
         return 0
 
-    @cython.cfunc
     def pause(self) -> cython.int:
         """Let go of the store, for signal handlers, the report and other threads to use."""
         self.store.step_seconds += seconds() - self.resumed
+        self.store.work += self.work
+        self.work, self.next_look = 0, JOBS_BETWEEN_LOOKS
         self.pause_after = min(1.5 * self.pause_after, PAUSE_SECONDS)
         self.store.leave()
         if self.store.waiting:
@@ -455,14 +360,15 @@ class Stepper:
         self.store.enter()
         return self.resume()
 
-    @cython.cfunc
     def resume(self) -> cython.int:
         self.tags[0], self.tags[1] = self.store.tags_of(self.base_case, self.generations)
+        for slot in range(2):  # The empty square is its own result.
+            write_memo(node_at(self.store.nodes, 0).memos + slot, 0, self.label(self.tags[slot]))
         self.resumed = seconds()
         return 0
 
-    @cython.cfunc
-    def generations_done(self) -> int:
+    @cython.final
+    def generations_done(self) -> object:
         """An estimate. Each chunk counts for its share of the time that its call spans."""
         scale: cython.int = self.generations.bit_length()
         span: cython.double = self.generations / side(scale)  # of the call at `level`, scaled
@@ -472,20 +378,19 @@ class Stepper:
             frame = self.frames + level
             if not frame.roots.count or not span:
                 break
-            done += share * frame.start / frame.jobs
-            share = share * min(frame.jobs - frame.start, CHUNK) / frame.jobs
+            done += share * frame.start / frame.end
+            share = share * frame.size / frame.end
             first_span = min(span, ldexp(1, level - 3 - scale))
             first_share = share * first_span / span
             if frame.second_half:
                 done, share, span = done + first_share, share - first_share, span - first_span
             else:
                 share, span = first_share, first_span
-        numerator, denominator = min(done, 0.9999).as_integer_ratio()
+        self.reported = max(self.reported, min(done, 0.9999))
+        numerator, denominator = float(self.reported).as_integer_ratio()
         return self.generations * numerator // denominator
 
 
-@cython.cfunc
-@cython.exceptval(check=False)
 def frame_bytes(capacity: cython.size_t) -> cython.size_t:
     ids = capacity + 9 * min(capacity, CHUNK)
     return capacity * cython.sizeof(Wait) + ids * cython.sizeof(Id)

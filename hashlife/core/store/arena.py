@@ -3,10 +3,13 @@
 An arena is an array of items and an index over it. The index is an open-addressed hash map of
 cache-line buckets. It holds nothing that the items do not, so it is rebuilt, never migrated.
 Item 0 is all zeros, which is how the empty square gets id 0. Callers make room before they add.
+
+Threads take no lock. Nothing is ever removed, and an item is written before its place is, so a
+reader may miss a new item but never meets half of one. Adding is a race for the next free slot.
 """
 
 import cython
-from cython.cimports.hashlife.core.store.arena import ITEMS_PER_BUCKET
+from cython.cimports.hashlife.core.store.arena import ITEMS_PER_BUCKET, SHARE_BLOCK
 from cython.cimports.hashlife.core.store.layout import (
     BUCKET_SLOTS,
     LEAF_FLAG,
@@ -17,15 +20,19 @@ from cython.cimports.hashlife.core.store.layout import (
     Leaf,
     Node,
     Quad,
+    count_up,
     hash_leaf,
     hash_quad,
     leaf_at,
     lowest_bit,
     match_bytes,
     node_at,
+    observe,
     prefetch,
+    publish_hint,
     resize_block,
     same_quad,
+    take_if_zero,
 )
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
@@ -74,15 +81,22 @@ def following(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def index_next(arena: cython.pointer[Arena], hashed: uint64_t) -> cython.void:
-    """Enter the oldest item that the index lacks."""
-    bucket = home(arena, hashed)
-    while bucket.hints[BUCKET_SLOTS - 1]:
-        bucket = following(arena, bucket)
-    slot = first_slot(bucket, 0)
-    bucket.hints[slot] = hint_of(hashed)
-    bucket.places[slot] = arena.indexed
-    arena.indexed += 1
+def occupy(
+    arena: cython.pointer[Arena],
+    bucket: cython.pointer[Bucket],
+    slot: cython.int,
+    place: uint32_t,
+    hashed: uint64_t,
+) -> uint32_t:
+    """Fill a slot that looked free, and return 0; or else the place that a rival put there."""
+    if not arena.whole:
+        bucket.places[slot] = place
+    else:
+        rival: uint32_t = take_if_zero(bucket.places + slot, place)
+        if rival:
+            return rival
+    publish_hint(bucket.hints + slot, hint_of(hashed))
+    return 0
 
 
 @cython.cfunc
@@ -99,21 +113,28 @@ def find_or_add(
     """The place of the item that starts with `key`. No other function creates a square."""
     bucket = home(arena, hashed)
     while True:
+        first_free = first_slot(bucket, 0)
         matches: uint32_t = match_bytes(bucket.hints, hint_of(hashed)) & (1 << BUCKET_SLOTS) - 1
         while matches:
-            place: uint32_t = bucket.places[lowest_bit(matches)]
+            place: uint32_t = observe(bucket.places + lowest_bit(matches))
             if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:
                 return place
             matches &= matches - 1
-        if not bucket.hints[BUCKET_SLOTS - 1]:
-            break
+        for slot in range(first_free, BUCKET_SLOTS):
+            if arena.count == arena.capacity:  # Only a share runs out.
+                arena.count = count_up(cython.address(arena.whole.count), SHARE_BLOCK)
+                arena.capacity = arena.count + SHARE_BLOCK
+                arena.credit -= SHARE_BLOCK
+            item = arena.items + arena.count * item_bytes
+            memcpy(item, key, key_bytes)
+            memset(item + key_bytes, 0, item_bytes - key_bytes)
+            place = occupy(arena, bucket, slot, arena.count, hashed)
+            if not place:
+                arena.indexed = arena.count = arena.count + 1
+                return arena.count - 1
+            if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:
+                return place
         bucket = following(arena, bucket)
-    item = arena.items + arena.count * item_bytes
-    memcpy(item, key, key_bytes)
-    memset(item + key_bytes, 0, item_bytes - key_bytes)
-    index_next(arena, hashed)
-    arena.count += 1
-    return arena.count - 1
 
 
 def join(nodes: cython.pointer[Arena], quad: Quad) -> Id:
@@ -139,7 +160,7 @@ def join_all(
             prefetch(home(nodes, hashes[i]))
         for i in range(size):
             bucket = home(nodes, hashes[i])
-            out[i] = bucket.places[first_slot(bucket, hint_of(hashes[i]))]
+            out[i] = observe(bucket.places + first_slot(bucket, hint_of(hashes[i])))
             prefetch(node_at(nodes, out[i]))
         misses: cython.size_t = 0
         for i in range(size):
@@ -168,7 +189,7 @@ def intern_all(
         prefetch(home(leaves, hashes[i]))
     for i in range(count):
         bucket = home(leaves, hashes[i])
-        likely = leaf_at(leaves, bucket.places[first_slot(bucket, hint_of(hashes[i]))])
+        likely = leaf_at(leaves, observe(bucket.places + first_slot(bucket, hint_of(hashes[i]))))
         prefetch(likely.rows)
         prefetch(likely.rows + LEAF_SIDE // 2)
     for i in range(count):
@@ -178,21 +199,40 @@ def intern_all(
 
 def index_more(arena: cython.pointer[Arena], count: cython.size_t) -> cython.void:
     """Enter up to `count` more items in an index that is being rebuilt."""
-    hashes = cython.declare(uint64_t[256])
     if arena.indexed == 0:
         memset(arena.buckets, 0, arena.bucket_count * cython.sizeof(Bucket))
     end = min(arena.count, arena.indexed + count)
-    while arena.indexed < end:
-        size: cython.size_t = min(end - arena.indexed, BLOCK)
+    index_items(arena, arena.indexed, end)
+    arena.indexed = end
+
+
+def index_items(
+    arena: cython.pointer[Arena], start: cython.size_t, end: cython.size_t
+) -> cython.void:
+    hashes = cython.declare(uint64_t[256])
+    is_of_leaves: cython.bint = arena.item_bytes == cython.sizeof(Leaf)
+    key_bytes: cython.size_t = cython.sizeof(Leaf) if is_of_leaves else cython.sizeof(Quad)
+    of_zeros = hash_leaf(leaf_at(arena, 0)) if is_of_leaves else hash_quad(cython.address(node_at(arena, 0).quad))
+    while start < end:
+        size: cython.size_t = min(end - start, BLOCK)
         for i in range(size):
-            item = arena.items + (arena.indexed + i) * arena.item_bytes
-            if arena.item_bytes == cython.sizeof(Leaf):
-                hashes[i] = hash_leaf(cython.cast(cython.pointer[Leaf], item))
+            if is_of_leaves:
+                hashes[i] = hash_leaf(leaf_at(arena, start + i))
             else:
-                hashes[i] = hash_quad(cython.cast(cython.pointer[Quad], item))
+                hashes[i] = hash_quad(cython.address(node_at(arena, start + i).quad))
             prefetch(home(arena, hashes[i]))
         for i in range(size):
-            index_next(arena, hashes[i])
+            item = arena.items + (start + i) * arena.item_bytes
+            if hashes[i] == of_zeros and start + i and not memcmp(item, arena.items, key_bytes):
+                continue  # a gap; see shares.py
+            bucket = home(arena, hashes[i])
+            slot = first_slot(bucket, 0)
+            while slot == BUCKET_SLOTS or occupy(arena, bucket, slot, start + i, hashes[i]):
+                slot += 1
+                if slot >= BUCKET_SLOTS:
+                    bucket = following(arena, bucket)
+                    slot = first_slot(bucket, 0)
+        start += size
 
 
 def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint:

@@ -24,6 +24,7 @@ cdef class Collection:
     cdef inline Id renumbered(self, Id square) noexcept nogil
     cdef void keep_recent(self, size_t start, size_t end, uint32_t clock, uint32_t ages) noexcept nogil
     cdef void keep_quadrants(self, size_t start, size_t end) noexcept nogil
+    cdef void keep_below(self, Id node, Id swept) noexcept nogil
     cdef inline void move(self, int kind, size_t place, size_t new_place) noexcept nogil
 
 cdef Collection begin_collection(Arena* arenas, Roots* ring)

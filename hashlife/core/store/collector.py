@@ -1,9 +1,9 @@
 """One garbage collection: trace what is to be kept, then slide it down and renumber it.
 
-Sliding keeps the arenas in order of age, so a node always comes after its quadrants. One sweep from
-the newest node to the oldest therefore finds everything reachable, with no recursion and no random
-reads of nodes. A square's new id is the number of survivors before it. Their list borrows the
-memory of the index, which has to be rebuilt anyway, so a collection allocates nothing.
+Sliding keeps the arenas in order of age, so a node comes after its quadrants, unless another thread
+made them. One sweep from the newest node to the oldest therefore finds nearly everything reachable,
+with no random reads of nodes. A square's new id is the number of survivors before it. Their list
+borrows the memory of the index, which has to be rebuilt anyway, so a collection allocates nothing.
 
 Work is done in slices, for the sake of Ctrl-C. Tracing can be abandoned; compacting is resumed.
 """
@@ -25,8 +25,9 @@ from cython.cimports.hashlife.core.store.layout import (
     highest_bit,
     lowest_bit,
     node_at,
+    quadrant,
 )
-from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
 SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
@@ -105,12 +106,18 @@ class Collection:
             unseen = survivors.bits
             while unseen:
                 bit = highest_bit(unseen)
-                quad = node_at(self.arenas, (word - 1) * 64 + bit).quad
-                self.keep(quad.nw)
-                self.keep(quad.ne)
-                self.keep(quad.sw)
-                self.keep(quad.se)
+                place: Id = (word - 1) * 64 + bit
+                self.keep_below(place, place)
                 unseen = survivors.bits & (ONE << bit) - 1
+
+    def keep_below(self, node: Id, swept: Id) -> cython.void:
+        """Keep a node's quadrants, and go down into any that the sweep has passed."""
+        quad = node_at(self.arenas, node).quad
+        for corner in range(4):
+            square = quadrant(quad, corner)
+            if cython.cast(int32_t, square) > cython.cast(int32_t, swept) and not self.is_kept(square):
+                self.keep_below(square, swept)
+            self.keep(square)
 
     def renumber_roots(self) -> cython.void:
         """The point of no return: from here the store is unusable until it has been compacted."""

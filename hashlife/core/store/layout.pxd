@@ -41,7 +41,7 @@ cdef struct Bucket:       # one cache line of an arena's index
     uint8_t hints[12]     # a byte of each entry's hash; 0 for a free slot
     uint32_t places[13]   # the last stays 0, and is read when no hint matches
 
-cdef struct Arena:        # nodes or leaves, each held once, oldest first
+cdef struct Arena:        # nodes or leaves, each held once, in the order of their making
     char* items
     size_t item_bytes
     size_t count
@@ -49,6 +49,9 @@ cdef struct Arena:        # nodes or leaves, each held once, oldest first
     Bucket* buckets
     size_t bucket_count
     size_t indexed        # how many items the index holds; short of count only while it is rebuilt
+    Arena* whole          # these three are for threads, and otherwise 0; see shares.py
+    size_t credit
+    size_t promised
 
 cdef struct Roots:        # ids that the collector keeps and renumbers; a link in the store's ring
     Id* ids
@@ -64,6 +67,15 @@ cdef extern from "system.h" nogil:
     uint64_t count_bits "hl_count_bits" (const void* words, int count)
     uint64_t mix "hl_mix" (uint64_t a, uint64_t b)
     uint32_t match_bytes "hl_match_bytes" (const uint8_t* bytes, uint8_t wanted)
+    uint32_t observe "hl_observe" (const uint32_t* word)
+    size_t observe_count "hl_observe" (const size_t* word)
+    void publish "hl_publish" (uint32_t* word, uint32_t value)
+    void publish_hint "hl_publish" (uint8_t* hint, uint8_t value)
+    uint32_t take_if_zero "hl_take_if_zero" (uint32_t* word, uint32_t value)
+    size_t count_up "hl_count_up" (size_t* word, size_t value)
+    ctypedef uint64_t Word "hl_any_word"
+    uint64_t observe_word "hl_observe" (const Word* word)
+    void publish_word "hl_publish" (Word* word, uint64_t value)
     double seconds "hl_seconds" ()
     size_t stack_left "hl_stack_left" ()
     void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
@@ -74,6 +86,22 @@ cdef inline Node* node_at(Arena* nodes, Id node) noexcept nogil:
 
 cdef inline Leaf* leaf_at(Arena* leaves, Id leaf) noexcept nogil:
     return <Leaf*>leaves.items + (leaf & ~LEAF_FLAG)
+
+cdef inline Memo read_memo(Memo* memo) noexcept nogil:
+    # In one piece, since another thread may be writing it.
+    cdef uint64_t word = observe_word(<Word*>memo)
+    cdef Memo value
+    memcpy(&value, &word, sizeof(Memo))
+    return value
+
+cdef inline void write_memo(Memo* memo, Id result, uint32_t label) noexcept nogil:
+    cdef Memo value = Memo(result, label)
+    cdef uint64_t word
+    memcpy(&word, &value, sizeof(Memo))
+    publish_word(<Word*>memo, word)
+
+cdef inline bint has_room_for(Arena* arena, size_t count) noexcept nogil:
+    return arena.count + count <= arena.capacity + arena.credit
 
 cdef inline Id quadrant(Quad quad, int index) noexcept nogil:
     # 0 to 3 in reading order: 2 * south + east.

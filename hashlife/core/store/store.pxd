@@ -23,7 +23,7 @@ cdef class Store:
 
     cdef Collection unfinished
     cdef uint32_t clock                 # stamps memos; ticks as the arenas fill
-    cdef bint is_crowded                # near the limit, where stamps are worth keeping fresh
+    cdef uint32_t is_crowded            # near the limit, where stamps are worth keeping fresh
     cdef size_t next_tick_bytes
     cdef uint32_t ages_kept             # by the last collection
     cdef public uint32_t last_tag
@@ -33,12 +33,15 @@ cdef class Store:
     cdef object lock
     cdef unsigned long holder           # a thread, or 0
     cdef int waiting
-    cdef object spare_stepper
+    cdef public object count_threads
+    cdef dict spare_steppers            # by class
     cdef list spare_boards
 
     cdef int enter(self) except -1
     cdef void leave(self) noexcept
+    cdef bint is_held(self) noexcept
     cdef int settle(self) except -1
+    cdef int index(self, Arena* arena) except -1
 
     cdef Id join(self, Id nw, Id ne, Id sw, Id se) except 0xFFFFFFFF
     cdef Leaf* blank_leaf(self) noexcept
@@ -56,6 +59,7 @@ cdef class Store:
     cdef size_t arena_budget(self, size_t scratch_bytes) noexcept
     cdef size_t held_bytes(self) noexcept nogil
     cdef size_t used_bytes(self) noexcept nogil
+    cdef size_t count(self, int kind) noexcept nogil
     cdef void tick(self) noexcept nogil
     cdef int sweep(self, bint keep_results) except -1
 

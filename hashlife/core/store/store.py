@@ -25,6 +25,7 @@ from cython.cimports.hashlife.core.store.arena import (
     resize,
 )
 from cython.cimports.hashlife.core.store.collector import begin_collection
+from cython.cimports.hashlife.core.store.crew import Crew
 from cython.cimports.hashlife.core.store.layout import (
     BASE_LEVEL,
     LEAF_FLAG,
@@ -35,9 +36,12 @@ from cython.cimports.hashlife.core.store.layout import (
     Quad,
     Roots,
     node_at,
+    observe_count,
+    publish,
     seconds,
     stack_left,
 )
+from cython.cimports.hashlife.core.store.shares import index_together
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
@@ -47,6 +51,7 @@ from hashlife.errors import HashlifeError, LimitError, MemoryLimitError
 FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 1024)
 QUICK_GROWTH_CAPACITY = cython.declare(cython.const[cython.size_t], 1 << 18)
 INDEX_SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
+ITEMS_A_THREAD = cython.declare(cython.const[cython.size_t], 1 << 16)  # at least, to index
 TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)
 STACK_BYTES_A_LEVEL = cython.declare(cython.const[cython.size_t], 256)
 SHALLOW_LEVEL = cython.declare(cython.const[cython.int], 192)
@@ -65,7 +70,10 @@ class StoreFullError(Exception):
 @cython.final
 @cython.cclass
 class Store:
-    """`find_limit`, if given, is asked for the real limit when the first one begins to matter."""
+    """`find_limit`, if given, is asked for the real limit when the first one begins to matter.
+
+    `count_threads` is asked how many threads may work, whenever there is enough for several.
+    """
 
     def __cinit__(self, limit_bytes: cython.size_t, find_limit: object = None) -> None:
         self.nodes = self.arenas
@@ -78,7 +86,8 @@ class Store:
         self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
         self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
         self.lock = threading.Lock()
-        self.spare_boards = []
+        self.count_threads = lambda: 1
+        self.spare_steppers, self.spare_boards = {}, []
         for kind in range(2):
             if not resize(self.arenas + kind, FIRST_CAPACITY):
                 raise self._refused()
@@ -128,9 +137,13 @@ class Store:
             raise
 
     def leave(self) -> cython.void:
-        if self.holder == PyThread_get_thread_ident():
+        if self.is_held():
             self.holder = 0
             self.lock.release()
+
+    def is_held(self) -> cython.bint:
+        """By this thread."""
+        return self.holder == PyThread_get_thread_ident()
 
     def hold(self) -> None:
         self.enter()
@@ -147,10 +160,20 @@ class Store:
                 self.unfinished = None
             PyErr_CheckSignals()
         for kind in range(2):
-            while self.arenas[kind].indexed < self.arenas[kind].count:
-                with cython.nogil:
-                    index_more(self.arenas + kind, INDEX_SLICE)
-                PyErr_CheckSignals()
+            if self.arenas[kind].indexed < self.arenas[kind].count:
+                self.index(self.arenas + kind)
+        return 0
+
+    def index(self, arena: cython.pointer[Arena]) -> cython.int:
+        most: cython.size_t = arena.count // ITEMS_A_THREAD
+        crew: Crew = Crew(min(most, self.count_threads()) if most > 1 else 1)
+        while arena.indexed < arena.count:
+            with cython.nogil:
+                if crew.size > 1:
+                    index_together(arena, crew, INDEX_SLICE * crew.size)
+                else:
+                    index_more(arena, INDEX_SLICE)
+            PyErr_CheckSignals()
         return 0
 
     # Making squares
@@ -307,11 +330,14 @@ class Store:
         return arenas + self.scratch_bytes
 
     def used_bytes(self) -> cython.size_t:
-        return cost(self.nodes, self.nodes.count) + cost(self.leaves, self.leaves.count)
+        return cost(self.nodes, self.count(0)) + cost(self.leaves, self.count(1))
+
+    def count(self, kind: cython.int) -> cython.size_t:
+        return observe_count(cython.address(self.arenas[kind].count))
 
     def usage(self) -> tuple[int, int]:
         """How many squares there are, and how many bytes are held. It never waits."""
-        return self.nodes.count + self.leaves.count - 2, self.held_bytes()
+        return self.count(0) + self.count(1) - 2, self.held_bytes()
 
     def limit(self) -> int:
         if self.find_limit is not None:
@@ -324,7 +350,7 @@ class Store:
         old_limit = self.limit_bytes, self.find_limit
         self.limit_bytes, self.find_limit = limit_bytes, None
         try:
-            self.spare_stepper, self.spare_boards = None, []
+            self.spare_steppers, self.spare_boards = {}, []
             self.reserve(0, 0, 0)
             self.peak_bytes = self.held_bytes()
         except BaseException:
@@ -350,8 +376,8 @@ class Store:
     def tick(self) -> cython.void:
         """Move the clock on if the arenas have filled a little more."""
         if self.used_bytes() >= self.next_tick_bytes:
-            self.clock += 1
-            self.is_crowded = 4 * self.held_bytes() > self.limit_bytes
+            publish(cython.address(self.clock), self.clock + 1)
+            publish(cython.address(self.is_crowded), 4 * self.held_bytes() > self.limit_bytes)
             self.next_tick_bytes = self.used_bytes() + self.held_bytes() // TICKS_TO_FILL
 
     def collect(self, keep_results: bool = True) -> None:

@@ -16,6 +16,14 @@
 #define hl_lowest_bit(bits) __builtin_ctzll(bits)
 #define hl_highest_bit(bits) (63 - __builtin_clzll(bits))
 
+/* For words that threads share. Whoever observes a value sees all that was written before it was
+   published. On x86-64 these are plain loads and stores. */
+#define hl_observe(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
+#define hl_publish(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
+#define hl_take_if_zero(word, value) __sync_val_compare_and_swap(word, 0, value)
+#define hl_count_up(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
+typedef uint64_t __attribute__((may_alias)) hl_any_word;
+
 /* The set bits in up to 16 words. The builtin is a library call on baseline x86-64. */
 static inline uint64_t hl_count_bits(const void *words, int count) {
     uint64_t bytes = 0;
@@ -37,9 +45,14 @@ static inline uint64_t hl_mix(uint64_t a, uint64_t b) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-/* Bit i of the answer says whether byte i of the 16 equals `wanted`. */
+/* Bit i of the answer says whether byte i of the 16 equals `wanted`. Each byte may be observed
+   sooner or later than the others. */
 static inline uint32_t hl_match_bytes(const uint8_t *bytes, uint8_t wanted) {
-#ifdef __SSE2__
+#if defined(__SANITIZE_THREAD__) /* It does not know that a vector's bytes are each read whole. */
+    uint32_t bits = 0;
+    for (int i = 0; i < 12; i++) bits |= (hl_observe(bytes + i) == wanted) << i;
+    return bits;
+#elif defined(__SSE2__)
     __m128i all = _mm_loadu_si128((const __m128i *)bytes);
     return _mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi32(wanted * 0x01010101u)));
 #else
@@ -77,7 +90,7 @@ static inline size_t hl_stack_left(void) {
 /* hl_resize(block, old_bytes, bytes) resizes a block that is aligned to a cache line. Sizes are
    multiples of 4096, and a size of 0 stands for no block. New bytes are zero. If the system
    refuses, it returns NULL and the old block stands. */
-#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 
 /* Pages are moved, not copied, so a growing block is never held twice. Large blocks start on a
    huge page, since random reads otherwise spend much of their time on address translation. */

@@ -7,7 +7,6 @@ blinkers cost nothing. Tiles point to their neighbours, and are looked up only w
 """
 
 import cython
-from cython.cimports.cpython.pythread import PyThread_get_thread_ident
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
 from cython.cimports.hashlife.core.store.store import Store
@@ -76,7 +75,7 @@ class Board:
 
     def grow(self) -> cython.int:
         """Add free tiles, and with them a larger index if it is due."""
-        if self.store.holder != PyThread_get_thread_ident():
+        if not self.store.is_held():
             self.store.run(_grow, self)
             return 0
         more: cython.size_t = max(self.capacity // 4, FEWEST_TILES)

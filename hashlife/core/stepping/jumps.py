@@ -1,0 +1,66 @@
+"""The way into the recursion."""
+
+from collections.abc import Callable
+
+import cython
+from cython.cimports.hashlife.core.kernels.base import BaseCase
+from cython.cimports.hashlife.core.stepping.recursion import USUAL_LEVELS
+from cython.cimports.hashlife.core.stepping.team import Member
+from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_SIDE
+from cython.cimports.hashlife.core.store.store import Tree
+from cython.cimports.hashlife.core.walks.queries import root_level
+
+from hashlife.errors import MemoryLimitError
+
+
+def advance(
+    tree: Tree,
+    base_case: BaseCase,
+    generations: int,
+    report: Callable[[int], object] | None = None,
+    window: object = None,
+    kind: type = Member,
+) -> Tree:
+    """The tree so many generations on. `report` gets estimates of the generations done.
+
+    Given a box as `window`, the result may be wrong outside it, which can save work. `kind` is the
+    class of stepper.
+    """
+    if not generations or not tree.root:
+        return tree
+    store = tree.store
+    store.enter()
+    try:
+        level = root_level(tree, generations)
+        if window is not None:
+            level = min(level, max(tree.level, window_level(window, generations)))
+        stepper: Member = store.spare_steppers.pop(kind, None)
+        if stepper is None or stepper.levels < level:
+            stepper = kind(store, max(level, USUAL_LEVELS))
+        stepper.had_help = False
+        try:
+            result = stepper.run(tree, level, base_case, generations, report)
+        except MemoryLimitError:
+            if not stepper.had_help or not store.is_held():
+                raise
+            result = None
+        if result is None:  # One thread needs less.
+            stepper = None
+            stepper = kind(store, level)
+            stepper.is_alone = True
+            return stepper.run(tree, level, base_case, generations, report)
+        if stepper.levels == USUAL_LEVELS:
+            store.spare_steppers[kind] = stepper
+        return result
+    except (KeyboardInterrupt, MemoryError) as stop:
+        raise stop.with_traceback(None) from None  # It has two lines for every level.
+    finally:
+        store.leave()
+
+
+@cython.cfunc
+def window_level(window: object, generations: int) -> cython.int:
+    """The least root that can go so far, and has the window in its middle."""
+    x, y, width, height = window
+    radius = max(-x, x + width, CENTRE_Y - y, y + height - CENTRE_Y, generations, LEAF_SIDE)
+    return (radius - 1).bit_length() + 2

@@ -1,0 +1,65 @@
+"""How many threads one step may use."""
+
+import os
+import sys
+from functools import cache
+from math import ceil
+from operator import index
+
+from hashlife.engine.memory import STORE
+from hashlife.errors import InputError
+
+MOST_THREADS = 256
+
+# Finding a container's share of the processor takes a while, so short runs make do with a guess.
+_SHORT_RUN_SECONDS, _GUESS = 1.0, 4
+
+
+def set_threads(count: int | None) -> None:
+    """Let one step use up to so many threads. The answer never depends on it.
+
+    None restores the default: every usable core, or one in a worker process.
+    """
+    if count is None:
+        STORE.count_threads = _default
+        return
+    chosen = check_threads(count)
+    STORE.count_threads = lambda: chosen
+
+
+def check_threads(count: int) -> int:
+    if not 1 <= index(count) <= MOST_THREADS:
+        raise InputError(f"a step takes from 1 to {MOST_THREADS} threads")
+    return index(count)
+
+
+def usable_cores() -> int:
+    """Those that this process may use. A worker has one, since its fellows have the rest."""
+    return 1 if _is_worker() else min(_allowed(), _quota() or MOST_THREADS)
+
+
+def _default() -> int:
+    if STORE.step_seconds < _SHORT_RUN_SECONDS and "proclimits" not in sys.modules:
+        return 1 if _is_worker() else min(_allowed(), _GUESS)
+    return min(usable_cores(), MOST_THREADS)
+
+
+def _is_worker() -> bool:
+    processes, dask = sys.modules.get("multiprocessing"), sys.modules.get("distributed.worker")
+    if processes and processes.parent_process():
+        return True
+    return bool(dask and hasattr(dask.thread_state, "execution_state"))
+
+
+def _allowed() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _quota() -> int:
+    import proclimits
+
+    return ceil(proclimits.get_cpu_limit() or 0)
+
+
+set_threads(None)
