@@ -16,7 +16,7 @@ from hashlife.core.tiles.trees import count_leaves
 from hashlife.errors import InputError, MemoryLimitError
 from hashlife.geometry import Box
 
-ALGORITHMS = "auto", "hashlife", "tiles"
+ALGORITHMS = "auto", "hashlife", "streamlife", "tiles"
 ONE_PASS = 16  # So few generations take one call of the kernel a leaf, which tiles cannot beat.
 
 Report = Callable[[int], object] | None

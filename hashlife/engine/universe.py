@@ -80,6 +80,12 @@ class Universe:
         if changes:
             return self.advance_in_layers(tree, EMPTY, start, count, report, changes)
         phase = self.phases[start & 1]
+        if algorithm == "streamlife":
+            from hashlife.core.streams import stepper as ss, filing
+            phase.sc = getattr(phase, "sc", None) or filing.StreamCase(phase.circuit)
+            r = ss.advance(tree, phase.sc, count, report)
+            print("passes", phase.sc.passes, end=" ")
+            return r
         if algorithm == "auto" and count <= ONE_PASS:
             return phase.jump(tree, count, report)
         if algorithm == "auto" and (later := stepper.hop(tree, phase.circuit, count)) is not None:

@@ -23,6 +23,8 @@ cdef extern from "kernel.h" nogil:
         uint32_t* changes,
     ) noexcept
 
+    ctypedef void (*hl_generation)(const hl_rule* rule, uint64_t* rows) noexcept
+
     ctypedef struct hl_changes:
         uint32_t any, west, east
 
@@ -82,6 +84,7 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct hl_kernel:
         hl_square square
+        hl_generation generation
         hl_strip strip
         hl_states states
         hl_step_ranged ranged[2]

@@ -73,7 +73,8 @@ typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 #define SUMS(name) NAMED(long_##name)
 #include "sums.h"
 
-static const hl_kernel NAMED(kernel) = {NAMED(square), NAMED(strip), NAMED(states), {NAMED(short_ranged), NAMED(long_ranged)}};
+static const hl_kernel NAMED(kernel) = {
+    NAMED(square), NAMED(generation), NAMED(strip), NAMED(states), {NAMED(short_ranged), NAMED(long_ranged)}};
 
 #undef LANES
 #undef NAMED

@@ -31,6 +31,9 @@ typedef int (*hl_square)(const hl_rule *rule, const uint32_t *const quadrants[4]
                          const uint32_t *const walls[4], int generations, uint32_t *middle,
                          uint32_t *changes);
 
+/* One generation of 64 rows, in place, with nothing outside them. */
+typedef void (*hl_generation)(const hl_rule *rule, uint64_t *rows);
+
 /* A strip is 32 bands of 4 rows, with one more band readable above and below. Its 56 cells a row
    are bits 4 to 59, and the other bits are clear. */
 enum { HL_STRIDE = 4, HL_STRIP_WIDTH = 56, HL_STRIP_HEIGHT = 128 };
@@ -104,6 +107,12 @@ static inline size_t hl_scratch_bytes(const hl_ranged *rule, int width) {
    if none did. The scratch space is aligned to 64 bytes. There is one for each value of `is_long`. */
 typedef hl_rectangle (*hl_step_ranged)(const hl_ranged *rule, const hl_patch *patch, void *scratch);
 
-typedef struct { hl_square square; hl_strip strip; hl_states states; hl_step_ranged ranged[2]; } hl_kernel;
+typedef struct {
+    hl_square square;
+    hl_generation generation;
+    hl_strip strip;
+    hl_states states;
+    hl_step_ranged ranged[2];
+} hl_kernel;
 
 #endif

@@ -111,3 +111,12 @@ static TARGET int NAMED(square)(const hl_rule *rule, const uint32_t *const quadr
     if (rule->kind == HL_LOOKUP) return NAMED(run)(rule, HL_LOOKUP, top, generations, middle);
     return NAMED(run)(rule, HL_TOTALISTIC, top, generations, middle);
 }
+
+static TARGET void NAMED(generation)(const hl_rule *rule, uint64_t *rows) {
+    uint64_t old[66] = {0};
+    memcpy(old + 1, rows, 64 * sizeof *rows);
+    for (int y = 0; y < 64; y += LANES) {
+        Rows next = NAMED(next)(rule, rule->kind, NAMED(load)(old, y), NAMED(load)(old, y + 1), NAMED(load)(old, y + 2));
+        memcpy(rows + y, &next, sizeof next);
+    }
+}

@@ -48,6 +48,10 @@ def _combine(store: Store, a: Tree, b: Tree, parts: cython.int) -> Tree:
     return store.tree(combine(Cache(store), first, second, level, parts), level)
 
 
+def unite(cache: Cache, a: Id, b: Id, level: cython.int) -> Id:
+    return combine(cache, a, b, level, FIRST_ONLY | SECOND_ONLY | BOTH)
+
+
 @cython.cfunc
 @cython.exceptval(0xFFFFFFFF, check=False)
 def combine(cache: Cache, a: Id, b: Id, level: cython.int, parts: cython.int) -> Id:
