@@ -223,7 +223,7 @@ class Pattern:
         """The pattern so many generations later.
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
-        `algorithm` is "auto", "hashlife" or "tiles". The answer never depends on it.
+        `algorithm` is "auto", "hashlife", "streamlife" or "tiles". The answer never depends on it.
         """
         return advance_noting(self, index(generations), progress, None, check_algorithm(algorithm))
 

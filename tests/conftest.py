@@ -22,3 +22,9 @@ def restore_limit():
     limit = hl.stats().memory_limit_bytes
     yield
     hl.set_memory_limit(limit)
+
+
+@pytest.fixture
+def restore_threads():
+    yield
+    hl.set_threads(None)

@@ -54,7 +54,7 @@ GOLLYS_FAMILIES = [
 ]
 FAMILIES = [*GOLLYS_FAMILIES, "hexagonal letters"]
 STATE_FAMILIES = ["generations", "History", "Super", "Investigator"]
-ALGORITHMS = ["auto", "hashlife", "tiles"]
+ALGORITHMS = ["auto", "hashlife", "streamlife", "tiles"]
 GRIDS = [
     *(":P{w},{h}", ":P{w},0", ":P0,{h}", ":T{w},{h}", ":T{w},0", ":T0,{h}"),
     *(":T{w}{s:+},{h}", ":T{w},{h}{s:+}", ":K{w}*,{h}", ":K{w},{h}*", ":K{w}*+1,{h}"),

@@ -21,7 +21,17 @@ LAYERS = [
         "core.kernels core.walks",
         "core.stepping core.tiles core.codecs",
     ),
-    *("core", "engine", "formats", "pattern", "catalogue", "analysis", "search", "pictures"),
+    *(
+        "core.streams",
+        "core",
+        "engine",
+        "formats",
+        "pattern",
+        "catalogue",
+        "analysis",
+        "search",
+        "pictures",
+    ),
     *("explorer", "__init__", "cli", "__main__"),
 ]
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names.split()}

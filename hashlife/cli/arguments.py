@@ -9,6 +9,7 @@ import typer
 
 from hashlife import Box, InputError, Pattern
 from hashlife.engine.choice import check_algorithm
+from hashlife.engine.threads import set_threads
 from hashlife.formats import registry
 from hashlife.geometry import as_box
 from hashlife.memory import parse_size
@@ -130,6 +131,13 @@ def _algorithm(text: str) -> str:
 
 
 @_as_usage
+def _threads(text: str) -> int:
+    """It takes effect here, for whichever command has it."""
+    set_threads(count := _positive(text))
+    return count
+
+
+@_as_usage
 def _seconds(text: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", str(text)) or not float(text):
         raise InputError(f"{text!r} is not a positive number of seconds")
@@ -227,13 +235,22 @@ Memory = Annotated[
         help="Cap the engine's memory, as in 500M or 4G. Default: half of the machine's.",
     ),
 ]
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        "--threads",
+        metavar="N",
+        parser=_threads,
+        help="Use up to N threads in a step. Default: every usable core.",
+    ),
+]
 Algorithm = Annotated[
     str,
     typer.Option(
         "--algorithm",
         metavar="NAME",
         parser=_algorithm,
-        help="hashlife or tiles, in place of auto. The answer is the same.",
+        help="hashlife, streamlife or tiles, in place of auto. The answer is the same.",
         show_default=False,
     ),
 ]

@@ -27,6 +27,7 @@ def run(
     output: arg.Output = None,
     format: arg.OutputFormat = None,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
     algorithm: arg.Algorithm = "auto",
     checkpoint: arg.CheckpointFile = None,
     checkpoint_every: arg.CheckpointEvery = None,

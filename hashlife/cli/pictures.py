@@ -79,6 +79,7 @@ def render(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
 ) -> None:
     """Draw a pattern in a PNG or SVG file.
 
@@ -111,6 +112,7 @@ def animate(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
 ) -> None:
     """Write a GIF. An oscillator or spaceship loops by default.
 
@@ -148,6 +150,7 @@ def show(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
 ) -> None:
     """Draw a pattern in the terminal.
 
@@ -181,6 +184,7 @@ def view(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
 ) -> None:
     """Explore a pattern in the terminal: pan, zoom, play and save.
 
@@ -213,6 +217,7 @@ def plot(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
 ) -> None:
     """Plot population and box size against time, as PNG, SVG or PDF.
 

@@ -28,6 +28,7 @@ def series(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
     as_json: arg.AsJson = False,
 ) -> None:
     """Stream the population and bounding box over time, as CSV.
@@ -69,6 +70,7 @@ def envelope(
     output: arg.Output = None,
     format: arg.OutputFormat = None,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
     stats: arg.ShowStats = False,
     as_json: arg.AsJson = False,
 ) -> None:
@@ -97,6 +99,7 @@ def when(
     rules: arg.Rules = None,
     marks: arg.Marks = False,
     memory: arg.Memory = None,
+    threads: arg.Threads = None,
     as_json: arg.AsJson = False,
 ) -> None:
     """Find the generation at which a box of cells first changes.

@@ -26,6 +26,7 @@ _LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fract
 _LONG_JUMP = 1 << 14
 _COPY_SECONDS = 4e-7  # for a leaf, to a board and back
 _BANDS_A_LEAF = 5
+_LEAVES_IN_CACHE = 4096
 _MARGIN = 1.5  # by which tiles must seem better
 _SHARE = 1 / 64  # of the rest, for a try
 _FIRST_TRY_SECONDS = 0.005
@@ -36,6 +37,17 @@ def check_algorithm(name: str) -> str:
     if name not in ALGORITHMS:
         raise InputError(f"{name!r} is not an algorithm: {', '.join(ALGORITHMS)}")
     return name
+
+
+def round_number(done: int) -> int:
+    """An even count, short of where a jump has come, whose results are among its memos."""
+    return done & -1 << max(done.bit_length() - 2, 4)
+
+
+def _size(tree: Tree, most: int) -> int:
+    """In leaves; or more than `most`. Out of the cache, a tile is slow however little it holds."""
+    leaves = count_leaves(tree, min(most, _LEAVES_IN_CACHE))
+    return leaves if leaves <= _LEAVES_IN_CACHE else count_leaves(tree, most, least=16)
 
 
 class Tiles:
@@ -49,7 +61,7 @@ class Tiles:
         self, tree: Tree, count: int, report: Report, algorithm: str, jump: Jump, room: Box | None
     ) -> Tree:
         """The tree `count` generations on, within the walls of a `room`, as `jump` has it too."""
-        if not count or not tree or algorithm == "hashlife":
+        if not count or not tree or algorithm in ("hashlife", "streamlife"):
             return jump(tree, count, report)
         if algorithm == "tiles":
             tree, done, _, _ = stepper.advance(tree, self.circuit, count, report, room)
@@ -115,12 +127,15 @@ class _Race:
             """Judged by the later half of the try, since Hashlife gets faster as it learns."""
             then, done_then = next(mark for mark in marks[::-1] if 2 * mark[0] <= began + now)
             most = int((now - then) / _MARGIN / self.leaf_seconds(max(done - done_then, 0)))
-            if (leaves := count_leaves(known, most)) > most:
+            if now - began > _FIRST_TRY_SECONDS and not self.tile_seconds:
+                most *= known.store.count_threads()  # By now Hashlife has them, and so would tiles.
+            if (leaves := _size(known, most)) > most:
                 return False
             share = _SHARE * leaves * self.leaf_seconds(self.left - done)
             if self.count >= _LONG_JUMP:  # What is small now may have grown by the end.
                 share = max(share, _FIRST_TRY_SECONDS)
-            return now - began > min(share, max(self.tile_seconds, _FIRST_TRY_SECONDS))
+            first_try = max(_FIRST_TRY_SECONDS, 8 * leaves * _COPY_SECONDS)
+            return now - began > min(share, max(self.tile_seconds, first_try))
 
         def judge(done: int) -> None:
             nonlocal known, known_at
@@ -128,9 +143,8 @@ class _Race:
             if (now := perf_counter()) - began < 1.3 * (marks[-1][0] - began):
                 return
             if is_slow(now, done):
-                # The pattern may have grown. A round number is known, from the top of the jump.
-                if (round_number := done & -1 << max(done.bit_length() - 2, 4)) > known_at:
-                    known, known_at = self.jump(known, round_number - known_at, None), round_number
+                if (further := round_number(done)) > known_at:  # The pattern may have grown.
+                    known, known_at = self.jump(known, further - known_at, None), further
                 if is_slow(now, done):
                     self.tree, self.left = known, self.left - known_at
                     raise _TooSlowError
@@ -141,7 +155,7 @@ class _Race:
     def run_tiles(self) -> bool:
         """One stint. Says whether to go straight on, since the rest is too short for a try."""
         stint = max(self.tile_seconds, _SHORTEST_STINT_SECONDS)
-        leaves = count_leaves(self.tree, _LONGEST_RACE)
+        leaves = _size(self.tree, _LONGEST_RACE)
         copy_seconds = leaves * _COPY_SECONDS
         least_try = 4 * copy_seconds + _SHORTEST_STINT_SECONDS / 2
         if _SHARE * leaves * self.leaf_seconds(self.left) < least_try:
@@ -162,5 +176,5 @@ class _Race:
         self.tile_seconds += took
         if self.left:
             self.tiles.band_seconds = took / max(bands, 1)
-            self.awake_bands = last_bands / max(count_leaves(self.tree, _LONGEST_RACE), 1)
+            self.awake_bands = last_bands / max(_size(self.tree, _LONGEST_RACE), 1)
         return bool(self.left) and _SHARE * self.left / 4 * last_bands / bands * took < least_try

@@ -75,6 +75,10 @@ class StateUniverse:
         wall: Tree = EMPTY,
         window: Box | None = None,
     ) -> Planes:
+        if algorithm == "streamlife":
+            raise InputError(
+                f"StreamLife takes only two states; run {self.model.text} with Hashlife"
+            )
         if algorithm == "tiles":
             raise InputError(
                 f"at range 1, tiles take only two states; run {self.model.text} with Hashlife"

@@ -23,14 +23,9 @@ def set_threads(count: int | None) -> None:
     if count is None:
         STORE.count_threads = _default
         return
-    chosen = check_threads(count)
-    STORE.count_threads = lambda: chosen
-
-
-def check_threads(count: int) -> int:
-    if not 1 <= index(count) <= MOST_THREADS:
+    if not 1 <= (chosen := index(count)) <= MOST_THREADS:
         raise InputError(f"a step takes from 1 to {MOST_THREADS} threads")
-    return index(count)
+    STORE.count_threads = lambda: chosen
 
 
 def usable_cores() -> int:

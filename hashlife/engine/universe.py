@@ -4,18 +4,18 @@ The core steps a plane whose background is dead. A B0 rule becomes such a rule b
 differs from its background.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from hashlife.core.kernels import layers
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.core.kernels.layers import LayeredCase
-from hashlife.core.kernels.plain import PlainCase
 from hashlife.core.stepping import jumps
 from hashlife.core.store.store import Tree
 from hashlife.core.tiles import stepper
 from hashlife.core.walks import algebra
 from hashlife.engine.choice import ONE_PASS, Report, Tiles
 from hashlife.engine.memory import EMPTY, STORE
+from hashlife.engine.streaming import Hashlife
 from hashlife.geometry import Box, grown
 from hashlife.rules.transitions import relative_transitions
 
@@ -46,12 +46,9 @@ class Phase:
 
     def __init__(self, circuit: Circuit) -> None:
         self.circuit, self.tiles = circuit, Tiles(circuit)
-        self.plain = PlainCase(circuit)
+        self.hashlife = Hashlife(circuit)
         self.logging = LayeredCase(circuit, logs_all=True)
         self.watching = LayeredCase(circuit, logs_all=False)
-
-    def jump(self, tree: Tree, count: int, report: Report) -> Tree:
-        return jumps.advance(tree, self.plain, count, report)
 
 
 @lru_cache(maxsize=1024)
@@ -80,17 +77,12 @@ class Universe:
         if changes:
             return self.advance_in_layers(tree, EMPTY, start, count, report, changes)
         phase = self.phases[start & 1]
-        if algorithm == "streamlife":
-            from hashlife.core.streams import stepper as ss, filing
-            phase.sc = getattr(phase, "sc", None) or filing.StreamCase(phase.circuit)
-            r = ss.advance(tree, phase.sc, count, report)
-            print("passes", phase.sc.passes, end=" ")
-            return r
         if algorithm == "auto" and count <= ONE_PASS:
-            return phase.jump(tree, count, report)
+            return jumps.advance(tree, phase.hashlife.plain_case, count, report)
         if algorithm == "auto" and (later := stepper.hop(tree, phase.circuit, count)) is not None:
             return later
-        return phase.tiles.advance(tree, count, report, algorithm, phase.jump, None)
+        jump = partial(phase.hashlife.jump, algorithm=algorithm)
+        return phase.tiles.advance(tree, count, report, algorithm, jump, None)
 
     def advance_within(
         self,
@@ -128,7 +120,7 @@ class Universe:
 
         def jump(tree: Tree, part: int, report: Report) -> Tree:
             """Short of the whole count, what is near the box still matters."""
-            return jumps.advance(tree, phase.plain, part, report, grown(box, count - part))
+            return phase.hashlife.jump(tree, part, report, algorithm, grown(box, count - part))
 
         return phase.tiles.advance(tree, count, report, algorithm, jump, grown(box, count))
 

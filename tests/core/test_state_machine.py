@@ -97,7 +97,9 @@ class Engine(RuleBasedStateMachine):
             signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)
             while True:
                 moved_on = self.busy.shift(microseconds, 1)
-                moved_on.advance(2000, algorithm=ALGORITHMS[microseconds % 3]).to_macrocell()
+                moved_on.advance(
+                    2000, algorithm=ALGORITHMS[microseconds % len(ALGORITHMS)]
+                ).to_macrocell()
         signal.signal(signal.SIGALRM, handler)
 
     @invariant()

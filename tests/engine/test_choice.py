@@ -72,7 +72,7 @@ def test_on_the_command_line(algorithm):
 
 
 def test_an_unknown_algorithm_is_refused():
-    with pytest.raises(hl.InputError, match="auto, hashlife, tiles"):
+    with pytest.raises(hl.InputError, match="auto, hashlife, streamlife, tiles"):
         hl.named("glider").advance(0, algorithm="quicklife")
     done = command("run", "glider", "--algorithm", "quicklife")
     assert done.returncode == 2 and "tiles" in done.stderr

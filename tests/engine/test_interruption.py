@@ -78,7 +78,7 @@ def test_a_long_dilation_hears_signals():
 def test_threads_get_right_answers_through_collections(restore_limit):
     def work(seed):
         pattern = soup(seed, 90, ["B3/S23", "B36/S23"][seed % 2])
-        pattern = pattern.advance(1500 + seed, algorithm=ALGORITHMS[seed % 3])
+        pattern = pattern.advance(1500 + seed, algorithm=ALGORITHMS[seed % len(ALGORITHMS)])
         return (pattern | pattern.shift(seed, 3)).to_macrocell()
 
     expected = [work(seed) for seed in range(24)]

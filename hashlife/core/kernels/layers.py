@@ -13,9 +13,9 @@ from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.arena import intern_all, join
 from cython.cimports.hashlife.core.store.cache import Cache
 from cython.cimports.hashlife.core.store.layout import (
-    Arena,
     LEAF_LEVEL,
     LEAF_SIDE,
+    Arena,
     Id,
     Leaf,
     Quad,
@@ -130,7 +130,12 @@ class LayeredCase(BaseCase):
 @cython.nogil
 @cython.exceptval(check=False)
 def result(
-    nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], circuit: Circuit, logs_all: cython.bint, stacks: Quad, generations: cython.int
+    nodes: cython.pointer[Arena],
+    leaves: cython.pointer[Arena],
+    circuit: Circuit,
+    logs_all: cython.bint,
+    stacks: Quad,
+    generations: cython.int,
 ) -> Id:
     rows = cython.declare(cython.pointer[cython.const[uint32_t]][12])  # four for each layer
     is_used = cython.declare(Id[3])

@@ -5,9 +5,9 @@ from cython.cimports.hashlife.core.kernels.base import BaseCase
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.arena import LEAF_BATCH, intern_all
 from cython.cimports.hashlife.core.store.layout import (
-    Arena,
     LEAF_LEVEL,
     LEAF_SIDE,
+    Arena,
     Id,
     Leaf,
     Quad,

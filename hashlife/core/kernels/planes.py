@@ -5,9 +5,9 @@ from cython.cimports.hashlife.core.kernels.base import BaseCase
 from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_state_rule
 from cython.cimports.hashlife.core.kernels.stacks import interned, list_leaves
 from cython.cimports.hashlife.core.store.layout import (
-    Arena,
     LEAF_LEVEL,
     LEAF_SIDE,
+    Arena,
     Id,
     Leaf,
     Quad,
@@ -71,7 +71,13 @@ class PlanesCase(BaseCase):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def result(self, nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], ids: cython.pointer[Id], generations: cython.int) -> Id:
+    def result(
+        self,
+        nodes: cython.pointer[Arena],
+        leaves: cython.pointer[Arena],
+        ids: cython.pointer[Id],
+        generations: cython.int,
+    ) -> Id:
         rows = cython.declare(cython.pointer[cython.const[uint32_t]][40])  # four for each layer
         middles = cython.declare(Leaf[10])
         is_used: cython.uint = 0

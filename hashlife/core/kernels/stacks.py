@@ -6,8 +6,8 @@ Over four layers are stacked in fours, and those stacks are stacked again.
 import cython
 from cython.cimports.hashlife.core.store.arena import intern_all, join
 from cython.cimports.hashlife.core.store.layout import (
-    Arena,
     LEAF_SIDE,
+    Arena,
     Id,
     Leaf,
     Quad,
@@ -37,7 +37,11 @@ def unstack(layered: Tree, count: int) -> list[Tree]:
 
 
 def list_leaves(
-    nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], stacked: Id, count: cython.int, out: cython.pointer[Id]
+    nodes: cython.pointer[Arena],
+    leaves: cython.pointer[Arena],
+    stacked: Id,
+    count: cython.int,
+    out: cython.pointer[Id],
 ) -> cython.void:
     top = node_at(nodes, stacked).quad
     for layer in range(count):
@@ -47,7 +51,12 @@ def list_leaves(
         prefetch(leaf_at(leaves, out[layer]).rows + LEAF_SIDE // 2)
 
 
-def interned(nodes: cython.pointer[Arena], leaves: cython.pointer[Arena], layers: cython.pointer[Leaf], count: cython.int) -> Id:
+def interned(
+    nodes: cython.pointer[Arena],
+    leaves: cython.pointer[Arena],
+    layers: cython.pointer[Leaf],
+    count: cython.int,
+) -> Id:
     """The stack of these layers. It overwrites them, and takes up to four new nodes."""
     fours = cython.declare(Quad[3])
     memset(fours, 0, cython.sizeof(fours))

@@ -12,7 +12,15 @@ from cython.cimports.hashlife.core.kernels.table import (
     hl_table_square,
 )
 from cython.cimports.hashlife.core.store.arena import LEAF_BATCH, intern_all
-from cython.cimports.hashlife.core.store.layout import Arena, Id, Leaf, Quad, leaf_at, prefetch, quadrant
+from cython.cimports.hashlife.core.store.layout import (
+    Arena,
+    Id,
+    Leaf,
+    Quad,
+    leaf_at,
+    prefetch,
+    quadrant,
+)
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
 FORMS = {"von Neumann": HL_VON_NEUMANN, "Moore": HL_MOORE, "scan": HL_SCAN}

@@ -10,6 +10,7 @@ from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_SIDE
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.walks.queries import root_level
 
+from hashlife.core.stepping.team import ForkedError
 from hashlife.errors import MemoryLimitError
 
 
@@ -40,11 +41,11 @@ def advance(
         stepper.had_help = False
         try:
             result = stepper.run(tree, level, base_case, generations, report)
-        except MemoryLimitError:
+        except (ForkedError, MemoryLimitError):
             if not stepper.had_help or not store.is_held():
                 raise
             result = None
-        if result is None:  # One thread needs less.
+        if result is None:  # One thread needs less memory.
             stepper = None
             stepper = kind(store, level)
             stepper.is_alone = True

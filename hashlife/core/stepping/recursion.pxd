@@ -1,7 +1,7 @@
 from libc.stdint cimport uint32_t
 
 from hashlife.core.kernels.base cimport BaseCase
-from hashlife.core.store.layout cimport Arena, Id, Memo, Quad, Roots
+from hashlife.core.store.layout cimport Arena, Id, Memo, Quad, Roots, node_at
 from hashlife.core.store.store cimport Store, Tree
 
 cdef enum Pace:           # how far a square of level k goes when n generations were asked for
@@ -90,3 +90,18 @@ cdef class Stepper:
     cdef object generations_done(self)
 
 cdef size_t frame_bytes(size_t capacity) noexcept
+
+cdef inline void list_between(Arena* nodes, Quad corners, Quad* five) noexcept nogil:
+    # The squares that lie across a node's quadrants: north, west, middle, east and south.
+    cdef Quad nw = node_at(nodes, corners.nw).quad, ne = node_at(nodes, corners.ne).quad
+    cdef Quad sw = node_at(nodes, corners.sw).quad, se = node_at(nodes, corners.se).quad
+    five[0] = Quad(nw.ne, ne.nw, nw.se, ne.sw)
+    five[1] = Quad(nw.sw, nw.se, sw.nw, sw.ne)
+    five[2] = Quad(nw.se, ne.sw, sw.ne, se.nw)
+    five[3] = Quad(ne.sw, ne.se, se.nw, se.ne)
+    five[4] = Quad(sw.ne, se.nw, sw.se, se.sw)
+
+cdef inline void list_nine(Quad corners, Id* five, Id* nine) noexcept nogil:
+    nine[0], nine[1], nine[2] = corners.nw, five[0], corners.ne
+    nine[3], nine[4], nine[5] = five[1], five[2], five[3]
+    nine[6], nine[7], nine[8] = corners.sw, five[4], corners.se

@@ -14,6 +14,8 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     Frame,
     Pace,
     Wait,
+    list_between,
+    list_nine,
 )
 from cython.cimports.hashlife.core.store.arena import join_all
 from cython.cimports.hashlife.core.store.layout import (
@@ -69,7 +71,12 @@ class Stepper:
         return (self.levels + 1) * cython.sizeof(Frame) + working_space
 
     def run(
-        self, tree: Tree, level: cython.int, base_case: BaseCase, generations: object, report: object
+        self,
+        tree: Tree,
+        level: cython.int,
+        base_case: BaseCase,
+        generations: object,
+        report: object,
     ) -> Tree:
         """Pad the tree to `level`, and find its result."""
         store = self.store
@@ -259,22 +266,10 @@ class Stepper:
             corners[i] = node_at(nodes, jobs[i]).quad
         self.fetch(cython.cast(cython.pointer[Id], corners), 4 * count)
         for i in range(count):
-            nw = node_at(nodes, corners[i].nw).quad
-            ne = node_at(nodes, corners[i].ne).quad
-            sw = node_at(nodes, corners[i].sw).quad
-            se = node_at(nodes, corners[i].se).quad
-            between = self.quads + 5 * i
-            between[0] = Quad(nw.ne, ne.nw, nw.se, ne.sw)
-            between[1] = Quad(nw.sw, nw.se, sw.nw, sw.ne)
-            between[2] = Quad(nw.se, ne.sw, sw.ne, se.nw)
-            between[3] = Quad(ne.sw, ne.se, se.nw, se.ne)
-            between[4] = Quad(sw.ne, se.nw, sw.se, se.sw)
+            list_between(nodes, corners[i], self.quads + 5 * i)
         join_all(nodes, self.quads, 5 * count, self.results)
         for i in range(count):
-            nine, five = out + 9 * i, self.results + 5 * i
-            nine[0], nine[1], nine[2] = corners[i].nw, five[0], corners[i].ne
-            nine[3], nine[4], nine[5] = five[1], five[2], five[3]
-            nine[6], nine[7], nine[8] = corners[i].sw, five[4], corners[i].se
+            list_nine(corners[i], self.results + 5 * i, out + 9 * i)
         return 0
 
     @cython.final

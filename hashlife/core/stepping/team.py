@@ -40,19 +40,21 @@ from cython.cimports.hashlife.core.store.threads import (
 )
 from cython.cimports.posix.unistd import getpid
 
-from hashlife.errors import HashlifeError
-
-import os
 # Neighbouring jobs need many of the same results, so shorter loans would mostly repeat work.
-LEAST_LOAN = cython.declare(cython.size_t, int(os.environ.get("LL", 8)))
-LEAST_BASE_LOAN = cython.declare(cython.size_t, int(os.environ.get("LB", 32)))
-HIRING_SECONDS = cython.declare(cython.const[cython.double], 0.002)  # between pauses, by then
+LEAST_LOAN = cython.declare(cython.const[cython.size_t], 8)
+LEAST_BASE_LOAN = cython.declare(cython.const[cython.size_t], 32)
 LEADER_NAP_SECONDS = cython.declare(cython.const[cython.double], 0.002)
 HELPER_NAP_SECONDS = cython.declare(cython.const[cython.double], 60)
 
-# For the benchmark: the seconds for which all but leaders were stopped, and for each number of
-# loans that could be made at a pause, how many pauses there were.
-measures = {"stopped": 0.0, "widths": {}}
+HIRING_SECONDS = 0.002  # between pauses, by the time that helpers are hired
+
+# For the benchmark: the seconds for which helpers were stopped, the jobs that they did, and the
+# seconds for which there was work for each number of threads.
+measures = {"stopped": 0.0, "helped": 0, "widths": {}}
+
+
+class ForkedError(Exception):
+    """A signal handler or a report has forked, and this process has none of the helpers."""
 
 
 @cython.final
@@ -215,10 +217,10 @@ class Member(Stepper):
     def pause(self) -> cython.int:
         self.stop_all()
         width = self.width()
-        measures["widths"][width] = measures["widths"].get(width, 0) + 1
+        measures["widths"][width] = measures["widths"].get(width, 0) + seconds() - self.resumed
         Stepper.pause(self)
         if self.team is not None and self.team.process != getpid():
-            raise HashlifeError("a step on several threads cannot go on in a forked process")
+            raise ForkedError
         if self.pause_after >= HIRING_SECONDS and width > 1 and not self.is_alone:
             self.hire()
         return self.go_on()
@@ -243,6 +245,7 @@ class Member(Stepper):
             close_share(member.leaves)
             if member.number:
                 self.store.work += member.work
+                measures["helped"] += member.work
                 member.work = 0
         return 0
 
@@ -296,7 +299,9 @@ class Member(Stepper):
             helper.frames.loans = 1  # No level is so low, so it will wait for this for ever.
             hang_bell(cython.address(helper.seat.bell))
             self.team.members.append(helper)
-            if not start(cython.address(helper.seat.thread), serve, cython.cast(cython.p_void, helper)):
+            if not start(
+                cython.address(helper.seat.thread), serve, cython.cast(cython.p_void, helper)
+            ):
                 self.team.members.pop()
                 break
             self.team.seats[number] = cython.address(helper.seat)

@@ -1,3 +1,6 @@
 from typing import Any
 
+HIRING_SECONDS: float
 measures: dict[str, Any]
+
+class ForkedError(Exception): ...

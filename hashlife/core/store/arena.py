@@ -212,7 +212,11 @@ def index_items(
     hashes = cython.declare(uint64_t[256])
     is_of_leaves: cython.bint = arena.item_bytes == cython.sizeof(Leaf)
     key_bytes: cython.size_t = cython.sizeof(Leaf) if is_of_leaves else cython.sizeof(Quad)
-    of_zeros = hash_leaf(leaf_at(arena, 0)) if is_of_leaves else hash_quad(cython.address(node_at(arena, 0).quad))
+    of_zeros = (
+        hash_leaf(leaf_at(arena, 0))
+        if is_of_leaves
+        else hash_quad(cython.address(node_at(arena, 0).quad))
+    )
     while start < end:
         size: cython.size_t = min(end - start, BLOCK)
         for i in range(size):

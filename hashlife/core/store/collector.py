@@ -115,7 +115,9 @@ class Collection:
         quad = node_at(self.arenas, node).quad
         for corner in range(4):
             square = quadrant(quad, corner)
-            if cython.cast(int32_t, square) > cython.cast(int32_t, swept) and not self.is_kept(square):
+            if cython.cast(int32_t, square) > cython.cast(int32_t, swept) and not self.is_kept(
+                square
+            ):
                 self.keep_below(square, swept)
             self.keep(square)
 

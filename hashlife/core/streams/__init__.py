@@ -11,6 +11,7 @@ ships can cost time, but cannot change an answer. The one proof that is needed i
     pairs      how a pair lies in the store, and the ordinary tree that it stands for
     filing     the base case, which guesses at the traffic in each leaf that it makes
     lanes      proving that layers only move, and never meet
+    moving     the result of a layer that only moves
     stepper    the recursion, with those added
     survey     whether a plain step is spending its time on such streams
 """

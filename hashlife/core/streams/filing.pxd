@@ -7,6 +7,6 @@ from hashlife.core.kernels.circuit cimport Circuit
 @cython.final
 cdef class StreamCase(BaseCase):
     cdef Circuit circuit
-    cdef readonly size_t passes   # results in which two layers have passed each other unstepped
+    cdef readonly size_t shortcuts  # how many results have been had without stepping
 
 cdef void run_on(Circuit circuit, uint64_t* rows, int first, int generations) noexcept nogil

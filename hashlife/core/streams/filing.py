@@ -62,7 +62,9 @@ class StreamCase(BaseCase):
             made: cython.size_t = 0
             for i in range(size):
                 filed[i] = Layers(NO_AXIS, 0, 0)
-                if step(self.circuit, leaves, quadrants + 4 * i, generations, middles + made, filed + i):
+                if step(
+                    self.circuit, leaves, quadrants + 4 * i, generations, middles + made, filed + i
+                ):
                     destinations[made] = cython.address(filed[i].forth)
                     destinations[made + 1] = cython.address(filed[i].back)
                     made += 1 + (filed[i].axis != NO_AXIS)
@@ -117,7 +119,9 @@ def step(
             axis: cython.int = (likeliest + turn) % AXES
             might: uint64_t = moved_row(before, MARGIN + top, velocity(2 * axis), 4)
             might |= moved_row(before, MARGIN + top, velocity(2 * axis), -4)
-            if not middle.rows[top] & ~(might >> MARGIN) and sort(circuit, before, middle.rows, axis, out):
+            if not middle.rows[top] & ~(might >> MARGIN) and sort(
+                circuit, before, middle.rows, axis, out
+            ):
                 filed.axis = axis
                 return True
     out[0] = middle

@@ -1,19 +1,21 @@
 from libc.stdint cimport int32_t, uint32_t
 
 from hashlife.core.kernels.circuit cimport Circuit
-from hashlife.core.store.layout cimport Arena, Id, Quad
+from hashlife.core.store.layout cimport (
+    STAMP_MASK, Arena, Id, Memo, node_at, read_memo, write_memo
+)
 
 cdef extern from *:
     """
-    #define UNSURE 0xFFFFFFFFu
+    #define UNKNOWN 0xFFFFFFFFu
     """
-    const Id UNSURE       # for want of room
+    const Id UNKNOWN
 
 cdef enum:
     MOST_RUNS = 15
     HIGHEST_LEVEL = 29    # at which lanes fit in 32 bits
-    PROOF_NODES = 1024    # the room that one try takes
-    PROOF_LEAVES = 256
+    RESULT_SLOT = 0
+    LANES_SLOT = 1
 
 cdef struct Run:          # of lanes, both ends included
     int32_t first, last
@@ -22,10 +24,23 @@ cdef struct Lanes:        # in increasing order. It is stored as a leaf
     int32_t count, unused
     Run runs[15]
 
-cdef struct Prover:
+cdef struct Way:          # work on layers that go in one direction
     Arena* nodes
     Arena* leaves
-    uint32_t labels[8]    # of each direction's memos
-    int nodes_left, leaves_left
+    int direction
+    uint32_t label        # of its memos
+    int budget            # how many more squares' lanes there is room to find
 
-cdef Id passing(Prover* prover, Circuit circuit, Quad* layers, int level, int axis) noexcept nogil
+cdef bint find_lanes(
+    Way* way, Circuit circuit, Id* squares, int count, int level, Id* out
+) noexcept nogil
+cdef bint are_apart(Arena* leaves, Id first, Id second, int axis) noexcept nogil
+
+cdef inline Id recalled(Way* way, Id square, int slot) noexcept nogil:
+    cdef Memo* place = node_at(way.nodes, square).memos + slot
+    cdef Memo memo = read_memo(place)
+    if not square or memo.label ^ way.label > STAMP_MASK:
+        return UNKNOWN if square else 0
+    if memo.label != way.label:
+        write_memo(place, memo.result, way.label)
+    return memo.result

@@ -20,162 +20,167 @@ What is known of a layer is kept in its two memos: its result, and its lanes or 
 
 import cython
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
-from cython.cimports.hashlife.core.store.arena import intern_all, join, join_all
+from cython.cimports.hashlife.core.stepping.recursion import list_between, list_nine
+from cython.cimports.hashlife.core.store.arena import intern_all, join_all
 from cython.cimports.hashlife.core.store.layout import (
     BASE_LEVEL,
-    LEAF_LEVEL,
-    LEAF_SIDE,
-    STAMP_MASK,
+    Arena,
     Id,
     Leaf,
-    Memo,
     Quad,
     leaf_at,
     lowest_bit,
     node_at,
     prefetch,
     quadrant,
-    read_memo,
     write_memo,
 )
 from cython.cimports.hashlife.core.streams.filing import run_on
-from cython.cimports.hashlife.core.streams.lanes import MOST_RUNS, UNSURE, Lanes, Prover, Run
-from cython.cimports.hashlife.core.streams.pairs import (
-    MARK,
-    Velocity,
-    gather_leaves,
-    moved_row,
-    pair,
-    velocity,
+from cython.cimports.hashlife.core.streams.lanes import (
+    LANES_SLOT,
+    MOST_RUNS,
+    UNKNOWN,
+    Lanes,
+    Run,
+    Way,
+    recalled,
 )
-from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
+from cython.cimports.hashlife.core.streams.pairs import MARK, gather_leaves, moved_row, velocity
+from cython.cimports.libc.stdint import int32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
-RESULT = cython.declare(cython.const[cython.int], 0)
-LANES = cython.declare(cython.const[cython.int], 1)
 SIDE = cython.declare(cython.const[cython.int], 64)
-# A window takes up to 21 nodes and 16 leaves, and a result is two windows.
-NODES_TO_FINISH = cython.declare(cython.const[cython.int], 256)
-LEAVES_TO_FINISH = cython.declare(cython.const[cython.int], 64)
+BATCH = cython.declare(cython.const[cython.int], 8)
 
 
-def passing(
-    prover: cython.pointer[Prover],
+def are_apart(leaves: cython.pointer[Arena], first: Id, second: Id, axis: cython.int) -> cython.bint:
+    """Whether two answers of `find_lanes` prove that their layers never meet."""
+    if MARK in (first, second):
+        return False
+    a, b = lanes_at(leaves, first), lanes_at(leaves, second)
+    reach: cython.int = 4 if axis < 2 else 2
+    for i in range(a.count):
+        for j in range(b.count):
+            one, other = a.runs[i], b.runs[j]
+            if one.first <= other.last + reach and other.first <= one.last + reach:
+                return False
+    return True
+
+
+def find_lanes(
+    way: cython.pointer[Way],
     circuit: Circuit,
-    layers: cython.pointer[Quad],
+    squares: cython.pointer[Id],
+    count: cython.int,
     level: cython.int,
-    axis: cython.int,
-) -> Id:
-    """The whole result of two layers, if they only pass. Otherwise MARK, or UNSURE."""
-    squares = cython.declare(Id[2])
-    lanes = cython.declare(Id[2])
-    join_all(prover.nodes, layers, 2, squares)
-    for layer in range(2):
-        lanes[layer] = lanes_of(prover, circuit, squares[layer], level, 2 * axis + layer)
-        if lanes[layer] == MARK or lanes[layer] == UNSURE:
-            return lanes[layer]
-    if not are_apart(lanes_at(prover, lanes[0]), lanes_at(prover, lanes[1]), 4 if axis < 2 else 2):
-        return MARK
-    for layer in range(2):
-        squares[layer] = moved(prover, squares[layer], level, 2 * axis + layer)
-    return join(prover.nodes, pair(axis, squares[0], squares[1]))
+    out: cython.pointer[Id],
+) -> cython.bint:
+    """The lanes that each square uses, counted from its corner, or MARK if it is not steady.
 
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def recalled(prover: cython.pointer[Prover], square: Id, slot: cython.int, direction: cython.int) -> Id:
-    if not square:
-        return 0
-    place, label = node_at(prover.nodes, square).memos + slot, prover.labels[direction]
-    memo: Memo = read_memo(place)
-    if memo.label ^ label > STAMP_MASK:
-        return UNSURE
-    if memo.label != label:
-        write_memo(place, memo.result, label)
-    return memo.result
-
-
-# Lanes
+    False if the budget runs out. Another call will then go on from the memos.
+    """
+    jobs = cython.declare(Id[8])
+    nines = cython.declare(Id[72])
+    halves = cython.declare(Id[72])
+    done: cython.int = 0
+    while done < count:
+        size: cython.int = 0
+        while done < count and size < BATCH:
+            is_new: cython.bint = recalled(way, squares[done], LANES_SLOT) == UNKNOWN
+            for i in range(size if is_new else 0):
+                is_new &= jobs[i] != squares[done]
+            jobs[size] = squares[done]
+            size, done = size + is_new, done + 1
+        if size > way.budget:
+            return False
+        way.budget -= size
+        if size and level > BASE_LEVEL:
+            split_in_nine(way.nodes, jobs, size, nines)
+            if not find_lanes(way, circuit, nines, 9 * size, level - 1, halves):
+                return False
+        remember(way, circuit, jobs, size, level, halves)
+    for i in range(count):
+        out[i] = recalled(way, squares[i], LANES_SLOT)
+        if out[i] == UNKNOWN:  # Another thread has used the memo.
+            return False
+    return True
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def lanes_of(
-    prover: cython.pointer[Prover], circuit: Circuit, square: Id, level: cython.int, direction: cython.int
-) -> Id:
-    """The lanes that a square uses, counted from its corner; or MARK if it is not steady."""
-    found = recalled(prover, square, LANES, direction)
-    if found != UNSURE or prover.nodes_left < NODES_TO_FINISH or prover.leaves_left < LEAVES_TO_FINISH:
-        return found
-    prover.nodes_left -= 5
-    prover.leaves_left -= 1
+def split_in_nine(
+    nodes: cython.pointer[Arena], jobs: cython.pointer[Id], count: cython.int, out: cython.pointer[Id]
+) -> cython.void:
+    quads = cython.declare(Quad[40])
+    fives = cython.declare(Id[40])
+    for i in range(4 * count):
+        prefetch(node_at(nodes, quadrant(node_at(nodes, jobs[i // 4]).quad, i % 4)))
+    for i in range(count):
+        list_between(nodes, node_at(nodes, jobs[i]).quad, quads + 5 * i)
+    join_all(nodes, quads, 5 * count, fives)
+    for i in range(count):
+        list_nine(node_at(nodes, jobs[i]).quad, fives + 5 * i, out + 9 * i)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def remember(
+    way: cython.pointer[Way],
+    circuit: Circuit,
+    jobs: cython.pointer[Id],
+    count: cython.int,
+    level: cython.int,
+    halves: cython.pointer[Id],
+) -> cython.void:
+    """Work out the jobs' lanes from their cells, or from those of their halves."""
+    leaves = cython.declare(Leaf[8])
+    found = cython.declare(Id[8])
+    destinations = cython.declare(cython.pointer[Id][8])
     lanes = cython.declare(Lanes)
-    memset(cython.address(lanes), 0, cython.sizeof(Lanes))
-    quad = node_at(prover.nodes, square).quad
-    if level == BASE_LEVEL:
-        found = lanes_of_cells(prover, circuit, quad, direction, cython.address(lanes))
-    else:
-        found = lanes_of_halves(prover, circuit, quad, level, direction, cython.address(lanes))
-    if found == UNSURE:
-        return UNSURE
-    if found != MARK:
-        leaf = cython.declare(Leaf)
-        memcpy(cython.address(leaf), cython.address(lanes), cython.sizeof(Leaf))
-        destination = cython.address(found)
-        intern_all(prover.leaves, cython.address(leaf), 1, cython.address(destination))
-    write_memo(node_at(prover.nodes, square).memos + LANES, found, prover.labels[direction])
-    return found
+    steady: cython.int = 0
+    for i in range(count):
+        memset(cython.address(lanes), 0, cython.sizeof(Lanes))
+        found[i], destinations[steady] = MARK, found + i
+        if level == BASE_LEVEL:
+            quad = node_at(way.nodes, jobs[i]).quad
+            is_steady: cython.bint = lanes_of_cells(way, circuit, quad, cython.address(lanes))
+        else:
+            is_steady = lanes_of_halves(way, halves + 9 * i, level, cython.address(lanes))
+        memcpy(leaves + steady, cython.address(lanes), cython.sizeof(Leaf))
+        steady += is_steady
+    intern_all(way.leaves, leaves, steady, destinations)
+    for i in range(count):
+        write_memo(node_at(way.nodes, jobs[i]).memos + LANES_SLOT, found[i], way.label)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def lanes_of_halves(
-    prover: cython.pointer[Prover],
-    circuit: Circuit,
-    quad: Quad,
-    level: cython.int,
-    direction: cython.int,
-    lanes: cython.pointer[Lanes],
-) -> Id:
-    quads = cython.declare(Quad[5])
-    five = cython.declare(Id[5])
-    nw, ne = node_at(prover.nodes, quad.nw).quad, node_at(prover.nodes, quad.ne).quad
-    sw, se = node_at(prover.nodes, quad.sw).quad, node_at(prover.nodes, quad.se).quad
-    quads[0], quads[1] = Quad(nw.ne, ne.nw, nw.se, ne.sw), Quad(nw.sw, nw.se, sw.nw, sw.ne)
-    quads[2], quads[3] = Quad(nw.se, ne.sw, sw.ne, se.nw), Quad(ne.sw, ne.se, se.nw, se.ne)
-    quads[4] = Quad(sw.ne, se.nw, sw.se, se.sw)
-    join_all(prover.nodes, quads, 5, five)
-    nine: Id[9] = [quad.nw, five[0], quad.ne, five[1], five[2], five[3], quad.sw, five[4], quad.se]
+    way: cython.pointer[Way], nine: cython.pointer[Id], level: cython.int, lanes: cython.pointer[Lanes]
+) -> cython.bint:
     for i in range(9):
-        if nine[i]:
-            found = lanes_of(prover, circuit, nine[i], level - 1, direction)
-            if found == MARK or found == UNSURE:
-                return found
-            offset: int32_t = lane(direction, i % 3, i // 3) * (1 << level - 2)
-            half = lanes_at(prover, found)
-            for n in range(half.count):
-                add_run(lanes, Run(half.runs[n].first + offset, half.runs[n].last + offset))
-    return 0
+        if nine[i] == MARK:
+            return False
+        offset: int32_t = lane(way.direction, i % 3, i // 3) * (1 << level - 2)
+        half = lanes_at(way.leaves, nine[i])
+        for n in range(half.count):
+            add_run(lanes, Run(half.runs[n].first + offset, half.runs[n].last + offset))
+    return True
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def lanes_of_cells(
-    prover: cython.pointer[Prover],
-    circuit: Circuit,
-    quad: Quad,
-    direction: cython.int,
-    lanes: cython.pointer[Lanes],
-) -> Id:
+    way: cython.pointer[Way], circuit: Circuit, quad: Quad, lanes: cython.pointer[Lanes]
+) -> cython.bint:
     first = cython.declare(uint64_t[64])
     rows = cython.declare(uint64_t[64])
     seen = cython.declare(uint64_t[64])
-    gather_leaves(prover.leaves, quad, first)
+    gather_leaves(way.leaves, quad, first)
     memcpy(rows, first, cython.sizeof(rows))
     memset(seen, 0, cython.sizeof(seen))
     everything: uint64_t = ~cython.cast(uint64_t, 0)
@@ -185,14 +190,14 @@ def lanes_of_cells(
             seen[y] |= rows[y] & everything << 2 * rim >> rim
         run_on(circuit, rows, rim, 1)
     for y in range(4, SIDE - 4):
-        if (rows[y] ^ moved_row(first, y, velocity(direction), 1)) & everything << 8 >> 4:
-            return MARK
+        if (rows[y] ^ moved_row(first, y, velocity(way.direction), 1)) & everything << 8 >> 4:
+            return False
     for y in range(SIDE):
         while seen[y]:
-            used: int32_t = lane(direction, lowest_bit(seen[y]), y)
+            used: int32_t = lane(way.direction, lowest_bit(seen[y]), y)
             add_run(lanes, Run(used, used))
             seen[y] &= seen[y] - 1
-    return 0
+    return True
 
 
 @cython.cfunc
@@ -208,8 +213,8 @@ def lane(direction: cython.int, x: cython.int, y: cython.int) -> int32_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def lanes_at(prover: cython.pointer[Prover], leaf: Id) -> cython.pointer[Lanes]:
-    return cython.cast(cython.pointer[Lanes], leaf_at(prover.leaves, leaf))
+def lanes_at(leaves: cython.pointer[Arena], leaf: Id) -> cython.pointer[Lanes]:
+    return cython.cast(cython.pointer[Lanes], leaf_at(leaves, leaf))
 
 
 @cython.cfunc
@@ -243,71 +248,3 @@ def add_run(lanes: cython.pointer[Lanes], run: Run) -> cython.void:
     memset(lanes, 0, cython.sizeof(Lanes))
     lanes.count = count
     memcpy(lanes.runs, runs, count * cython.sizeof(Run))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def are_apart(a: cython.pointer[Lanes], b: cython.pointer[Lanes], reach: cython.int) -> cython.bint:
-    for i in range(a.count):
-        for j in range(b.count):
-            if a.runs[i].first <= b.runs[j].last + reach and b.runs[j].first <= a.runs[i].last + reach:
-                return False
-    return True
-
-
-# Moving
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def moved(prover: cython.pointer[Prover], square: Id, level: cython.int, direction: cython.int) -> Id:
-    """The result of a steady square."""
-    result = recalled(prover, square, RESULT, direction)
-    if result == UNSURE:
-        way: Velocity = velocity(direction)
-        x, y = (4 - way.x) << level - 4, (4 - way.y) << level - 4
-        result = window(prover, node_at(prover.nodes, square).quad, level - 1, x, y)
-        write_memo(node_at(prover.nodes, square).memos + RESULT, result, prover.labels[direction])
-    return result
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def window(
-    prover: cython.pointer[Prover], block: Quad, level: cython.int, x: cython.int, y: cython.int
-) -> Id:
-    """The square at (x, y) in a block of four of its own level."""
-    if not x | y or not block.nw | block.ne | block.sw | block.se:
-        return block.nw
-    if level == LEAF_LEVEL:
-        return leaf_window(prover, block, x, y)
-    half: cython.int = 1 << level - 1
-    nine = cython.declare(Id[9])
-    for i in range(9):
-        column, row = x // half + i % 3, y // half + i // 3
-        node = node_at(prover.nodes, quadrant(block, (row & 2) + (column >> 1)))
-        nine[i] = quadrant(node.quad, 2 * (row & 1) + (column & 1))
-        prefetch(node_at(prover.nodes, nine[i] & ~MARK))
-    out = cython.declare(Id[4])
-    for i in range(4):
-        at = nine + i + i // 2
-        out[i] = window(prover, Quad(at[0], at[1], at[3], at[4]), level - 1, x % half, y % half)
-    return join(prover.nodes, Quad(out[0], out[1], out[2], out[3]))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def leaf_window(prover: cython.pointer[Prover], block: Quad, x: cython.int, y: cython.int) -> Id:
-    rows = cython.declare(uint64_t[64])
-    cells = cython.declare(Leaf)
-    gather_leaves(prover.leaves, block, rows)
-    for row in range(LEAF_SIDE):
-        cells.rows[row] = cython.cast(uint32_t, rows[y + row] >> x)
-    leaf: Id = 0
-    destination = cython.address(leaf)
-    intern_all(prover.leaves, cython.address(cells), 1, cython.address(destination))
-    return leaf

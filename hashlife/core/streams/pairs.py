@@ -2,7 +2,14 @@
 
 import cython
 from cython.cimports.hashlife.core.store.cache import Cache
-from cython.cimports.hashlife.core.store.layout import LEAF_FLAG, Id, Quad, node_at, prefetch, quadrant
+from cython.cimports.hashlife.core.store.layout import (
+    LEAF_FLAG,
+    Id,
+    Quad,
+    node_at,
+    prefetch,
+    quadrant,
+)
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.hashlife.core.streams.pairs import NO_AXIS, layers_of
 from cython.cimports.hashlife.core.walks.algebra import unite

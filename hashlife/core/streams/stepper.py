@@ -23,17 +23,11 @@ from cython.cimports.hashlife.core.store.layout import (
 )
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.streams.filing import StreamCase
-from cython.cimports.hashlife.core.streams.lanes import (
-    HIGHEST_LEVEL,
-    PROOF_LEAVES,
-    PROOF_NODES,
-    UNSURE,
-    Prover,
-    passing,
-)
+from cython.cimports.hashlife.core.streams.lanes import HIGHEST_LEVEL, Way, are_apart, find_lanes
+from cython.cimports.hashlife.core.streams.moving import LEAVES_A_MOVE, MOST_MOVES, NODES_A_MOVE, move_all
 from cython.cimports.hashlife.core.streams.pairs import (
+    AXES,
     DIRECTIONS,
-    MARK,
     NO_AXIS,
     layers_of,
     pair,
@@ -44,14 +38,18 @@ from cython.cimports.libc.stdint import uint16_t, uint32_t
 from hashlife.core.stepping import jumps
 from hashlife.core.streams.pairs import merged
 
-import os
-LOWEST_LEVEL = cython.declare(cython.int, int(os.environ.get("LO", 7)))
+LOWEST_LEVEL = cython.declare(cython.const[cython.int], 7)  # The base case is quicker than a proof.
 MOST_TRIES = cython.declare(cython.const[cython.int], 64)  # at one proof, between looks up
+BUDGET = cython.declare(cython.const[cython.int], 240)  # for one try
 NODES_A_JOIN = cython.declare(cython.const[cython.size_t], 5)  # with those of opening or closing
 
 
 def advance(
-    tree: Tree, base_case: StreamCase, generations: int, report: object = None, window: object = None
+    tree: Tree,
+    base_case: StreamCase,
+    generations: int,
+    report: object = None,
+    window: object = None,
 ) -> Tree:
     """As `jumps.advance`."""
     if not generations:
@@ -65,7 +63,11 @@ def advance(
 class StreamStepper(Member):
     case: StreamCase
     more_tags: uint32_t[9]  # for each direction, and then for opened pairs
-    places: uint16_t[2304]  # working space
+    shortcuts: cython.size_t  # not yet added to the case's
+
+    # Working space
+    places: uint16_t[2304]
+    traffic: cython.pointer[Id][64]  # for each axis
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -109,46 +111,81 @@ class StreamStepper(Member):
             label = self.label(self.tags[0])
             for i in range(count):
                 self.places[unknown] = i
-                unknown += read_memo(node_at(self.nodes, squares[i]).memos).label ^ label > STAMP_MASK
+                unknown += (
+                    read_memo(node_at(self.nodes, squares[i]).memos).label ^ label > STAMP_MASK
+                )
             for i in range(unknown):
                 quad = node_at(self.nodes, squares[self.places[i]]).quad
                 for corner in range(4):
                     prefetch(node_at(self.nodes, quadrant(quad, corner) & ~LEAF_FLAG))
-        passes: cython.size_t = 0
+        layers = cython.declare(Quad[2])
+        waiting: cython.int[4] = [0, 0, 0, 0]
         for i in range(unknown):
-            passes += self.foresee(squares + self.places[i], level)
-        if passes:
-            count_up(cython.address(self.case.passes), passes)
+            place = self.places[i]
+            axis = part_layers(self.nodes, node_at(self.nodes, squares[place]).quad, layers)
+            if axis != NO_AXIS:
+                self.traffic[MOST_MOVES * axis + waiting[axis]] = squares + place
+                waiting[axis] += 1
+                if waiting[axis] == MOST_MOVES:
+                    self.foresee(axis, MOST_MOVES, level)
+                    waiting[axis] = 0
+        for axis in range(AXES):
+            if waiting[axis]:
+                self.foresee(axis, waiting[axis], level)
         return Stepper.advance(self, squares, count, level, pace)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def foresee(self, square: cython.pointer[Id], level: cython.int) -> cython.int:
-        """Says whether it found a result with traffic both ways."""
-        layers = cython.declare(Quad[2])
-        prover = cython.declare(Prover)
-        if part_layers(self.nodes, node_at(self.nodes, square[0]).quad, layers) == NO_AXIS:
-            return False
-        for _ in range(MOST_TRIES):  # Each goes on from the memos of the last.
-            Member.reserve(self, PROOF_NODES, PROOF_LEAVES)
-            node, label = node_at(self.nodes, square[0]), self.label(self.tags[0])
-            if read_memo(node.memos).label ^ label <= STAMP_MASK:
+    def foresee(self, axis: cython.int, count: cython.int, level: cython.int) -> cython.int:
+        """Do that for the squares that wait in `self.traffic`. Each array has two layers."""
+        traffic = self.traffic + MOST_MOVES * axis
+        quads = cython.declare(Quad[32])
+        layers = cython.declare(Id[32])
+        lanes = cython.declare(Id[32])
+        ways = cython.declare(Way[2])
+        is_proved: cython.bint = False
+        for _ in range(MOST_TRIES):
+            Member.reserve(
+                self,
+                2 * (5 * BUDGET + count * (NODES_A_MOVE + 2)),
+                2 * (BUDGET + count * LEAVES_A_MOVE),
+            )
+            for i in range(count):
+                part_layers(self.nodes, node_at(self.nodes, traffic[i][0]).quad, self.quads)
+                quads[i], quads[count + i] = self.quads[0], self.quads[1]
+            join_all(self.nodes, quads, 2 * count, layers)
+            is_proved = True
+            for layer in range(2):
+                direction, at = 2 * axis + layer, layer * count
+                label = self.label(self.more_tags[direction])
+                ways[layer] = Way(self.nodes, self.leaves, direction, label, BUDGET)
+                is_proved &= find_lanes(
+                    ways + layer, self.case.circuit, layers + at, count, level, lanes + at
+                )
+                self.work += BUDGET - ways[layer].budget
+            if is_proved:
                 break
-            axis = part_layers(self.nodes, node.quad, layers)
-            prover.nodes, prover.leaves = self.nodes, self.leaves
-            prover.nodes_left, prover.leaves_left = PROOF_NODES, PROOF_LEAVES
-            for direction in range(2 * axis, 2 * axis + 2):
-                prover.labels[direction] = self.label(self.more_tags[direction])
-            result = passing(cython.address(prover), self.case.circuit, layers, level, axis)
-            self.work += 1 + PROOF_LEAVES - prover.leaves_left
-            if result == MARK:
-                break
-            if result != UNSURE:
-                write_memo(node.memos, result, label)
-                found = layers_of(self.nodes, result)
-                return found.forth != 0 and found.back != 0
-        return False
+        passing: cython.int = 0
+        for i in range(count if is_proved else 0):
+            if are_apart(self.leaves, lanes[i], lanes[count + i], axis):
+                traffic[passing] = traffic[i]
+                layers[passing], layers[count + passing] = layers[i], layers[count + i]
+                passing += 1
+        move_all(ways, layers, passing, level)
+        move_all(ways + 1, layers + count, passing, level)
+        for i in range(passing):
+            quads[i] = pair(axis, layers[i], layers[count + i])
+        join_all(self.nodes, quads, passing, layers)
+        label = self.label(self.tags[0])
+        for i in range(passing):
+            write_memo(node_at(self.nodes, traffic[i][0]).memos, layers[i], label)
+        self.work += passing
+        self.shortcuts += passing
+        if self.shortcuts >= CHUNK or not self.number:
+            count_up(cython.address(self.case.shortcuts), self.shortcuts)
+            self.shortcuts = 0
+        return 0
 
     @cython.cfunc
     @cython.nogil

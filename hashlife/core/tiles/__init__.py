@@ -3,6 +3,7 @@
 board      the plane as tiles, of which only the bands near a change are stepped
 trees      a board from a tree, and back
 stepper    advancing a tree on a board
+rounds     the same, on several threads
 orbits     the period and phases of a small pattern
 shapes     what is known of a periodic cluster, by its cells
 ships      escaping ships, kept off the board as arithmetic

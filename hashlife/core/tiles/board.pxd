@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from hashlife.core.kernels.circuit cimport Circuit
+from hashlife.core.kernels.circuit cimport Circuit, hl_changes, hl_rule
 from hashlife.core.store.store cimport Store
 
 cdef enum:                # as in kernel.h
@@ -13,12 +13,14 @@ cdef enum:                # as in kernel.h
 cdef extern from *:
     """
     #define INSIDE 0x0FFFFFFFFFFFFFF0ull
+    #define LAST_BAND 0x80000000u
     /* Board coordinates are positive. These put (0, 0) near the middle of a tile, and leaves
        within one row of tiles. */
     #define ORIGIN_X ((56ll << 54) + 20)
     #define ORIGIN_Y ((128ll << 53) + 63)
     """
     const uint64_t INSIDE # the bits of a row that hold cells
+    const uint32_t LAST_BAND
     const int64_t ORIGIN_X, ORIGIN_Y
 
 cdef struct Edges:        # all inside. It is empty if left > right
@@ -75,6 +77,8 @@ cdef class Board:
     cdef int wake(self, Tile* tile, uint32_t bands) except -1 nogil
     cdef int spread(self, Tile* tile, uint32_t bands, uint32_t west, uint32_t east) except -1 nogil
     cdef int step(self, int generations) except -1 nogil
+    cdef hl_changes step_tile(self, Tile* tile, hl_rule* rule, int generations) noexcept nogil
+    cdef void share_ends(self, Tile* tile, uint32_t bands) noexcept nogil
     cdef int wake_all(self) except -1 nogil
     cdef int spread_over(self, Tile* tile, uint32_t bands, uint64_t columns) except -1 nogil
     cdef void open_cells(self, Tile* tile, uint64_t* rows) noexcept nogil

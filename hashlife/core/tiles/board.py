@@ -7,12 +7,13 @@ blinkers cost nothing. Tiles point to their neighbours, and are looked up only w
 """
 
 import cython
-from cython.cimports.hashlife.core.kernels.circuit import Circuit
+from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_changes, hl_rule
 from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
 from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.hashlife.core.tiles.board import (
     HEIGHT,
     INSIDE,
+    LAST_BAND,
     STRIDE,
     WIDTH,
     Edges,
@@ -23,7 +24,6 @@ from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint32_t, uint64_t, 
 from cython.cimports.libc.string import memcpy, memset
 
 BAND_BYTES = cython.declare(cython.const[cython.size_t], 32)
-LAST_BAND = cython.declare(cython.const[uint32_t], 0x80000000)
 FEWEST_TILES = cython.declare(cython.const[cython.size_t], 8)
 MOST_TILES_KEPT = cython.declare(cython.const[cython.size_t], 128)
 
@@ -207,29 +207,46 @@ class Board:
         before = self.turn
         self.turn = 1 - before
         tile, self.first_awake[before] = self.first_awake[before], cython.NULL
-        strips = cython.declare(cython.pointer[cython.const[uint64_t]][3])
-        open_rows = cython.declare(uint64_t[140])
         work: cython.size_t = 0
         while tile:
-            bands, tile.awake[before] = tile.awake[before], 0
-            strips[0], strips[2] = rows_of(tile.west, before), rows_of(tile.east, before)
-            strips[1] = rows_of(tile, before)
-            is_open: cython.pointer[uint64_t] = cython.NULL
-            if tile.is_walled:
-                is_open = open_rows + 2 * STRIDE
-                self.open_cells(tile, is_open)
-            out = rows_of(tile, self.turn)
-            changes = self.circuit.kernel.strip(rule, strips, is_open, bands, generations, out)
-            tile.changed = changes.any
+            bands = tile.awake[before]
+            changes = self.step_tile(tile, rule, generations)
             if changes.any:
                 self.spread(tile, changes.any, changes.west, changes.east)
-            share_ends(self, tile, bands)
+            self.share_ends(tile, bands)
             counted: uint64_t = bands
             work += count_bits(cython.address(counted), 1)
             tile = tile.next_awake[before]
         self.work += work
         self.last_work = work
         return 0
+
+    def step_tile(
+        self, tile: cython.pointer[Tile], rule: cython.pointer[hl_rule], generations: cython.int
+    ) -> hl_changes:
+        """Take its bands that were awake from the last turn to this one."""
+        before = 1 - self.turn
+        bands, tile.awake[before] = tile.awake[before], 0
+        strips = cython.declare(cython.pointer[cython.const[uint64_t]][3])
+        strips[0], strips[2] = rows_of(tile.west, before), rows_of(tile.east, before)
+        strips[1] = rows_of(tile, before)
+        open_rows = cython.declare(uint64_t[140])
+        is_open: cython.pointer[uint64_t] = cython.NULL
+        if tile.is_walled:
+            is_open = open_rows + 2 * STRIDE
+            self.open_cells(tile, is_open)
+        out = rows_of(tile, self.turn)
+        changes = self.circuit.kernel.strip(rule, strips, is_open, bands, generations, out)
+        tile.changed = changes.any
+        return changes
+
+    def share_ends(self, tile: cython.pointer[Tile], bands: uint32_t) -> cython.void:
+        """Give the tiles above and below their copies of these bands."""
+        rows = rows_of(tile, self.turn)
+        if bands & 1 and tile.north != self.blank:
+            memcpy(rows_of(tile.north, self.turn) + HEIGHT, rows, BAND_BYTES)
+        if bands & LAST_BAND and tile.south != self.blank:
+            memcpy(rows_of(tile.south, self.turn) - STRIDE, rows + HEIGHT - STRIDE, BAND_BYTES)
 
     def wake_all(self) -> cython.int:
         """What is the same after a round may well change within one."""
@@ -286,7 +303,7 @@ class Board:
                     for i in range(part):
                         cells[i] ^= rows[i] >> down << up & INSIDE
                     self.spread_over(tile, bands, columns)
-                    share_ends(self, tile, bands)
+                    self.share_ends(tile, bands)
             y, count = y + part, count - part
             rows += part
         return 0
@@ -341,16 +358,3 @@ class Board:
                 box.bottom = max(box.bottom, top + STRIDE * highest_bit(tile.bands) + STRIDE - 1)
             tile = tile.next
         return box
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def share_ends(board: Board, tile: cython.pointer[Tile], bands: uint32_t) -> cython.void:
-    """Give the tiles above and below their copies of these bands."""
-    rows = rows_of(tile, board.turn)
-    if bands & 1 and tile.north != board.blank:
-        memcpy(rows_of(tile.north, board.turn) + HEIGHT, rows, BAND_BYTES)
-    if bands & LAST_BAND and tile.south != board.blank:
-        memcpy(rows_of(tile.south, board.turn) - STRIDE, rows + HEIGHT - STRIDE, BAND_BYTES)

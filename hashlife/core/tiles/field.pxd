@@ -2,13 +2,18 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from hashlife.core.kernels.circuit cimport hl_kernel, hl_ranged, hl_rectangle
+from hashlife.core.store.crew cimport Crew
 from hashlife.core.store.store cimport Store
+
+cdef enum:
+    BATCH = 256           # plots that are stepped side by side
 
 cdef struct Plot:         # a square of cells, a byte each
     int64_t column, row
     uint8_t* cells[2]     # of even and odd generations. Outside what is due, they are the same
     uint8_t* log          # not 0 where a cell has changed; or NULL
     hl_rectangle due[2]   # what to step in each, counted from its corner. If nothing, bottom is 0
+    hl_rectangle stirred  # in the last step, counted from the corner of what was due
     Plot* next_due[2]
     Plot* next_alike      # in its bucket
 
@@ -38,8 +43,12 @@ cdef class Field:
     cdef size_t bucket_count
     cdef size_t count
     cdef Plot* first_due[2]
+    cdef Plot* batch[256]
+    cdef Crew crew
     cdef uint8_t* scratch
     cdef size_t scratch_bytes
+    cdef size_t scratch_each  # of the threads, in this batch
+    cdef size_t total_work
     cdef size_t work      # cells, since the last pause
 
     cdef void* claim(self, size_t size) except NULL
@@ -51,5 +60,7 @@ cdef class Field:
     cdef Stretch stretch(self, int axis, int64_t start, int64_t end) noexcept nogil
     cdef int wake(self, int turn, int64_t x, int64_t y, hl_rectangle stirred) except -1
     cdef void copy(self, int64_t x, int64_t y, int width, int height, uint8_t* out) noexcept nogil
-    cdef int step_plot(self, Plot* plot) except -1
+    cdef size_t scratch_for(self, hl_rectangle due) noexcept
+    cdef void step_plot(self, Plot* plot, int seat) noexcept nogil
+    cdef int step_batch(self, int count, size_t cost) except -1
     cdef int step(self) except -1

@@ -15,14 +15,18 @@ from cython.cimports.hashlife.core.kernels.circuit import (
     hl_span,
     hl_tap,
 )
+from cython.cimports.hashlife.core.store.crew import Crew
 from cython.cimports.hashlife.core.store.layout import CENTRE_Y, mix, seconds
 from cython.cimports.hashlife.core.store.store import Store
-from cython.cimports.hashlife.core.tiles.field import Plot, Stretch
+from cython.cimports.hashlife.core.tiles.field import BATCH, Plot, Stretch
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
 CELLS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 1 << 20)
+CELLS_A_BATCH = cython.declare(cython.const[cython.size_t], 1 << 25)
+CELLS_TO_SHARE = cython.declare(cython.const[cython.size_t], 1 << 16)
+CELLS_ALONE = cython.declare(cython.const[cython.size_t], 1 << 23)  # before any thread is started
 CELLS_A_RESULT = cython.declare(cython.const[cython.size_t], 512)  # They cost about the same.
 SLACK = cython.declare(cython.const[cython.size_t], 64)  # bytes that the kernel may overrun by
 
@@ -201,19 +205,25 @@ class Field:
 
     # Stepping
 
-    def step_plot(self, plot: cython.pointer[Plot]) -> cython.int:
+    def scratch_for(self, due: hl_rectangle) -> cython.size_t:
+        """Room for the sums, and for copies of the window and the taps."""
+        rule, width = self.rules + self.turn, due.right - due.left
+        taps: cython.size_t = rule.tap_count * cython.sizeof(hl_tap)
+        size = taps + hl_scratch_bytes(rule, width) + window_bytes(rule, due) + 2 * SLACK
+        return size + (-size & 63)
+
+    def step_plot(self, plot: cython.pointer[Plot], seat: cython.int) -> cython.void:
+        """It writes only the plot's own next cells, so any thread may do it."""
         rule, due = self.rules + self.turn, plot.due[self.turn]
         reach, width, height = rule.reach, due.right - due.left, due.bottom - due.top
         x: int64_t = plot.column * (1 << self.level) + due.left
         y: int64_t = plot.row * (1 << self.level) + due.top
         across, down = width + 2 * reach + 1, height + 2 * reach
-        sums_bytes: cython.size_t = hl_scratch_bytes(rule, width) + SLACK
-        needed: cython.size_t = sums_bytes + across * down + SLACK
-        if needed > self.scratch_bytes:
-            self.store.release(self.scratch, self.scratch_bytes)
-            self.scratch, self.scratch_bytes = cython.NULL, 0
-            self.scratch = cython.cast(cython.pointer[uint8_t], self.claim(needed + needed // 4))
-            self.scratch_bytes = needed + needed // 4
+        scratch = self.scratch + seat * self.scratch_each
+        own: hl_ranged = rule[0]  # The kernel writes in the taps.
+        own.taps = cython.cast(cython.pointer[hl_tap], scratch)
+        memcpy(own.taps, rule.taps, rule.tap_count * cython.sizeof(hl_tap))
+        scratch += rule.tap_count * cython.sizeof(hl_tap)
 
         at: cython.size_t = (due.top << self.level) + due.left
         patch = cython.declare(hl_patch)
@@ -227,27 +237,59 @@ class Field:
             self.stretch(0, x - reach - 1, x + width + reach).length < across
             or self.stretch(1, y - reach, y + height + reach).length < down
         ):
-            window = self.scratch + sums_bytes
+            window = scratch + hl_scratch_bytes(rule, width) + SLACK
             self.copy(x - reach - 1, y - reach, across, down, window)
             patch.window, patch.window_stride = window + reach * across + reach + 1, across
-        sums = self.scratch + (-cython.cast(uint64_t, self.scratch) & 63)
+        sums = scratch + (-cython.cast(uint64_t, scratch) & 63)
+        plot.stirred = self.kernel.ranged[rule.is_long](
+            cython.address(own), cython.address(patch), sums
+        )
 
-        cost: cython.size_t = across * down + width * height * (rule.tap_count // HL_BLOCK)
+    def step_batch(self, count: cython.int, cost: cython.size_t) -> cython.int:
         self.work += cost
-        if cost < CELLS_BETWEEN_LOOKS // 16:
-            stirred = self.kernel.ranged[rule.is_long](rule, cython.address(patch), sums)
-        else:
-            with cython.nogil:
-                stirred = self.kernel.ranged[rule.is_long](rule, cython.address(patch), sums)
+        self.total_work += cost
+        is_shared: cython.bint = count > 1 and cost >= CELLS_TO_SHARE
+        if is_shared and self.crew is None and self.total_work > CELLS_ALONE:
+            self.crew = Crew(self.store.count_threads())
+        seats: cython.int = self.crew.size if is_shared and self.crew is not None else 1
+        if seats > 1 and 8 * seats * self.scratch_each > self.store.limit():
+            seats = 1
+        needed: cython.size_t = seats * self.scratch_each
+        if needed > self.scratch_bytes:
+            self.store.release(self.scratch, self.scratch_bytes)
+            self.scratch, self.scratch_bytes = cython.NULL, 0
+            self.scratch = cython.cast(cython.pointer[uint8_t], self.claim(needed + needed // 4))
+            self.scratch_bytes = needed + needed // 4
+        with cython.nogil:
+            if seats > 1:
+                self.crew.each(step_one, cython.cast(cython.p_void, self), count)
+            else:
+                for i in range(count):
+                    self.step_plot(self.batch[i], 0)
         PyErr_CheckSignals()
-        return self.wake(1 - self.turn, x, y, stirred) if stirred.bottom else 0
+        for i in range(count):
+            plot = self.batch[i]
+            if plot.stirred.bottom:
+                x: int64_t = plot.column * (1 << self.level) + plot.due[self.turn].left
+                y: int64_t = plot.row * (1 << self.level) + plot.due[self.turn].top
+                self.wake(1 - self.turn, x, y, plot.stirred)
+        return 0
 
     def step(self) -> cython.int:
         turn = self.turn
-        plot = self.first_due[turn]
+        rule, plot = self.rules + turn, self.first_due[turn]
         while plot:
-            self.step_plot(plot)
-            plot = plot.next_due[turn]
+            count: cython.int = 0
+            cost: cython.size_t = 0
+            self.scratch_each = 0
+            while plot and count < BATCH and cost < CELLS_A_BATCH:
+                due = plot.due[turn]
+                cells: cython.size_t = (due.right - due.left) * (due.bottom - due.top)
+                cost += window_bytes(rule, due) + cells * (rule.tap_count // HL_BLOCK)
+                self.scratch_each = max(self.scratch_each, self.scratch_for(due))
+                self.batch[count], plot = plot, plot.next_due[turn]
+                count += 1
+            self.step_batch(count, cost)
         while self.first_due[turn]:
             plot = self.first_due[turn]
             self.first_due[turn], plot.due[turn].bottom = plot.next_due[turn], 0
@@ -255,6 +297,19 @@ class Field:
                 self.drop_if_empty(plot)
         self.turn = 1 - turn
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def step_one(field: cython.p_void, part: cython.size_t, seat: cython.int) -> cython.void:
+    cython.cast(Field, field).step_plot(cython.cast(Field, field).batch[part], seat)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def window_bytes(rule: cython.pointer[hl_ranged], due: hl_rectangle) -> cython.size_t:
+    return (due.right - due.left + 2 * rule.reach + 1) * (due.bottom - due.top + 2 * rule.reach)
 
 
 @cython.cfunc

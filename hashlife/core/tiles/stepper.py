@@ -13,12 +13,14 @@ from cython.cimports.hashlife.core.tiles.board import (
     Edges,
     take_board,
 )
+from cython.cimports.hashlife.core.tiles.rounds import Rounds, is_worth_sharing
 from cython.cimports.hashlife.core.tiles.trees import as_tree, load
 from cython.cimports.libc.stdint import int64_t
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
 WORK_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 1024)
 BANDS_A_RESULT = cython.declare(cython.const[cython.size_t], 32)  # They cost about the same.
+WORK_ALONE = cython.declare(cython.const[cython.size_t], 1 << 16)  # before any thread is started
 FAR = 1 << 58
 
 # A hop is so small that it is over before Hashlife could be measured.
@@ -73,16 +75,35 @@ def advance(
     done: int64_t = 0
     most: int64_t = min(rounds, FAR)
     work: cython.size_t = 0
+    threads: cython.int = 0
+    together: Rounds = None
     while done < most and board.first_awake[board.turn] and most_seconds > 0:
         began = seconds()
-        with cython.nogil:
-            done += run(board, most - done, began + min(most_seconds, PAUSE_SECONDS))
+        deadline = began + min(most_seconds, PAUSE_SECONDS)
+        while done < most and board.first_awake[board.turn]:
+            if work + board.work < WORK_ALONE or not is_worth_sharing(board, board.last_work):
+                with cython.nogil:
+                    done += run(board, most - done, deadline, True)
+            elif threads == 1:
+                with cython.nogil:
+                    done += run(board, most - done, deadline, False)
+            elif together is not None:
+                together.make_room()
+                with cython.nogil:
+                    done += together.run(most - done, deadline)
+            else:
+                threads = board.store.count_threads()
+                together = Rounds(board, threads) if threads > 1 else None
+                continue
+            if seconds() >= deadline:
+                break
         most_seconds -= seconds() - began
         work += board.work
         account(board, seconds() - began)
         PyErr_CheckSignals()
         if report is not None and done < most:
             report(STRIDE * done)
+    together = None
     last_work = board.last_work
     if done < most and board.first_awake[board.turn]:
         generations = STRIDE * done
@@ -96,7 +117,8 @@ def advance(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def run(board: Board, rounds: int64_t, deadline: cython.double) -> int64_t:
+def run(board: Board, rounds: int64_t, deadline: cython.double, may_share: cython.bint) -> int64_t:
+    """Rounds on one thread. If it `may_share`, it stops once they are worth that."""
     done: int64_t = 0
     next_look = board.work + WORK_BETWEEN_LOOKS
     while done < rounds and board.first_awake[board.turn]:
@@ -104,7 +126,7 @@ def run(board: Board, rounds: int64_t, deadline: cython.double) -> int64_t:
         done += 1
         if board.work >= next_look:
             next_look = board.work + WORK_BETWEEN_LOOKS
-            if seconds() >= deadline:
+            if seconds() >= deadline or (may_share and is_worth_sharing(board, board.last_work)):
                 break
     return done
 

@@ -35,12 +35,15 @@ LEVEL_OF_SIGNALS = cython.declare(cython.const[cython.int], 10)
 
 @cython.ccall
 @cython.exceptval(-1, check=False)
-def count_leaves(tree: Tree, most: int64_t) -> int64_t:
-    """The leaves with cells, if a board can take them and there are so few. If not, more."""
+def count_leaves(tree: Tree, most: int64_t, least: int64_t = 0) -> int64_t:
+    """The leaves with cells, if a board can take them and there are so few. If not, more.
+
+    Any square of 128x128 that has cells counts as at `least` so many.
+    """
     if tree.level > LARGEST_LEVEL:
         return most + 1
     tree.store.enter()
-    count = count_below(tree.store.nodes, tree.root, tree.level, most)
+    count = count_below(tree.store.nodes, tree.root, tree.level, most, least)
     tree.store.leave()
     return count
 
@@ -48,7 +51,7 @@ def count_leaves(tree: Tree, most: int64_t) -> int64_t:
 @cython.cfunc
 @cython.exceptval(check=False)
 def count_below(
-    nodes: cython.pointer[Arena], square: Id, level: cython.int, most: int64_t
+    nodes: cython.pointer[Arena], square: Id, level: cython.int, most: int64_t, least: int64_t
 ) -> int64_t:
     if level == LEAF_LEVEL:
         return 1
@@ -56,8 +59,8 @@ def count_below(
     count: int64_t = 0
     for i in range(4):
         if quadrant(quad, i) and count <= most:
-            count += count_below(nodes, quadrant(quad, i), level - 1, most - count)
-    return count
+            count += count_below(nodes, quadrant(quad, i), level - 1, most - count, least)
+    return max(count, least) if level == LEAF_LEVEL + 2 else count
 
 
 def load(board: Board, tree: Tree, most_leaves: int64_t) -> cython.bint:
@@ -66,7 +69,7 @@ def load(board: Board, tree: Tree, most_leaves: int64_t) -> cython.bint:
 
 
 def _load(store: Store, board: Board, tree: Tree, most: int64_t) -> bool:
-    if most >= 0 and count_below(store.nodes, tree.root, tree.level, most) > most:
+    if most >= 0 and count_below(store.nodes, tree.root, tree.level, most, 0) > most:
         return False
     room = board.room
     board.clear()  # This may be a second try.

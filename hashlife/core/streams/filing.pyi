@@ -1,0 +1,10 @@
+from typing import final
+
+from hashlife.core.kernels.base import BaseCase
+from hashlife.core.kernels.circuit import Circuit
+
+@final
+class StreamCase(BaseCase):
+    def __init__(self, circuit: Circuit) -> None: ...
+    @property
+    def shortcuts(self) -> int: ...

@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Tree
+
+def merged(tree: Tree) -> Tree: ...
