@@ -1,8 +1,8 @@
 """Choosing between plain Hashlife and StreamLife, as a run goes and from one call to the next.
 
-A plain step is surveyed now and then. If most of its new squares are nothing but ships, StreamLife
-takes over, and goes on until it finds few shortcuts. Neither can use the other's memos, so each
-change that comes soon after the last must wait longer.
+A plain step is surveyed now and then. If most of its new squares are nothing but ships that go both
+ways, StreamLife takes over, and goes on until it finds few shortcuts. Neither can use the other's
+memos, so each change that comes soon after the last must wait longer.
 """
 
 from contextlib import suppress
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _LEAST_JUMP = 256  # A shorter one is mostly the filing and merging of its leaves.
 _REVIEW_WORK = 50_000  # results, which take about 20 ms
-_MUCH_TRAFFIC = 0.68  # of new squares, as a running mean
+_MUCH_TRAFFIC = 0.62  # of new squares, as a running mean
 _FEW_SHORTCUTS = 0.02  # for each result
 _LEAST_REVIEWS, _MOST_REVIEWS = 4, 256  # in a row, before a change
 
@@ -55,7 +55,7 @@ class Hashlife:
         """As `jumps.advance`. Unless the algorithm is one of the two, it chooses."""
         if algorithm in ("hashlife", "streamlife") or count < _LEAST_JUMP:
             return self._jump(algorithm == "streamlife", tree, count, report, window)
-        before, told = 0, 0
+        before = told = work = 0
 
         def watch(done: int) -> None:
             nonlocal told, work

@@ -116,7 +116,9 @@ class _Pacer:
         self.costs[self.generations] = seconds
         doubling_is_cheap = seconds < 1.5 * self.costs.get(self.generations // 2, 0)
         if seconds < self.seconds / 4:
-            self.generations <<= int(log2(self.seconds / max(seconds, self.seconds / 256)))
+            doublings = int(log2(self.seconds / max(seconds, self.seconds / 256)))
+            # Early on, a cheap slice may be the start of chaos, whose cost grows as a cube.
+            self.generations <<= min(doublings, max(self.generations.bit_length() // 6, 1))
         elif seconds < self.seconds or doubling_is_cheap:
             self.generations *= 2
         elif seconds > 2 * self.seconds:

@@ -1,10 +1,12 @@
 """One timed run of a Python engine, in a process of its own. Prints seconds and the answer.
 
-usage: contestant.py hashlife|lifelib[:RULE] MEGABYTES TASK [ARGUMENT ...]
+usage: contestant.py hashlife|lifelib[:RULE]|streamlife MEGABYTES TASK [ARGUMENT ...]
 
-RULE is lifelib's name for a rule with more states.
+RULE is lifelib's name for a rule with more states, and `streamlife` is its other engine. THREADS in
+the environment sets hashlife's threads.
 """
 
+import os
 import sys
 import time
 from functools import partial
@@ -20,22 +22,40 @@ class Hashlife:
         import hashlife
 
         hashlife.set_memory_limit(f"{megabytes}M")
+        if "THREADS" in os.environ:
+            hashlife.set_threads(int(os.environ["THREADS"]))
         self.read, self.pattern = hashlife.read, hashlife.Pattern
         if rule:
             self.read = partial(hashlife.read, marks=True)
 
 
 class Lifelib:
-    def __init__(self, megabytes, rule):
+    def __init__(self, megabytes, rule, layers=1):
         import lifelib
 
         session = lifelib.load_rules(rule or "b3s23")
-        tree = session.lifetree(n_layers=4 if rule else 1, memory=megabytes)
+        tree = session.lifetree(n_layers=4 if rule else layers, memory=megabytes)
         self.read, self.pattern = tree.load, tree.pattern
 
 
 def run(engine, path, generations):
     return lambda: engine.read(path).advance(int(generations)).population
+
+
+def shape(engine, path, generations):
+    """Its answer is JSON: how the step's time divides. See `landmarks.scaling`."""
+    import json
+
+    from hashlife.core.stepping.team import measures
+
+    start = engine.read(path)
+
+    def work():
+        started = time.perf_counter()
+        start.advance(int(generations))
+        return json.dumps(measures | {"whole": time.perf_counter() - started}, separators=",:")
+
+    return work
 
 
 def collisions(engine):
@@ -61,8 +81,9 @@ def single_steps(engine):
 
 def main(name, megabytes, task, *arguments):
     name, _, rule = name.partition(":")
-    engine = {"hashlife": Hashlife, "lifelib": Lifelib}[name](int(megabytes), rule)
-    work = {"run": run, "collisions": collisions, "steps": single_steps}[task](engine, *arguments)
+    engines = {"hashlife": Hashlife, "lifelib": Lifelib, "streamlife": partial(Lifelib, layers=-1)}
+    tasks = {"run": run, "shape": shape, "collisions": collisions, "steps": single_steps}
+    work = tasks[task](engines[name](int(megabytes), rule), *arguments)
     started = time.perf_counter()
     answer = work()
     print(time.perf_counter() - started, answer)

@@ -253,12 +253,46 @@ def questions(options):
         row(title, f"{ours.seconds:.4f}", *beside)
 
 
+def threads(options):
+    """The work of the other tables, on one thread and by default, against `--release`."""
+    heading("work", "the release s", "one thread", "every thread")
+    folder, find = options.folder, workloads.find
+    groups = {
+        "heavy": [(find(name, folder), count) for name, count in workloads.HEAVY.items()],
+        "tables": [(find(name, folder), count) for name, count, _ in workloads.TABLES],
+        "states": [(find(name, folder), count) for name, count, *_ in workloads.STATES[:4]],
+        "grids": [(workloads.soup(side, folder, rule), n) for side, rule, n in workloads.GRIDS],
+        "chaos": [
+            (workloads.soup(side, folder, rule), count)
+            for rule in workloads.CHAOTIC_RULES.values()
+            for side, count in workloads.CHAOTIC_SIDES.items()
+        ],
+    }
+    tasks = {group: [("run", *each) for each in work] for group, work in groups.items()}
+    for group, work in (tasks | {"loops": [("collisions",), ("steps",)]}).items():
+        ratios = []
+        for task in work:
+            runners = {
+                "release": library(
+                    "hashlife:marks", *task, python=options.release or sys.executable
+                ),
+                "one": library("hashlife:marks", *task, THREADS="1"),
+                "every": library("hashlife:marks", *task),
+            }
+            old, *new = (each.seconds for each in race(runners, options.rounds).values())
+            ratios.append([old / seconds for seconds in new])
+            title = Path(task[len(task) > 1]).stem[:40]
+            row(title, f"{old:.3f}", *(f"{ratio:.2f}x" for ratio in ratios[-1]))
+        means = (f"**{geometric_mean(column):.2f}x**" for column in zip(*ratios, strict=True))
+        row(f"**{group}**", "", *means)
+
+
 # The last two load hashlife here, which would raise the peak memory of every later child.
 TABLES = {
     table.__name__: table
     for table in (
         *landmarks.TABLES,
-        *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading),
+        *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading, threads),
         *(states, questions),
     )
 }
@@ -266,7 +300,7 @@ TABLES = {
 
 def pattern_option(text):
     name, _, generations = text.partition(":")
-    return name, int(generations) if generations else workloads.HEAVY[name]
+    return name, int(generations or (workloads.HEAVY | landmarks.LANDMARKS)[name])
 
 
 def main():
@@ -280,12 +314,15 @@ def main():
         "--landmarks", metavar="FOLDER", type=Path, help="where the patterns that Golly lacks are"
     )
     parser.add_argument(
+        "--limit", metavar="SECONDS", type=float, default=45, help="for a peer on a landmark"
+    )
+    parser.add_argument(
         "--pattern",
         dest="patterns",
         action="append",
         type=pattern_option,
         metavar="NAME[:GENERATIONS]",
-        help="race this pattern of the collection in `heavy` or `capped`; may be repeated",
+        help="race this pattern in `heavy`, `capped` or a table of landmarks; may be repeated",
     )
     options = parser.parse_args()
     if unknown := set(options.tables) - set(TABLES):

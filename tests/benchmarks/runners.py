@@ -6,7 +6,9 @@ import re
 import statistics
 import subprocess
 import sys
+import threading
 import time
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,16 +22,25 @@ class Result(NamedTuple):
     answer: int | None
 
 
-def measure(command, **environment):
-    """A command's wall time, peak resident memory and output."""
+TOO_SLOW = Result(inf, 0, None)
+
+
+def measure(command, limit=10**6, **environment):
+    """A command's wall time, peak resident memory and output. Past the limit, `TOO_SLOW`."""
     words = [str(word) for word in command]
     started = time.perf_counter()
     with subprocess.Popen(
         words, stdout=subprocess.PIPE, text=True, env=os.environ | environment
     ) as process:
-        output = process.stdout.read()
+        (timer := threading.Timer(limit, process.kill)).start()
+        try:
+            output = process.stdout.read()
+        finally:
+            timer.cancel()
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
+    if seconds >= limit:
+        return TOO_SLOW
     if status:
         sys.exit(f"{' '.join(words)} failed:\n{output}")
     return seconds, usage.ru_maxrss / 1024, output
@@ -47,17 +58,21 @@ def question(engine, *task, python=sys.executable, **environment):
 def _self_timed(command, environment):
     def run():
         _, peak, output = measure(command, **environment)
+        if output is None:
+            return TOO_SLOW
         seconds, answer = output.split()[-2:]
         return Result(float(seconds), peak, int(answer))
 
     return run
 
 
-def process(command, answer_pattern=None):
+def process(command, answer_pattern=None, **limit):
     """A runner for a whole process. Its answer is the last match in its output."""
 
     def run():
-        seconds, peak, output = measure(command)
+        seconds, peak, output = measure(command, **limit)
+        if output is None:
+            return TOO_SLOW
         found = re.findall(answer_pattern, output) if answer_pattern else [None]
         return Result(seconds, peak, found[-1] and int(found[-1].replace(",", "")))
 
@@ -69,18 +84,24 @@ def command_line(path, generations, *options):
     return process([program, "run", path, "-g", generations, *options], r"population +(\d+)")
 
 
-def bgolly(path, generation, algorithm="HashLife", megabytes=8000, rules=RULES, output=None):
+def bgolly(
+    path, generation, algorithm="HashLife", megabytes=8000, rules=RULES, output=None, **limit
+):
     command = ["bgolly", "-a", algorithm, "-M", megabytes, "-s", f"{rules}/", "-m", generation]
     command += ["-o", output, path] if output else [path]
-    return process(command, r"(?m)^[\d,]+: ([\d,]+)$")
+    return process(command, r"(?m)^[\d,]+: ([\d,]+)$", **limit)
 
 
-def race(runners, rounds, same_answer=True):
-    """Each runner's medians over rounds in shuffled order. It stops if their answers differ."""
+def race(runners, rounds, same_answer=True, once=()):
+    """Each runner's medians over rounds in shuffled order. It stops if their answers differ.
+
+    Those named in `once` are too slow to repeat, as is any that has passed its limit.
+    """
     results = {name: [] for name in runners}
     for seed in range(rounds):
         for name in random.Random(seed).sample(list(runners), len(runners)):
-            results[name].append(runners[name]())
+            if not (seed and name in once) and TOO_SLOW not in results[name]:
+                results[name].append(runners[name]())
     answers = {(name, run.answer) for name, runs in results.items() for run in runs}
     if same_answer and len({answer for _, answer in answers} - {None}) > 1:
         sys.exit(f"the answers differ: {sorted(answers)}")

@@ -7,6 +7,7 @@ import pytest
 from helpers import ALGORITHMS, FAMILIES, GRIDS, command, random_world, run_json, soup
 
 import hashlife as hl
+from hashlife.core.stepping import jumps
 from hashlife.engine import choice
 
 
@@ -23,7 +24,14 @@ def fickle_clock(monkeypatch):
             return advance(tree, circuit, generations, report, room)
         return advance(tree, circuit, generations, report, room, chance.choice([1e-5, 1e-4]))
 
+    def pausing(tree, base_case, generations, report, *rest, jump=jumps.advance):
+        """However fast the machine is."""
+        for _ in range(3 * bool(report)):
+            report(0)
+        return jump(tree, base_case, generations, report, *rest)
+
     monkeypatch.setattr(choice.stepper, "advance", briefly)
+    monkeypatch.setattr(jumps, "advance", pausing)
     return stints
 
 

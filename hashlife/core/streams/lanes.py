@@ -53,7 +53,9 @@ SIDE = cython.declare(cython.const[cython.int], 64)
 BATCH = cython.declare(cython.const[cython.int], 8)
 
 
-def are_apart(leaves: cython.pointer[Arena], first: Id, second: Id, axis: cython.int) -> cython.bint:
+def are_apart(
+    leaves: cython.pointer[Arena], first: Id, second: Id, axis: cython.int
+) -> cython.bint:
     """Whether two answers of `find_lanes` prove that their layers never meet."""
     if MARK in (first, second):
         return False
@@ -110,7 +112,10 @@ def find_lanes(
 @cython.nogil
 @cython.exceptval(check=False)
 def split_in_nine(
-    nodes: cython.pointer[Arena], jobs: cython.pointer[Id], count: cython.int, out: cython.pointer[Id]
+    nodes: cython.pointer[Arena],
+    jobs: cython.pointer[Id],
+    count: cython.int,
+    out: cython.pointer[Id],
 ) -> cython.void:
     quads = cython.declare(Quad[40])
     fives = cython.declare(Id[40])
@@ -159,7 +164,10 @@ def remember(
 @cython.nogil
 @cython.exceptval(check=False)
 def lanes_of_halves(
-    way: cython.pointer[Way], nine: cython.pointer[Id], level: cython.int, lanes: cython.pointer[Lanes]
+    way: cython.pointer[Way],
+    nine: cython.pointer[Id],
+    level: cython.int,
+    lanes: cython.pointer[Lanes],
 ) -> cython.bint:
     for i in range(9):
         if nine[i] == MARK:

@@ -36,9 +36,13 @@ def move_all(
         else:
             squares[i] = known
     speed = velocity(way.direction)
-    windows(way, blocks, size, level - 1, 4 - speed.x << level - 4, 4 - speed.y << level - 4, results)
+    windows(
+        way, blocks, size, level - 1, 4 - speed.x << level - 4, 4 - speed.y << level - 4, results
+    )
     for i in range(size):
-        write_memo(node_at(way.nodes, squares[places[i]]).memos + RESULT_SLOT, results[i], way.label)
+        write_memo(
+            node_at(way.nodes, squares[places[i]]).memos + RESULT_SLOT, results[i], way.label
+        )
         squares[places[i]] = results[i]
 
 
@@ -87,7 +91,11 @@ def windows(
 @cython.nogil
 @cython.exceptval(check=False)
 def overlap(
-    way: cython.pointer[Way], block: Quad, left: cython.int, top: cython.int, out: cython.pointer[Quad]
+    way: cython.pointer[Way],
+    block: Quad,
+    left: cython.int,
+    top: cython.int,
+    out: cython.pointer[Quad],
 ) -> cython.void:
     """See a block as a 4x4 grid. Write the four blocks in the 3x3 from (left, top)."""
     grid = cython.declare(Id[16])

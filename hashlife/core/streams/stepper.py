@@ -24,7 +24,12 @@ from cython.cimports.hashlife.core.store.layout import (
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.streams.filing import StreamCase
 from cython.cimports.hashlife.core.streams.lanes import HIGHEST_LEVEL, Way, are_apart, find_lanes
-from cython.cimports.hashlife.core.streams.moving import LEAVES_A_MOVE, MOST_MOVES, NODES_A_MOVE, move_all
+from cython.cimports.hashlife.core.streams.moving import (
+    LEAVES_A_MOVE,
+    MOST_MOVES,
+    NODES_A_MOVE,
+    move_all,
+)
 from cython.cimports.hashlife.core.streams.pairs import (
     AXES,
     DIRECTIONS,

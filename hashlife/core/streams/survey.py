@@ -15,7 +15,7 @@ RIM = cython.declare(cython.const[cython.int], 8)  # and the generations that ar
 
 
 def traffic_share(store: Store, circuit: Circuit, newest: cython.size_t) -> float:
-    """Of so many of the newest nodes, about what share hold only ships on one axis."""
+    """Of so many of the newest nodes, about what share hold only ships, going both ways."""
     return store.run(_traffic_share, circuit, newest)
 
 
@@ -27,9 +27,10 @@ def _traffic_share(store: Store, circuit: Circuit, newest: cython.size_t) -> flo
     seen: cython.int = 0
     for sample in range(SAMPLES):
         visit.axes, visit.left, visit.has_seen_cells = (1 << AXES) - 1, MOST_VISITS, False
+        visit.forth = visit.back = 0
         visit.enter(count - 1 - mix(sample, count) % min(max(newest, 1), count))
         seen += visit.has_seen_cells
-        found += visit.has_seen_cells and visit.axes != 0
+        found += visit.axes & visit.forth & visit.back != 0
     return found / cython.cast(cython.double, max(seen, 1))
 
 
@@ -41,6 +42,8 @@ class Visit:
     store: Store
     circuit: Circuit
     axes: cython.int  # a bit for each that is still possible
+    forth: cython.int  # and for each on which something has gone that way
+    back: cython.int
     left: cython.int
     has_seen_cells: cython.bint
 
@@ -72,5 +75,7 @@ class Visit:
             for axis in range(AXES if cells else 0):
                 self.has_seen_cells = True
                 way = velocity(2 * axis)
-                if cells & ~(moved_row(before, y, way, 2) | moved_row(before, y, way, -2)):
-                    self.axes &= ~(1 << axis)
+                forth, back = moved_row(before, y, way, 2), moved_row(before, y, way, -2)
+                self.axes &= ~((cells & ~(forth | back) != 0) << axis)
+                self.forth |= (cells & ~back != 0) << axis
+                self.back |= (cells & ~forth != 0) << axis

@@ -135,7 +135,7 @@ def test_long_streams_are_found_kept_for_a_loop_and_given_up(fresh_choice):
     for _ in range(4):
         tree = fresh_choice.jump(tree, 3000, None, "auto")
     assert fresh_choice.is_streaming and fresh_choice.stream_case.shortcuts > before
-    fresh_choice.jump(tree_of(hl.soup(1, 900)), 1024, None, "auto")
+    fresh_choice.jump(tree_of(hl.soup(1, 2000)), 2048, None, "auto")
     assert not fresh_choice.is_streaming
 
 
@@ -143,14 +143,14 @@ def test_long_streams_are_found_kept_for_a_loop_and_given_up(fresh_choice):
 def test_changing_over_in_mid_run_changes_nothing(fresh_choice, monkeypatch, rule):
     def fickle(work):
         notes.append(work)
-        fresh_choice.is_streaming ^= len(notes) % 5 == 0 and len(notes) < 60
+        fresh_choice.is_streaming ^= len(notes) % 3 == 0 and len(notes) < 40
 
     notes = []
     monkeypatch.setattr(fresh_choice, "_note", fickle)
-    start = opposed(random.Random(2), "glider", 14, 9) | hl.soup(1, 200).shift(100, -400)
+    start = opposed(random.Random(2), "glider", 14, 9) | hl.soup(1, 330).shift(100, -440)
     start = start.crop((-450, -450, 900, 900)).with_rule(rule)
     monkeypatch.setattr(choice, "_LONGEST_RACE", 0)
-    assert start.advance(5001) == start.advance(5001, algorithm="hashlife") and len(notes) > 10
+    assert start.advance(5001) == start.advance(5001, algorithm="hashlife") and len(notes) > 6
 
 
 def test_under_a_small_limit(restore_limit):
