@@ -35,9 +35,9 @@ and is best read in that order:
     stepping/   recursion
     codecs/     canvas and scan (cells in and out)
 
-More states are another base case, `kernels/planes`.
-`tiles/` is a second stepper, with no memo. It shares the store and the kernels, and the rest of
-the core does not know of it.
+More states are another base case, `kernels/planes`. Threads (`stepping/team`) and StreamLife
+(`streams/`) are subclasses of the stepper. `tiles/` is a second stepper, with no memo. It shares
+the store and the kernels, and the rest of the core does not know of it.
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES
