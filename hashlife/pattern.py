@@ -6,6 +6,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate, repeat
 from operator import index
 from typing import IO, TYPE_CHECKING, Any
 
@@ -198,15 +199,28 @@ class Pattern:
     def __bool__(self) -> bool:
         return bool(self._tree)
 
-    def digest(self, *, ignore_position: bool = False, ignore_orientation: bool = False) -> str:
+    def digest(
+        self,
+        *,
+        ignore_position: bool = False,
+        ignore_orientation: bool = False,
+        ignore_phase: bool = False,
+    ) -> str:
         """64 hex digits that stand for the rule and the cells, on any machine and in any release.
 
-        Ignoring the orientation ignores the position too, and only turns that the rule allows.
+        Ignoring the orientation or the phase ignores the position too. The orientations are those
+        that the rule allows, and the phases those of a period of up to 10,000.
         """
+        if ignore_phase:
+            if not (period := period_of(self, apgcodes.MAX_PERIOD).period):
+                raise InputError(f"it has no phases: no period is {apgcodes.MAX_PERIOD:,} or less")
+            phases = accumulate(repeat(1, period.generations - 1), Pattern.advance, initial=self)
+            return min(
+                phase.digest(ignore_position=True, ignore_orientation=ignore_orientation)
+                for phase in phases
+            )
         if ignore_orientation:
-            allowed = orientations_of(self._rule)
-            turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
-            return min(each.digest(ignore_position=True) for each in turned)
+            return min(each.digest() for each in self.orientations())
         key = key_of(self._rule)
         trees = planes.trees_of((self.normalized() if ignore_position else self)._cells)
         return digest.digest(*((tree, f"{key}\n{tree.level}\n".encode()) for tree in trees))
@@ -247,6 +261,12 @@ class Pattern:
             raise InputError(f"{orientation!r} is not an orientation: {', '.join(SYMMETRIES)}")
         return self._moved(lambda tree: symmetry.transform(tree, SYMMETRIES[orientation]))
 
+    def orientations(self) -> "list[Pattern]":
+        """Each distinct turn or reflection that the rule allows, normalized. Its own is first."""
+        allowed = orientations_of(self._rule)
+        turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
+        return list(dict.fromkeys(each.normalized() for each in turned))
+
     def _moved(self, change: Callable[[Tree], Tree]) -> "Pattern":
         return with_tree(self, planes.each(self._cells, change))
 
@@ -283,6 +303,13 @@ class Pattern:
         rule = renamed(self._rule, rule)
         cells = recast(self._cells, self._rule, rule)
         return _make(cells, rule, self._generation, self._notes)
+
+    def with_generation(self, generation: int) -> "Pattern":
+        """The same cells, said to be at another generation."""
+        if (generation := index(generation)) < 0:
+            raise InputError("a generation cannot be negative")
+        check_generation(generation)
+        return at_generation(self, generation)
 
     def with_comments(self, *comments: str) -> "Pattern":
         """The pattern with these comments in place of its own."""

@@ -10,15 +10,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
-from itertools import combinations
-from math import gcd, lcm
+from heapq import merge
+from itertools import combinations, groupby
+from math import gcd, inf, lcm
+from operator import or_
 from typing import NamedTuple
 
-from hashlife.analysis import objects
-from hashlife.analysis.components import Cell, group_cells, part_of
+from hashlife.analysis import splitting
+from hashlife.analysis.checks import Callback
+from hashlife.analysis.components import Cell, part_of
 from hashlife.analysis.encounters import Edges, encounters, reach_of
-from hashlife.analysis.figures import Figure, drawn
+from hashlife.analysis.figures import Figure, drawn, figures_in
 from hashlife.analysis.history import envelope
+from hashlife.core.store.store import Tree
 from hashlife.core.tiles.settling import settle
 from hashlife.core.tiles.shapes import Shapes
 from hashlife.core.walks import algebra
@@ -32,10 +36,14 @@ from hashlife.rules import Rule, is_plain
 
 LARGEST_REMEMBERED = 200
 
+_LONGEST_SHARED_PERIOD = 240
+
 Velocity = Period  # So far in so many generations, whether or not anything repeats then.
 
 
-class Object(NamedTuple):
+class Part(NamedTuple):
+    """One object of a cluster."""
+
     figure: Figure
     period: Period
     code: apgcodes.Code
@@ -78,25 +86,25 @@ class Shape:
             return set(self.figure.cells) == trail
         whole = self.pattern()
         covered = set(envelope(whole, generations).cells())
-        return covered == trail and objects.is_one_island(whole, self.period)
+        return covered == trail and splitting.is_one_island(whole, self.period)
 
     @cached_property
-    def objects(self) -> list[Object]:
+    def objects(self) -> list[Part]:
         whole, parts = self.pattern(), [list(self.figure.cells)]
         if len(self.figure.cells) * self.period.generations <= apgcodes.MAX_CELLS:
-            parts = objects.split(whole, self.period)
+            parts = splitting.split(whole, self.period)
         if len(parts) == 1:
-            return [_as_object(whole, self.period)]
+            return [_as_part(whole, self.period)]
         alone = (part_of(whole, part) for part in parts)
         return [
-            _as_object(part, period_of(part, self.period.generations).period or self.period)
+            _as_part(part, period_of(part, self.period.generations).period or self.period)
             for part in alone
         ]
 
 
-def _as_object(part: Pattern, period: Period) -> Object:
+def _as_part(part: Pattern, period: Period) -> Part:
     code = apgcodes.encode(cells_of(part), part.rule, part.generation, period)
-    return Object(Figure.of(part, part.cells()), period, code)
+    return Part(Figure.of(part, part.cells()), period, code)
 
 
 @lru_cache(maxsize=4096)
@@ -114,9 +122,25 @@ class Cluster(NamedTuple):
 def as_cluster(cells: list[Cell], whole: Pattern, window: int) -> Cluster | None:
     """Some cells of a pattern, if on their own they repeat within `window` generations."""
     x, y = min(cells)
-    find = _shape if len(cells) <= LARGEST_REMEMBERED else _shape.__wrapped__
-    shape = find(Figure.of(whole, cells, x, y), whole.rule, whole.generation % 2, window)
+    shape = shape_of(Figure.of(whole, cells, x, y), whole, window)
     return Cluster(x, y, shape) if shape else None
+
+
+def shape_of(figure: Figure, whole: Pattern, window: int) -> Shape | None:
+    find = _shape if len(figure.cells) <= LARGEST_REMEMBERED else _shape.__wrapped__
+    return find(figure, whole.rule, whole.generation % 2, window)
+
+
+def shapes_in(
+    whole: Pattern, region: Tree, window: int, seeds: Tree | None = None, most_cells: float = inf
+) -> Iterator[tuple[int, int, Figure, Shape | None]]:
+    """As `figures_in`, with the shape of each that repeats and is not too large."""
+    shapes: dict[int, Shape | None] = {}
+    for x, y, figure in figures_in(whole, region, seeds):
+        if id(figure) not in shapes:
+            is_small = len(figure.cells) <= most_cells
+            shapes[id(figure)] = shape_of(figure, whole, window) if is_small else None
+        yield x, y, figure, shapes[id(figure)]
 
 
 @lru_cache(maxsize=8)
@@ -153,11 +177,25 @@ class _Fleet:
 
     def phase(self, time: int) -> Pattern:
         """How it looks `time` generations from now, but not where it is."""
-        if not self.phases:
-            self.phases[0] = drawn(self.now, [(x, y, each.figure) for x, y, each in self.clusters])
         if (time := time % self.period) not in self.phases:
-            self.phases[time] = self.phases[0].advance(time)
+            if len(self.phases) > _LONGEST_SHARED_PERIOD:
+                self.phases.clear()
+            later = (part.advance(time % period) for period, part in self.by_period.items())
+            self.phases[time] = reduce(
+                or_, (at_generation(each, self.now.generation + time) for each in later)
+            )
         return self.phases[time]
+
+    @cached_property
+    def by_period(self) -> dict[int, Pattern]:
+        """Oscillators with many periods are run apart, since together they might never repeat."""
+        is_whole = self.period <= _LONGEST_SHARED_PERIOD or any(self.velocity[1:])
+        placed = defaultdict(list)
+        for x, y, shape in self.clusters:
+            placed[self.period if is_whole else shape.period.generations].append(
+                (x, y, shape.figure)
+            )
+        return {period: drawn(self.now, figures) for period, figures in placed.items()}
 
     def at(self, time: int) -> Pattern:
         beats = (time - time % self.period) // self.velocity.generations
@@ -178,7 +216,7 @@ class Ash:
             by_velocity[cluster.shape.velocity].append(cluster)
         return [_Fleet(self.now, *fleet) for fleet in by_velocity.items()]
 
-    def objects(self) -> list[tuple[int, int, Object]]:
+    def objects(self) -> list[tuple[int, int, Part]]:
         """Each object, and the offset of its cells."""
         return [(x, y, part) for x, y, shape in self.clusters for part in shape.objects]
 
@@ -197,10 +235,16 @@ class Ash:
 
     def last_clash(self, since: int) -> int | None:
         """The last time, from `since` to now, at which the objects would disturb each other."""
-        times = {t for span in self.encounters(since) for t in range(span.start, min(span.stop, 0))}
+        spans = (range(span.start, min(span.stop, 0))[::-1] for span in self.encounters(since))
+        return self._clash(merge(*spans, reverse=True))
+
+    def first_clash(self) -> int | None:
+        """The first such time from now on."""
+        return self._clash(merge(*self.encounters(0)))
+
+    def _clash(self, times: Iterator[int]) -> int | None:
         at = lru_cache(maxsize=2)(self.at)
-        clashes = (t for t in sorted(times)[::-1] if at(t + 1) != at(t).advance(1))
-        return next(clashes, None)
+        return next((t for t, _ in groupby(times) if at(t + 1) != at(t).advance(1)), None)
 
     def encounters(self, since: int) -> Iterator[range]:
         """The spans of time in which two clusters of different velocities are close."""
@@ -212,20 +256,22 @@ class Ash:
             )
 
 
-def as_ash(before: Pattern, window: int, max_area: int) -> Ash | None:
+def as_ash(before: Pattern, window: int, max_area: int, progress: Callback = None) -> Ash | None:
     """The pattern a `window` of generations later, as ash, if one more window shows that it is.
 
     The first window ties each spark to the ship that made it. The attempt is given up if the paths
     cover more than `max_area`.
     """
-    now, trails = before.advance(window), envelope(before, 2 * window)
+    now = before.advance(window, progress=progress)
+    trails = envelope(before, 2 * window, progress=progress)
     if trails.population > max_area:
         return None
     clusters = []
-    for cells in group_cells(tree_of(now), algebra.thicken(tree_of(trails), reach_of(now.rule))):
-        if not (cluster := as_cluster(cells, now, window)):
+    region = algebra.thicken(tree_of(trails), reach_of(now.rule))
+    for x, y, _, shape in shapes_in(now, region, window):
+        if not shape:
             return None
-        clusters.append(cluster)
+        clusters.append(Cluster(x, y, shape))
 
     ash = Ash(now, clusters)
     if any(fleet.period > window and any(fleet.velocity[1:]) for fleet in ash.fleets):

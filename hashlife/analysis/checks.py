@@ -1,19 +1,59 @@
 """What several questions share: checks on their arguments, and the limit of a search."""
 
+import time
+from collections.abc import Callable
 from operator import index
 
+from hashlife.engine.apgcodes import has_codes
+from hashlife.engine.memory import STORE
 from hashlife.engine.periods import default_max_population
-from hashlife.errors import InputError
+from hashlife.errors import InputError, LimitError
 from hashlife.numbers import check_generation, format_brief
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, Progress, with_only_walls
 
 DEFAULT_LIMIT = 1_000_000
+MAX_POPULATION = 5_000_000  # for a question that lists every object
+
+Callback = Callable[[Progress], object] | None
+
+_REPORT_SECONDS = 0.04
+
+
+class Reporter:
+    """Tells `progress` how far a search of many steps has looked, about 20 times a second."""
+
+    def __init__(self, progress: Callback, pattern: Pattern, limit: int) -> None:
+        self.progress, self.start, self.limit = progress, pattern.generation, limit
+        self.done, self.due = 0, 0.0
+
+    def reach(self, count: int) -> None:
+        self.done = max(self.done, min(count, self.limit))
+        if self.progress and (now := time.monotonic()) >= self.due:
+            self.due = now + _REPORT_SECONDS
+            self.progress(Progress(self.start + self.done, self.start + self.limit, *STORE.usage()))
+
+    @property
+    def of_steps(self) -> Callback:
+        """The `progress` for one of those steps."""
+        return self.progress and (lambda at: self.reach(at.generation - self.start))
 
 
 def check_patterns(*patterns: object) -> None:
     for pattern in patterns:
         if not isinstance(pattern, Pattern):
             raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; try Pattern(text)")
+
+
+def on_the_plane(pattern: Pattern, what: str) -> Pattern:
+    """What a question about objects is asked of. Its marks are gone, but for walls."""
+    check_patterns(pattern)
+    if not has_codes(pattern.rule):
+        raise InputError(
+            f"{what} needs the unbounded plane of squares, which {pattern.rule} is not"
+        )
+    if pattern.population > MAX_POPULATION:
+        raise LimitError(f"{what} takes at most {MAX_POPULATION:,} cells: crop the pattern first")
+    return with_only_walls(pattern)
 
 
 def as_count(value: int, what: str) -> int:

@@ -1,14 +1,18 @@
-"""What can be measured over one period of a periodic pattern."""
+"""What can be measured over one period of a periodic pattern, and the range of its rules."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 
+from hashlife.analysis.checks import Callback, Reporter, as_count, check_patterns
 from hashlife.core.walks.neighbourhoods import note_neighbourhoods
 from hashlife.engine.memory import EMPTY
-from hashlife.engine.periods import Period
+from hashlife.engine.periods import Period, prime_factors
 from hashlife.engine.planes import differing
-from hashlife.pattern import Pattern, as_mask, cells_of, tree_of
+from hashlife.errors import InputError
+from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, with_only_walls
 from hashlife.results import Result, in_full
-from hashlife.rules import grid_of, hensel, is_plain, transitions_of
+from hashlife.rules import Rule, beat_of, grid_of, hensel, is_plain, transitions_of
 from hashlife.rules.transitions import (
     CENTRE,
     EVERY_CELL,
@@ -38,8 +42,9 @@ class Details(Result):
     """`heat` is the mean number of cells that change in a generation.
 
     `rotor` and `stator` count the cells that are alive at times and always, and `volatility` is the
-    rotor's share. A spaceship has none of these. The rules are None unless the pattern's own has
-    two states and range 1, and is isotropic and unbounded.
+    rotor's share. `strict_volatility` is the share of cells that have the full period. A spaceship
+    has none of these. `mod` is the generations until it is back in any orientation. The rules are
+    None unless the pattern's own has two states and range 1, and is isotropic and unbounded.
     """
 
     min_population: int
@@ -51,6 +56,8 @@ class Details(Result):
     symmetry: str
     min_rule: str | None
     max_rule: str | None
+    mod: int | None = None
+    strict_volatility: float | None = None
 
     def __str__(self) -> str:
         facts = [f"population {in_full(self.min_population)} to {in_full(self.max_population)}"]
@@ -58,43 +65,101 @@ class Details(Result):
         if self.volatility is not None:
             facts.append(f"rotor {in_full(self.rotor)}, stator {in_full(self.stator)}")
             facts.append(f"volatility {self.volatility:.2f}")
+        if self.strict_volatility is not None:
+            facts.append(f"strict volatility {self.strict_volatility:.2f}")
+        if self.mod is not None:
+            facts.append(f"mod {self.mod}")
         facts.append(f"symmetry {self.symmetry}")
         if self.min_rule:
             facts.append(f"rules {self.min_rule} to {self.max_rule}")
         return ", ".join(facts)
 
 
-def measure(pattern: Pattern, period: Period) -> Details:
-    transitions, moves = transitions_of(pattern.rule), period.dx or period.dy
+def measure(pattern: Pattern, period: Period, reporter: Reporter) -> Details:
+    count, moves = period.generations, period.dx or period.dy
     least = most = pattern.population
-    changes, rotor = 0, as_mask(pattern, EMPTY)
-    seen = bytearray(512), bytearray(512)  # Against a dead background, and a live one.
-    phase = pattern
-    for _ in range(period.generations):
-        note_neighbourhoods(tree_of(phase), seen[background(transitions, phase.generation)])
+    changes, rotor, mod = 0, as_mask(pattern, EMPTY), count
+    turned = {pattern.transform(name).normalized() for name in SYMMETRIES}
+    used, phase = _Used(pattern.rule), pattern
+
+    # For each longest proper divisor: the pattern so far ahead, and the cells that ever differ.
+    ahead = [(pattern.advance(count // n), rotor) for n in prime_factors(count) if not moves]
+    for time in range(1, count + 1):
+        reporter.reach(time)
+        used.note(phase)
+        ahead = [(each.advance(1), cells | _differing(rotor, phase, each)) for each, cells in ahead]
         phase, before = phase.advance(1), phase
         least, most = min(least, phase.population), max(most, phase.population)
-        changes += (
-            changed := as_mask(rotor, differing(cells_of(before), cells_of(phase)))
-        ).population
+        changes += (changed := _differing(rotor, before, phase)).population
         rotor = rotor if moves else rotor | changed
+        is_candidate = time < mod and not count % time and not time % beat_of(pattern.rule)
+        mod = time if is_candidate and phase.normalized() in turned else mod
 
-    used = {c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if seen[state][c]}
-    used |= {0, EVERY_CELL} if transitions & 1 else {0}  # These decide what the background is.
-    has_range = is_plain(pattern.rule) and not grid_of(pattern.rule)
-    is_isotropic = has_range and orientations(transitions) == list(SYMMETRIES.values())
-    stator = (pattern - rotor).population
+    stator, strict = (pattern - rotor).population, reduce(and_, (each[1] for each in ahead), rotor)
     return Details(
         least,
         most,
-        changes / period.generations if changes < 1e300 else float("inf"),
+        changes / count if changes < 1e300 else float("inf"),
         None if moves else rotor.population,
         None if moves else stator,
         None if moves else rotor.population / (rotor.population + stator),
         _symmetry(pattern.normalized()),
-        _rule(transitions, used, unused=False) if is_isotropic else None,
-        _rule(transitions, used, unused=True) if is_isotropic else None,
+        *(used.rules() if used.has_range else (None, None)),
+        mod,
+        None if moves else strict.population / (rotor.population + stator),
     )
+
+
+def _differing(like: Pattern, first: Pattern, second: Pattern) -> Pattern:
+    return as_mask(like, differing(cells_of(first), cells_of(second)))
+
+
+def rule_range(pattern: Pattern, generations: int, *, progress: Callback = None) -> tuple[str, str]:
+    """The least and greatest isotropic rules in which so many generations are just the same."""
+    check_patterns(pattern)
+    pattern, count = with_only_walls(pattern), as_count(generations, "generations")
+    used, reporter = _Used(pattern.rule), Reporter(progress, pattern, count)
+    if not used.has_range:
+        raise InputError(
+            "a range of rules needs an isotropic two-state rule of range 1, and no grid"
+        )
+    mark = pattern
+    for time in range(count):
+        reporter.reach(time)
+        used.note(pattern)
+        pattern = pattern.advance(1)
+        if (
+            time % 2
+            and pattern.population == mark.population
+            and pattern.normalized() == mark.normalized()
+        ):
+            break  # It has begun to repeat.
+        mark = pattern if time and time & time + 1 == 0 else mark
+    return used.rules()
+
+
+class _Used:
+    """The neighbourhoods that have occurred."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.transitions = transitions_of(rule)
+        self.seen = bytearray(512), bytearray(512)  # Against a dead background, and a live one.
+        is_isotropic = orientations(self.transitions) == list(SYMMETRIES.values())
+        self.has_range = is_plain(rule) and not grid_of(rule) and is_isotropic
+
+    def note(self, phase: Pattern) -> None:
+        note_neighbourhoods(
+            tree_of(phase), self.seen[background(self.transitions, phase.generation)]
+        )
+
+    def rules(self) -> tuple[str, str]:
+        used = {
+            c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if self.seen[state][c]
+        }
+        used |= {0, EVERY_CELL} if self.transitions & 1 else {0}  # These decide the background.
+        return _rule(self.transitions, used, unused=False), _rule(
+            self.transitions, used, unused=True
+        )
 
 
 def _symmetry(shape: Pattern) -> str:

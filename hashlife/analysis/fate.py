@@ -3,55 +3,34 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from math import lcm
 
 from hashlife.analysis import enclosed, linear
-from hashlife.analysis.ash import LARGEST_REMEMBERED, Ash, Object, as_ash, quick_ash
+from hashlife.analysis.ash import Ash, as_ash, quick_ash
 from hashlife.analysis.checks import (
     DEFAULT_LIMIT,
+    MAX_POPULATION,
+    Callback,
+    Reporter,
     as_count,
     check_patterns,
     not_found,
     population_bound,
 )
-from hashlife.analysis.figures import Figure, drawn
-from hashlife.analysis.identify import speed
+from hashlife.analysis.flights import Ship as Ship  # Stored pickles look for it here.
+from hashlife.analysis.flights import as_ship
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
 from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.results import Result, in_full
-from hashlife.rules import Rule, grid_of, is_ranged, is_triangular
+from hashlife.rules import grid_of, is_ranged, is_triangular
 from hashlife.rules.grid import Grid
-
-MAX_POPULATION = 5_000_000
 
 _FIRST_AGE = 256
 _SHORT_WINDOW = 16  # It holds the period of all the common objects.
 _COMMON_PERIOD = 240  # Those periods divide it.
 _ROOM_TO_BE_QUICK = 100_000  # The compiled proof does not watch the population.
 _PATIENT_AGE = 4096  # Most soups have settled by then, so long windows are seldom needed.
-
-
-@dataclass(frozen=True, repr=False)
-class Ship(Result):
-    """An escaping ship, as it is at the end of the lifespan.
-
-    `direction` is a point of the compass, with north up. `position` is the top-left corner of its
-    bounding box. `phase` is the generations since it had the shape of its apgcode.
-    """
-
-    apgcode: str
-    name: str | None
-    direction: str
-    speed: str
-    position: tuple[int, int]
-    phase: int
-    pattern: Pattern = field(repr=False)
-
-    def __str__(self) -> str:
-        where = f"{self.direction} at {in_full(self.position)}, phase {self.phase}"
-        return f"{self.name or self.apgcode} going {where}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,20 +62,20 @@ class Fate(Result):
 
     def __str__(self) -> str:
         if self.growing:
-            beside = f"; beside {_listed(self.untouched)}" if self.untouched else ""
-            return f"grows linearly: {_listed(self.growing)}{beside}"
+            beside = f"; beside {listed(self.untouched)}" if self.untouched else ""
+            return f"grows linearly: {listed(self.growing)}{beside}"
         if self.searched is not None:
             return f"not proved to settle: {not_found('lifespan', self.searched, self.outgrown)}"
         text = f"lifespan {in_full(self.lifespan)}, population {self.population}"
         if self.census:
-            text += f": {_listed(self.census)}"
+            text += f": {listed(self.census)}"
         if self.ships:
             ways = Counter(ship.direction for ship in self.ships).most_common()
             text += f"; escaping {', '.join(f'{count} {way}' for way, count in ways)}"
         return text
 
 
-def _listed(counts: dict[str, int]) -> str:
+def listed(counts: dict[str, int]) -> str:
     return ", ".join(f"{count} {NAMES.get(code, code)}" for code, count in counts.items())
 
 
@@ -106,7 +85,11 @@ def ranked(counts: Counter[str]) -> dict[str, int]:
 
 
 def fate(
-    pattern: Pattern, limit: int = DEFAULT_LIMIT, *, max_population: int | None = None
+    pattern: Pattern,
+    limit: int = DEFAULT_LIMIT,
+    *,
+    max_population: int | None = None,
+    progress: Callback = None,
 ) -> Fate:
     """Run a pattern until it has provably settled, and find the first generation at which it had.
 
@@ -123,12 +106,14 @@ def fate(
         raise LimitError(f"a fate lists every object, so it takes at most {MAX_POPULATION:,} cells")
     most = population_bound(pattern, max_population)
 
-    history = [pattern]
+    history, reporter = [pattern], Reporter(progress, pattern, limit)
+    reporter.reach(0)
     last_age = limit + max(limit // 4, _FIRST_AGE)  # It takes a while for the ships to get clear.
     if not grid and most >= _ROOM_TO_BE_QUICK and (quick := quick_ash(pattern, last_age)):
         return _within(limit, _from_ash(pattern, *quick))
     for age in _ages(last_age):
-        history.append(pattern := pattern.advance(history[0].generation + age - pattern.generation))
+        more = history[0].generation + age - pattern.generation
+        history.append(pattern := pattern.advance(more, progress=reporter.of_steps))
         if pattern.population > most:
             searched = min(limit, history[-2].generation - history[0].generation)
             return _unsettled(history, searched, outgrown=searched < limit)
@@ -136,7 +121,7 @@ def fate(
         found = (
             _on_a_grid(history, grid, age)
             if grid
-            else _on_the_plane(history, age, is_last, 10 * most)
+            else _on_the_plane(history, age, is_last, 10 * most, reporter.of_steps)
         )
         if found:
             return _within(limit, found)
@@ -163,14 +148,16 @@ def _ages(last: int) -> Iterator[int]:
     yield last
 
 
-def _on_the_plane(history: list[Pattern], age: int, is_last: bool, max_area: int) -> Fate | None:
+def _on_the_plane(
+    history: list[Pattern], age: int, is_last: bool, max_area: int, progress: Callback
+) -> Fate | None:
     """Populations only say when a proof is worth trying. A long window finds long periods."""
     now, ash = history[-1], None
     if now.population == now.advance(_COMMON_PERIOD).population:
-        ash = as_ash(now, _SHORT_WINDOW, max_area)
+        ash = as_ash(now, _SHORT_WINDOW, max_area, progress)
     is_growing = 4 * now.population > 5 * min(before.population for before in history[-3:-1])
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
-        ash = as_ash(now, age // 4, max_area)
+        ash = as_ash(now, age // 4, max_area, progress)
     if not ash:
         return None
     return _from_ash(history[0], ash, _first([*history, ash.now], ash.may_explain))
@@ -217,37 +204,11 @@ def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
     objects = ash.objects()
     census = Counter([part.code.text for _, _, part in objects])
     time = first.generation - ash.now.generation
-    ships = [_ship(part, x, y, time, first) for x, y, part in objects if part.period[1:] != (0, 0)]
+    ships = [
+        as_ship(part, x, y, time, first) for x, y, part in objects if part.period[1:] != (0, 0)
+    ]
     staying = first
     for ship in ships:
         staying -= ship.pattern
     ships.sort(key=lambda ship: ship.position[::-1])
     return Fate(lifespan, first.population, ranked(census), tuple(ships), staying)
-
-
-def _ship(part: Object, x: int, y: int, time: int, then: Pattern) -> Ship:
-    period, dx, dy = part.period
-    laps, rest = divmod(time, period)
-    x, y = x + laps * dx, y + laps * dy
-    remembered = _later if len(part.figure.cells) <= LARGEST_REMEMBERED else _later.__wrapped__
-    figure, left, top = remembered(part.figure, then.rule, (then.generation - time) % 2, rest)
-    pattern = drawn(then, [(x, y, figure)])
-    code, phase = part.code.text, (part.code.phase + rest) % period
-    way, how_fast = direction(dx, dy), speed(part.period) or ""
-    return Ship(code, NAMES.get(code), way, how_fast, (x + left, y + top), phase, pattern)
-
-
-@lru_cache(maxsize=1024)
-def _later(figure: Figure, rule: Rule, parity: int, time: int) -> tuple[Figure, int, int]:
-    """The cells so much later, and the corner of their box."""
-    later = figure.pattern(rule, parity).advance(time)
-    left, top, _, _ = later.bounding_box or (0, 0, 0, 0)
-    return Figure.of(later, later.cells()), left, top
-
-
-def direction(dx: int, dy: int) -> str:
-    """N, NE and so on. Between those, NNE or ENE by whichever way is faster."""
-    north_south, east_west = "N" * (dy < 0) + "S" * (dy > 0), "W" * (dx < 0) + "E" * (dx > 0)
-    if not dx or not dy or abs(dx) == abs(dy):
-        return north_south + east_west
-    return (east_west if abs(dx) > abs(dy) else north_south) + north_south + east_west

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hashlife.analysis.components import Cell
+from hashlife.core.store.store import Tree
+from hashlife.core.walks.patches import patches
 from hashlife.engine import planes
-from hashlife.pattern import Pattern, at_generation, with_cells, with_tree
+from hashlife.pattern import Pattern, at_generation, tree_of, with_cells, with_tree
 from hashlife.rules import Rule
 
 
@@ -22,6 +24,26 @@ class Figure(NamedTuple):
 
     def pattern(self, rule: Rule, generation: int) -> Pattern:
         return drawn(at_generation(Pattern(None, rule), generation), [(0, 0, self)])
+
+
+def figures_in(
+    whole: Pattern, region: Tree, seeds: Tree | None = None
+) -> list[tuple[int, int, Figure]]:
+    """A pattern's cells by the connected parts of a region, or by those that have a seed.
+
+    Each is counted from its first cell, and equal figures are one object.
+    """
+    known: dict[object, Figure] = {}
+    found = []
+    for x, y, packed in patches(tree_of(whole), region, region if seeds is None else seeds):
+        if not (figure := known.get(packed)):
+            halves = (divmod(cell + 2**31, 2**32) for cell in memoryview(packed).cast("q"))
+            figure = known[packed] = Figure(tuple([(a, b - 2**31) for a, b in halves]), ())
+        if whole.rule.states > 2:
+            figure = Figure.of(whole, [(x + a, y + b) for a, b in figure.cells], x, y)
+            figure = known.setdefault(figure, figure)
+        found.append((x, y, figure))
+    return found
 
 
 def drawn(like: Pattern, placed: list[tuple[int, int, Figure]]) -> Pattern:

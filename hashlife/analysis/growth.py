@@ -12,10 +12,17 @@ from fractions import Fraction
 from itertools import chain, count, islice, pairwise
 from operator import index
 
-from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, not_found, span
+from hashlife.analysis.checks import (
+    DEFAULT_LIMIT,
+    Callback,
+    as_count,
+    check_patterns,
+    not_found,
+    span,
+)
 from hashlife.analysis.emission import classify
 from hashlife.analysis.fate import fate
-from hashlife.analysis.history import Callback, series
+from hashlife.analysis.history import series
 from hashlife.analysis.names import NAMES
 from hashlife.core.walks import queries
 from hashlife.engine.apgcodes import has_codes

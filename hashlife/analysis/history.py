@@ -3,10 +3,10 @@
 A layered step logs each cell that changes, at any time, as part of its memoised result.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from hashlife.analysis.checks import DEFAULT_LIMIT, as_count, check_patterns, span
+from hashlife.analysis.checks import DEFAULT_LIMIT, Callback, as_count, check_patterns, span
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.engine.memory import STORE
@@ -16,15 +16,12 @@ from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, check_coordinates, format_brief
 from hashlife.pattern import (
     Pattern,
-    Progress,
     advance_noting,
     as_mask,
     tree_of,
     with_only_walls,
     without_marks,
 )
-
-Callback = Callable[[Progress], object] | None
 
 _SLOWEST_SIGNAL = 1000  # in generations for each cell
 

@@ -5,6 +5,8 @@ from math import gcd
 
 from hashlife.analysis.checks import (
     DEFAULT_LIMIT,
+    Callback,
+    Reporter,
     as_count,
     check_patterns,
     not_found,
@@ -13,9 +15,13 @@ from hashlife.analysis.checks import (
 from hashlife.analysis.details import Details, measure
 from hashlife.analysis.names import NAMES
 from hashlife.engine import apgcodes
-from hashlife.engine.periods import Period, find_period
-from hashlife.pattern import Pattern, cells_of, with_only_walls
+from hashlife.engine.periods import Period, Search, check_period, find_period
+from hashlife.errors import InputError
+from hashlife.geometry import grown
+from hashlife.numbers import format_brief
+from hashlife.pattern import Pattern, cells_of, with_only_walls, with_tree
 from hashlife.results import Result
+from hashlife.rules import grid_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +29,9 @@ class Identity(Result):
     """`kind` is empty, still life, oscillator, spaceship or unknown.
 
     If it is unknown, the pattern does not come back within `searched` generations. If it was
-    `outgrown`, `max_population` ended the search, and not `limit`.
+    `outgrown`, `max_population` ended the search, and not `limit`. If it keeps growing, `advice`
+    names the question to ask next. If it was not back after a period that was given, that is
+    `refuted`.
     """
 
     kind: str
@@ -35,10 +43,15 @@ class Identity(Result):
     details: Details | None = None
     searched: int | None = None
     outgrown: bool = False
+    advice: str | None = None
+    refuted: int | None = None
 
     def __str__(self) -> str:
+        if self.refuted is not None:
+            return f"unknown, not back after {format_brief(self.refuted)} generations"
         if self.searched is not None:
-            return f"unknown, {not_found('period', self.searched, self.outgrown)}"
+            text = f"unknown, {not_found('period', self.searched, self.outgrown)}"
+            return f"{text}; it keeps growing, so try `{self.advice}`" if self.advice else text
         facts = [self.kind]
         if self.period != 1:
             facts.append(f"period {self.period}")
@@ -55,35 +68,62 @@ def identify(
     *,
     details: bool = False,
     max_population: int | None = None,
+    period: int | None = None,
+    progress: Callback = None,
 ) -> Identity:
     """Find the least period, up to `limit`, with which the pattern as it is now comes back.
 
     The search ends early if the pattern grows past `max_population`, by default ten times its
-    population plus 100,000. `details` takes a step for each generation of the period.
+    population plus 100,000. `details` takes a step for each generation of the period. A
+    `period` that is known is checked in one jump, in place of the search.
     """
     check_patterns(pattern)
     limit = as_count(limit, "a limit")
     pattern = with_only_walls(pattern)
     cells, rule, generation = cells_of(pattern), pattern.rule, pattern.generation
-    period, cleared = find_period(
-        cells, rule, generation, limit, population_bound(pattern, max_population)
-    )
-    if not period:
-        return Identity("unknown", searched=cleared, outgrown=cleared < limit)
-    generations, dx, dy = period
-    kind = "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
+    if period is not None:
+        if not (count := as_count(period, "a period")):
+            raise InputError("a period must be 1 or more")
+        reporter = Reporter(progress, pattern, count)
+        reporter.reach(0)
+        if not (found := check_period(cells, rule, generation, count, progress and reporter.reach)):
+            return Identity("unknown", searched=0, refuted=count)
+    else:
+        reporter, most = (
+            Reporter(progress, pattern, limit),
+            population_bound(pattern, max_population),
+        )
+        reporter.reach(0)
+        search = find_period(cells, rule, generation, limit, most, progress and reporter.reach)
+        if not (found := search.period):
+            searched, advice = search.cleared, _advice(pattern, search)
+            return Identity("unknown", searched=searched, outgrown=searched < limit, advice=advice)
     code = (
-        apgcodes.encode(cells, rule, generation, period).text if apgcodes.has_codes(rule) else None
+        apgcodes.encode(cells, rule, generation, found).text if apgcodes.has_codes(rule) else None
     )
     return Identity(
-        kind if pattern else "empty",
-        generations,
-        (dx, dy),
-        speed(period),
+        kind_of(found) if pattern else "empty",
+        found.generations,
+        (found.dx, found.dy),
+        speed(found),
         code,
         NAMES.get(code or ""),
-        measure(pattern, period) if details and pattern else None,
+        measure(pattern, found, reporter) if details and pattern else None,
     )
+
+
+def _advice(pattern: Pattern, search: Search) -> str | None:
+    """A gun stays busy where it began, and grows slowly. A puffer leaves only ash there."""
+    if search.last is None or grid_of(pattern.rule) or not (box := pattern.bounding_box):
+        return None
+    later, home = with_tree(pattern, search.last, search.cleared), grown(box, 16)
+    is_slow = later.population < 4 * search.cleared
+    return "gun" if is_slow and later.crop(home) != later.advance(6).crop(home) else "growth"
+
+
+def kind_of(period: Period) -> str:
+    generations, dx, dy = period
+    return "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
 
 
 def speed(period: Period) -> str | None:

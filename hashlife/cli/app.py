@@ -18,7 +18,10 @@ from hashlife.messages import describe
 _COMMANDS = {
     "commands": ["run", "convert", "patterns"],
     "questions": ["identify", "fate", "growth"],
+    "engineering": ["objects", "ships", "gun", "synthesis"],
+    "building": ["glider", "rewind", "interact", "rule_range", "metafy"],
     "searches": ["census"],
+    "reactions": ["collisions", "catalysts"],
     "timeline": ["series", "envelope", "when"],
     "pictures": ["show", "view", "render", "animate", "plot"],
 }
@@ -35,7 +38,7 @@ def build(asked: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     every = [(module, name) for module, names in _COMMANDS.items() for name in names]
-    for module, name in [entry for entry in every if entry[1] == asked] or every:
+    for module, name in [entry for entry in every if entry[1].replace("_", "-") == asked] or every:
         app.command()(getattr(import_module(f"hashlife.cli.{module}"), name))
     return app
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from os.path import realpath
-from typing import TYPE_CHECKING, Annotated, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 import typer
 
@@ -99,11 +99,32 @@ def _positive(text: str) -> int:
 
 
 @_as_usage
+def _integer(text: str) -> int:
+    return parse_number(text)
+
+
+def number(flag: str, help: str, least: int | None = 0, short: str | None = None) -> Any:
+    """An option for a whole number, of which the least is 0, 1, or None for any."""
+    parser = {None: _integer, 0: _count, 1: _positive}[least]
+    return typer.Option(
+        *filter(None, (flag, short)), metavar="N", parser=lambda text: parser(str(text)), help=help
+    )
+
+
+@_as_usage
 def _window(text: str) -> Box:
     match [parse_number(part) for part in text.split(",")]:
         case x, y, width, height:
             return as_box((x, y, width, height))
     raise InputError("give four numbers, X,Y,W,H, with no commas inside them")
+
+
+@_as_usage
+def _offset(text: str) -> tuple[int, int]:
+    match [parse_number(part) for part in text.split(",")]:
+        case x, y:
+            return x, y
+    raise InputError("give two numbers, X,Y, with no commas inside them")
 
 
 @_as_usage
@@ -196,6 +217,9 @@ Over = Annotated[
 WINDOW = typer.Option(
     "--window", metavar="X,Y,W,H", parser=_window, help="Look only at this box of cells."
 )
+SHIFT = typer.Option(
+    "--shift", metavar="X,Y", parser=_offset, help="Move the second pattern by this."
+)
 Window = Annotated[object | None, WINDOW]
 Output = Annotated[
     str | None,
@@ -268,7 +292,7 @@ CheckpointEvery = Annotated[
         "--checkpoint-every",
         metavar="SECONDS",
         parser=_seconds,
-        help="Time between checkpoints. Default: 300, or 10 in a census.",
+        help="Time between checkpoints. Default: 300, or 10 in a search.",
     ),
 ]
 Every = Annotated[
@@ -305,6 +329,10 @@ MaxPopulation = Annotated[
         parser=_count,
         help="Give up on a pattern that grows past N cells. Default: 10 times its own + 100,000.",
     ),
+]
+KnownPeriod = Annotated[
+    int | None,
+    typer.Option("--period", metavar="N", parser=_positive, help="Check this period, in one jump."),
 ]
 Soups = Annotated[
     int,

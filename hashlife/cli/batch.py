@@ -14,6 +14,7 @@ import typer
 
 import hashlife as hl
 from hashlife.cli.arguments import check_workers
+from hashlife.cli.facts import Facts
 from hashlife.cli.output import say
 from hashlife.cli.progress import Tally
 from hashlife.cli.sources import from_a_path, items
@@ -23,7 +24,6 @@ from hashlife.messages import describe, printable
 from hashlife.pattern import from_text
 from hashlife.rules.shelf import Shelf
 
-Facts = dict[str, object]
 Question = Callable[[hl.Pattern], tuple[Facts, str]]  # The answer for JSON, and in words.
 
 _LONGEST_LABEL = 60
@@ -53,7 +53,7 @@ def answer(
         facts, words = question(from_text(content, rule, marks))
     except (hl.HashlifeError, MemoryError) as fault:
         cause = describe(fault).removeprefix(f"{label}: ")
-        facts, words = {"error": cause}, f"error: {cause}"
+        facts, words = {"error": cause}, printable(f"error: {cause}")
     finally:
         _CAUGHT.messages = None
     doubts = dict.fromkeys(message.removeprefix(f"{label}: ") for message in caught)
@@ -74,18 +74,20 @@ def _catch_warnings() -> None:
     warnings.simplefilter("always", hl.HashlifeWarning)
 
 
-def ask(
-    question: Question,
-    sources: list[str] | None,
-    *,
-    rule: str | None,
-    rules: str | None,
-    marks: bool,
-    memory: int | None,
-    jobs: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
+class Asking(NamedTuple):
+    """The options that every such command has."""
+
+    rule: str | None
+    rules: str | None
+    marks: bool
+    memory: int | None
+    jobs: int | None
+    scheduler: str | None
+    as_json: bool
+
+
+def ask(question: Question, sources: list[str] | None, asking: Asking) -> None:
+    rule, rules, marks, memory, jobs, scheduler, as_json = asking
     check_workers(jobs, scheduler)
     if not sources and sys.stdin.isatty():
         raise typer.BadParameter("give a PATTERN, or a list of them on standard input")
@@ -112,7 +114,10 @@ def ask(
                 if as_json:
                     print(json.dumps({"pattern": label} | facts, default=str), flush=True)
                 elif total != 1 or "error" not in facts:
-                    print(printable(f"{brief}: {words}"), flush=True)
+                    print(
+                        "\n".join(map(printable, f"{printable(brief)}: {words}".split("\n"))),
+                        flush=True,
+                    )
             if "error" in facts:
                 failures += 1
                 first_failure = first_failure or f"{brief}: {facts['error']}"

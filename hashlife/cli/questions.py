@@ -9,7 +9,8 @@ import typer
 import hashlife as hl
 from hashlife.analysis.checks import DEFAULT_LIMIT
 from hashlife.cli import arguments as arg
-from hashlife.cli.batch import Facts, ask
+from hashlife.cli.batch import Asking, ask
+from hashlife.cli.facts import Facts, fate_facts, pick
 
 
 def identify(
@@ -18,6 +19,7 @@ def identify(
         bool,
         typer.Option("--details", help="Also measure heat, volatility, symmetry and rule range."),
     ] = False,
+    period: arg.KnownPeriod = None,
     limit: arg.Limit = None,
     max_population: arg.MaxPopulation = None,
     rule: arg.RuleText = None,
@@ -38,25 +40,17 @@ def identify(
       hashlife identify lwss 'bo$2bo$3o!' --details
     """
     question = partial(
-        _identity, DEFAULT_LIMIT if limit is None else limit, max_population, details
+        _identity, DEFAULT_LIMIT if limit is None else limit, max_population, details, period
     )
-    ask(
-        question,
-        sources,
-        rule=rule,
-        rules=rules,
-        marks=marks,
-        memory=memory,
-        jobs=jobs,
-        scheduler=scheduler,
-        as_json=as_json,
-    )
+    ask(question, sources, Asking(rule, rules, marks, memory, jobs, scheduler, as_json))
 
 
 def _identity(
-    limit: int, max_population: int | None, details: bool, pattern: hl.Pattern
+    limit: int, max_population: int | None, details: bool, period: int | None, pattern: hl.Pattern
 ) -> tuple[Facts, str]:
-    found = hl.identify(pattern, limit, details=details, max_population=max_population)
+    found = hl.identify(
+        pattern, limit, details=details, max_population=max_population, period=period
+    )
     return asdict(found), str(found)
 
 
@@ -82,27 +76,12 @@ def fate(
       hashlife fate r-pentomino acorn
     """
     question = partial(_fate, DEFAULT_LIMIT if limit is None else limit, max_population)
-    ask(
-        question,
-        sources,
-        rule=rule,
-        rules=rules,
-        marks=marks,
-        memory=memory,
-        jobs=jobs,
-        scheduler=scheduler,
-        as_json=as_json,
-    )
+    ask(question, sources, Asking(rule, rules, marks, memory, jobs, scheduler, as_json))
 
 
 def _fate(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[Facts, str]:
     found = hl.fate(pattern, limit, max_population=max_population)
-    facts = _pick(found, "lifespan", "population", "census", "names")
-    facts["ships"] = [
-        _pick(ship, "apgcode", "name", "direction", "speed", "position", "phase")
-        for ship in found.ships
-    ]
-    return facts | _pick(found, "searched", "outgrown", "growing", "untouched"), str(found)
+    return fate_facts(found), str(found)
 
 
 def growth(
@@ -127,24 +106,10 @@ def growth(
       hashlife growth gosper-gun puffer-train max
     """
     question = partial(_growth, DEFAULT_LIMIT if limit is None else limit, max_nodes)
-    ask(
-        question,
-        sources,
-        rule=rule,
-        rules=rules,
-        marks=marks,
-        memory=memory,
-        jobs=jobs,
-        scheduler=scheduler,
-        as_json=as_json,
-    )
+    ask(question, sources, Asking(rule, rules, marks, memory, jobs, scheduler, as_json))
 
 
 def _growth(limit: int, max_nodes: int | None, pattern: hl.Pattern) -> tuple[Facts, str]:
     found = hl.growth(pattern, limit, max_nodes=max_nodes)
     keys = "degree", "period", "rate", "start", "checked", "kind", "emits", "names", "polynomials"
-    return _pick(found, *keys, "searched", "outgrown"), str(found)
-
-
-def _pick(result: object, *keys: str) -> Facts:
-    return {key: getattr(result, key) for key in keys}
+    return pick(found, *keys, "searched", "outgrown"), str(found)

@@ -4,9 +4,10 @@ The core steps a plane whose background is dead. A B0 rule becomes such a rule b
 differs from its background.
 """
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from hashlife.core.kernels import layers
+from hashlife.core.kernels.base import BaseCase
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.core.kernels.layers import LayeredCase
 from hashlife.core.stepping import jumps
@@ -49,6 +50,12 @@ class Phase:
         self.hashlife = Hashlife(circuit)
         self.logging = LayeredCase(circuit, logs_all=True)
         self.watching = LayeredCase(circuit, logs_all=False)
+
+    @cached_property
+    def clashing(self) -> BaseCase:
+        from hashlife.core.kernels.clashes import ClashCase
+
+        return ClashCase(self.circuit)
 
 
 @lru_cache(maxsize=1024)

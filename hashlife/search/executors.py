@@ -15,11 +15,13 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
+from dataclasses import dataclass
 from functools import partial
+from operator import index
 from typing import Any, TypeVar, cast
 
 from hashlife.engine import threads
-from hashlife.engine.memory import set_memory_limit, stats
+from hashlife.engine.memory import STORE, set_memory_limit, stats
 from hashlife.errors import HashlifeError, InputError
 from hashlife.extras import require
 from hashlife.memory import SMALLEST_LIMIT
@@ -31,14 +33,59 @@ MAX_JOBS = 1024
 
 _USEFUL_BYTES = 16 << 20
 _QUEUED_EACH = 64  # One slow job holds up the output, but not the other workers.
+_MOST_LITTER_NODES = 200_000
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 1.0
 _CHECKS_TO_TELL, _CHECKS_TO_GIVE_UP = 3, 30  # of a stalled cluster, in a row
 
 
+Spread = Callable[[Callable[[Job], Result], Iterable[Job]], Generator[Result, None, None]]
+
+
+@dataclass(frozen=True)
+class SearchProgress:
+    """How many candidates a search has `tried`, and how many of them it has `found` good."""
+
+    tried: int
+    found: int
+
+
+def check_workers(jobs: int | None, executor: Executor | None) -> None:
+    if jobs is not None and not 1 <= index(jobs) <= MAX_JOBS:
+        raise InputError(f"jobs must be from 1 to {MAX_JOBS}")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError("expected a concurrent.futures executor; Dask's is client.get_executor()")
+
+
+def spread_over(jobs: int | None, executor: Executor | None, is_long: bool) -> Spread[Any, Any]:
+    """Unless told otherwise, a long search has every core, and a short one this process."""
+    check_workers(jobs, executor)
+    workers = jobs or (usable_cores() if is_long or executor else 1)
+    if executor is not None:
+        return partial(on_executor, executor, depth=_QUEUED_EACH * workers)
+    return partial(in_processes, count=workers)
+
+
 def usable_cores() -> int:
     """The processes that are worth starting from this one, each with memory to work in."""
     return max(1, min(threads.usable_cores(), stats().memory_limit_bytes // _USEFUL_BYTES))
+
+
+def limit_memory(memory_bytes: int | None) -> None:
+    """For a job on a cluster, whose worker was not started with the limit."""
+    if memory_bytes is not None and memory_bytes != stats().memory_limit_bytes:
+        set_memory_limit(memory_bytes)
+
+
+_nodes_kept = 0
+
+
+def sweep_up() -> None:
+    """One trial's memos are no use to the next, and would otherwise fill memory up to its limit."""
+    global _nodes_kept
+    if STORE.usage()[0] > 2 * _nodes_kept + _MOST_LITTER_NODES:
+        STORE.collect(keep_results=False)
+        _nodes_kept = STORE.usage()[0]
 
 
 def on_executor(

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -15,7 +15,7 @@ from hashlife.analysis.ash import Cluster, shapes_of
 from hashlife.analysis.fate import fate, ranked
 from hashlife.analysis.hashsoup import bits_of, check_seed, check_symmetry, hashsoup, layout
 from hashlife.core.tiles.settling import settle_soups
-from hashlife.engine.memory import STORE, set_memory_limit, stats
+from hashlife.engine.memory import STORE
 from hashlife.engine.steppers import circuit_of
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.rules import Rule, base_of, grid_of, is_plain, states_of
@@ -30,7 +30,6 @@ _FEW_SOUPS = 2000  # They are done before other processes could start.
 _SMALLEST_SHARE = 100
 _BATCH_SECONDS = 0.5
 _QUEUED_EACH = 8
-_MOST_LITTER_NODES = 200_000
 
 
 class Batch(NamedTuple):
@@ -45,7 +44,7 @@ class Counted(NamedTuple):
     seconds: float
 
 
-Spread = Callable[[Callable[[Batch], Counted], Iterable[Batch]], Generator[Counted, None, None]]
+Spread = executors.Spread[Batch, Counted]
 
 
 def census(
@@ -65,10 +64,7 @@ def census(
     """
     found = nothing_yet(seed, symmetry, rule)
     numbers = numbered(start, soups)
-    if jobs is not None and not 1 <= index(jobs) <= executors.MAX_JOBS:
-        raise InputError(f"jobs must be from 1 to {executors.MAX_JOBS}")
-    if executor is not None and not isinstance(executor, Executor):
-        raise TypeError("expected a concurrent.futures executor; Dask's is client.get_executor()")
+    executors.check_workers(jobs, executor)
     spread: Spread | None = None
     if executor is not None:
         workers = jobs or executors.usable_cores()
@@ -153,8 +149,7 @@ def _shortest(found: Census) -> int:
 def count(batch: Batch) -> Counted:
     """The compiled loop does nearly every two-state soup, and `fate` those that it gives up."""
     began, (empty, numbers, shortest, memory) = time.perf_counter(), batch
-    if memory is not None and memory != stats().memory_limit_bytes:
-        set_memory_limit(memory)
+    executors.limit_memory(memory)
     seed, rule = empty.seed or "", empty.rule
     clusters, ages, given_up = (
         _settle(empty, numbers) if is_plain(rule) else ([], [], list(numbers))
@@ -178,7 +173,7 @@ def count(batch: Batch) -> Counted:
             objects.update(counts or {})
             for code in counts or ():
                 samples[code].add(number)
-        _sweep_up()
+        executors.sweep_up()
 
     # The loop knows only an age by which each soup had settled. Few can be among the longest-lived.
     lives = longest_of(lives)
@@ -187,7 +182,7 @@ def count(batch: Batch) -> Counted:
             break
         lifespan = fate(hashsoup(f"{seed}{number}", empty.symmetry, rule)).lifespan or 0
         lives = longest_of([*lives, (number, lifespan)])
-    _sweep_up()
+    executors.sweep_up()
 
     objects_in_order = ranked(objects)
     result = replace(
@@ -214,14 +209,3 @@ def _settle(
         numbers,
         MOST_SAMPLES,
     )
-
-
-_nodes_kept = 0
-
-
-def _sweep_up() -> None:
-    """One soup's memos are no use to the next, and would otherwise fill memory up to its limit."""
-    global _nodes_kept
-    if STORE.usage()[0] > 2 * _nodes_kept + _MOST_LITTER_NODES:
-        STORE.collect(keep_results=False)
-        _nodes_kept = STORE.usage()[0]

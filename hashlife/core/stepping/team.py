@@ -43,6 +43,7 @@ from cython.cimports.posix.unistd import getpid
 # Neighbouring jobs need many of the same results, so shorter loans would mostly repeat work.
 LEAST_LOAN = cython.declare(cython.const[cython.size_t], 8)
 LEAST_BASE_LOAN = cython.declare(cython.const[cython.size_t], 32)
+LEAST_WIDTH = cython.declare(cython.const[cython.size_t], 6)  # at which hiring pays
 LEADER_NAP_SECONDS = cython.declare(cython.const[cython.double], 0.002)
 HELPER_NAP_SECONDS = cython.declare(cython.const[cython.double], 60)
 
@@ -221,7 +222,7 @@ class Member(Stepper):
         Stepper.pause(self)
         if self.team is not None and self.team.process != getpid():
             raise ForkedError
-        if self.pause_after >= HIRING_SECONDS and width > 1 and not self.is_alone:
+        if self.pause_after >= HIRING_SECONDS and width >= LEAST_WIDTH and not self.is_alone:
             self.hire()
         return self.go_on()
 

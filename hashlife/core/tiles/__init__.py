@@ -10,6 +10,7 @@ ships      escaping ships, kept off the board as arithmetic
 clusters   proving that a board has settled, and into what
 lifespans  the first generation at which it had
 settling   running a board until it has; a loop over soups
+trials     placing catalysts where a reaction reaches them
 
 Larger than Life has tiles of its own, in `field` and `field_trees`.
 """

@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Tree
+
+def patches(cells: Tree, region: Tree, seeds: Tree) -> list[tuple[int, int, bytes]]: ...
