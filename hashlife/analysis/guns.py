@@ -27,15 +27,12 @@ from hashlife.analysis.flights import Ship
 from hashlife.analysis.history import envelope
 from hashlife.analysis.interaction import first_interaction
 from hashlife.analysis.objects import ships_among
-from hashlife.analysis.stock import take_stock
+from hashlife.analysis.stock import SHIP_GAPS, SHIP_PERIOD, take_stock
 from hashlife.core.walks import algebra
 from hashlife.engine.periods import Period, find_period
 from hashlife.geometry import Box, grown
 from hashlife.pattern import Pattern, at_generation, cells_of, period_of, tree_of
 from hashlife.results import Result, in_full
-
-_GAPS = 2, 4, 8, 16, 32  # within one ship
-_LONGEST_SHIP_PERIOD = 400
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +58,8 @@ class Gun(Result):
     gun without its streams. It is `proved` to fire for ever, unless ships of different speeds
     share a direction, or something else in the pattern has yet to settle. If `period` is None, no
     gun was found within `searched` generations, and if it was `outgrown`, `max_population` ended
-    the search.
+    the search. If nothing escapes, as when an eater stops the stream, it `oscillates` with that
+    period.
     """
 
     period: int | None = None
@@ -71,8 +69,12 @@ class Gun(Result):
     pattern: Pattern | None = field(default=None, repr=False)
     searched: int | None = None
     outgrown: bool = False
+    oscillates: int | None = None
 
     def __str__(self) -> str:
+        if self.oscillates:
+            advice = "; if an eater stops its stream, take that away" * (self.oscillates > 1)
+            return f"no gun: it has period {in_full(self.oscillates)}, and nothing escapes{advice}"
         if not self.bounding_box:
             return not_found("gun", self.searched or 0, self.outgrown)
         x, y, width, height = map(in_full, self.bounding_box)
@@ -102,19 +104,23 @@ def gun(
         age = now.generation - pattern.generation
         if now.population > most:
             return Gun(searched=min(before, limit), outgrown=before < limit)
-        if age < enough or (age.bit_length() - enough.bit_length()) % 2 and age < limit:
+        if age < enough:
             continue
         window, longest = grown(box, age // 64), min(4 * age, limit)
         search = find_period(
             cells_of(now), now.rule, now.generation, longest, most, reporter.reach, window
         )
-        if search.period and (found := _measure(now, window, search.period.generations, reporter)):
+        if not search.period:
+            continue
+        if now == now.advance(period := search.period.generations):
+            return Gun(searched=limit, oscillates=period)
+        if found := _measure(now, window, period, reporter):
             return found
     return Gun(searched=limit)
 
 
 def _measure(now: Pattern, window: Box, period: int, reporter: Reporter) -> Gun | None:
-    for gap in _GAPS:
+    for gap in SHIP_GAPS:
         near = algebra.thicken(tree_of(now), gap * now.rule.range)
         mechanism = drawn(now, figures_in(now, near, tree_of(now.crop(window))))
         later = mechanism.advance(period, progress=reporter.of_steps)
@@ -152,7 +158,7 @@ def _horizon(side: int, velocities: set[Period]) -> tuple[int, bool]:
 
 
 def _earlier(ship: Pattern, count: int) -> Pattern:
-    period, dx, dy = period_of(ship, _LONGEST_SHIP_PERIOD).period or Period(1, 0, 0)
+    period, dx, dy = period_of(ship, SHIP_PERIOD).period or Period(1, 0, 0)
     laps, phase = divmod(-count, period)
     return at_generation(ship.advance(phase).shift(laps * dx, laps * dy), ship.generation - count)
 

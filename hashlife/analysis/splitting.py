@@ -5,18 +5,18 @@ island, so islands can affect each other in one way only: by crowding a dead cel
 alone would bring to life. An object is a set of islands that needs no such help from outside.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from hashlife.analysis.components import Cell
 from hashlife.analysis.groups import Group
 from hashlife.analysis.trials import split_by_trial
+from hashlife.core.tiles.islands import trace
 from hashlife.engine.periods import Period
 from hashlife.pattern import Pattern
 from hashlife.rules import is_plain, transitions_of
-from hashlife.rules.transitions import relative_transitions
+from hashlife.rules.transitions import fates_from, relative_transitions
 
-_AROUND = [(1 - bit % 3, 1 - bit // 3, 1 << bit) for bit in range(9)]
 _MOST_TRIES = 1000
 
 # A dead cell between islands: the transitions that it obeys, and each island's bits around it.
@@ -28,15 +28,15 @@ def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     if not is_plain(pattern.rule):
         return split_by_trial(pattern, period)
     cells = list(pattern.cells())
-    islands = [Group(n) for n in range(len(cells))]
-    crowded = set(_trace_islands(pattern, period, cells, islands))
-    leaders = [island.leader() for island in islands]
+    leaders, crowded = trace(cells, _fates(pattern), period.generations)
     numbers = {leader: n for n, leader in enumerate(dict.fromkeys(leaders))}
     if len(numbers) == 1:
         return [cells]
+    transitions = transitions_of(pattern.rule)
+    by_parity = [relative_transitions(transitions, pattern.generation + n) for n in (0, 1)]
     gaps = {
-        _gap(transitions, ((numbers[leaders[island]], bits) for island, bits in neighbours))
-        for transitions, neighbours in crowded
+        _gap(by_parity[parity], [(numbers[n], 1 << bit) for bit, n in enumerate(near) if n >= 0])
+        for parity, *near in set(crowded)
     }
     labels = _finest_labels(len(numbers), sorted(gap for gap in gaps if len(gap[1]) > 1))
     objects = defaultdict(list)
@@ -46,50 +46,11 @@ def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
 
 
 def is_one_island(pattern: Pattern, period: Period) -> bool:
-    cells = list(pattern.cells())
-    islands = [Group(n) for n in range(len(cells))]
-    deque(_trace_islands(pattern, period, cells, islands), 0)
-    return len(islands[0].leader().members) == len(cells)
+    return len(set(trace(list(pattern.cells()), _fates(pattern), period.generations)[0])) == 1
 
 
-def _trace_islands(
-    pattern: Pattern, period: Period, cells: list[Cell], islands: list[Group[int]]
-) -> Iterator[_Gap]:
-    """Join the cells, by number, whose futures touch. Yield the gaps between them on the way."""
-    by_parity = [relative_transitions(transitions_of(pattern.rule), parity) for parity in (0, 1)]
-    pitch = (pattern.bounding_box or (0, 0, 0, 0))[2] + 2 * period.generations + 3
-    around = [(dx + pitch * dy, bit) for dx, dy, bit in _AROUND]
-    offsets = [offset for offset, _ in around]
-    now = {x + pitch * y: n for n, (x, y) in enumerate(cells)}
-    parts = {n: {cell} for cell, n in now.items()}
-    for _ in range(period.generations):
-        transitions, pattern = by_parity[pattern.generation % 2], pattern.advance(1)
-        later = {x + pitch * y for x, y in pattern.cells()}
-        reaches = {n: {cell + d for cell in part for d in offsets} for n, part in parts.items()}
-        for cell in _shared(reaches.values()):
-            near = [(now[cell + offset], bit) for offset, bit in around if cell + offset in now]
-            if cell in now or cell in later:
-                for island, _ in near:
-                    islands[island].join(islands[near[0][0]])
-            else:
-                yield _gap(transitions, near)
-        if len(islands[0].leader().members) == len(cells):
-            return
-        parts = defaultdict(set)
-        for island, reach in reaches.items():
-            parts[islands[island].leader().members[0]] |= reach & later
-        now = {cell: island for island, part in parts.items() for cell in part}
-    for n, (x, y) in enumerate(cells):
-        islands[n].join(islands[now[x + period.dx + pitch * (y + period.dy)]])
-
-
-def _shared(sets: Iterable[set[int]]) -> set[int]:
-    seen: set[int] = set()
-    again: set[int] = set()
-    for each in sets:
-        again |= seen & each
-        seen |= each
-    return again
+def _fates(pattern: Pattern) -> bytes:
+    return fates_from(transitions_of(pattern.rule), pattern.generation % 2)
 
 
 def _gap(transitions: int, neighbours: Iterable[tuple[int, int]]) -> _Gap:

@@ -1,6 +1,6 @@
 """Sorting a pattern, as it is now, into clusters that repeat on their own and the unknown rest.
 
-Most clusters are found as in `ash.py`, by their trails over a short window. Three more looks follow:
+Most clusters are found as in `ash.py`, by their trails over a short window. Three looks follow:
 
 - Ever longer windows, around whatever moves or does not repeat, find slow oscillators. Such a one
   replaces any clusters inside it, as a glider loop does its reflectors.
@@ -27,7 +27,8 @@ _WINDOW = 16  # It holds the period of all the common objects.
 _LARGEST_FLOTILLA = 2000  # cells. A longer stream is quicker to take apart by distance.
 _MOST_EFFORT = 2**29  # restless cells times the generations of a window
 _MARGIN = 64  # around the pattern. What goes further is taken to have left for good.
-_SHIP_GAPS, _SHIP_PERIOD, _SHIP_CELLS = (2, 4, 8, 16, 32), 400, 20_000
+SHIP_GAPS, SHIP_PERIOD = (2, 4, 8, 16, 32), 400  # of a loosely knit ship
+_SHIP_SIDE, _SHIP_CELLS = 256, 20_000
 
 Placed = tuple[int, int, Figure]
 
@@ -57,8 +58,9 @@ def take_stock(pattern: Pattern, limit: int = 0, reporter: Reporter | None = Non
         return Stock(clusters, [], False)
     pieces = _pieces(rest, reporter)
     clusters, rest = clusters + pieces, rest - _drawn(pattern, pieces)
-    for gap in _SHIP_GAPS:
-        clusters, rest = _replaced(clusters, rest, _loose_ships(pattern, rest, gap, reporter))
+    around = pattern & rest.dilate(_SHIP_SIDE)
+    for gap in SHIP_GAPS:
+        clusters, rest = _replaced(clusters, rest, _loose_ships(around, rest, gap, reporter))
     return Stock(clusters, figures_in(rest, trails), True)
 
 
@@ -154,7 +156,7 @@ def _spoiled(crowd: Pattern, pieces: Pattern) -> set[tuple[int, int]]:
 def _loose_ships(pattern: Pattern, rest: Pattern, gap: int, reporter: Reporter) -> list[Cluster]:
     found = []
     near = _near(pattern, gap * pattern.rule.range) if rest else tree_of(rest)
-    for x, y, figure, shape in shapes_in(pattern, near, _SHIP_PERIOD, tree_of(rest), _SHIP_CELLS):
+    for x, y, figure, shape in shapes_in(pattern, near, SHIP_PERIOD, tree_of(rest), _SHIP_CELLS):
         reporter.reach(0)
         if shape and _moves(shape):
             period, dx, dy = shape.period

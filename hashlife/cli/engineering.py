@@ -112,7 +112,7 @@ def _gun(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[F
     ]
     box = found.bounding_box and found.bounding_box._asdict()
     facts: Facts = {"period": found.period, "bounding_box": box, "outputs": outputs}
-    return facts | pick(found, "proved", "searched", "outgrown"), str(found)
+    return facts | pick(found, "proved", "searched", "outgrown", "oscillates"), str(found)
 
 
 def synthesis(

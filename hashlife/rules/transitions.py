@@ -96,3 +96,10 @@ def relative_transitions(transitions: int, generation: int) -> int:
     if not transitions & 1:
         return transitions
     return tabulate(lambda cells: (transitions >> (cells ^ now * EVERY_CELL) & 1) ^ then)
+
+
+@lru_cache(maxsize=64)
+def fates_from(transitions: int, parity: int) -> bytes:
+    """The relative transitions of a generation and then of the next, as a byte for each."""
+    tables = (relative_transitions(transitions, parity + n) for n in (0, 1))
+    return bytes(table >> cells & 1 for table in tables for cells in range(512))

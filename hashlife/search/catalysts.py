@@ -24,7 +24,7 @@ from hashlife.geometry import Box, grown
 from hashlife.pattern import Pattern, at_generation, period_of, tree_of, with_cells
 from hashlife.results import Result, in_full
 from hashlife.rules import beat_of, is_plain, orientations_of, transitions_of
-from hashlife.rules.transitions import relative_transitions
+from hashlife.rules.transitions import fates_from
 from hashlife.search import executors
 from hashlife.search.executors import SearchProgress
 
@@ -201,8 +201,7 @@ def _new_bench(setup: Setup) -> Bench:
     area = grown(reaction.bounding_box or Box(0, 0, 0, 0), times[0] + (count + 1) * (side + 2))
     if area.width * area.height * (len(forms) + 6) > _MOST_PLACES:
         raise LimitError("there are too many places to try: crop the reaction, or lower within")
-    tables = (relative_transitions(transitions_of(reaction.rule), parity + n) for n in (0, 1))
-    fates = bytes(table >> bits & 1 for table in tables for bits in range(512))
+    fates = fates_from(transitions_of(reaction.rule), parity)
     variants = [[list(phase) for phase in form] for form in forms]
     return Bench(STORE, circuit_of(reaction.rule, parity), fates, variants, (*area,), times)
 

@@ -5,6 +5,7 @@ trees      a board from a tree, and back
 stepper    advancing a tree on a board
 rounds     the same, on several threads
 orbits     the period and phases of a small pattern
+islands    which cells of a periodic pattern touch, at any time
 shapes     what is known of a periodic cluster, by its cells
 ships      escaping ships, kept off the board as arithmetic
 clusters   proving that a board has settled, and into what

@@ -212,7 +212,12 @@ class Bench:
 
     @cython.cfunc
     def place_all(
-        self, copy: Board, time: cython.int, count: cython.int, wants_all: cython.bint, found: list
+        self,
+        copy: Board | None,
+        time: cython.int,
+        count: cython.int,
+        wants_all: cython.bint,
+        found: list,
     ) -> cython.int:
         """Try each placement that is hit in the next generation. With no `copy`, only note it."""
         fates = cython.cast(cython.p_uchar, self.fates) + 512 * (time & 1)

@@ -1,0 +1,3 @@
+def trace(
+    cells: list[tuple[int, int]], fates: bytes, period: int
+) -> tuple[list[int], list[tuple[int, ...]]]: ...
