@@ -96,6 +96,7 @@ def measure(pattern: Pattern, period: Period, reporter: Reporter) -> Details:
         mod = time if is_candidate and phase.normalized() in turned else mod
 
     stator, strict = (pattern - rotor).population, reduce(and_, (each[1] for each in ahead), rotor)
+    min_rule, max_rule = used.rules() if used.has_range else (None, None)
     return Details(
         least,
         most,
@@ -104,7 +105,8 @@ def measure(pattern: Pattern, period: Period, reporter: Reporter) -> Details:
         None if moves else stator,
         None if moves else rotor.population / (rotor.population + stator),
         _symmetry(pattern.normalized()),
-        *(used.rules() if used.has_range else (None, None)),
+        min_rule,
+        max_rule,
         mod,
         None if moves else strict.population / (rotor.population + stator),
     )

@@ -165,7 +165,7 @@ def replace(
 
 def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
     """Those that can occur in the pattern, since they have its background."""
-    period, cleared = period_of(shape, MAX_PHASES)
+    period, cleared, _ = period_of(shape, MAX_PHASES)
     if not period:
         raise InputError(f"the shape has no phases: {not_found('its period was', cleared)}")
     wanted = background_of(shape.rule, pattern.generation)

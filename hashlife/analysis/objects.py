@@ -1,6 +1,7 @@
 """What is in a pattern now."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from hashlife.analysis.ash import Cluster
 from hashlife.analysis.checks import Callback, Reporter, as_count, on_the_plane
@@ -9,7 +10,7 @@ from hashlife.analysis.flights import Ship, as_ship
 from hashlife.analysis.identify import kind_of
 from hashlife.analysis.names import NAMES
 from hashlife.analysis.stock import LONGEST_PERIOD, take_stock
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, with_cells
 from hashlife.results import Result, in_full
 
 
@@ -25,7 +26,12 @@ class Object(Result):
     kind: str
     period: int | None
     position: tuple[int, int]
-    pattern: Pattern = field(repr=False)
+    _figure: Figure = field(repr=False)  # counted from the position
+    _nothing: Pattern = field(repr=False)  # under its rule, at its generation
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return drawn(self._nothing, [(*self.position, self._figure)])
 
     @property
     def proved(self) -> bool:
@@ -33,7 +39,7 @@ class Object(Result):
         return self.period is not None
 
     def __str__(self) -> str:
-        what = self.name or self.apgcode or f"unknown, {self.pattern.population} cells,"
+        what = self.name or self.apgcode or f"unknown, {len(self._figure.cells)} cells,"
         return f"{what} at {in_full(self.position)}"
 
 
@@ -47,19 +53,29 @@ def objects(
     """
     pattern, limit = on_the_plane(pattern, "a list of objects"), as_count(limit, "a limit")
     reporter = Reporter(progress, pattern, limit)
-    stock, found = take_stock(pattern, limit, reporter), []
+    stock, nothing, found = take_stock(pattern, limit, reporter), with_cells(pattern, ()), []
+    described: dict[int, list[tuple[str, str, int, tuple[int, int], Figure]]] = {}
     for x, y, shape in stock.clusters:
-        reporter.reach(0)
-        for figure, period, (code, _) in shape.objects:
-            place = _place(pattern, x, y, figure)
-            found.append(Object(code, NAMES.get(code), kind_of(period), period[0], *place))
-    found += [Object(None, None, "unknown", None, *_place(pattern, *at)) for at in stock.unknown]
+        if (parts := described.get(id(shape))) is None:
+            reporter.reach(0)
+            parts = described[id(shape)] = [
+                (code, kind_of(period), period.generations, *_boxed(figure))
+                for figure, period, (code, _) in shape.objects
+            ]
+        for code, kind, count, (a, b), figure in parts:
+            found.append(
+                Object(code, NAMES.get(code), kind, count, (x + a, y + b), figure, nothing)
+            )
+    for x, y, figure in stock.unknown:
+        found.append(Object(None, None, "unknown", None, *_boxed(figure, x, y), nothing))
     return sorted(found, key=lambda each: each.position[::-1])
 
 
-def _place(whole: Pattern, x: int, y: int, figure: Figure) -> tuple[tuple[int, int], Pattern]:
-    corner = x + figure.cells[0][0], y + min([b for _, b in figure.cells])
-    return corner, drawn(whole, [(x, y, figure)])
+def _boxed(figure: Figure, x: int = 0, y: int = 0) -> tuple[tuple[int, int], Figure]:
+    """The corner of the box of a figure at (x, y), and the figure counted from there."""
+    left, top = figure.cells[0][0], min([b for _, b in figure.cells])
+    cells = tuple([(a - left, b - top) for a, b in figure.cells])
+    return (x + left, y + top), Figure(cells, figure.states)
 
 
 def ships(pattern: Pattern, *, progress: Callback = None) -> list[Ship]:

@@ -58,9 +58,8 @@ def check_past(flight: Ash, count: int) -> None:
     if (time := flight.last_clash(-count)) is not None:
         wrong = flight.at(time).advance(1) ^ flight.at(time + 1)
         where = _place(*next(wrong.cells()))
-        raise InputError(
-            f"its objects would have met at {where}, {format_brief(-time)} generations ago"
-        )
+        ago = f"{format_brief(-time)} generation{'s' * (time != -1)} ago"
+        raise InputError(f"its objects would have met at {where}, {ago}")
 
 
 def _place(x: int, y: int) -> str:

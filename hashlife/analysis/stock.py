@@ -29,6 +29,7 @@ _MOST_EFFORT = 2**29  # restless cells times the generations of a window
 _MARGIN = 64  # around the pattern. What goes further is taken to have left for good.
 SHIP_GAPS, SHIP_PERIOD = (2, 4, 8, 16, 32), 400  # of a loosely knit ship
 _SHIP_SIDE, _SHIP_CELLS = 256, 20_000
+_MOST_LOOSE = 500  # distinct unknown parts. More than that are chaos, and no fleet.
 
 Placed = tuple[int, int, Figure]
 
@@ -58,6 +59,9 @@ def take_stock(pattern: Pattern, limit: int = 0, reporter: Reporter | None = Non
         return Stock(clusters, [], False)
     pieces = _pieces(rest, reporter)
     clusters, rest = clusters + pieces, rest - _drawn(pattern, pieces)
+    unknown = figures_in(rest, trails)
+    if len({id(figure) for _, _, figure in unknown}) > _MOST_LOOSE:
+        return Stock(clusters, unknown, True)
     around = pattern & rest.dilate(_SHIP_SIDE)
     for gap in SHIP_GAPS:
         clusters, rest = _replaced(clusters, rest, _loose_ships(around, rest, gap, reporter))

@@ -19,10 +19,11 @@ from hashlife.analysis.figures import Figure, drawn, figures_in
 from hashlife.analysis.flights import GLIDER_CELLS, GLIDER_CODE, Ship
 from hashlife.analysis.groups import Group
 from hashlife.analysis.history import envelope
+from hashlife.analysis.interaction import first_interaction
 from hashlife.analysis.names import NAMES
 from hashlife.analysis.objects import ships, ships_among
-from hashlife.analysis.rewind import check_past, free_flight
-from hashlife.analysis.stock import LONGEST_PERIOD
+from hashlife.analysis.rewind import check_past, free_flight, rewind
+from hashlife.analysis.stock import LONGEST_PERIOD, take_stock
 from hashlife.core.walks import algebra
 from hashlife.errors import InputError
 from hashlife.numbers import LIMIT
@@ -30,6 +31,7 @@ from hashlife.pattern import Pattern, period_of, tree_of, with_cells
 from hashlife.results import Result, in_full
 
 _SHORTEST_WINDOW = 8
+_SOONEST = 4  # generations
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +81,7 @@ def synthesis(
     """
     pattern, limit = on_the_plane(pattern, "a synthesis"), as_count(limit, "a limit")
     try:
-        flight = free_flight(pattern, Reporter(progress, pattern, LONGEST_PERIOD))
+        flight = free_flight(_tidied(pattern), Reporter(progress, pattern, LONGEST_PERIOD))
     except InputError as fault:
         fleet = ships(pattern)
         cost = len(_gliders(fleet, pattern))
@@ -98,6 +100,16 @@ def synthesis(
     outputs = end.growing | (end.untouched or {}) if end.growing else end.census
     facts = len(gliders), inputs, outputs, clash + 1, end.lifespan, end.lifespan is not None
     return Synthesis(pattern, not reason, *facts, reason, tuple(fleet), end)
+
+
+def _tidied(pattern: Pattern) -> Pattern:
+    """What settles at once and untouched, as a label or a pre-block does, as if it always had."""
+    rest = drawn(pattern, take_stock(pattern).unknown)
+    if not (rest and (wait := fate(rest, _SOONEST).lifespan)):
+        return pattern
+    if first_interaction(rest, pattern - rest, wait) is not None:
+        return pattern
+    return (pattern - rest) | rewind(rest.advance(wait), wait)
 
 
 def _gliders(fleet: list[Ship], pattern: Pattern) -> list[str]:

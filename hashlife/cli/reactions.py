@@ -86,7 +86,8 @@ def collisions(
     except (KeyboardInterrupt, hl.HashlifeError):
         if checkpoint is not None:
             say(
-                f"{record.tried:,} collisions are saved in {checkpoint}; run the command again to resume"
+                f"{record.tried:,} collisions are saved in {checkpoint}; "
+                "run the command again to resume"
             )
         raise
     finally:

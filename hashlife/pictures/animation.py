@@ -116,7 +116,7 @@ def _times(frames: int, step: int) -> list[int]:
 
 def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
     """The times of frames that join up. A long period is sampled."""
-    period, searched = period_of(pattern, _LONGEST_PERIOD)
+    period, searched, _ = period_of(pattern, _LONGEST_PERIOD)
     if not period:
         raise InputError(f"there is no loop, {not_found('period', searched)}; {_ADVICE}")
     length = period.generations

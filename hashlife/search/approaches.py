@@ -43,7 +43,7 @@ class Setup(NamedTuple):
     transitions: int
     symmetries: tuple[Matrix, ...]
     ship: Thing
-    count: int  # of ships
+    ships: int
     target: Thing | None
     within: int  # the generations from the first hit to the last
 
@@ -102,7 +102,7 @@ def planner(setup: Setup) -> "Planner":
 
 class Planner:
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.size = setup, setup.count + bool(setup.target)
+        self.setup, self.size = setup, setup.ships + bool(setup.target)
         self.fates = [setup.transitions >> bits & 1 for bits in range(512)]
         self.forms = self._forms(setup.ship, False)
         self.root: Approach = ()
@@ -177,7 +177,7 @@ class Planner:
                     yield from self._jobs(child, time + 1)
 
     def children(self, parent: Approach, time: int, size: int) -> Iterator[Approach]:
-        """Each way to bring an approach to this size, with pieces that are hit just after `time`."""
+        """Each way to bring an approach to this size, with pieces hit just after `time`."""
         seen: set[object] = set()
 
         def grow(approach: Approach) -> Iterator[Approach]:
@@ -195,7 +195,7 @@ class Planner:
     def _near(self, approach: Approach, time: int, must_be_hit: bool) -> Iterator[Piece]:
         """The pieces that come within reach of an approach at this time, and are still free."""
         targets = sum(self.forms[piece.form].is_target for piece in approach)
-        history, has_room = self.history(approach), len(approach) - targets < self.setup.count
+        history, has_room = self.history(approach), len(approach) - targets < self.setup.ships
         reach = {cell + offset for cell in history.at(time) for offset, _ in _AROUND}
         past = range(time - 1, -self._longest_past(history, time) - 1, -1)
         for number, form in enumerate(self.forms):
@@ -250,7 +250,7 @@ class Planner:
 
 def _span(neighbourhoods: Neighbourhoods) -> int:
     pairs = [_as_pair(cell) for cell in neighbourhoods] or [(0, 0)]
-    return max(max(axis) - min(axis) + 1 for axis in zip(*pairs, strict=True))
+    return int(max(max(axis) - min(axis) + 1 for axis in zip(*pairs, strict=True)))
 
 
 class _History:

@@ -88,7 +88,8 @@ class Catalysis(Result):
         )
 
     def __str__(self) -> str:
-        left = f"{self.product.population} cells" if self.product else "nothing"
+        count = self.product.population
+        left = f"{count} cell{'s' * (count > 1)}" if count else "nothing"
         return f"{'; '.join(map(str, self.placements))}; leaving {left} at {self.back}"
 
 
@@ -96,7 +97,7 @@ class Setup(NamedTuple):
     reaction: Pattern  # with its corner at (0, 0)
     parity: int
     forms: tuple[Form, ...]
-    count: int
+    most: int  # at a time
     times: tuple[int, int, int]
 
 
@@ -117,11 +118,12 @@ def catalysts(
     executor: Executor | None = None,
     progress: Callable[[SearchProgress], object] | None = None,
 ) -> list[Catalysis]:
-    """Each way to place up to `count` of the candidates so that the reaction hits them all, and they recover.
+    """Each way to place up to `count` of the candidates so that all are hit, and recover.
 
     They are tried in every orientation and phase, wherever they are first hit in the first `within`
-    generations. To recover is to be whole and untouched for `hold` generations in a row, starting at
-    most `recovery` after being disturbed. A search for several uses `jobs` processes, or an executor.
+    generations. To recover is to be whole and untouched for `hold` generations in a row, starting
+    at most `recovery` after being disturbed. A search for several uses `jobs` processes, or an
+    executor.
     """
     reaction = on_the_plane(reaction, "a search for catalysts")
     if not is_plain(reaction.rule):
@@ -146,7 +148,10 @@ def catalysts(
 
     bench = _new_bench(setup)
     firsts = bench.extend(tree_of(setup.reaction), [], count > 1)
-    tried, found = bench.tried, {frozenset([spot]): ((spot,), end) for spot, end in firsts if end}
+    tried = bench.tried
+    found: dict[frozenset[Spot], tuple[tuple[Spot, ...], Times]] = {
+        frozenset([spot]): ((spot,), end) for spot, end in firsts if end
+    }
     spots = [spot for spot, _ in firsts] if count > 1 else []
     work = (spots[at : at + _BATCH] for at in range(0, len(spots), _BATCH))
     with closing(spread(partial(_go_on, setup), work)) as batches:
@@ -212,7 +217,7 @@ def _go_on(setup: Setup, firsts: list[Spot]) -> Batch:
     waiting: list[tuple[Spot, ...]] = [(spot,) for spot in firsts]
     while waiting:
         placed = waiting.pop()
-        has_more = len(placed) + 1 < setup.count
+        has_more = len(placed) + 1 < setup.most
         for spot, end in bench.extend(start, list(placed), has_more):
             found += [((*placed, spot), end)] if end else []
             waiting += [(*placed, spot)] if has_more else []

@@ -35,7 +35,7 @@ _LEAD = 8  # generations, at the least, for which a collision's pattern runs bef
 
 @dataclass(frozen=True, repr=False)
 class Collision(Result):
-    """The parts of `pattern` first interact at generation `start`. Any target is where it was given."""
+    """The parts of `pattern` first interact at generation `start`. A target keeps its place."""
 
     pattern: Pattern
     start: int
@@ -164,7 +164,7 @@ def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
 
 
 def is_long(search: Search) -> bool:
-    return search.setup.count + bool(search.setup.target) > 2
+    return search.setup.ships + bool(search.setup.target) > 2
 
 
 def batches(
@@ -231,7 +231,7 @@ class Record:
         asked = [
             str(search.rule),
             setup.ship,
-            setup.count,
+            setup.ships,
             setup.target,
             setup.within,
             *search[2:5],
@@ -240,7 +240,8 @@ class Record:
         saved = None if path is None else ledger.load(path, "collisions", [1])
         if saved and saved["search"] != self.asked:
             raise InputError(f"{path} is the checkpoint of another search, and is left alone")
-        self.jobs, self.tried = (saved["jobs"], saved["tried"]) if saved else (0, 0)
+        self.jobs: int = saved["jobs"] if saved else 0
+        self.tried: int = saved["tried"] if saved else 0
         self.found: list[tuple[str, int, int, int]] = saved["found"] if saved else []
         self.count = len(self.found)
 

@@ -27,7 +27,7 @@ from cython.cimports.libc.string import memcpy, memset
 MOST_CATALYSTS = 8
 LARGEST_SIDE = 54  # With a dead cell on either side, that is a row of a board.
 
-# One phase of a catalyst: its cells, those and all that they touch, and its span of `Bench.touches`.
+# One phase of a catalyst: its cells, those and all they touch, and its span of `Bench.touches`.
 Phase = cython.struct(cells=uint64_t[56], halo=uint64_t[56], first=cython.int, end=cython.int)
 Touch = cython.struct(offset=cython.int, bits=cython.int)
 

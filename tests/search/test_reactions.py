@@ -1,0 +1,145 @@
+"""Collisions and catalysts, against plain loops."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import pytest
+from helpers import soup
+
+import hashlife as hl
+
+BLOCK, EATER = hl.named("block"), hl.named("eater")
+
+
+def first_hit(whole, parts, limit):
+    """The generations until the whole is not its parts, and how it looks just before."""
+    for time in range(1, limit):
+        parts, later = [part.advance(1) for part in parts], whole.advance(1)
+        if set(later.cells()) != {cell for part in parts for cell in part.cells()}:
+            return time, whole
+        whole = later
+    return None, None
+
+
+def keys_of(found):
+    keys = [each.pattern.advance(each.start - 1).digest(ignore_orientation=True) for each in found]
+    assert len(set(keys)) == len(keys)
+    return set(keys)
+
+
+def swept(target, ways):
+    keys = set()
+    for way, lane, timing in product(ways, range(-14, 15), range(80, 92)):
+        glider = hl.glider(way, lane, timing, rule=target.rule)
+        if before := first_hit(target | glider, [target, glider], 140)[1]:
+            keys.add(before.digest(ignore_orientation=True))
+    return keys
+
+
+def test_two_gliders_collide_in_71_ways():
+    keys = keys_of(hl.collisions(2))
+    assert len(keys) == 71 and keys == swept(hl.glider("SE", 0, 86), ["SW", "NW"])
+
+
+@pytest.mark.parametrize(("name", "rule"), [("boat", "B3/S23"), ("toad", "B36/S23")])
+def test_a_glider_and_a_target(name, rule):
+    target = hl.named(name).with_rule(rule).shift(1, -2)
+    found = list(hl.collisions(1, target))
+    assert keys_of(found) == swept(target, ["SE", "SW", "NW", "NE"])
+    assert all(target < each.pattern and each.fate == hl.fate(each.pattern) for each in found)
+
+
+def test_a_second_glider_that_joins_in_time_is_listed():
+    keys, chance, joined = keys_of(hl.collisions(2, BLOCK, within=2, jobs=2)), random.Random(1), 0
+    while joined < 25:
+        ways = chance.choices(["SE", "SW", "NW", "NE"], k=2)
+        a, b = (hl.glider(way, chance.randint(-6, 6), chance.randint(40, 52)) for way in ways)
+        whole = BLOCK | a | b
+        start, before = first_hit(whole, [BLOCK, a, b], 70)
+        if not start or start < 10 or whole.population < 14:
+            continue
+        hits = [first_hit(whole, [part, whole - part], start + 3)[0] for part in (BLOCK, a, b)]
+        if all(hits):
+            assert before.digest(ignore_orientation=True) in keys
+            joined += 1
+
+
+def test_a_reaction_as_the_target_and_another_ship():
+    target = hl.named("herschel").shift(5, 5)
+    found = list(hl.collisions(1, target, within=3))
+    for each in found:
+        assert hl.first_interaction(target, each.pattern - target) == each.start
+    others = list(hl.collisions(1, BLOCK, ship=hl.named("lwss")))
+    assert found and others and all(hl.synthesis(each.pattern).valid for each in others)
+
+
+def test_an_outcome_by_name_code_or_pattern():
+    found = [
+        list(hl.collisions(2, makes=each, cleanly=True)) for each in ("block", "xs4_33", BLOCK)
+    ]
+    assert len(found[0]) == 6 and found[0] == found[1] == found[2]
+    assert len(list(hl.collisions(2, makes="block"))) > 6
+
+
+@pytest.mark.parametrize(
+    "options", [{"rule": "345/2/4"}, {"rule": "B2/S"}, {"cleanly": True}, {"within": 10**6}]
+)
+def test_collisions_that_cannot_be_listed(options):
+    with pytest.raises(hl.InputError):
+        hl.collisions(2, **options)
+
+
+def recovers(reaction, catalyst, hit, recovery, hold):
+    """The first generation from which it is whole for long enough."""
+    run = 0
+    for time in range(hit, hit + recovery + hold):
+        own = catalyst.advance(time)
+        run = run + 1 if (reaction | catalyst).advance(time) & own.dilate() == own else 0
+        if run == hold:
+            return time + 1 - hold
+    return None
+
+
+@pytest.mark.parametrize(
+    ("seed", "rule", "name", "hold"),
+    [(3, "B3/S23", "eater", 6), (5, "B36/S23", "blinker", 2), (8, "B3-q4z/S23", "block", 4)],
+)
+def test_catalysts_are_those_of_a_plain_loop(seed, rule, name, hold):
+    reaction, catalyst, expected = soup(seed, 5, rule), hl.named(name).with_rule(rule), {}
+    forms = {turned for t in (0, 1) for turned in catalyst.advance(t).orientations()}
+    for form, x, y in product(forms, range(-11, 13), range(-11, 13)):
+        placed = form.shift(x, y)
+        hit = not placed & reaction and first_hit(reaction | placed, [reaction, placed], 9)[0]
+        if hit and hit > 1 and (back := recovers(reaction, placed, hit, 10, hold)):
+            expected[placed] = hit, back
+    found = hl.catalysts(reaction, catalyst, within=8, recovery=10, hold=hold)
+    assert {each.placements[0].pattern: (each.hit, each.back) for each in found} == expected
+    assert expected and len(found) == len(expected)
+    for each in found:
+        whole = each.product | each.placements[0].pattern.advance(each.back)
+        assert each.pattern.advance(each.back) == whole
+
+
+def test_the_eater_that_eats_a_glider():
+    found = hl.catalysts(hl.named("glider"), [BLOCK, EATER], within=40)
+    eaten = [each for each in found if each.proved and each.fate.population == 7]
+    assert EATER.shift(10, 10) in [each.placements[0].pattern for each in eaten]
+    assert {each.placements[0].catalyst for each in eaten} == {1}
+
+
+def test_the_two_blocks_of_the_queen_bee_shuttle_on_any_workers():
+    bee = hl.named("queen-bee")
+    found = hl.catalysts(bee, BLOCK, 2, within=40, jobs=1)
+    names = {hl.identify(each.pattern.advance(60), 60).name for each in found if each.proved}
+    assert {"cis-queen bee shuttle", "trans-queen bee shuttle"} <= names
+    assert hl.catalysts(bee, BLOCK, 2, within=40, jobs=2) == found
+    with ThreadPoolExecutor(2) as pool:
+        assert hl.catalysts(bee, BLOCK, 2, within=40, executor=pool) == found
+
+
+def test_what_is_no_catalyst():
+    with pytest.raises(hl.InputError, match="no still life or oscillator"):
+        hl.catalysts(BLOCK, hl.named("glider"))
+    with pytest.raises(hl.InputError, match="two states"):
+        hl.catalysts(BLOCK.with_rule("345/2/4"), BLOCK)
