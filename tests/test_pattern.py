@@ -135,8 +135,9 @@ def test_errors_can_cross_processes():
 def test_the_public_surface_is_deliberate():
     assert " ".join(sorted(name for name in dir(hl.Pattern) if not name.startswith("_"))) == (
         "advance author bounding_box cells comments crop digest dilate from_cells from_numpy "
-        "generation live name normalized paint population populations rule select shift "
-        "state_at to_macrocell to_numpy to_rle to_text transform with_comments with_rule write"
+        "generation live name normalized orientations paint population populations rule select "
+        "shift state_at to_macrocell to_numpy to_rle to_text transform with_comments "
+        "with_generation with_rule write"
     )
 
 

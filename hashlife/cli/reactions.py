@@ -51,9 +51,8 @@ def collisions(
     """List every distinct way for a few gliders to meet, with its fate.
 
     \b
-    Examples:
+    Example:
       hashlife collisions 2 --makes eater --cleanly
-      hashlife collisions 1 --target block
     """
     arg.check_workers(jobs, scheduler)
     arg.check_checkpoint(checkpoint, checkpoint_every, None)

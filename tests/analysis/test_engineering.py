@@ -77,7 +77,7 @@ def test_a_glider_keeps_its_lane_and_timing(way, lane, timing, later):
     assert (ship.direction, ship.lane, ship.timing) == (way, lane, timing)
     assert hl.glider(way, lane, timing - 1) == made.advance(1)
     assert hl.glider(way, lane, timing - 4) == made.shift(dx, dy)
-    assert hl.glider(way, lane + 2, timing + 4) == made.shift(dy - dx, -dx - dy).advance(4)
+    assert hl.glider(way, lane + 2, timing - 4) == made.shift(dy, -dx)  # To its left.
 
 
 def test_the_picture_of_lanes():
@@ -205,7 +205,7 @@ def test_metapixels_are_shifted_tiles(seed, pitch, far):
 
 @needs_golly
 def test_metapixels_cropped_from_the_galaxy_run_life():
-    galaxy = hl.read(COLLECTION / "HashLife/Metacell/metapixel-galaxy.mc.gz")
+    galaxy = hl.read(COLLECTION / "HashLife/metapixel-galaxy.mc.gz")
     x, y, width, _ = galaxy.bounding_box
     side = width // 2048
     corners = [(x + 5 + 2048 * a, y + 5 + 2048 * b) for a in range(side) for b in range(side)]

@@ -23,6 +23,7 @@ def test_the_json_keys():
         **{"pattern": "lwss", "kind": "spaceship", "period": 4, "displacement": [-2, 0]},
         **{"speed": "c/2 orthogonal", "apgcode": "xq4_6frc", "name": "lightweight spaceship"},
         **{"details": None, "searched": None, "outgrown": False},
+        **{"advice": None, "refuted": None},
     }
     ship = {"apgcode": "xq4_153", "name": "glider", "direction": "SE", "speed": "c/4 diagonal"}
     assert run_json("fate", "glider") == {
@@ -35,7 +36,7 @@ def test_the_json_keys():
         },
         **{"growing": None, "untouched": None},
         **{"census": {"xq4_153": 1}, "names": {"xq4_153": "glider"}},
-        "ships": [ship | {"position": [0, 0], "phase": 2}],
+        "ships": [ship | {"position": [0, 0], "phase": 2, "lane": 0, "timing": 0}],
     }
 
 

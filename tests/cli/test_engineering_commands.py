@@ -69,8 +69,8 @@ def test_stopped_collisions_resume(tmp_path):
         while process.poll() is None and not path.exists():
             time.sleep(0.005)
         process.send_signal(signal.SIGKILL)
-    stopped_at = json.loads(path.read_text())["jobs"]
+    stopped_at = json.loads(path.read_text())["collisions"]["jobs"]
     resumed, whole = command(*search, *options), command(*search)
-    assert stopped_at < json.loads(path.read_text())["jobs"]
+    assert stopped_at < json.loads(path.read_text())["collisions"]["jobs"]
     assert whole.stdout and (resumed.stdout, resumed.stderr) == (whole.stdout, whole.stderr)
     assert "another search" in command("collisions", 2, *options).stderr

@@ -28,9 +28,9 @@ def keys_of(found):
     return set(keys)
 
 
-def swept(target, ways):
+def swept(target, ways, timings=range(80, 92)):
     keys = set()
-    for way, lane, timing in product(ways, range(-14, 15), range(80, 92)):
+    for way, lane, timing in product(ways, range(-14, 15), timings):
         glider = hl.glider(way, lane, timing, rule=target.rule)
         if before := first_hit(target | glider, [target, glider], 140)[1]:
             keys.add(before.digest(ignore_orientation=True))
@@ -39,7 +39,7 @@ def swept(target, ways):
 
 def test_two_gliders_collide_in_71_ways():
     keys = keys_of(hl.collisions(2))
-    assert len(keys) == 71 and keys == swept(hl.glider("SE", 0, 86), ["SW", "NW"])
+    assert len(keys) == 71 and keys == swept(hl.glider("SE", 0, 86), ["SW", "NW"], range(56, 116))
 
 
 @pytest.mark.parametrize(("name", "rule"), [("boat", "B3/S23"), ("toad", "B36/S23")])
