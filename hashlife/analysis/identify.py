@@ -1,6 +1,7 @@
 """What a pattern is: a still life, an oscillator or a spaceship."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import gcd
 
 from hashlife.analysis.checks import (
@@ -29,7 +30,7 @@ class Identity(Result):
     """`kind` is empty, still life, oscillator, spaceship or unknown.
 
     If it is unknown, the pattern does not come back within `searched` generations. If it was
-    `outgrown`, `max_population` ended the search, and not `limit`. If it keeps growing, `advice`
+    `outgrown`, `max_population` ended the search, and not `limit`. If it has grown, `advice`
     names the question to ask next. If it was not back after a period that was given, that is
     `refuted`.
     """
@@ -51,7 +52,7 @@ class Identity(Result):
             return f"unknown, not back after {format_brief(self.refuted)} generations"
         if self.searched is not None:
             text = f"unknown, {not_found('period', self.searched, self.outgrown)}"
-            return f"{text}; it keeps growing, so try `{self.advice}`" if self.advice else text
+            return f"{text}; it has grown, so try `{self.advice}`" if self.advice else text
         facts = [self.kind]
         if self.period != 1:
             facts.append(f"period {self.period}")
@@ -113,12 +114,17 @@ def identify(
 
 
 def _advice(pattern: Pattern, search: Search) -> str | None:
-    """A gun stays busy where it began, and grows slowly. A puffer leaves only ash there."""
+    """A gun grows slowly and steadily, and stays busy where it began. A puffer leaves ash there."""
     if search.last is None or grid_of(pattern.rule) or not (box := pattern.bounding_box):
         return None
     later, home = with_tree(pattern, search.last, search.cleared), grown(box, 16)
-    is_slow = later.population < 4 * search.cleared
-    return "gun" if is_slow and later.crop(home) != later.advance(6).crop(home) else "growth"
+    if later.population >= 4 * search.cleared:
+        return "growth"
+    counts = [pattern.advance(search.cleared * n // 4).population for n in range(1, 4)]
+    gains = [b - a for a, b in pairwise([*counts, later.population])]
+    if 3 * min(gains) <= 2 * max(gains):
+        return "fate"
+    return "gun" if later.crop(home) != later.advance(6).crop(home) else "growth"
 
 
 def kind_of(period: Period) -> str:

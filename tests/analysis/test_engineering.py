@@ -156,7 +156,7 @@ def test_a_synthesis_and_what_spoils_one():
     assert "would have met" in hl.synthesis(recipe | BLOCK.shift(-20, -18)).reason
     assert "no still life" in hl.synthesis(recipe | hl.named("acorn").shift(99, 0)).reason
     assert "never meet" in hl.synthesis(GLIDER | BLOCK.shift(40, 0)).reason
-    labelled = hl.synthesis(recipe | hl.Pattern("obobo2$2o$o!").shift(40, 5))
+    labelled = hl.synthesis(recipe | hl.Pattern("obobo6$2o$o!").shift(40, 5))
     assert labelled.valid and labelled.inputs == {"xs4_33": 1}
 
 
@@ -206,12 +206,9 @@ def test_metapixels_are_shifted_tiles(seed, pitch, far):
 @needs_golly
 def test_metapixels_cropped_from_the_galaxy_run_life():
     galaxy = hl.read(COLLECTION / "HashLife/metapixel-galaxy.mc.gz")
-    x, y, width, _ = galaxy.bounding_box
-    side = width // 2048
-    corners = [(x + 5 + 2048 * a, y + 5 + 2048 * b) for a in range(side) for b in range(side)]
-    inner = [(a, b) for a, b in corners if min(a - x, b - y) > 2048 < x + width - a - 2048]
-    tiles = [galaxy.crop(hl.Box(a, b, 2048, 2048)).shift(-a, -b) for a, b in inner[:60]]
-    off, on = (pick(tiles, key=lambda tile: tile.population) for pick in (min, max))
+    x, y, _, _ = galaxy.bounding_box
+    boxes = [hl.Box(x + 2048 * n, y + 2048 * n, 2048, 2048) for n in (1, 3)]
+    off, on = (galaxy.crop(box).shift(-box.x, -box.y) for box in boxes)
     blinker = hl.named("blinker")
     meta = hl.metafy(blinker, on, off, box=hl.Box(-3, -4, 9, 9))
     read = [hl.unmetafy(meta.advance(35328 * n), on, off).crop((-1, -2, 5, 5)) for n in range(4)]

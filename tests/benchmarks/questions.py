@@ -8,6 +8,7 @@ Where lifelib has no such query, it steps one generation at a time, as its users
 import sys
 import time
 import zlib
+from itertools import product
 from pathlib import Path
 
 GUN = str(Path(__file__).parents[2] / "patterns/gosper-gun.rle")
@@ -55,6 +56,32 @@ class Hashlife:
     def render(self, path, count, output):
         self.hl.render(self.hl.read(path).advance(count), output, size=(1024, 1024))
         return 0
+
+    def objects(self, path):
+        return len(self.hl.objects(self.hl.read(path)))
+
+    def gun_period(self, path):
+        return self.hl.gun(self.hl.read(path)).period
+
+    def first_interaction(self, distance):
+        block = self.hl.named("block").shift(distance + 14, distance)
+        return self.hl.first_interaction(self.gun, block)
+
+    def collisions(self, gliders):
+        return sum(1 for _ in self.hl.collisions(gliders, makes="pentadecathlon", jobs=1))
+
+    def catalysts(self):
+        reaction, reports = self.hl.named("r-pentomino"), []
+        candidates = [self.hl.named(name) for name in ("block", "eater", "boat", "loaf")]
+        self.hl.catalysts(reaction, candidates, within=200, jobs=1, progress=reports.append)
+        return reports[-1].tried
+
+    def catalysts_in_a_loop(self):
+        reaction, eater, tried = self.hl.named("r-pentomino"), self.hl.named("eater"), []
+        for form, x, y in product(eater.orientations(), range(-20, 20), range(-20, 20)):
+            placed = form.shift(x, y)
+            tried.append(placed <= (reaction | placed).advance(100))
+        return len(tried)
 
     def growth(self, path):
         return self.hl.growth(self.hl.read(path)).period or 0

@@ -253,6 +253,27 @@ def questions(options):
         row(title, f"{ours.seconds:.4f}", *beside)
 
 
+def engineering(options):
+    """The jobs of docs/engineering.md, on one core. No peer has them."""
+    heading("job", "s", "answer")
+    find, folder = workloads.find, options.folder
+    for title, *task in [
+        ("`objects` of DRH-oscillators", "objects", find("DRH-oscillators", folder)),
+        ("`objects` of a million cells of ash", "objects", workloads.ash(folder)),
+        ("`gun` of gun-p165mwss", "gun_period", find("gun-p165mwss", folder)),
+        ("`first_interaction` of a gun and a far block", "first_interaction", 10**12),
+        ("three-glider `collisions` that leave a pentadecathlon", "collisions", 3),
+    ]:
+        (found,) = race({title: question("hashlife", *task)}, options.rounds).values()
+        row(title, f"{found.seconds:.2f}", f"{found.answer:,}")
+    heading("catalysts of the R-pentomino", "placements a second", "ratio")
+    work = {"a plain loop of `advance`": "catalysts_in_a_loop", "`catalysts`": "catalysts"}
+    runners = {title: question("hashlife", task) for title, task in work.items()}
+    rates = [each.answer / each.seconds for each in race(runners, 3, False).values()]
+    for title, rate in zip(work, rates, strict=True):
+        row(title, f"{rate:,.0f}", times(rate / rates[0]))
+
+
 def threads(options):
     """The work of the other tables, on one thread and by default, against `--release`."""
     heading("work", "the release s", "one thread", "every thread")
@@ -287,13 +308,13 @@ def threads(options):
         row(f"**{group}**", "", *means)
 
 
-# The last two load hashlife here, which would raise the peak memory of every later child.
+# The last three load hashlife here, which would raise the peak memory of every later child.
 TABLES = {
     table.__name__: table
     for table in (
         *landmarks.TABLES,
         *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading, threads),
-        *(states, questions),
+        *(states, questions, engineering),
     )
 }
 

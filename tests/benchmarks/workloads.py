@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import itertools
 import random
 import re
 import subprocess
@@ -112,6 +113,18 @@ def ash_objects(folder):
     path = folder / "objects.txt"
     path.write_text("\n".join(re.sub(r"(?m)^[#x].*|\n", "", text) for text in texts))
     return path, len(texts)
+
+
+def ash(folder):
+    """A file of a million cells: what soups leave, side by side."""
+    import hashlife as hl
+
+    whole, seeds = hl.Pattern(), itertools.count()
+    while whole.population < 10**6:
+        for seed in itertools.islice(seeds, 128):
+            whole |= hl.fate(hl.soup(seed)).ash.shift(seed % 128 * 4096, seed // 128 * 4096)
+    whole.write(path := folder / "ash.mc")
+    return path
 
 
 def find(name, folder):

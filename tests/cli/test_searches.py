@@ -94,4 +94,6 @@ def test_on_a_dask_cluster():
     options = {"host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:
         facts = run_json(*CENSUS, "-n", 500, "--scheduler", cluster.scheduler_address)
+        met = command("collisions", 2, "--scheduler", cluster.scheduler_address)
     assert facts == as_json(hl.census("k_test", 500))
+    assert met.stdout.splitlines() == [str(each) for each in hl.collisions(2)]

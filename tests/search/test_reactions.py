@@ -2,7 +2,9 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from itertools import product
+from operator import or_
 
 import pytest
 from helpers import soup
@@ -16,7 +18,7 @@ def first_hit(whole, parts, limit):
     """The generations until the whole is not its parts, and how it looks just before."""
     for time in range(1, limit):
         parts, later = [part.advance(1) for part in parts], whole.advance(1)
-        if set(later.cells()) != {cell for part in parts for cell in part.cells()}:
+        if later != reduce(or_, parts):
             return time, whole
         whole = later
     return None, None
@@ -32,7 +34,9 @@ def swept(target, ways, timings=range(80, 92)):
     keys = set()
     for way, lane, timing in product(ways, range(-14, 15), timings):
         glider = hl.glider(way, lane, timing, rule=target.rule)
-        if before := first_hit(target | glider, [target, glider], 140)[1]:
+        if (target | glider).advance(140) != target.advance(140) | glider.advance(140):
+            parts = target.advance(30), glider.advance(30)
+            _, before = first_hit(or_(*parts), parts, 111)
             keys.add(before.digest(ignore_orientation=True))
     return keys
 
@@ -103,7 +107,7 @@ def recovers(reaction, catalyst, hit, recovery, hold):
 
 @pytest.mark.parametrize(
     ("seed", "rule", "name", "hold"),
-    [(3, "B3/S23", "eater", 6), (5, "B36/S23", "blinker", 2), (8, "B3-q4z/S23", "block", 4)],
+    [(11, "B3/S23", "eater", 6), (77, "B36/S23", "beacon", 2), (8, "B3-q4z/S23", "block", 4)],
 )
 def test_catalysts_are_those_of_a_plain_loop(seed, rule, name, hold):
     reaction, catalyst, expected = soup(seed, 5, rule), hl.named(name).with_rule(rule), {}

@@ -110,6 +110,21 @@ def test_tables_of_format_1_open_and_resume_with_no_rule_file(tmp_path):
     assert done.returncode == 0 and "resuming after 3 soups" in done.stderr
 
 
+def test_reactions_of_format_1_open_and_resume(tmp_path):
+    folder, glider = Path(__file__).with_name("reactions-1"), hl.named("glider")
+    assert pickle.loads((folder / "results.pickle").read_bytes()) == [
+        *hl.objects(glider),
+        *hl.ships(glider),
+        hl.gun(hl.named("gosper-gun")),
+        collision := next(hl.collisions(2, makes="eater")),
+        hl.synthesis(collision.pattern),
+        hl.catalysts(glider, hl.named("eater"), within=3)[0],
+    ]
+    path = shutil.copy(folder / "collisions.json", tmp_path)
+    done = command("collisions", 1, "--target", "block", "--checkpoint", path)
+    assert done.stdout.splitlines() == [str(each) for each in hl.collisions(1, hl.named("block"))]
+
+
 @stored("facts", "digests")
 def test_digests(folder, name, then):
     assert record.digests(hl.Pattern(then[0])) == then[1:]
