@@ -118,13 +118,11 @@ def _advice(pattern: Pattern, search: Search) -> str | None:
     if search.last is None or grid_of(pattern.rule) or not (box := pattern.bounding_box):
         return None
     later, home = with_tree(pattern, search.last, search.cleared), grown(box, 16)
-    if later.population >= 4 * search.cleared:
+    if later.population >= 4 * search.cleared or later.crop(home) == later.advance(6).crop(home):
         return "growth"
     counts = [pattern.advance(search.cleared * n // 4).population for n in range(1, 4)]
     gains = [b - a for a, b in pairwise([*counts, later.population])]
-    if 3 * min(gains) <= 2 * max(gains):
-        return "fate"
-    return "gun" if later.crop(home) != later.advance(6).crop(home) else "growth"
+    return "gun" if max(gains) - min(gains) <= max(gains) // 3 + 2 * pattern.population else "fate"
 
 
 def kind_of(period: Period) -> str:

@@ -77,10 +77,13 @@ class Hashlife:
         return reports[-1].tried
 
     def catalysts_in_a_loop(self):
+        """It looks only at the end. As `catalysts` does, it counts the placements that are hit."""
         reaction, eater, tried = self.hl.named("r-pentomino"), self.hl.named("eater"), []
-        for form, x, y in product(eater.orientations(), range(-20, 20), range(-20, 20)):
+        alone = reaction.advance(232)
+        for form, x, y in product(eater.orientations(), range(-45, 35), range(-25, 20)):
             placed = form.shift(x, y)
-            tried.append(placed <= (reaction | placed).advance(100))
+            if (later := (reaction | placed).advance(232)) != alone | placed:
+                tried.append(placed <= later)
         return len(tried)
 
     def growth(self, path):
