@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from hashlife.analysis.rewind import rewind
     from hashlife.analysis.soup import soup
     from hashlife.analysis.synthesis import Synthesis, syntheses, synthesis
+    from hashlife.explorer.notebook import explore
     from hashlife.pictures.animation import animate
     from hashlife.pictures.images import render
     from hashlife.search.catalysts import Catalysis, Placement, catalysts
@@ -70,6 +71,7 @@ else:
         "analysis.rewind": "rewind",
         "analysis.soup": "soup",
         "analysis.synthesis": "Synthesis syntheses synthesis",
+        "explorer.notebook": "explore",
         "pictures.animation": "animate",
         "pictures.images": "render",
         "search.catalysts": "Catalysis Placement catalysts",
@@ -129,6 +131,7 @@ __all__ = [
     "collisions",
     "components",
     "envelope",
+    "explore",
     "fate",
     "find",
     "first_change",

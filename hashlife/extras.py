@@ -4,7 +4,12 @@ from importlib import import_module
 
 from hashlife.errors import HashlifeError
 
-_PACKAGES = {"cluster": "dask[distributed]", "plot": "matplotlib", "view": "textual"}
+_PACKAGES = {
+    "cluster": '"dask[distributed]"',
+    "explore": "aiohttp anywidget",
+    "plot": '"matplotlib"',
+    "view": '"textual"',
+}
 
 
 def require(module: str, extra: str) -> None:
@@ -13,6 +18,6 @@ def require(module: str, extra: str) -> None:
         import_module(module)
     except ImportError:
         raise HashlifeError(
-            f'this needs the {extra} extra: run `pip install "{_PACKAGES[extra]}"`, '
+            f"this needs the {extra} extra: run `pip install {_PACKAGES[extra]}`, "
             f'or `pip install ".[{extra}]"` in the checkout'
         ) from None

@@ -23,6 +23,7 @@ _COMMANDS = {
     "searches": ["census"],
     "reactions": ["collisions", "catalysts"],
     "timeline": ["series", "envelope", "when"],
+    "browser": ["explore"],
     "pictures": ["show", "view", "render", "animate", "plot"],
 }
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 
 from hashlife import files
 from hashlife.errors import FormatError
@@ -18,6 +19,16 @@ _PATTERN = re.compile(r"(?i).*\.(rle|mc|mcl|cells|lif|life|l|apg)(\.gz)?")
 _MAYBE_PATTERN = re.compile(r"(?i)(?!.*(readme|licen[cs]e))(.*/)?[^./]+(\.txt)?")
 _JUNK = re.compile(r"(.*/)?(__MACOSX/.*|\.[^/]*|)")
 _MOST_LISTED = 40
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
 
 
 def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> Text:
@@ -40,18 +51,20 @@ def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf
             return Text(*_read(archive, entries[chosen], name), shelf._replace(carried=carried))
     except FormatError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-        EOFError,
-        OSError,
-        ValueError,
-        RuntimeError,
-        OverflowError,
-    ) as fault:
+    except _DAMAGE as fault:
         cause = f"the zip file is damaged, cut short or locked ({str(fault)[:100]})"
     raise FormatError(cause, name)
+
+
+def choices(data: bytes) -> list[str]:
+    """The patterns of a zip file. Whatever is wrong with it is for `open_pattern` to say."""
+    with suppress(*_DAMAGE), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return _patterns([path for path in archive.namelist() if not _JUNK.fullmatch(path)])
+    return []
+
+
+def _patterns(paths: list[str]) -> list[str]:
+    return [*filter(_PATTERN.fullmatch, paths)] or [*filter(_MAYBE_PATTERN.fullmatch, paths)]
 
 
 def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str | None) -> tuple[str, str]:
@@ -69,7 +82,7 @@ def _rank(path: str, pattern: str) -> tuple[bool, bool]:
 def _choose(paths: list[str], name: str | None, choice: str | None) -> str:
     if choice in paths:
         return choice
-    patterns = [*filter(_PATTERN.fullmatch, paths)] or [*filter(_MAYBE_PATTERN.fullmatch, paths)]
+    patterns = _patterns(paths)
     chosen = [path for path in patterns if not choice or f"/{path}".endswith(f"/{choice}")]
     if len(chosen) == 1:
         return chosen[0]

@@ -45,7 +45,11 @@ def in_a_zip(path: str) -> tuple[str, str] | None:
 def _load(file: IO[bytes], name: str | None, choice: str | None, shelf: Shelf) -> Text:
     if name and os.path.isfile(name):
         shelf = shelf._replace(beside=os.path.dirname(name) or ".")
-    data = files.read_bounded(file, name)
+    return unpack(files.read_bounded(file, name), name, choice, shelf)
+
+
+def unpack(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> Text:
+    """The name is only for messages. `choice` is a pattern in a zip file."""
     if choice or data.startswith(files.ZIP_MAGIC):
         from hashlife.formats import archives
 

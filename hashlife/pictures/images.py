@@ -73,9 +73,13 @@ def render(
     strip = scale_strip(picture.layout) if scale_bar else None
     if path is None:
         return _image(picture, strip)
-    data = _svg(picture, strip) if ending == "svg" else _png(_image(picture, strip))
-    files.write_bytes(path, data)
+    files.write_bytes(path, _encoded(picture, strip, ending))
     return None
+
+
+def as_file(pattern: Pattern, ending: str, window: Box | None, size: Size | None) -> bytes:
+    """What `render` would write."""
+    return _encoded(_framed(pattern, Paints(), window, size, _USUAL_SIDE), None, ending)
 
 
 class _Picture(NamedTuple):
@@ -103,6 +107,10 @@ def _image(picture: _Picture, strip: Image.Image | None) -> Image.Image:
     page.paste(image)
     page.paste(strip, (0, image.height))
     return page
+
+
+def _encoded(picture: _Picture, strip: Image.Image | None, ending: object) -> bytes:
+    return _svg(picture, strip) if ending == "svg" else _png(_image(picture, strip))
 
 
 def _png(image: Image.Image) -> bytes:

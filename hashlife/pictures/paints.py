@@ -67,7 +67,7 @@ class Paints(NamedTuple):
         """For white paper, from the bottom up."""
         own = [Coat(without_marks(pattern), self.colour or _rgb(INK))]
         if pattern.rule.states > 2 and not self.colour:
-            own = [Coat(cells, _darkened(colour)) for cells, colour in state_coats(pattern)]
+            own = [Coat(cells, darkened(colour)) for cells, colour in state_coats(pattern)]
         return [*self.under, *own, *self.over]
 
 
@@ -87,7 +87,7 @@ def colour_of(rule: Rule, state: int) -> RGB:
     return 255, int(255 * (1 - share if is_ranged(rule) else share) + 0.5), 0
 
 
-def _darkened(colour: RGB) -> RGB:
+def darkened(colour: RGB) -> RGB:
     """Golly's background is dark, and its palest colours would be lost on paper."""
     shares = zip((0.2126, 0.7152, 0.0722), colour, strict=True)
     luminance = sum(share * (channel / 255) ** _GAMMA for share, channel in shares)

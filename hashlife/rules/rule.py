@@ -40,7 +40,7 @@ class Rule:
     @staticmethod
     def read(path: StrPath) -> "Rule":
         """The rule in one of Golly's `.rule` files, or in an older `.table` or `.tree`."""
-        return _make(RuleText.at(path).model(by_title=True), None)
+        return rule_in(RuleText.at(path))
 
     @staticmethod
     def from_function(
@@ -122,6 +122,10 @@ def _unpickle(version: int, text: str, packed: bytes) -> Rule:
     if version != 1:
         raise HashlifeError(f"this pickle's rule has format {version}, and needs a newer hashlife")
     return with_definition(text, zlib.decompress(packed).decode())
+
+
+def rule_in(file: RuleText) -> Rule:
+    return _make(file.model(by_title=True), None)
 
 
 def with_definition(text: str, definition: str | None) -> Rule:

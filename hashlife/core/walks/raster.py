@@ -35,20 +35,35 @@ def paint(tree: Tree, pixels: object, level: int, column: int, row: int) -> None
 
 def _paint(store: Store, tree: Tree, pixels: object, level: int, column: int, row: int) -> None:
     painter: Painter = Painter(store, pixels, level)
-    top: cython.int = max(tree.level, level + 1)
-    half = side(top - 1 - level)
-    squares: list = [(store.pad(tree.root, tree.level, top), -half - column, -half - row)]
-    while top - level > SMALL_LOG2:
-        top -= 1
-        half = side(top - level)
-        below: list = []
-        for square, x, y in squares:
-            for i in range(4):
-                child = quadrant(node_at(store.nodes, square).quad, i)
-                below.append((child, x + i % 2 * half, y + i // 2 * half))
-        squares = painter.in_view(below, half)
-    for square, x, y in painter.in_view(squares, side(top - level)):
+    top, squares = in_view(store, [tree], level, column, row, painter.width, painter.height)
+    for (square,), x, y in squares:
         painter.draw(square, top, x, y)
+
+
+def in_view(
+    store: Store, trees: list, level: int, column: int, row: int, width: int, height: int
+) -> tuple:
+    """A level at which places fit in 64 bits, and its squares in a view, with the store held.
+
+    Each has a square of every tree, and its x and y in the view, counted in squares of `level`.
+    """
+    tree: Tree
+    top: cython.int = max([level + 1] + [tree.level for tree in trees])
+    half = side(top - 1 - level)
+    roots = [store.pad(tree.root, tree.level, top) for tree in trees]
+    squares: list = [(roots, -half - column, -half - row)]
+    while True:
+        size = side(top - level)
+        squares = [(ids, x, y) for ids, x, y in squares if -size < x < width and -size < y < height]
+        if top - level <= SMALL_LOG2:
+            return top, squares
+        top, half = top - 1, size // 2
+        below: list = []
+        for ids, x, y in squares:
+            for i in range(4):
+                children = [quadrant(node_at(store.nodes, square).quad, i) for square in ids]
+                below.append((children, x + i % 2 * half, y + i // 2 * half))
+        squares = below
 
 
 @cython.final
@@ -66,12 +81,6 @@ class Painter:
         self.pixels[:, :] = 0
         self.height, self.width = pixels.shape[0], pixels.shape[1]
         self.pixel_level = level
-
-    @cython.cfunc
-    def in_view(self, squares: list, size: object) -> list:
-        return [
-            (s, x, y) for s, x, y in squares if -size < x < self.width and -size < y < self.height
-        ]
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)

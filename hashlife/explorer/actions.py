@@ -1,0 +1,188 @@
+"""What the page can ask to have done. Each is a function of a desk, and may take long."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hashlife import catalogue
+from hashlife.analysis.checks import Callback
+from hashlife.analysis.fate import fate as fate_of
+from hashlife.errors import InputError, LimitError
+from hashlife.explorer import picking, transfer
+from hashlife.explorer.desk import Desk
+from hashlife.explorer.wire import Facts, Message, spelt
+from hashlife.numbers import LIMIT_LOG2, parse_number
+from hashlife.rules.shelf import Shelf
+
+MOST_DRAWN_CELLS = 200_000  # in one stroke
+
+
+class Order(NamedTuple):
+    desk: Desk
+    message: Message
+    shelf: Shelf
+    progress: Callback
+
+
+class Outcome(NamedTuple):
+    """The desk, if it has changed, and what to tell the page."""
+
+    desk: Desk | None = None
+    facts: Facts | None = None
+    data: bytes = b""
+
+
+# Time
+
+
+def step(order: Order) -> Outcome:
+    target = order.desk.pattern.generation + _step_size(order.message)
+    return Outcome(order.desk.at(target, order.progress))
+
+
+def back(order: Order) -> Outcome:
+    target = order.desk.pattern.generation - _step_size(order.message)
+    return Outcome(order.desk.at(max(target, order.desk.first_generation), order.progress))
+
+
+def _step_size(message: Message) -> int:
+    if not 0 <= (power := message.number("power")) < LIMIT_LOG2:
+        raise LimitError(f"a step is from 1 to 2^{LIMIT_LOG2 - 1} generations")
+    return 1 << power
+
+
+def go(order: Order) -> Outcome:
+    """With a sign, it counts from now, as in Golly."""
+    typed = order.message.text("generation").strip()
+    start = order.desk.pattern.generation if typed.startswith(("+", "-")) else 0
+    return Outcome(order.desk.at(start + parse_number(typed), order.progress))
+
+
+def reset(order: Order) -> Outcome:
+    return Outcome(order.desk.at(order.desk.first_generation, order.progress))
+
+
+# Editing
+
+
+def draw(order: Order) -> Outcome:
+    """`cells` has the offsets of each from (x, y) in turn."""
+    message = order.message
+    x, y, offsets = message.number("x"), message.number("y"), message.numbers("cells")
+    if len(offsets) > 2 * MOST_DRAWN_CELLS:
+        raise LimitError(f"a stroke has at most {MOST_DRAWN_CELLS:,} cells")
+    cells = [(x + a, y + b) for a, b in zip(offsets[::2], offsets[1::2], strict=False)]
+    return Outcome(order.desk.drawn_on(cells, message.number("state")))
+
+
+def select(order: Order) -> Outcome:
+    box = order.message.box("box")
+    return Outcome(order.desk.selecting(box if box and box.width and box.height else None))
+
+
+def select_all(order: Order) -> Outcome:
+    return Outcome(order.desk.selecting(order.desk.pattern.bounding_box))
+
+
+def move(order: Order) -> Outcome:
+    return Outcome(order.desk.moved(order.message.number("dx"), order.message.number("dy")))
+
+
+def turn(order: Order) -> Outcome:
+    return Outcome(order.desk.turned(order.message.text("orientation")))
+
+
+def clear(order: Order) -> Outcome:
+    _, inside, outside = order.desk.parts()
+    return Outcome(order.desk.edited(inside if order.message.has("outside") else outside))
+
+
+def set_rule(order: Order) -> Outcome:
+    pattern = transfer.under_rule(order.desk.pattern, order.message.text("rule"), order.shelf)
+    return Outcome(order.desk.edited(pattern))
+
+
+# In and out
+
+
+def new(order: Order) -> Outcome:
+    return Outcome(Desk.of(transfer.blank(order.desk.pattern.rule)))
+
+
+def open_named(order: Order) -> Outcome:
+    return Outcome(Desk.of(catalogue.named(order.message.text("name"))), {"opened": True})
+
+
+def open_file(order: Order) -> Outcome:
+    """It is a rule, a pattern, or a zip file of several, from which the user must choose."""
+    desk, message, shelf, _ = order
+    name, choice = message.text("name"), message.text("choice") if message.has("choice") else None
+    if rule := transfer.as_rule(message.data, name):
+        return Outcome(desk.edited(transfer.under_rule(desk.pattern, rule, shelf)))
+    if not choice and len(choices := transfer.choices(message.data)) > 1:
+        return Outcome(None, {"choices": choices})
+    with transfer.doubts() as notes:
+        pattern = transfer.opened(message.data, name, choice, shelf)
+    return Outcome(Desk.of(pattern), {"opened": True, "notes": notes})
+
+
+def paste(order: Order) -> Outcome:
+    """Onto an empty desk, that is to open it. Otherwise it is lifted, around (x, y)."""
+    desk, message, shelf, _ = order
+    with transfer.doubts() as notes:
+        cells = transfer.pasted(message.data, desk.pattern, shelf)
+    if not desk.pattern:
+        return Outcome(Desk.of(cells), {"opened": True, "notes": notes})
+    if not (box := cells.bounding_box):
+        raise InputError("the pasted pattern has no cells")
+    x, y = message.number("x") - box.width // 2, message.number("y") - box.height // 2
+    cells = cells.shift(x - box.x, y - box.y).with_generation(desk.pattern.generation)
+    return Outcome(desk.holding(box._replace(x=x, y=y), cells, desk.pattern), {"notes": notes})
+
+
+def copy(order: Order) -> Outcome:
+    """The selection, or else the whole pattern with its comments."""
+    desk = order.desk
+    text = transfer.excerpt(desk.parts()[1]) if desk.selection else transfer.post(desk.pattern)
+    return Outcome(None, None, text.encode())
+
+
+def save(order: Order) -> Outcome:
+    desk, message, _, _ = order
+    with transfer.doubts() as notes:
+        data = transfer.saved(desk.pattern, message.text("format"), message.box("window"))
+    return Outcome(None, {"notes": notes}, data)
+
+
+# Questions
+
+
+def identify(order: Order) -> Outcome:
+    x, y, slack = map(order.message.number, ("x", "y", "slack"))
+    found = picking.object_at(order.desk.pattern, x, y, slack, order.progress)
+    return Outcome(None, found and {"title": found[0], "words": found[1], "box": spelt(found[2])})
+
+
+def fate(order: Order) -> Outcome:
+    desk = order.desk
+    found = fate_of(desk.parts()[1] if desk.selection else desk.pattern, progress=order.progress)
+    title = f"Fate of the {'selection' if desk.selection else 'pattern'}"
+    return Outcome(None, {"title": title, "words": str(found)})
+
+
+def locate(order: Order) -> Outcome:
+    """Read a cell that the user has typed."""
+    return Outcome(None, {"box": spelt(picking.typed_cell(order.message.text("cell")))})
+
+
+RUNS = {"step", "back", "go", "reset"}  # Several in a row are undone as one.
+ACTIONS: dict[str, tuple[Callable[[Order], Outcome], str]] = {
+    action.__name__: (action, title)
+    for title, actions in {
+        "Running": [step, back, go, reset],
+        "Editing": [draw, select, select_all, move, turn, clear, set_rule, new],
+        "Reading": [open_named, open_file, paste, locate],
+        "Writing": [copy, save],
+        "Thinking": [identify, fate],
+    }.items()
+    for action in actions
+}

@@ -1,0 +1,28 @@
+"""The way in from a notebook. It can be imported without the extra that it needs."""
+
+from operator import index
+from typing import TYPE_CHECKING
+
+from hashlife.analysis.checks import check_patterns
+from hashlife.errors import InputError
+from hashlife.extras import require
+from hashlife.pattern import Pattern
+
+if TYPE_CHECKING:
+    from hashlife.explorer.widget import View
+
+_LEAST_HEIGHT = 200
+
+
+def explore(pattern: Pattern | None = None, *, height: int = 520) -> "View":
+    """A widget in which to watch and edit a pattern. It is so many pixels high.
+
+    Its `pattern` follows the page, and setting that moves the page.
+    """
+    require("anywidget", "explore")
+    from hashlife.explorer.widget import View
+
+    check_patterns(pattern := Pattern() if pattern is None else pattern)
+    if index(height) < _LEAST_HEIGHT:
+        raise InputError(f"the height is {_LEAST_HEIGHT} pixels or more")
+    return View(pattern, index(height))

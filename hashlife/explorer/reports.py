@@ -1,0 +1,75 @@
+"""What a page is told about a desk, apart from its cells."""
+
+from typing import NamedTuple
+
+from hashlife import catalogue
+from hashlife.explorer import transfer
+from hashlife.explorer.desk import Desk
+from hashlife.explorer.wire import Facts, spelt
+from hashlife.geometry import Box
+from hashlife.numbers import format_digits
+from hashlife.pattern import Pattern
+from hashlife.pictures.paints import colour_of, darkened
+from hashlife.rules import grid_of
+
+_MOST_COMMENTS = 2000
+
+
+class Shown(NamedTuple):
+    """A desk, with what takes time to count. A page knows by the numbers what it must ask again."""
+
+    desk: Desk
+    population: str
+    box: Box | None
+    revision: int = 0  # of anything
+    edition: int = 0  # of what `about` says
+    timeline: int = 0  # of the origins
+    opening: int = 0
+
+    @staticmethod
+    def of(desk: Desk, before: "Shown | None") -> "Shown":
+        if before and before.desk.pattern is desk.pattern:
+            return before._replace(desk=desk)
+        return Shown(desk, format_digits(desk.pattern.population), desk.pattern.bounding_box)
+
+    def after(self, old: "Shown", is_opened: bool) -> "Shown":
+        return self._replace(
+            revision=old.revision + 1,
+            edition=old.edition + (_words(old.desk.pattern) != _words(self.desk.pattern)),
+            timeline=old.timeline + ([*map(id, old.desk.origins)] != [*map(id, self.desk.origins)]),
+            opening=old.opening + is_opened,
+        )
+
+    def facts(self) -> Facts:
+        return {
+            "generation": format_digits(self.desk.pattern.generation),
+            "first": format_digits(self.desk.first_generation),
+            "population": self.population,
+            "box": spelt(self.box),
+            "selection": spelt(self.desk.selection),
+            **{key: getattr(self, key) for key in ("revision", "edition", "timeline", "opening")},
+        }
+
+
+def _words(pattern: Pattern) -> tuple[object, ...]:
+    return pattern.rule, str(pattern.rule), pattern.name, pattern.author, pattern.comments
+
+
+def about(shown: Shown) -> Facts:
+    """What seldom changes."""
+    pattern, rule = shown.desk.pattern, shown.desk.pattern.rule
+    colours = [colour_of(rule, state) for state in range(1, rule.states) if rule.states > 2]
+    grid = grid_of(rule)
+    return {
+        "edition": shown.edition,
+        "name": pattern.name,
+        "author": pattern.author,
+        "comments": pattern.comments[:_MOST_COMMENTS],
+        "rule": str(rule),
+        "states": [rule.state_names.get(state, "") for state in range(rule.states)],
+        "colours": {"dark": colours, "light": [darkened(colour) for colour in colours]},
+        "grid": grid and spelt(Box(grid.left, grid.top, grid.width, grid.height)),
+        "bundled": catalogue.names(),
+        "formats": transfer.FORMATS,
+        "mostBytes": transfer.MOST_FILE_BYTES,
+    }

@@ -1,0 +1,123 @@
+"""The explorer's page in a tab: its files, and a WebSocket to a session.
+
+It listens on the loopback address alone. Every request must have the token, and must name that
+address as its Host, which a site that rebinds its own name cannot, and as its Origin if it has one.
+"""
+
+import asyncio
+import json
+import re
+import secrets
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.resources import files
+
+from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
+
+from hashlife.errors import InputError
+from hashlife.explorer.session import Session
+from hashlife.explorer.wire import Message
+
+_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # A tunnel may change the port.
+_MOST_MESSAGE_BYTES = 8 << 20
+_TYPES = {"js": "text/javascript", "css": "text/css", "html": "text/html"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def serve(session: Session, port: int, on_start: Callable[[str], None]) -> None:
+    """Until SIGINT or SIGTERM. `on_start` gets the address."""
+    try:
+        asyncio.run(_Server(session).run(port, on_start))
+    finally:
+        session.close()
+
+
+class _Server:
+    def __init__(self, session: Session) -> None:
+        self.session, self.token, self.told = session, secrets.token_hex(24), session.news
+        self.sockets: set[web.WebSocketResponse] = set()
+        self.files = {
+            file.name: file.read_text("utf-8").replace("%TOKEN%", self.token)
+            for file in (files("hashlife.explorer") / "page").iterdir()
+            if file.name.rpartition(".")[2] in _TYPES
+        }
+
+    async def run(self, port: int, on_start: Callable[[str], None]) -> None:
+        app = web.Application(middlewares=[self.guard])
+        app.router.add_get("/", self.file)
+        app.router.add_get("/{token}/socket", self.talk)
+        app.router.add_get("/{token}/{name}", self.file)
+        runner, stop = web.AppRunner(app, access_log=None, shutdown_timeout=0.2), asyncio.Event()
+        for number in signal.SIGINT, signal.SIGTERM:
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await runner.setup()
+        try:
+            try:
+                await web.TCPSite(runner, "127.0.0.1", port).start()
+            except OSError:
+                cause = f"port {port} is in use, or not allowed: choose another, or leave it out"
+                raise InputError(cause) from None
+            on_start(f"http://127.0.0.1:{runner.addresses[0][1]}/?token={self.token}")
+            await stop.wait()
+        finally:
+            await runner.cleanup()
+
+    @web.middleware
+    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        host = request.headers.get("Host", "")
+        token = request.match_info.get("token") or request.query.get("token", "")
+        if not (
+            _HOST.fullmatch(host)
+            and request.headers.get("Origin") in (None, f"http://{host}")
+            and secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
+        ):
+            raise web.HTTPForbidden(text="Use the whole address that `hashlife explore` printed.")
+        return await handler(request)
+
+    async def file(self, request: web.Request) -> web.Response:
+        if (name := request.match_info.get("name", "index.html")) not in self.files:
+            raise web.HTTPNotFound
+        kind = _TYPES[name.rpartition(".")[2]]
+        return web.Response(text=self.files[name], content_type=kind, headers=_HEADERS)
+
+    async def talk(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(max_msg_size=_MOST_MESSAGE_BYTES, compress=False)
+        await socket.prepare(request)
+        self.sockets.add(socket)
+        try:
+            async for packet in socket:
+                if packet.type != WSMsgType.BINARY or not (message := _unpacked(packet.data)):
+                    break
+                await _send(socket, await asyncio.to_thread(self.session.answer, message))
+                await self.tell_others(socket)
+        finally:
+            self.sockets.discard(socket)
+        return socket
+
+    async def tell_others(self, asker: web.WebSocketResponse) -> None:
+        if self.told != (news := self.session.news):
+            self.told = news
+            for socket in self.sockets - {asker}:
+                await _send(socket, Message({"news": True}))
+
+
+async def _send(socket: web.WebSocketResponse, message: Message) -> None:
+    """A message is a line of JSON, and then its data."""
+    with suppress(ConnectionError):
+        await socket.send_bytes(json.dumps(message.facts).encode() + b"\n" + message.data)
+
+
+def _unpacked(packet: bytes) -> Message | None:
+    line, _, data = packet.partition(b"\n")
+    with suppress(ValueError, RecursionError):
+        if isinstance(facts := json.loads(line), dict):
+            return Message(facts, data)
+    return None

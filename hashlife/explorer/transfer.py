@@ -1,0 +1,120 @@
+"""Patterns and rules, to and from the page. They come and go as bytes, and never as paths."""
+
+import gzip
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from hashlife import files
+from hashlife.engine import placing
+from hashlife.engine.states import common_rule
+from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
+from hashlife.formats import Text, archives, dispatch, registry, rle
+from hashlife.geometry import Box
+from hashlife.pattern import Pattern, cells_of, from_text, with_tree
+from hashlife.rules import LIFE, Rule, beat_of, find_rule, grid_of, model_of, without_grid
+from hashlife.rules.rule import rule_in
+from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
+
+MOST_FILE_BYTES = 256 << 20
+MOST_COPIED_CELLS = 5_000_000
+
+# The name of each, its title, and how its files end.
+FORMATS = [
+    *((each.names[0], each.title, each.ending or "lif") for each in registry.FORMATS),
+    ("mc.gz", "Macrocell, gzipped", "mc.gz"),
+    ("png", "PNG picture", "png"),
+    ("svg", "SVG picture", "svg"),
+]
+
+
+@contextmanager
+def doubts() -> Iterator[list[str]]:
+    """At its end, the list has the warnings that were given."""
+    notes: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", HashlifeWarning)
+        yield notes
+    notes += dict.fromkeys(str(each.message) for each in caught)
+
+
+def blank(rule: Rule) -> Pattern:
+    return Pattern(None, rule)
+
+
+def choices(data: bytes) -> list[str]:
+    return archives.choices(data) if data.startswith(files.ZIP_MAGIC) else []
+
+
+def opened(data: bytes, name: str, choice: str | None, shelf: Shelf) -> Pattern:
+    return from_text(dispatch.unpack(data, name, choice, shelf), None, marks=True)
+
+
+def as_rule(data: bytes, name: str) -> Rule | None:
+    stem, ending = os.path.splitext(name)
+    is_rule = ending.lower() in ENDINGS
+    return rule_in(RuleText(stem, files.as_text(data, name), name)) if is_rule else None
+
+
+def under_rule(pattern: Pattern, rule: Rule | str, shelf: Shelf) -> Pattern:
+    """Cells that are off a new grid are moved to its middle."""
+    if isinstance(rule, str):
+        rule = find_rule(rule.strip(), _with_own(shelf, pattern.rule))
+    pattern, grid = pattern.with_rule(rule), grid_of(rule)
+    if grid and not grid.holds(pattern.bounding_box):
+        return with_tree(pattern, placing.centred_on_grid(cells_of(pattern), rule))
+    return pattern
+
+
+def _with_own(shelf: Shelf, rule: Rule) -> Shelf:
+    """A table that is in hand is known by its name."""
+    if definition := rule.definition:
+        return shelf._replace(carried=(RuleText(model_of(rule).text, definition, None),))
+    return shelf
+
+
+def pasted(data: bytes, onto: Pattern, shelf: Shelf) -> Pattern:
+    """It keeps a rule that it names, if that goes with the other's or there are no other cells."""
+    text = Text(files.as_text(data, None), None, _with_own(shelf, onto.rule))
+    has_header = rle.HEADER_LINE.search(text.text)
+    try:
+        own = from_text(text, None, marks=True)
+    except FormatError:
+        if has_header or onto.rule.states == 2:
+            raise
+        return from_text(text, onto.rule, marks=True)
+    if not (has_header or own.rule != LIFE) or without_grid(own.rule) == without_grid(onto.rule):
+        return own if has_header and not onto else own.with_rule(onto.rule)
+    if not onto:
+        return own
+    with suppress(InputError):
+        common_rule(onto.rule, own.rule)
+        return own
+    warnings.warn(f"that was in {own.rule}, and is now in {onto.rule}", HashlifeWarning, 1)
+    return own.with_rule(onto.rule)
+
+
+def excerpt(cells: Pattern) -> str:
+    """Only the cells and the rule, as a forum has them."""
+    bare = with_tree(blank(cells.rule), cells_of(cells.normalized()))
+    return post(bare.with_generation(cells.generation % beat_of(cells.rule)))
+
+
+def post(pattern: Pattern) -> str:
+    if pattern.population > MOST_COPIED_CELLS:
+        raise LimitError(f"the clipboard takes {MOST_COPIED_CELLS:,} cells: save a file instead")
+    return pattern.to_rle()
+
+
+def saved(pattern: Pattern, format: str, window: Box | None) -> bytes:
+    """A picture shows the window."""
+    if format in ("png", "svg"):
+        from hashlife.pictures.images import as_file
+
+        return as_file(pattern, format, window, None)
+    data = pattern.to_text(format.removesuffix(".gz")).encode()
+    data = gzip.compress(data, 6) if format.endswith(".gz") else data
+    if len(data) > MOST_FILE_BYTES:
+        raise LimitError(f"a download has at most {MOST_FILE_BYTES >> 20} MB: try Macrocell")
+    return data
