@@ -47,10 +47,14 @@ def in_view(
 
     Each has a square of every tree, and its x and y in the view, counted in squares of `level`.
     """
+    top: cython.int = level + 1
     tree: Tree
-    top: cython.int = max([level + 1] + [tree.level for tree in trees])
+    for tree in trees:
+        top = max(top, tree.level)
     half = side(top - 1 - level)
-    roots = [store.pad(tree.root, tree.level, top) for tree in trees]
+    roots: list = []
+    for tree in trees:
+        roots.append(store.pad(tree.root, tree.level, top))
     squares: list = [(roots, -half - column, -half - row)]
     while True:
         size = side(top - level)

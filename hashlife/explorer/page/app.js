@@ -1,0 +1,156 @@
+// Puts the page together, and redraws it at most once a frame.
+
+import { Bars } from "./bars.js";
+import { Chart } from "./chart.js";
+import { identify, makeCommands, meaningOf } from "./commands.js";
+import { group } from "./dom.js";
+import { Explorer } from "./explorer.js";
+import { Files } from "./files.js";
+import { Panels } from "./panels.js";
+import { Pointer } from "./pointer.js";
+import { Stage } from "./stage.js";
+
+/** @import { Link } from "./link.js" */
+
+/**
+ * It gives a function that takes the page away again.
+ * @param {HTMLElement} host @param {Link} link @param {boolean} isAlone in its tab
+ */
+export function mount(host, link, isAlone) {
+  const root = Object.assign(group("explorer"), { ariaBusy: "true" });
+  const life = new AbortController();
+  root.dataset.lmSuppressShortcuts = "true"; // Else JupyterLab takes the keys.
+  root.append(
+    group("waiting", "Waiting for Python. If its kernel has restarted, run the cell again."),
+  );
+  host.append(root);
+  link.ask("about").then((about) => {
+    if (!life.signal.aborted)
+      start(root, new Explorer(link, /** @type {About} */ (about)), isAlone, life.signal);
+  });
+  return () => {
+    life.abort();
+    link.close("this view is closed");
+    root.remove();
+  };
+}
+
+/** @param {HTMLElement} root @param {Explorer} explorer @param {boolean} isAlone @param {AbortSignal} signal */
+function start(root, explorer, isAlone, signal) {
+  const stage = new Stage(explorer);
+  const focus = () => stage.canvas.focus({ preventScroll: true });
+  const isActive = () => isAlone || root.matches(":focus-within");
+  const panels = new Panels(() => {
+    explorer.highlight = null;
+    explorer.onChange();
+    focus();
+  });
+  const files = new Files(explorer, panels);
+  const commands = makeCommands(explorer, panels, files);
+  const pointer = new Pointer(explorer, stage, isActive);
+  const bars = new Bars(explorer, commands, focus);
+  const chart = new Chart(explorer);
+  const middle = group("middle", stage.canvas, bars.selection, bars.busy, panels.root);
+  root.replaceChildren(bars.top, middle, chart.root, bars.bottom);
+
+  let isDue = false;
+  let isDirty = false;
+  /** @param {number} now */
+  const redraw = (now) => {
+    isDue = false;
+    if (signal.aborted) return;
+    explorer.tick(now);
+    if (isDirty) stage.paint();
+    isDirty = false;
+    bars.update(files.name, pointer.cell, now);
+    chart.update();
+    stage.canvas.style.cursor = pointer.cursor;
+    Object.assign(root.dataset, { theme: explorer.theme, pictures: explorer.pictures });
+    root.ariaBusy = `${!(explorer.isSettled && chart.isSettled)}`;
+    if (isAlone) document.title = files.name ? `${files.name} - hashlife` : "hashlife";
+    if (explorer.isPlaying || !explorer.isSettled) schedule();
+  };
+  const schedule = () => {
+    if (!isDue) requestAnimationFrame(redraw);
+    isDue = true;
+  };
+  explorer.onChange = () => {
+    isDirty = true;
+    if (!explorer.isSettled) root.ariaBusy = "true";
+    schedule();
+  };
+  explorer.onMessage = (words, isError) => panels.say(words, isError);
+  explorer.link.onClose = (cause) => explorer.fail(cause);
+  pointer.onPick = (cell) => identify(explorer, panels, cell);
+
+  root.onkeydown = (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const isForControl = target.matches("button") && ["Enter", " ", "Tab"].includes(event.key);
+    const isTyping =
+      target.matches("input, select") || (target.matches("textarea") && event.key !== "Escape");
+    const isCopying = event.key === "c" && !getSelection()?.isCollapsed;
+    const run = isForControl || isTyping || isCopying ? null : meaningOf(event, explorer, commands);
+    event.stopPropagation();
+    if (!run) return;
+    event.preventDefault();
+    panels.dismiss();
+    run();
+  };
+  root.onpointerdown = (event) => {
+    if (!(event.target instanceof Element && event.target.closest(".hl-message"))) panels.dismiss();
+  };
+  root.onclick = (event) => {
+    const isOnButton = event.target instanceof Element && event.target.closest("button");
+    if (event.detail && isOnButton && !root.querySelector("textarea:focus")) focus(); // Keys go on working.
+  };
+  root.ondragover = (event) => event.preventDefault();
+  root.ondrop = (event) => {
+    event.preventDefault();
+    const [file] = event.dataTransfer?.files ?? [];
+    if (file) files.open(file);
+  };
+  /** @param {ClipboardEvent} event */
+  const paste = (event) => {
+    if (!isActive() || root.querySelector("input:focus, textarea:focus")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    files.paste(event.clipboardData?.getData("text/plain") ?? "", pointer.cell);
+  };
+  document.addEventListener("paste", paste, { signal, capture: true });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => explorer.refresh(), {
+    signal,
+  });
+
+  const observer = new ResizeObserver(() => {
+    Object.assign(explorer.camera, { width: middle.clientWidth, height: middle.clientHeight });
+    explorer.refresh();
+  });
+  observer.observe(middle);
+  signal.onabort = () => observer.disconnect();
+  keepOverReloads(explorer, signal);
+  root.dataset.theme = explorer.theme;
+  chart.root.hidden = !explorer.settings.chart;
+  if (isAlone) focus();
+}
+
+/** Python has the pattern and its past. The rest is the tab's. @param {Explorer} explorer @param {AbortSignal} signal */
+function keepOverReloads(explorer, signal) {
+  const { camera, settings, about } = explorer;
+  const key = `hashlife ${about.session}`;
+  const keep = () =>
+    sessionStorage.setItem(
+      key,
+      JSON.stringify([settings, `${camera.x}`, `${camera.y}`, camera.zoom]),
+    );
+  try {
+    const kept = sessionStorage.getItem(key);
+    addEventListener("pagehide", () => explorer.look && keep(), { signal });
+    if (!kept) return;
+    const [theirs, x, y, zoom] = JSON.parse(kept);
+    Object.assign(settings, theirs, theirs.state < about.states.length ? {} : { state: 1 });
+    Object.assign(camera, { x: BigInt(x), y: BigInt(y), zoom });
+    explorer.mustFit = false;
+  } catch {
+    // Some notebooks allow their frames no storage.
+  }
+}

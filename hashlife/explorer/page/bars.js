@@ -1,0 +1,232 @@
+// The controls around the canvas.
+
+import { stateColours } from "./colours.js";
+import { spelling } from "./commands.js";
+import { element, group, icon, iconButton, setText, textButton } from "./dom.js";
+import { boxOf, brief, grouped } from "./numbers.js";
+
+/** @import { Commands } from "./commands.js" */
+/** @import { Explorer } from "./explorer.js" */
+
+const PATIENCE_MILLISECONDS = 250;
+const SILENCE_MILLISECONDS = 1500;
+
+export class Bars {
+  #explorer;
+  #commands;
+  /** @type {Partial<Record<keyof Commands, HTMLButtonElement>>} */
+  #buttons = {};
+  #name;
+  #states = element("select", { ariaLabel: "State to draw", title: "State to draw" });
+  #swatch = element("i", { className: "hl-swatch" });
+  #population = element("output", { ariaLabel: "Population", ariaLive: "off" });
+  #scale = element("output", { ariaLabel: "Scale", ariaLive: "off", title: "Cells to pixels" });
+  #size = element("output", { ariaLabel: "Size of the selection", ariaLive: "off" });
+  #task = element("span");
+  #progress = element("progress", { ariaLabel: "Progress" });
+  #rule;
+  #pace;
+  #generation;
+  #cell;
+  #cancel;
+  #busySince = Infinity;
+  /** @type {About | null} */
+  #about = null;
+  #wasPlaying = false;
+
+  /** @param {Explorer} explorer @param {Commands} commands @param {() => void} onDone with a field */
+  constructor(explorer, commands, onDone) {
+    this.#explorer = explorer;
+    this.#commands = commands;
+    /** @type {(label: string, title: string, enter: (text: string) => unknown) => HTMLInputElement} */
+    const field = (label, title, enter) => {
+      const className = `hl-${label.split(" ")[0].toLowerCase()}`;
+      const input = element("input", {
+        className,
+        ariaLabel: label,
+        title,
+        spellcheck: false,
+        autocomplete: "off",
+      });
+      input.onfocus = () => {
+        input.value = input.dataset.exact ?? "";
+        input.select();
+      };
+      input.onblur = () => explorer.onChange();
+      input.onkeydown = ({ key }) => {
+        if (key === "Enter") enter(input.value);
+        if (key === "Enter" || key === "Escape") onDone();
+      };
+      return input;
+    };
+    this.#rule = field("Rule", "The rule: type another", (rule) =>
+      explorer.pauseAnd("set_rule", { rule }),
+    );
+    this.#pace = field("Step size", "Generations a step: type a power of two, as in 2^40", (text) =>
+      this.#setPace(text),
+    );
+    this.#generation = field(
+      "Generation",
+      "Go to a generation: type 1e9, 2^60 or +100",
+      (generation) => explorer.pauseAnd("go", { generation }),
+    );
+    this.#cell = field(
+      "Cell",
+      "The cell under the pointer. Type x, y to go there",
+      async (cell) => {
+        const box = boxOf((await explorer.run("locate", { cell }))?.box);
+        if (box) explorer.move((camera) => camera.centre(box));
+      },
+    );
+    this.#states.onchange = () => {
+      explorer.set({ state: Number(this.#states.value), tool: "draw" });
+      onDone();
+    };
+    this.#name = Object.assign(textButton("", commands.about.run), {
+      className: "hl-name",
+      title: commands.about.title,
+    });
+    this.#cancel = textButton("Cancel", () => explorer.cancel());
+
+    const row = this.#row.bind(this);
+    /** @type {(words: string, control: HTMLElement) => HTMLElement} */
+    const labelled = (words, control) => element("label", {}, element("span", {}, words), control);
+    this.top = group(
+      "bar",
+      row({ open: "open", save: "save" }, this.#name, this.#rule),
+      row(
+        { hand: "hand", draw: "draw", erase: "erase", select: "select" },
+        this.#swatch,
+        this.#states,
+      ),
+      row({ undo: "undo", redo: "redo" }),
+      group("gap"),
+      row(
+        { envelope: "envelope", ships: "ships", chart: "chart" },
+        textButton("Fate", commands.fate.run),
+      ),
+      row({ theme: "theme", help: "help" }),
+    );
+    this.bottom = group(
+      "bar",
+      row({ reset: "reset", back: "back", play: "play", step: "step" }),
+      row({}, labelled("Step", this.#pace), row({ slower: "minus", faster: "plus" })),
+      labelled("Generation", this.#generation),
+      labelled("Population", this.#population),
+      group("gap"),
+      labelled("Cell", this.#cell),
+      row({}, this.#scale, row({ zoomOut: "minus", zoomIn: "plus", fit: "fit" })),
+    );
+    const turns = { turnLeft: "turnLeft", turnRight: "turnRight", flipX: "flipX", flipY: "flipY" };
+    const edits = row({ copy: "copy", cut: "cut", clear: "delete", ...turns, none: "close" });
+    this.selection = group("float", this.#size, edits);
+    this.busy = group("float", this.#task, this.#progress, this.#cancel);
+    this.busy.classList.add("hl-busy");
+  }
+
+  /** @param {Partial<Record<keyof Commands, string>>} icons @param {...HTMLElement} more */
+  #row(icons, ...more) {
+    const buttons = Object.entries(icons).map(([key, picture]) => {
+      const name = /** @type {keyof Commands} */ (key);
+      const { title, keys, run } = this.#commands[name];
+      this.#buttons[name] = Object.assign(iconButton(title, picture, run), {
+        title: `${title} (${spelling(keys[0])})`,
+      });
+      return this.#buttons[name];
+    });
+    return group("row", ...buttons, ...more);
+  }
+
+  /** @param {string} text */
+  #setPace(text) {
+    const [, power, count] =
+      text.replace(/[\s,_]/g, "").match(/^(?:2(?:\^|\*\*)(\d+)|(\d+))$/) ?? [];
+    const bits = count ? BigInt(count).toString(2) : "";
+    if (power || /^10*$/.test(bits))
+      this.#explorer.set({ pace: power ? Number(power) : bits.length - 1 });
+    else
+      this.#explorer.fail(
+        "a step is a power of two, such as 64 or 2^40. For any other, type +N as the generation",
+      );
+  }
+
+  /** @param {string} name @param {Cell} cell @param {number} now */
+  update(name, cell, now) {
+    const { settings, look, about, camera, selection, isPlaying } = this.#explorer;
+    const step =
+      settings.pace > 13 ? `2^${settings.pace}` : grouped(1n << BigInt(this.#explorer.power));
+    const state =
+      about.states.length > 2 && !camera.level ? `: ${this.#explorer.stateAt(cell)}` : "";
+    setText(this.#name, name || "Untitled");
+    setText(this.#population, brief(look?.population ?? 0n));
+    setText(this.#scale, camera.scale);
+    this.#population.title = look?.population ?? "";
+    show(this.#rule, about.rule, about.rule);
+    show(
+      this.#pace,
+      settings.pace < 0 ? `${Math.round(60 * 2 ** settings.pace)} a second` : step,
+      step,
+    );
+    show(this.#generation, brief(look?.generation ?? 0n), look?.generation ?? "0");
+    show(this.#cell, `${brief(cell.x, 12)}, ${brief(cell.y, 12)}${state}`, `${cell.x}, ${cell.y}`);
+    this.selection.hidden = !selection;
+    if (selection)
+      setText(this.#size, `${brief(selection.width, 9)} × ${brief(selection.height, 9)}`);
+
+    const { envelope, ships, chart, tool } = settings;
+    const tools = Object.fromEntries(
+      ["hand", "draw", "erase", "select"].map((each) => [each, each === tool]),
+    );
+    for (const [key, button] of Object.entries(this.#buttons)) {
+      const pressed = { ...tools, envelope, ships, chart, play: isPlaying }[key];
+      if (pressed !== undefined && button.ariaPressed !== `${pressed}`)
+        button.ariaPressed = `${pressed}`;
+      button.disabled = { undo: !look?.canUndo, redo: !look?.canRedo }[key] ?? false;
+    }
+    if (isPlaying !== this.#wasPlaying)
+      this.#buttons.play?.replaceChildren(icon(isPlaying ? "pause" : "play"));
+    this.#wasPlaying = isPlaying;
+    this.#updateStates();
+    this.#updateBusy(now);
+  }
+
+  #updateStates() {
+    const { about, settings, theme } = this.#explorer;
+    if (this.#about !== about) {
+      const options = about.states.map(
+        (name, n) => new Option(name ? `${n} ${name}` : `${n}`, `${n}`),
+      );
+      this.#states.replaceChildren(...options.slice(1));
+      this.#states.hidden = this.#swatch.hidden = about.states.length === 2;
+      this.#about = about;
+    }
+    if (this.#states.hidden) return;
+    if (!this.#states.matches(":focus")) this.#states.value = `${settings.state}`;
+    this.#swatch.style.background = `rgb(${stateColours(about, theme)[settings.state - 1]})`;
+  }
+
+  /** What is over in a moment is not mentioned. @param {number} now */
+  #updateBusy(now) {
+    const { look, waitingSince } = this.#explorer;
+    const isSilent = now > waitingSince + SILENCE_MILLISECONDS;
+    this.#busySince = look?.busy || look?.waits ? Math.min(this.#busySince, now) : Infinity;
+    this.busy.hidden =
+      !isSilent && now < this.#busySince + PATIENCE_MILLISECONDS * (look?.busy ? 1 : 4);
+    if (this.busy.hidden) return;
+    setText(
+      this.#task,
+      look?.busy?.title ?? (isSilent ? "Waiting for Python" : "Working out the overlay"),
+    );
+    this.#cancel.hidden = !look?.busy;
+    if (look?.busy?.share) this.#progress.value = look.busy.share;
+    else this.#progress.removeAttribute("value");
+  }
+}
+
+/** Unless the user is typing in it. @param {HTMLInputElement} input @param {string} text @param {string} exact */
+function show(input, text, exact) {
+  if (input.dataset.exact !== exact) input.dataset.exact = exact;
+  if (input.value === text || input.matches(":focus")) return;
+  input.value = text;
+  input.style.setProperty("--hl-length", `${text.length}`);
+}

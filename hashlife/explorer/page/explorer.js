@@ -1,0 +1,227 @@
+// What one page knows, and how it keeps up with Python. It has no elements.
+
+import { Camera } from "./camera.js";
+import { palettes, surroundingTheme } from "./colours.js";
+import { boxOf } from "./numbers.js";
+import { Picture } from "./picture.js";
+
+/** @import { Link } from "./link.js" */
+
+const POLL_MILLISECONDS = 80;
+const SLOWEST_PACE = -5; // Each pace below 0 halves the rate, from 60 generations a second.
+const FASTEST_PACE = 16383; // Each pace above 0 doubles the step.
+
+export class Explorer {
+  camera = new Camera();
+  picture = new Picture();
+  /** What a reload keeps, with the camera. */
+  settings = {
+    pace: 0,
+    /** @type {Tool} */ tool: "hand",
+    state: 1,
+    /** @type {Theme | null} */ theme: null,
+    envelope: false,
+    ships: false,
+    chart: false,
+    lines: true,
+    follows: false,
+  };
+  /** @type {Look | null} */
+  look = null;
+  isPlaying = false;
+  /** @type {Box | null} */
+  highlight = null;
+  /** Whether the next pattern to be opened is fitted even if it is all in view. */
+  mustFit = true;
+  /** Pictures that have come. */
+  pictures = 0;
+  /** When the oldest request that is still out was made. */
+  waitingSince = Infinity;
+
+  /** Something that is shown has changed. */
+  onChange = () => {};
+  /** @type {(words: string, isError: boolean) => void} */
+  onMessage = () => {};
+
+  #isStale = false;
+  #isLooking = false;
+  #jobs = 0;
+  #lastStep = 0;
+  #poll = 0;
+  #faults = "";
+  /** @type {((_: null) => void)[]} */
+  #awaiting = [];
+
+  /** @param {Link} link @param {About} about */
+  constructor(link, about) {
+    this.link = link;
+    this.about = about;
+    link.onNews = () => this.refresh();
+  }
+
+  get theme() {
+    return this.settings.theme ?? surroundingTheme();
+  }
+
+  get selection() {
+    return boxOf(this.look?.selection);
+  }
+
+  get isSettled() {
+    return (
+      Boolean(this.look) && !(this.#isLooking || this.#jobs || this.look?.waits || this.look?.busy)
+    );
+  }
+
+  /** @param {Partial<Explorer["settings"]>} changes */
+  set(changes) {
+    Object.assign(this.settings, changes);
+    this.settings.pace = Math.min(Math.max(this.settings.pace, SLOWEST_PACE), FASTEST_PACE);
+    this.refresh();
+  }
+
+  /** @param {(camera: Camera) => void} change */
+  move(change) {
+    this.settings.follows = false;
+    change(this.camera);
+    this.refresh();
+  }
+
+  /** By default, a small grid or else the cells. */
+  fit(box = this.#whole) {
+    if (box) this.camera.fit(box);
+    else this.camera.centre({ x: 0n, y: 0n, width: 1n, height: 1n });
+    this.refresh();
+  }
+
+  get #whole() {
+    const grid = boxOf(this.about.grid);
+    return grid?.width && grid.height && grid.width * grid.height < 1e7
+      ? grid
+      : boxOf(this.look?.box);
+  }
+
+  /** Ask for a new picture. One request is out at a time, and the next has the camera of its time. */
+  async refresh() {
+    this.#isStale = true;
+    this.onChange();
+    if (this.#isLooking || !this.camera.width) return;
+    this.#isLooking = true;
+    try {
+      while (this.#isStale) {
+        this.#isStale = false;
+        const awaiting = this.#awaiting.splice(0);
+        await this.#takeLook().finally(() => {
+          for (const resolve of awaiting) resolve(null);
+        });
+      }
+    } catch (fault) {
+      this.fail(fault);
+    }
+    this.#isLooking = false;
+    this.waitingSince = Infinity;
+    this.onChange();
+    clearTimeout(this.#poll);
+    if (this.look?.busy || this.look?.waits)
+      this.#poll = setTimeout(() => this.refresh(), POLL_MILLISECONDS);
+  }
+
+  async #takeLook() {
+    const { envelope, ships } = this.settings;
+    this.waitingSince = performance.now();
+    /** @type {Look} */
+    const look = await this.link.ask("look", { ...this.camera.window, envelope, ships });
+    const bytes = await Picture.inflate(look.data);
+    if (look.edition !== this.about.edition) {
+      this.about = await this.link.ask("about");
+      if (this.settings.state >= this.about.states.length) this.settings.state = 1;
+    }
+    const before = this.look;
+    this.look = look;
+    if (this.#reframes(before, look)) return;
+    this.picture.take(look.frame, bytes, palettes(this.about, this.theme));
+    this.pictures++;
+    if (before?.revision !== look.revision) this.highlight = null;
+    const faults = look.faults.join("; ");
+    if (faults && faults !== this.#faults) this.onMessage(faults, false);
+    this.#faults = faults;
+    this.onChange();
+  }
+
+  /** Whether the camera has had to move, so that this picture is no use. @param {Look | null} before @param {Look} look */
+  #reframes(before, look) {
+    const box = this.#whole;
+    const isNew = before ? before.opening !== look.opening : this.mustFit;
+    const isLost = box && (isNew || this.settings.follows) && !this.camera.shows(box);
+    const fits = (this.mustFit && isNew) || isLost;
+    if (isNew) this.mustFit = false;
+    if (!fits) return false;
+    const { x, y, zoom } = this.camera;
+    this.fit();
+    return x !== this.camera.x || y !== this.camera.y || zoom !== this.camera.zoom;
+  }
+
+  /** It is over when a picture has come that was asked for after this call. */
+  async nextPicture() {
+    await new Promise((resolve) => {
+      this.#awaiting.push(resolve);
+      this.refresh();
+    });
+  }
+
+  /** It is right when a pixel is no more than a cell. @param {Cell} cell */
+  stateAt(cell) {
+    return Math.min(this.picture.at(cell), this.about.states.length - 1);
+  }
+
+  /**
+   * Have something done. If it fails the user is told, and there is no outcome.
+   * @param {string} ask @param {Facts} [facts] @param {Blob} [file]
+   */
+  async run(ask, facts = {}, file = undefined) {
+    this.#jobs++;
+    this.onChange();
+    try {
+      const outcome = await this.link.run(ask, facts, file, () => this.refresh());
+      if (outcome.notes?.length) this.onMessage(outcome.notes.join("\n"), false);
+      return outcome.cancelled ? null : outcome;
+    } catch (fault) {
+      this.fail(fault);
+      return null;
+    } finally {
+      this.#jobs--;
+      this.refresh();
+    }
+  }
+
+  /** @param {unknown} fault */
+  fail(fault) {
+    this.isPlaying = false;
+    this.onMessage(fault instanceof Error ? fault.message : `${fault}`, true);
+  }
+
+  /** As `run`, for what makes no sense while it plays. @type {Explorer["run"]} */
+  pauseAnd(ask, facts, file) {
+    this.isPlaying = false;
+    return this.run(ask, facts, file);
+  }
+
+  /** Stop playing, and give up whatever is being worked out. */
+  async cancel() {
+    this.isPlaying = false;
+    await this.link.ask("cancel").catch((fault) => this.fail(fault));
+    this.refresh();
+  }
+
+  get power() {
+    return Math.max(0, this.settings.pace);
+  }
+
+  /** Take a step, if it is playing and one is due. @param {number} now */
+  async tick(now) {
+    const interval = this.settings.pace < 0 ? (2 ** -this.settings.pace * 1000) / 60 - 2 : 0;
+    if (!this.isPlaying || this.#jobs || this.#isStale || now < this.#lastStep + interval) return;
+    this.#lastStep = now;
+    if (!(await this.run("step", { power: this.power }))) this.isPlaying = false;
+  }
+}

@@ -1,0 +1,145 @@
+// Patterns in and out: files, the bundled ones, and the clipboard.
+
+import { element, group, textButton } from "./dom.js";
+import { listed } from "./numbers.js";
+
+/** @import { Explorer } from "./explorer.js" */
+/** @import { Panels } from "./panels.js" */
+
+const DOWNLOAD_MILLISECONDS = 60_000;
+
+export class Files {
+  #explorer;
+  #panels;
+  #name = "";
+
+  /** @param {Explorer} explorer @param {Panels} panels */
+  constructor(explorer, panels) {
+    this.#explorer = explorer;
+    this.#panels = panels;
+  }
+
+  /** That of the pattern, or else of its file. */
+  get name() {
+    return this.#explorer.about.name || this.#name;
+  }
+
+  showOpen() {
+    const picker = element("input", { type: "file", hidden: true });
+    picker.onchange = () => {
+      if (picker.files?.length) this.open(picker.files[0]);
+      picker.value = "";
+    };
+    const bundled = this.#explorer.about.bundled.map((name) =>
+      textButton(name, () => this.#take("open_named", { name })),
+    );
+    const buttons = [
+      textButton("Choose a file", () => picker.click()),
+      textButton("Paste text", () => this.showPaste()),
+      textButton("Start empty", () => this.#take("new", {})),
+    ];
+    const hint = element(
+      "p",
+      {},
+      "You can also drop a pattern, a zip or a .rule file on the page.",
+    );
+    this.#panels.show("Open", group("row", picker, ...buttons), hint, group("list", ...bundled));
+  }
+
+  /** @param {File} file @param {string} [choice] a pattern in a zip file */
+  async open(file, choice) {
+    const outcome = await this.#take("open_file", { name: file.name, choice }, file);
+    if (outcome?.opened) this.#name = (choice ?? file.name).replace(/^.*\/|(\.\w+)?(\.gz)?$/g, "");
+    const choices = outcome?.choices?.map((each) => textButton(each, () => this.open(file, each)));
+    if (choices) this.#panels.show(`Choose from ${file.name}`, group("list", ...choices));
+  }
+
+  /** @param {string} ask @param {Facts} facts @param {Blob} [file] */
+  async #take(ask, facts, file) {
+    const explorer = this.#explorer;
+    this.#panels.dismiss();
+    if (file && file.size > explorer.about.mostBytes) {
+      explorer.fail(`a file can have at most ${explorer.about.mostBytes >> 20} MB`);
+      return null;
+    }
+    explorer.mustFit = true;
+    const outcome = await explorer.pauseAnd(ask, facts, file);
+    explorer.mustFit &&= Boolean(outcome?.opened);
+    if (outcome?.opened) this.#name = "";
+    if (outcome) this.#panels.close();
+    return outcome;
+  }
+
+  /** @param {string} text @param {Cell} cell */
+  async paste(text, cell) {
+    const outcome = await this.#take("paste", cell, new Blob([text]));
+    if (outcome && !outcome.opened) this.#explorer.set({ tool: "select" });
+  }
+
+  showPaste() {
+    const { camera } = this.#explorer;
+    const area = element("textarea", {
+      ariaLabel: "The pattern's text",
+      spellcheck: false,
+      placeholder: "RLE, or any other format",
+    });
+    const button = textButton("Paste", () => this.paste(area.value, camera.cellAt(camera.middle)));
+    this.#panels.show("Paste text", area, group("row", button));
+    area.focus();
+  }
+
+  /** Whether it is on the clipboard. Where the page may not put it there, the user is shown it. */
+  async copy() {
+    const outcome = await this.#explorer.run("copy");
+    if (!outcome) return false;
+    const text = new TextDecoder().decode(outcome.data);
+    try {
+      await navigator.clipboard.writeText(text);
+      this.#panels.say(
+        `copied the ${this.#explorer.selection ? "selection" : "pattern"} as RLE`,
+        false,
+      );
+    } catch {
+      const area = element("textarea", { ariaLabel: "RLE to copy", readOnly: true, value: text });
+      this.#panels.show("Copy this", area);
+      area.select();
+    }
+    return true;
+  }
+
+  showSave() {
+    const buttons = this.#explorer.about.formats.map(([format, title, ending]) =>
+      textButton(`${title.replace(/^an /, "")} (.${ending})`, () => this.#save(format, ending)),
+    );
+    const hint = element("p", {}, "A picture shows the selection, or else the view.");
+    this.#panels.show(
+      "Save",
+      group(
+        "list",
+        ...buttons,
+        textButton("RLE, to the clipboard", () => this.copy()),
+      ),
+      hint,
+    );
+  }
+
+  /** @param {string} format @param {string} ending */
+  async #save(format, ending) {
+    const { selection, camera } = this.#explorer;
+    const outcome = await this.#explorer.run("save", {
+      format,
+      window: listed(selection ?? camera.box),
+    });
+    if (!outcome) return;
+    const href = URL.createObjectURL(
+      new Blob([outcome.data], { type: "application/octet-stream" }),
+    );
+    const stem = this.name
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, "")
+      .slice(0, 80);
+    element("a", { href, download: `${stem || "pattern"}.${ending}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+    this.#panels.close();
+  }
+}

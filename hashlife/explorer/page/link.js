@@ -1,0 +1,80 @@
+// Requests to Python, whatever carries them.
+
+const NO_DATA = new Uint8Array(0);
+const CHUNK_BYTES = 4 << 20; // A notebook's server refuses much more at once.
+const POLL_MILLISECONDS = 40;
+
+export class Link {
+  /** Called when another page, or a cell of the notebook, has changed something. */
+  onNews = () => {};
+  /** @type {(cause: string) => void} */
+  onClose = () => {};
+
+  #page = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  #count = 0;
+  #closed = "";
+  /** @type {Map<number, (reply: Reply, data: Bytes) => void>} */
+  #waiting = new Map();
+  #send;
+
+  /** @param {(facts: Facts, data: Bytes) => void} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @param {Reply} reply @param {Bytes} data */
+  receive(reply, data) {
+    if (reply.news && reply.page !== this.#page) this.onNews();
+    if (reply.page === this.#page && reply.id) this.#waiting.get(reply.id)?.(reply, data);
+  }
+
+  /** @param {string} cause */
+  close(cause) {
+    this.#closed = cause;
+    for (const settle of this.#waiting.values()) settle({ error: cause }, NO_DATA);
+    this.onClose(cause);
+  }
+
+  /**
+   * @template T
+   * @param {string} ask @param {Facts} [facts] @param {Bytes} [data]
+   * @returns {Promise<T & Reply>}
+   */
+  ask(ask, facts = {}, data = NO_DATA) {
+    const id = ++this.#count;
+    return new Promise((resolve, reject) => {
+      if (this.#closed) throw new Error(this.#closed);
+      this.#waiting.set(id, (reply, data) => {
+        this.#waiting.delete(id);
+        if (reply.error) reject(new Error(reply.error));
+        else resolve(/** @type {T & Reply} */ ({ ...reply, data }));
+      });
+      const spelt = JSON.stringify(facts, (_, value) =>
+        typeof value === "bigint" ? `${value}` : value,
+      );
+      this.#send({ ...JSON.parse(spelt), ask, id, page: this.#page }, data);
+    });
+  }
+
+  /**
+   * Have a job done, however long it takes.
+   * @param {string} ask @param {Facts} facts @param {Blob | undefined} file @param {() => void} onWait
+   * @returns {Promise<Outcome>}
+   */
+  async run(ask, facts, file, onWait) {
+    for (let offset = 0; file && (offset < file.size || !offset); offset += CHUNK_BYTES) {
+      const chunk = await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer();
+      await this.ask("upload", { offset }, new Uint8Array(chunk));
+    }
+    /** @type {Outcome & Reply} */
+    let reply = await this.ask(ask, { ...facts, uploaded: Boolean(file) });
+    for (let tries = 0; reply.ticket; tries++) {
+      if (tries > 1) {
+        onWait();
+        await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+      }
+      reply = await this.ask("collect", { ticket: reply.ticket });
+    }
+    return reply;
+  }
+}

@@ -1,0 +1,60 @@
+// Whole numbers of any size. Only what is measured in pixels ever becomes a float.
+
+/** @param {bigint} a @param {bigint} b which is positive */
+export function floorDivide(a, b) {
+  return (a < 0n ? a - b + 1n : a) / b;
+}
+
+/** @param {bigint} value @param {bigint} bound */
+export function clamped(value, bound) {
+  return value > bound ? bound : value < -bound ? -bound : value;
+}
+
+/** The share that `part` is of `whole`, to a millionth. @param {bigint} part @param {bigint} whole */
+export function share(part, whole) {
+  return whole ? Number(clamped((part * 1_000_000n) / whole, 10n ** 12n)) / 1e6 : 0;
+}
+
+/** @param {bigint} value which is positive */
+export function bitLength(value) {
+  return value.toString(2).length;
+}
+
+/** Every digit, with commas. @param {bigint | Digits} value */
+export function grouped(value) {
+  return BigInt(value).toLocaleString("en-US");
+}
+
+/** In full if it is short, and otherwise its first digits. @param {bigint | Digits} value */
+export function brief(value, mostDigits = 21) {
+  const digits = `${value}`.replace("-", "");
+  const sign = `${value}`.startsWith("-") ? "-" : "";
+  if (digits.length <= mostDigits) return grouped(value);
+  return `${sign}${digits[0]}.${digits.slice(1, 4)}e${digits.length - 1}`;
+}
+
+/** @param {SpeltBox | null | undefined} spelt @returns {Box | null} */
+export function boxOf(spelt) {
+  if (!spelt) return null;
+  const [x, y, width, height] = spelt.map(BigInt);
+  return { x, y, width, height };
+}
+
+/** @param {Box} box */
+export function listed({ x, y, width, height }) {
+  return [x, y, width, height];
+}
+
+/** The box that has these at opposite corners. @param {Cell} a @param {Cell} b @returns {Box} */
+export function spanning(a, b) {
+  const [x, right] = a.x < b.x ? [a.x, b.x] : [b.x, a.x];
+  const [y, bottom] = a.y < b.y ? [a.y, b.y] : [b.y, a.y];
+  return { x, y, width: right - x + 1n, height: bottom - y + 1n };
+}
+
+/** @param {Box | null} box @param {Cell} cell */
+export function holds(box, { x, y }) {
+  return Boolean(
+    box && x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height,
+  );
+}

@@ -1,0 +1,199 @@
+// What a mouse, a pen or fingers do on the canvas.
+
+import { holds, listed, spanning } from "./numbers.js";
+
+/** @import { Explorer } from "./explorer.js" */
+/** @import { Stage } from "./stage.js" */
+/** @typedef {{ drag: (to: Point, from: Point) => void, end: (isClick: boolean) => unknown }} Gesture */
+
+const CLICK_PIXELS = 4;
+const WHEEL_PIXELS = 50; // for each step of zoom
+const PINCH_RATIO = 1.4;
+const MOST_DRAWN_CELLS = 200_000;
+
+export class Pointer {
+  /** Where it is, while it is over the canvas. @type {Point | null} */
+  point = null;
+  /** @type {(cell: Cell) => unknown} */
+  onPick = () => {};
+
+  /** @type {Map<number, Point>} */
+  #down = new Map();
+  /** @type {Gesture | null} */
+  #gesture = null;
+  #travel = 0;
+  #wheel = 0;
+  #span = 0;
+  #explorer;
+  #stage;
+
+  /** @param {Explorer} explorer @param {Stage} stage @param {() => boolean} hasWheel */
+  constructor(explorer, stage, hasWheel) {
+    this.#explorer = explorer;
+    this.#stage = stage;
+    const { canvas } = stage;
+    canvas.onpointerdown = (event) => this.#press(event);
+    canvas.onpointermove = (event) => this.#move(event);
+    canvas.onpointerup = canvas.onpointercancel = (event) => this.#release(event);
+    canvas.onpointerleave = () => {
+      this.point = null;
+      explorer.onChange();
+    };
+    canvas.addEventListener("wheel", (event) => hasWheel() && this.#roll(event), {
+      passive: false,
+    });
+  }
+
+  /** The cell under it, or else in the middle. */
+  get cell() {
+    return this.#explorer.camera.cellAt(this.point ?? this.#explorer.camera.middle);
+  }
+
+  get cursor() {
+    const { settings, selection } = this.#explorer;
+    if (settings.tool === "select" && this.point && holds(selection, this.cell)) return "move";
+    return settings.tool !== "hand" ? "crosshair" : this.#gesture ? "grabbing" : "default";
+  }
+
+  /** @param {MouseEvent} event @returns {Point} */
+  #pointOf(event) {
+    const { left, top } = this.#stage.canvas.getBoundingClientRect();
+    return { x: Math.floor(event.clientX - left), y: Math.floor(event.clientY - top) };
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    if (event.button === 2) return;
+    this.point = this.#pointOf(event);
+    this.#stage.canvas.setPointerCapture(event.pointerId);
+    this.#down.set(event.pointerId, this.point);
+    this.#travel = this.#span = 0;
+    this.#dropDraft();
+    const { settings, selection } = this.#explorer;
+    const tool =
+      event.button || this.#down.size > 1 ? "hand" : event.shiftKey ? "select" : settings.tool;
+    if (tool === "hand")
+      this.#gesture = this.#panning(this.cell, !event.button && this.#down.size === 1);
+    else if (tool !== "select") this.#gesture = this.#drawing(this.cell, tool === "erase");
+    else if (selection && !event.shiftKey && holds(selection, this.cell))
+      this.#gesture = this.#moving(this.cell, selection);
+    else this.#gesture = this.#selecting(this.cell);
+    this.#explorer.onChange();
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const [from, to] = [this.#down.get(event.pointerId), this.#pointOf(event)];
+    this.point = to;
+    if (from) {
+      this.#down.set(event.pointerId, to);
+      this.#travel += Math.hypot(to.x - from.x, to.y - from.y);
+      if (this.#down.size > 1) this.#pinch(to, from);
+      else this.#gesture?.drag(to, from);
+    }
+    this.#explorer.onChange();
+  }
+
+  /** @param {PointerEvent} event */
+  async #release(event) {
+    if (!this.#down.delete(event.pointerId) || this.#down.size) return;
+    const [gesture, draft] = [this.#gesture, this.#stage.draft];
+    this.#gesture = null;
+    if (event.type === "pointerup") await gesture?.end(this.#travel < CLICK_PIXELS);
+    await this.#explorer.nextPicture();
+    if (this.#stage.draft === draft) this.#dropDraft();
+  }
+
+  #dropDraft() {
+    this.#stage.draft = { cells: [], state: 0, box: null, isMoved: false };
+    this.#explorer.onChange();
+  }
+
+  /** @param {WheelEvent} event */
+  #roll(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? WHEEL_PIXELS : event.ctrlKey ? 4 : 1);
+    this.#wheel = (this.#wheel * pixels < 0 ? 0 : this.#wheel) + pixels;
+    if (Math.abs(this.#wheel) < WHEEL_PIXELS) return;
+    const steps = -Math.sign(this.#wheel) * (event.altKey ? 8 : 1);
+    this.#wheel = 0;
+    this.#explorer.move((camera) => camera.zoomBy(steps, this.#pointOf(event)));
+  }
+
+  /** @param {Point} to @param {Point} from */
+  #pinch(to, from) {
+    const [a, b] = this.#down.values();
+    const span = Math.hypot(a.x - b.x, a.y - b.y) || 1;
+    const steps = Math.trunc(Math.log(span / (this.#span || span)) / Math.log(PINCH_RATIO));
+    if (steps || !this.#span) this.#span = span;
+    this.#explorer.move((camera) => {
+      camera.pan((from.x - to.x) / 2, (from.y - to.y) / 2);
+      camera.zoomBy(steps, { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+    });
+  }
+
+  /** @param {Cell} cell @param {boolean} mayPick @returns {Gesture} */
+  #panning(cell, mayPick) {
+    return {
+      drag: (to, from) => this.#explorer.move((camera) => camera.pan(from.x - to.x, from.y - to.y)),
+      end: (isClick) => isClick && mayPick && this.onPick(cell),
+    };
+  }
+
+  /** As in Golly, a stroke that starts on its own state erases. @param {Cell} first @param {boolean} erases @returns {Gesture | null} */
+  #drawing(first, erases) {
+    const [explorer, { draft }] = [this.#explorer, this.#stage];
+    if (explorer.camera.level) {
+      explorer.onMessage("zoom in to 1:1 to draw", false);
+      return null;
+    }
+    explorer.isPlaying = false;
+    draft.state =
+      erases || explorer.stateAt(first) === explorer.settings.state ? 0 : explorer.settings.state;
+    draft.cells.push(first);
+    return {
+      drag: (to) => {
+        const [last, cell] = [draft.cells[draft.cells.length - 1], explorer.camera.cellAt(to)];
+        const [dx, dy] = [Number(cell.x - last.x), Number(cell.y - last.y)];
+        const length = Math.max(Math.abs(dx), Math.abs(dy));
+        for (let n = 1; n <= length && draft.cells.length + length - n < MOST_DRAWN_CELLS; n++) {
+          const [x, y] = [dx, dy].map((whole) => BigInt(Math.round((whole * n) / length)));
+          draft.cells.push({ x: last.x + x, y: last.y + y });
+        }
+      },
+      end: () => {
+        const cells = draft.cells.flatMap(({ x, y }) => [Number(x - first.x), Number(y - first.y)]);
+        return explorer.pauseAnd("draw", { ...first, cells, state: draft.state });
+      },
+    };
+  }
+
+  /** @param {Cell} first @returns {Gesture} */
+  #selecting(first) {
+    const [explorer, { draft }] = [this.#explorer, this.#stage];
+    return {
+      drag: (to) => {
+        draft.box = spanning(first, explorer.camera.cellAt(to));
+      },
+      end: (isClick) =>
+        explorer.run("select", { box: isClick || !draft.box ? null : listed(draft.box) }),
+    };
+  }
+
+  /** @param {Cell} first @param {Box} box @returns {Gesture} */
+  #moving(first, box) {
+    const [explorer, { draft }] = [this.#explorer, this.#stage];
+    explorer.isPlaying = false;
+    return {
+      drag: (to) => {
+        const { x, y } = explorer.camera.cellAt(to);
+        draft.box = { ...box, x: box.x + x - first.x, y: box.y + y - first.y };
+        draft.isMoved = true;
+      },
+      end: () => {
+        const [dx, dy] = [(draft.box ?? box).x - box.x, (draft.box ?? box).y - box.y];
+        return (dx || dy) && explorer.pauseAnd("move", { dx, dy });
+      },
+    };
+  }
+}
