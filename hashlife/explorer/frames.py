@@ -60,7 +60,7 @@ def frame(window: Window, layers: list[Pattern], boxes: list[Box]) -> tuple[Fact
     window = window.around(boxes)
     x, y = map(format_digits, window.box[:2])
     facts = {"x": x, "y": y, "level": window.level, "columns": window.columns, "rows": window.rows}
-    pixels = [squares(layer, window) for layer in layers if window.columns and window.rows]
+    pixels = [squares(layer, window).data for layer in layers if window.columns and window.rows]
     packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
     return facts | {"layers": len(pixels)}, b"".join(
         [*map(packer.compress, pixels), packer.flush()]

@@ -126,7 +126,8 @@ def _fleet(pattern: Pattern, view: Box, job: Job[list[Facts]]) -> list[Facts]:
     near = pattern.crop(grown(view, _RIM)).with_rule(without_grid(pattern.rule))
     if near.population > MOST_CELLS_FOR_SHIPS:
         raise LimitError("zoom in to see the ships")
-    found = [ship for ship in ships(near, progress=job.progress) if ship.position in grown(view, 8)]
+    inner = near.crop(grown(view, _RIM // 2))
+    found = [ship for ship in ships(near, progress=job.progress) if inner & ship.pattern]
     if len(found) > MOST_SHIPS:
         raise LimitError(f"{len(found):,} ships are in view: zoom in to see them")
     kinds = {(ship.apgcode, ship.direction): ship.pattern for ship in found}

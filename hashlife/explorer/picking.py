@@ -75,7 +75,7 @@ def _described(found: Object) -> Answer:
 def _as_gun(part: Pattern, cell: tuple[int, int], progress: Callback) -> Answer | None:
     found = gun(part, _LONGEST_PERIOD, max_population=_MOST_CELLS, progress=progress)
     box = found.bounding_box
-    return Answer("Gun", str(found), box) if box and cell in box else None
+    return Answer("Gun", str(found), box) if box and cell in part.crop(box) else None
 
 
 def typed_cell(text: str) -> Box:

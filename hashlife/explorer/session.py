@@ -79,7 +79,8 @@ class Session:
 
     def _page(self, name: str) -> Page:
         with self._lock:
-            page = self._pages[name] = self._pages.pop(name, None) or Page()
+            page = self._pages.pop(name) if name in self._pages else Page()
+            self._pages[name] = page
             if len(self._pages) > _MOST_PAGES:
                 self._pages.pop(next(iter(self._pages))).overlays.drop()
         return page

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
+import exploring
 import landmarks
 import workloads
 from printing import heading, row, times
@@ -314,7 +315,7 @@ TABLES = {
     for table in (
         *landmarks.TABLES,
         *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading, threads),
-        *(states, questions, engineering),
+        *(exploring.explorer, states, questions, engineering),
     )
 }
 

@@ -101,10 +101,7 @@ export class Bars {
       ),
       row({ undo: "undo", redo: "redo" }),
       group("gap"),
-      row(
-        { envelope: "envelope", ships: "ships", chart: "chart" },
-        textButton("Fate", commands.fate.run),
-      ),
+      row({ envelope: "Envelope", ships: "Ships", chart: "Chart", fate: "Fate" }),
       row({ theme: "theme", help: "help" }),
     );
     this.bottom = group(
@@ -124,15 +121,18 @@ export class Bars {
     this.busy.classList.add("hl-busy");
   }
 
-  /** @param {Partial<Record<keyof Commands, string>>} icons @param {...HTMLElement} more */
-  #row(icons, ...more) {
-    const buttons = Object.entries(icons).map(([key, picture]) => {
+  /**
+   * A command's face is an icon, or with a capital, a word.
+   * @param {Partial<Record<keyof Commands, string>>} faces @param {...HTMLElement} more
+   */
+  #row(faces, ...more) {
+    const buttons = Object.entries(faces).map(([key, face]) => {
       const name = /** @type {keyof Commands} */ (key);
       const { title, keys, run } = this.#commands[name];
-      this.#buttons[name] = Object.assign(iconButton(title, picture, run), {
-        title: `${title} (${spelling(keys[0])})`,
-      });
-      return this.#buttons[name];
+      const button = /^[A-Z]/.test(face) ? textButton(face, run) : iconButton(title, face, run);
+      button.title = `${title} (${spelling(keys[0])})`;
+      this.#buttons[name] = button;
+      return button;
     });
     return group("row", ...buttons, ...more);
   }

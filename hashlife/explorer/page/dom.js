@@ -2,10 +2,11 @@
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {...(Node | string)} children
+ * @param {Tag} tag @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties @param {...(Node | string)} children
  */
 export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   made.append(...children);
   return made;
 }
@@ -45,13 +46,11 @@ export function icon(name) {
 /** @type {Record<string, string>} */
 const ICONS = {
   back: "M13 5 7 10l6 5",
-  chart: "M3 3v14h14M6 13l3-5 3 3 4-6",
   close: "M5 5l10 10M15 5 5 15",
   copy: "M7 7h9v10H7zM4 13V3h9",
   cut: "M6 3l6.5 10M14 3 7.5 13M8 15a2 2 0 1 0-4 0 2 2 0 0 0 4 0M16 15a2 2 0 1 0-4 0 2 2 0 0 0 4 0",
   delete: "M4 6h12M8 6V3h4v3M5.5 6l1 11h7l1-11",
   draw: "M3 17l1-4L14 3l3 3L7 16zM12 5l3 3",
-  envelope: "M3 7V3h5l9 9v5h-5L3 8zM12 12h2v2h-2z",
   erase: "M8 17 3 12l9-9 5 5-9 9h9M7 8l5 5",
   fit: "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4",
   flipX: "M10 2v16M7 5v10H2zM13 5v10h5z",
@@ -67,7 +66,6 @@ const ICONS = {
   reset: "M5 4v12M15 4l-7 6 7 6z",
   save: "M10 3v10M6 9l4 4 4-4M3 14v3h14v-3",
   select: "M3 6V3h3M8.5 3h3M14 3h3v3M17 8.5v3M17 14v3h-3M11.5 17h-3M6 17H3v-3M3 11.5v-3",
-  ships: "M3 8l8 8M11 12v4H7M8 3l8 8M16 7v4h-4",
   step: "M7 5l6 5-6 5",
   theme: "M16.5 12A7 7 0 1 1 8 3.5a6.5 6.5 0 0 0 8.5 8.5z",
   turnLeft: "M4 3v4h4M4 7a6.5 6.5 0 1 1-.5 4",

@@ -47,7 +47,7 @@ export class Link {
       this.#waiting.set(id, (reply, data) => {
         this.#waiting.delete(id);
         if (reply.error) reject(new Error(reply.error));
-        else resolve(/** @type {T & Reply} */ ({ ...reply, data }));
+        else resolve(Object.assign(/** @type {T & Reply} */ (reply), { data }));
       });
       const spelt = JSON.stringify(facts, (_, value) =>
         typeof value === "bigint" ? `${value}` : value,

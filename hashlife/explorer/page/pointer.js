@@ -14,7 +14,7 @@ const MOST_DRAWN_CELLS = 200_000;
 export class Pointer {
   /** Where it is, while it is over the canvas. @type {Point | null} */
   point = null;
-  /** @type {(cell: Cell) => unknown} */
+  /** @type {(cell: Cell) => void} */
   onPick = () => {};
 
   /** @type {Map<number, Point>} */

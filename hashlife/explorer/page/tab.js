@@ -14,8 +14,8 @@ const link = new Link((facts, data) => {
   socket.send(packet);
 });
 
-socket.onmessage = ({ data }) => {
-  const bytes = new Uint8Array(/** @type {ArrayBuffer} */ (data));
+socket.onmessage = (/** @type {MessageEvent<ArrayBuffer>} */ { data }) => {
+  const bytes = new Uint8Array(data);
   const end = bytes.indexOf(10);
   link.receive(
     JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))),

@@ -1,0 +1,62 @@
+"""Driving the explorer's page in Chromium, for the tests and the benchmark."""
+
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+SIZE = {"width": 1280, "height": 800}
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serving(*arguments):
+    """The command's process, with its `address`."""
+    words = [sys.executable, "-m", "hashlife", "explore", "--no-browser", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, text=True, **pipes) as process:
+        try:
+            process.address = process.stdout.readline().strip()
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.errors = process.communicate(timeout=20)[1]
+
+
+def settle(page):
+    """Wait until the page shows all that it has been asked to."""
+    page.evaluate(
+        """async () => {
+          for (const end = performance.now() + 60000; performance.now() < end; ) {
+            await new Promise(requestAnimationFrame);
+            if (document.querySelector(".hl-explorer")?.ariaBusy === "false") return;
+          }
+          throw new Error("the page is still busy");
+        }"""
+    )
+
+
+def enter(page, label, text):
+    field = page.get_by_role("textbox", name=label, exact=True)
+    field.click()
+    field.fill(text)
+    field.press("Enter")
