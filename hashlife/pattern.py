@@ -213,7 +213,8 @@ class Pattern:
         """
         if ignore_phase:
             if not (period := period_of(self, apgcodes.MAX_PERIOD).period):
-                raise InputError(f"it has no phases: no period is {apgcodes.MAX_PERIOD:,} or less")
+                cause = f"it has no phases: no period is {apgcodes.MAX_PERIOD:,} or less"
+                raise InputError(cause + "; marks count, so try `live`" * has_marks(self._rule))
             phases = accumulate(repeat(1, period.generations - 1), Pattern.advance, initial=self)
             return min(
                 phase.digest(ignore_position=True, ignore_orientation=ignore_orientation)

@@ -41,7 +41,8 @@ class Reporter:
 def check_patterns(*patterns: object) -> None:
     for pattern in patterns:
         if not isinstance(pattern, Pattern):
-            raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; try Pattern(text)")
+            advice = "try Pattern(text), or hashlife.named(name)"
+            raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; {advice}")
 
 
 def on_the_plane(pattern: Pattern, what: str) -> Pattern:

@@ -20,9 +20,9 @@ from hashlife.analysis.names import NAMES
 from hashlife.engine import apgcodes
 from hashlife.engine.periods import Period
 from hashlife.errors import InputError
-from hashlife.pattern import Pattern, at_generation, period_of
+from hashlife.pattern import Pattern, at_generation, period_of, with_only_walls
 from hashlife.results import Result, in_full
-from hashlife.rules import Rule, beat_of
+from hashlife.rules import Rule, beat_of, grid_of, without_grid
 from hashlife.rules.transitions import SYMMETRIES, Matrix
 
 GLIDER_CODE = "xq4_153"
@@ -63,13 +63,17 @@ def glider(
     """The glider that goes NE, NW, SE or SW with this lane and timing, at generation 0."""
     if not isinstance(direction, str) or (turn := _TURNS.get(direction.upper())) is None:
         raise InputError(f"a glider goes NE, NW, SE or SW, not {direction!r}")
-    first = Pattern.from_cells(GLIDER_CELLS, rule := Rule(rule)).transform(turn)
+    rule = Rule(rule)
+    first = with_only_walls(Pattern.from_cells(GLIDER_CELLS, without_grid(rule))).transform(turn)
     dx, dy = turned(SYMMETRIES[turn], (1, 1))
     if period_of(first, 4).period != (4, dx, dy):
         raise InputError(f"Life's glider does not fly {direction} in {rule}")
     laps, phase = divmod(-index(timing), 4)
     across = turned(SYMMETRIES[turn], (laps, laps - index(lane)))
-    return at_generation(first.advance(phase).shift(*across), 0)
+    made = at_generation(first.advance(phase).shift(*across), 0).with_rule(rule)
+    if (grid := grid_of(rule)) and not grid.holds(made.bounding_box):
+        raise InputError(f"that lane and timing put the glider off the grid {grid}")
+    return made
 
 
 def turned(matrix: Matrix, cell: Cell) -> Cell:

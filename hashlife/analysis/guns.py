@@ -73,8 +73,8 @@ class Gun(Result):
 
     def __str__(self) -> str:
         if self.oscillates:
-            advice = "; if an eater stops its stream, take that away" * (self.oscillates > 1)
-            return f"no gun: it has period {in_full(self.oscillates)}, and nothing escapes{advice}"
+            advice = "; if an eater stops its stream, take that away" * (self.oscillates > 3)
+            return f"no gun: nothing escapes, and it ends up with period {self.oscillates}{advice}"
         if not self.bounding_box:
             return not_found("gun", self.searched or 0, self.outgrown)
         x, y, width, height = map(in_full, self.bounding_box)

@@ -9,7 +9,7 @@ from hashlife.engine.memory import STORE
 from hashlife.engine.states import common_rule
 from hashlife.errors import InputError, LimitError
 from hashlife.geometry import Box, as_box
-from hashlife.pattern import Pattern, as_mask, with_cells
+from hashlife.pattern import Pattern, as_mask, cells_of, with_cells, with_tree
 from hashlife.rules import Rule
 
 _MOST_LEVELS = 300
@@ -28,7 +28,8 @@ def metafy(
     box = as_box(box or pattern.bounding_box or (0, 0, 0, 0))
     live = pattern.crop(box)
     dead = as_mask(live, algebra.rectangle(STORE, *box)) - live
-    return _spread(live, on, pitch) | _spread(dead, off, pitch)
+    whole = _spread(live, on, pitch) | _spread(dead, off, pitch)
+    return with_tree(Pattern(None, whole.rule), cells_of(whole), whole.generation)
 
 
 def unmetafy(

@@ -1,10 +1,11 @@
 """Sorting a pattern, as it is now, into clusters that repeat on their own and the unknown rest.
 
-Most clusters are found as in `ash.py`, by their trails over a short window. Three looks follow:
+Most clusters are found as in `ash.py`, by their trails over a short window. Four looks follow:
 
 - Ever longer windows, around whatever moves or does not repeat, find slow oscillators. Such a one
   replaces any clusters inside it, as a glider loop does its reflectors.
 - What is still unknown gives up each piece that repeats and that nothing disturbs yet.
+- Without the ships among those, an oscillator that they are about to hit may be seen to repeat.
 - What is left then may be part of a ship that is loosely knit, as a Cordership is.
 """
 
@@ -63,6 +64,10 @@ def take_stock(pattern: Pattern, limit: int = 0, reporter: Reporter | None = Non
     if len({id(figure) for _, _, figure in unknown}) > _MOST_LOOSE:
         return Stock(clusters, unknown, True)
     around = pattern & rest.dilate(_SHIP_SIDE)
+    free = clusters if limit > _WINDOW else pieces  # The others are far off for one window.
+    if rest and (passing := around & _drawn(pattern, (c for c in free if _moves(c.shape)))):
+        targets = _targets(around - passing, rest, limit, reporter)
+        clusters, rest = _replaced(clusters, rest, targets)
     for gap in SHIP_GAPS:
         clusters, rest = _replaced(clusters, rest, _loose_ships(around, rest, gap, reporter))
     return Stock(clusters, figures_in(rest, trails), True)
@@ -111,6 +116,15 @@ def _slow(pattern: Pattern, restless: Pattern, limit: int, reporter: Reporter) -
                 more.append(Cluster(x, y, shape))
         found, restless = _replaced(found, restless, more)
     return found
+
+
+def _targets(calm: Pattern, rest: Pattern, limit: int, reporter: Reporter) -> list[Cluster]:
+    """The oscillators that the rest are parts of, in a pattern whose ships have been taken away."""
+    trails = _near(envelope(calm, _WINDOW, progress=reporter.of_steps), reach_of(calm.rule))
+    shapes = shapes_in(calm, trails, _WINDOW, tree_of(rest))
+    found = [Cluster(x, y, shape) for x, y, _, shape in shapes if shape and not _moves(shape)]
+    rest -= _drawn(calm, found)
+    return _replaced(found, rest, _slow(calm, rest, limit, reporter))[0]
 
 
 def _pieces(rest: Pattern, reporter: Reporter) -> list[Cluster]:

@@ -9,7 +9,7 @@ import hashlife as hl
 from hashlife.analysis.checks import not_found
 from hashlife.analysis.history import default_limit
 from hashlife.cli import arguments as arg
-from hashlife.cli.output import check_output, deliver
+from hashlife.cli.output import check_output, deliver, say
 from hashlife.cli.progress import ProgressBar
 from hashlife.cli.sources import load, rule_of
 
@@ -144,17 +144,12 @@ def metafy(
     """
     check_output(output, format, as_json)
     pattern, *tiles = (load(each, rule, rules, memory, marks) for each in (source, on, off))
+    on_tile, off_tile = tiles
     if inverse:
-        deliver(
-            hl.unmetafy(pattern, tiles[0], tiles[1], pitch), window, output, format, False, as_json
-        )
+        if not (result := hl.unmetafy(pattern, on_tile, off_tile, pitch)):
+            say(f"warning: no tile is on; is {pitch} the right --pitch?")
+        deliver(result, window, output, format, False, as_json)
     else:
         box = window if isinstance(window, hl.Box) else None
-        deliver(
-            hl.metafy(pattern, tiles[0], tiles[1], pitch, box=box),
-            None,
-            output,
-            format,
-            False,
-            as_json,
-        )
+        result = hl.metafy(pattern, on_tile, off_tile, pitch, box=box)
+        deliver(result, None, output, format, False, as_json)

@@ -61,7 +61,7 @@ def collisions(
     aim, flier = (
         each and load(each, rule, None, None, False) for each in (target or None, ship or None)
     )
-    is_named = makes is None or makes in NAMES or makes in NAMES.values()
+    is_named = makes in (None, meeting.NOTHING) or makes in NAMES or makes in NAMES.values()
     wanted = makes if is_named else load(makes or "", rule, None, None, False)
     chosen = None if rule is None else rule_of(rule, None)
     search = meeting.plan(gliders, aim, within, wanted, cleanly, chosen, flier)

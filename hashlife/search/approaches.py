@@ -179,10 +179,13 @@ class Planner:
     def children(self, parent: Approach, time: int, size: int) -> Iterator[Approach]:
         """Each way to bring an approach to this size, with pieces hit just after `time`."""
         seen: set[object] = set()
+        has_target = self.setup.target and size == self.size
 
         def grow(approach: Approach) -> Iterator[Approach]:
             is_last = len(approach) + 1 == size
             for piece in self._near(approach, time, is_last):
+                if has_target and not approach and not self.forms[piece.form].is_target:
+                    continue  # Every piece is near another, so any may come first.
                 child = (*approach, piece)
                 if is_last and not self._are_hit(approach, piece, len(parent), time):
                     continue

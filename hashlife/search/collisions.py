@@ -27,7 +27,7 @@ from hashlife.search import executors, ledger
 from hashlife.search.approaches import Approach, Job, Planner, Setup, Thing, planner
 from hashlife.search.executors import SearchProgress
 
-WITHIN = 16
+WITHIN, NOTHING = 16, "nothing"
 MOST_SHIPS, LONGEST_WAIT, LONGEST_PERIOD, LARGEST_SIDE = 8, 1000, 120, 200
 
 _LEAD = 8  # generations, at the least, for which a collision's pattern runs before it begins
@@ -132,7 +132,7 @@ def plan(
     if as_count(within, "within") > LONGEST_WAIT:
         raise LimitError(f"within is at most {LONGEST_WAIT} generations")
     if cleanly and makes is None:
-        raise InputError("cleanly needs something to make; an empty pattern stands for nothing")
+        raise InputError("cleanly needs something to make, which may be `nothing`")
     flier = _thing(glider(rule=rule) if ship is None else ship.with_rule(rule))
     if not flier.period or not any(flier.period[1:]):
         raise InputError(f"the ship is no spaceship of period {LONGEST_PERIOD} or less in {rule}")
@@ -141,7 +141,8 @@ def plan(
         transitions_of(rule), tuple(orientations_of(rule)), flier, gliders, aim, index(within)
     )
     x, y, _, _ = (target and target.bounding_box) or (0, 0, 0, 0)
-    return Search(setup, rule, None if makes is None else _wanted(makes, rule), cleanly, (x, y))
+    wanted = None if makes is None else _wanted(makes, rule)
+    return Search(setup, rule, wanted, cleanly or wanted == {}, (x, y))
 
 
 def _thing(pattern: Pattern) -> Thing:
@@ -152,6 +153,8 @@ def _thing(pattern: Pattern) -> Thing:
 
 def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
     """Text is a common name, an apgcode, a bundled name or a pattern."""
+    if makes == NOTHING:
+        return {}
     if isinstance(makes, str):
         if code := next((code for code, name in NAMES.items() if makes in (code, name)), None):
             return {code: 1}

@@ -262,3 +262,25 @@ def test_progress_can_stop_a_question(ask):
 
     with pytest.raises(ZeroDivisionError):
         ask(GUN.shift(20, 0), progress=stop)
+
+
+@pytest.mark.parametrize(("name", "lane"), [("pentadecathlon", 3), ("queen-bee-shuttle", 4)])
+def test_an_oscillator_in_pieces_is_known_as_a_glider_nears(name, lane):
+    target, flier = hl.named(name), hl.glider("SE", lane, 80)
+    hit, code = hl.first_interaction(target, flier), hl.identify(target).apgcode
+    for time in range(hit - 30, hit - 2):
+        scene = (target | flier).advance(time)
+        assert sorted(each.apgcode for each in hl.objects(scene)) == [code, "xq4_153"], time
+        assert hl.rewind(scene, time) == target | flier
+
+
+def test_a_glider_with_marks_or_on_a_grid():
+    for rule in "LifeHistory", "B3/S23:T40,40":
+        assert hl.glider("NE", 3, 17, rule=rule) == hl.glider("NE", 3, 17).with_rule(rule)
+    with pytest.raises(hl.InputError, match="off the grid"):
+        hl.glider("NE", 300, rule="B3/S23:T40,40")
+
+
+def test_metapixels_take_no_credit_from_a_tile():
+    meta = hl.metafy(GLIDER, hl.named("pulsar"), BLOCK, 16)
+    assert (meta.name, meta.author, meta.comments) == (None, None, ())

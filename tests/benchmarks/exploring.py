@@ -18,7 +18,8 @@ MEASURE = """async ([gesture, levels]) => {
   const start = await new Promise(requestAnimationFrame);
   for (let now = start; now < start + 3000; frames++) {
     if (gesture === "pan") {
-      const [clientX, clientY] = [640 + 300 * Math.sin(frames / 20), 400 + 200 * Math.sin(frames / 13)];
+      const clientX = 640 + 300 * Math.sin(frames / 20);
+      const clientY = 400 + 200 * Math.sin(frames / 13);
       canvas.dispatchEvent(new PointerEvent("pointermove", { ...at, clientX, clientY }));
     } else if (gesture === "zoom") {
       const deltaY = Math.floor(frames / levels) % 2 ? 100 : -100;
