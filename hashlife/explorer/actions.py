@@ -142,8 +142,9 @@ def paste(order: Order) -> Outcome:
 def copy(order: Order) -> Outcome:
     """The selection, or else the whole pattern with its comments."""
     desk = order.desk
-    text = transfer.excerpt(desk.parts()[1]) if desk.selection else transfer.post(desk.pattern)
-    return Outcome(None, None, text.encode())
+    with transfer.doubts() as notes:
+        text = transfer.excerpt(desk.parts()[1]) if desk.selection else transfer.post(desk.pattern)
+    return Outcome(None, {"notes": notes}, text.encode())
 
 
 def save(order: Order) -> Outcome:

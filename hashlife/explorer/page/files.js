@@ -95,10 +95,8 @@ export class Files {
     const text = new TextDecoder().decode(outcome.data);
     try {
       await navigator.clipboard.writeText(text);
-      this.#panels.say(
-        `copied the ${this.#explorer.selection ? "selection" : "pattern"} as RLE`,
-        false,
-      );
+      const words = `copied the ${this.#explorer.selection ? "selection" : "pattern"} as RLE`;
+      this.#panels.say([words, ...(outcome.notes ?? [])].join("\n"), false);
     } catch {
       const area = element("textarea", { ariaLabel: "RLE to copy", readOnly: true, value: text });
       this.#panels.show("Copy this", area);

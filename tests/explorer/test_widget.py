@@ -1,0 +1,83 @@
+"""`hl.explore`, on its own and in a real JupyterLab."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from explorer.driving import CHROMIUM, SIZE, chromium, settle
+
+import hashlife as hl
+
+CELLS = [
+    'import hashlife as hl\nview = hl.explore(hl.named("glider"), height=300)\nview',
+    'print("from the page:", view.pattern == hl.named("glider").advance(1).transform("flip_x")'
+    ".normalized().shift(0, 1))\nview.pattern = hl.named('gosper-gun').advance(10**30)",
+]
+
+
+def test_setting_the_pattern():
+    view, heard = hl.explore(hl.named("blinker")), []
+    view.send = lambda facts, buffers=None: heard.append(facts)
+    view.pattern = view.pattern.advance(2)
+    assert view.pattern.generation == 2 and heard[0]["news"]
+    with pytest.raises(TypeError, match="expected a Pattern"):
+        view.pattern = "glider"
+    assert view.pattern.generation == 2 and not hl.explore().pattern
+    view.close()
+
+
+@contextmanager
+def jupyterlab(folder):
+    cells = [
+        {"cell_type": "code", "id": f"c{n}", "source": source, "metadata": {}, "outputs": []}
+        | {"execution_count": None}
+        for n, source in enumerate(CELLS)
+    ]
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    (folder / "a.ipynb").write_text(json.dumps(notebook))
+    places = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
+    options = [
+        *("--no-browser", "--ip=127.0.0.1", "--port=0", f"--notebook-dir={folder}"),
+        *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        *["--allow-root"] * (os.geteuid() == 0),
+    ]
+    with subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", *options],
+        env=os.environ | dict.fromkeys(places, str(folder / "jupyter")),
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as lab:
+        try:
+            found = (re.search(r"(http://127\S+/lab)(\?token=\w+)", line) for line in lab.stderr)
+            yield "/tree/a.ipynb".join(next(filter(None, found)).groups())
+        finally:
+            lab.terminate()
+            lab.communicate(timeout=30)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
+def test_in_jupyterlab(tmp_path):
+    with jupyterlab(tmp_path) as address, chromium() as browser:
+        page = browser.new_page(viewport=SIZE)
+        page.set_default_timeout(90_000)
+        page.goto(address)
+        page.get_by_text("| Idle").wait_for()
+        editors = page.locator(".jp-Cell .cm-content")
+        editors.first.press("Control+Enter")
+        page.get_by_label("The pattern", exact=True).click(position={"x": 9, "y": 9})
+        for key in "Space", "a", "x":  # In a notebook, the last two would add a cell and cut one.
+            page.keyboard.press(key)
+            settle(page)
+        assert editors.count() == 2
+        editors.last.press("Control+Enter")
+        page.locator(".jp-OutputArea-output").get_by_text("from the page: True").wait_for()
+        page.locator(".hl-explorer").get_by_text("1.666e29").wait_for()
+        settle(page)
+        assert page.get_by_label("Scale").inner_text().startswith("2^9")
