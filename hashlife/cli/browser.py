@@ -1,5 +1,6 @@
 """The command that opens the explorer. Its docstring is its help."""
 
+import os
 import sys
 import threading
 from typing import Annotated
@@ -60,5 +61,6 @@ def explore(
 
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    serve(Session(pattern, Shelf.of(rules)), port, announce)
+    file = source if source and os.path.isfile(source) else None
+    serve(Session(pattern, Shelf.of(rules), file), port, announce)
     raise KeyboardInterrupt

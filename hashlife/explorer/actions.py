@@ -121,8 +121,8 @@ def open_file(order: Order) -> Outcome:
     if not choice and len(choices := transfer.choices(message.data)) > 1:
         return Outcome(None, {"choices": choices})
     with transfer.doubts() as notes:
-        pattern = transfer.opened(message.data, name, choice, shelf)
-    return Outcome(Desk.of(pattern), {"opened": True, "notes": notes})
+        pattern = transfer.opened(message.data, name, choice, desk.pattern.rule, shelf)
+    return Outcome(Desk.of(pattern, choice or name), {"opened": True, "notes": notes})
 
 
 def paste(order: Order) -> Outcome:

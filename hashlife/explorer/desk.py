@@ -24,14 +24,15 @@ class Desk(NamedTuple):
 
     pattern: Pattern
     origins: tuple[Pattern, ...]
+    file: str | None = None  # the name of the one that it came from
     waypoints: tuple[Pattern, ...] = ()
     selection: Box | None = None
     lifted: Pattern | None = None
     beneath: Pattern | None = None
 
     @staticmethod
-    def of(pattern: Pattern) -> "Desk":
-        return Desk(pattern, (pattern,))
+    def of(pattern: Pattern, file: str | None = None) -> "Desk":
+        return Desk(pattern, (pattern,), file)
 
     @property
     def first_generation(self) -> int:
@@ -48,11 +49,11 @@ class Desk(NamedTuple):
         )
         base = (waypoints or origins)[-1]
         pattern = base.advance(generation - base.generation, progress=progress)
-        return Desk(pattern, origins, waypoints[-_MOST_WAYPOINTS:], self.selection)
+        return Desk(pattern, origins, self.file, waypoints[-_MOST_WAYPOINTS:], self.selection)
 
     def edited(self, pattern: Pattern) -> "Desk":
         earlier = (each for each in self.origins if each.generation < pattern.generation)
-        return Desk(pattern, (*earlier, pattern), (), self.selection)
+        return Desk(pattern, (*earlier, pattern), self.file, (), self.selection)
 
     def drawn_on(self, cells: list[tuple[int, int]], state: int) -> "Desk":
         return self.edited(self.pattern.paint(_on_its_grid(with_cells(self.pattern, cells)), state))

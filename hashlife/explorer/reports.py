@@ -1,5 +1,6 @@
 """What a page is told about a desk, apart from its cells."""
 
+import re
 from typing import NamedTuple
 
 from hashlife import catalogue
@@ -8,7 +9,6 @@ from hashlife.explorer.desk import Desk
 from hashlife.explorer.wire import Facts, spelt
 from hashlife.geometry import Box
 from hashlife.numbers import format_digits
-from hashlife.pattern import Pattern
 from hashlife.pictures.paints import colour_of, darkened
 from hashlife.rules import grid_of
 
@@ -35,7 +35,7 @@ class Shown(NamedTuple):
     def after(self, old: "Shown", is_opened: bool) -> "Shown":
         return self._replace(
             revision=old.revision + 1,
-            edition=old.edition + (_words(old.desk.pattern) != _words(self.desk.pattern)),
+            edition=old.edition + (_words(old.desk) != _words(self.desk)),
             timeline=old.timeline + ([*map(id, old.desk.origins)] != [*map(id, self.desk.origins)]),
             opening=old.opening + is_opened,
         )
@@ -51,8 +51,16 @@ class Shown(NamedTuple):
         }
 
 
-def _words(pattern: Pattern) -> tuple[object, ...]:
-    return pattern.rule, str(pattern.rule), pattern.name, pattern.author, pattern.comments
+def _words(desk: Desk) -> tuple[object, ...]:
+    pattern = desk.pattern
+    return (
+        desk.file,
+        pattern.rule,
+        str(pattern.rule),
+        pattern.name,
+        pattern.author,
+        pattern.comments,
+    )
 
 
 def about(shown: Shown) -> Facts:
@@ -62,7 +70,7 @@ def about(shown: Shown) -> Facts:
     grid = grid_of(rule)
     return {
         "edition": shown.edition,
-        "name": pattern.name,
+        "name": pattern.name or re.sub(r"^.*/|(\.\w+)?(\.gz)?$", "", shown.desk.file or ""),
         "author": pattern.author,
         "comments": pattern.comments[:_MOST_COMMENTS],
         "rule": str(rule),

@@ -40,9 +40,9 @@ class Page:
 
 
 class Session:
-    def __init__(self, pattern: Pattern, shelf: Shelf) -> None:
+    def __init__(self, pattern: Pattern, shelf: Shelf, file: str | None = None) -> None:
         self.name, self.shelf = secrets.token_hex(8), shelf
-        self.shown = reports.Shown.of(Desk.of(pattern), None)
+        self.shown = reports.Shown.of(Desk.of(pattern, file), None)
         self._past: deque[Desk] = deque(maxlen=MOST_UNDONE)
         self._future: list[Desk] = []
         self._was_running = False

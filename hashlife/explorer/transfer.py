@@ -13,7 +13,16 @@ from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
 from hashlife.formats import Text, archives, dispatch, registry, rle
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, cells_of, from_text, with_tree
-from hashlife.rules import LIFE, Rule, beat_of, find_rule, grid_of, model_of, without_grid
+from hashlife.rules import (
+    LIFE,
+    Rule,
+    beat_of,
+    find_rule,
+    grid_of,
+    is_from_a_file,
+    model_of,
+    without_grid,
+)
 from hashlife.rules.rule import rule_in
 from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
 
@@ -47,8 +56,9 @@ def choices(data: bytes) -> list[str]:
     return archives.choices(data) if data.startswith(files.ZIP_MAGIC) else []
 
 
-def opened(data: bytes, name: str, choice: str | None, shelf: Shelf) -> Pattern:
-    return from_text(dispatch.unpack(data, name, choice, shelf), None, marks=True)
+def opened(data: bytes, name: str, choice: str | None, in_hand: Rule, shelf: Shelf) -> Pattern:
+    text = dispatch.unpack(data, name, choice, shelf)
+    return from_text(text._replace(shelf=_with_own(text.shelf, in_hand)), None, marks=True)
 
 
 def as_rule(data: bytes, name: str) -> Rule | None:
@@ -69,8 +79,10 @@ def under_rule(pattern: Pattern, rule: Rule | str, shelf: Shelf) -> Pattern:
 
 def _with_own(shelf: Shelf, rule: Rule) -> Shelf:
     """A table that is in hand is known by its name."""
-    if definition := rule.definition:
-        return shelf._replace(carried=(RuleText(model_of(rule).text, definition, None),))
+    if is_from_a_file(rule) and (definition := rule.definition):
+        return shelf._replace(
+            carried=(*shelf.carried, RuleText(model_of(rule).text, definition, None))
+        )
     return shelf
 
 

@@ -62,12 +62,12 @@ function start(root, explorer, isAlone, signal) {
     explorer.tick(now);
     if (isDirty) stage.paint();
     isDirty = false;
-    bars.update(files.name, pointer.cell, now);
+    bars.update(pointer.cell, now);
     chart.update();
     stage.canvas.style.cursor = pointer.cursor;
     Object.assign(root.dataset, { theme: explorer.theme, pictures: explorer.pictures });
     root.ariaBusy = `${!(explorer.isSettled && chart.isSettled)}`;
-    if (isAlone) document.title = files.name ? `${files.name} - hashlife` : "hashlife";
+    if (isAlone) document.title = `${explorer.about.name || "Untitled"} - hashlife`;
     if (explorer.isPlaying || !explorer.isSettled) schedule();
   };
   const schedule = () => {
@@ -106,8 +106,7 @@ function start(root, explorer, isAlone, signal) {
   root.ondragover = (event) => event.preventDefault();
   root.ondrop = (event) => {
     event.preventDefault();
-    const [file] = event.dataTransfer?.files ?? [];
-    if (file) files.open(file);
+    files.openAll([...(event.dataTransfer?.files ?? [])]);
   };
   /** @param {ClipboardEvent} event */
   const paste = (event) => {

@@ -20,7 +20,12 @@ export class Bars {
   #states = element("select", { ariaLabel: "State to draw", title: "State to draw" });
   #swatch = element("i", { className: "hl-swatch" });
   #population = element("output", { ariaLabel: "Population", ariaLive: "off" });
-  #scale = element("output", { ariaLabel: "Scale", ariaLive: "off", title: "Cells to pixels" });
+  #scale = element("output", {
+    className: "hl-scale",
+    ariaLabel: "Scale",
+    ariaLive: "off",
+    title: "Cells to pixels",
+  });
   #size = element("output", { ariaLabel: "Size of the selection", ariaLive: "off" });
   #task = element("span");
   #progress = element("progress", { ariaLabel: "Progress" });
@@ -100,7 +105,6 @@ export class Bars {
         this.#states,
       ),
       row({ undo: "undo", redo: "redo" }),
-      group("gap"),
       row({ envelope: "Envelope", ships: "Ships", chart: "Chart", fate: "Fate" }),
       row({ theme: "theme", help: "help" }),
     );
@@ -110,7 +114,6 @@ export class Bars {
       row({}, labelled("Step", this.#pace), row({ slower: "minus", faster: "plus" })),
       labelled("Generation", this.#generation),
       labelled("Population", this.#population),
-      group("gap"),
       labelled("Cell", this.#cell),
       row({}, this.#scale, row({ zoomOut: "minus", zoomIn: "plus", fit: "fit" })),
     );
@@ -150,14 +153,14 @@ export class Bars {
       );
   }
 
-  /** @param {string} name @param {Cell} cell @param {number} now */
-  update(name, cell, now) {
+  /** @param {Cell} cell @param {number} now */
+  update(cell, now) {
     const { settings, look, about, camera, selection, isPlaying } = this.#explorer;
     const step =
       settings.pace > 13 ? `2^${settings.pace}` : grouped(1n << BigInt(this.#explorer.power));
     const state =
-      about.states.length > 2 && !camera.level ? `: ${this.#explorer.stateAt(cell)}` : "";
-    setText(this.#name, name || "Untitled");
+      about.states.length > 2 && !camera.level ? `, state ${this.#explorer.stateAt(cell)}` : "";
+    setText(this.#name, about.name || "Untitled");
     setText(this.#population, brief(look?.population ?? 0n));
     setText(this.#scale, camera.scale);
     this.#population.title = look?.population ?? "";

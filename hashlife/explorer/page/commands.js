@@ -46,7 +46,7 @@ export function makeCommands(explorer, panels, files) {
       .filter((line) => line !== null)
       .map((line) => element("p", {}, line));
     panels.show(
-      files.name || "This pattern",
+      about.name || "This pattern",
       ...words,
       element("pre", {}, about.comments.join("\n")),
     );

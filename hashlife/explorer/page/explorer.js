@@ -179,10 +179,15 @@ export class Explorer {
    * @param {string} ask @param {Facts} [facts] @param {Blob} [file]
    */
   async run(ask, facts = {}, file = undefined) {
+    let isSeen = !file;
+    const pending = this.link.run(ask, facts, file, (isLong) => {
+      isSeen = false;
+      if (isLong) this.refresh();
+    });
     this.#jobs++;
-    this.onChange();
+    this.refresh(); // Python answers in order, so this sees any job that is quick.
     try {
-      const outcome = await this.link.run(ask, facts, file, () => this.refresh());
+      const outcome = await pending;
       if (outcome.notes?.length) this.onMessage(outcome.notes.join("\n"), false);
       return outcome.cancelled ? null : outcome;
     } catch (fault) {
@@ -190,14 +195,17 @@ export class Explorer {
       return null;
     } finally {
       this.#jobs--;
-      this.refresh();
+      if (isSeen) this.onChange();
+      else this.refresh();
     }
   }
 
   /** @param {unknown} fault */
   fail(fault) {
     this.isPlaying = false;
-    this.onMessage(fault instanceof Error ? fault.message : `${fault}`, true);
+    const words = fault instanceof Error ? fault.message : `${fault}`;
+    const advice = "Drop its .rule file on the page, with or before the pattern";
+    this.onMessage(words.replace(/Put it beside the pattern.*/, advice), true);
   }
 
   /** As `run`, for what makes no sense while it plays. @type {Explorer["run"]} */
@@ -220,7 +228,7 @@ export class Explorer {
   /** Take a step, if it is playing and one is due. @param {number} now */
   async tick(now) {
     const interval = this.settings.pace < 0 ? (2 ** -this.settings.pace * 1000) / 60 - 2 : 0;
-    if (!this.isPlaying || this.#jobs || this.#isStale || now < this.#lastStep + interval) return;
+    if (!this.isPlaying || this.#jobs || this.#isLooking || now < this.#lastStep + interval) return;
     this.#lastStep = now;
     if (!(await this.run("step", { power: this.power }))) this.isPlaying = false;
   }

@@ -11,7 +11,6 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 export class Files {
   #explorer;
   #panels;
-  #name = "";
 
   /** @param {Explorer} explorer @param {Panels} panels */
   constructor(explorer, panels) {
@@ -19,15 +18,10 @@ export class Files {
     this.#panels = panels;
   }
 
-  /** That of the pattern, or else of its file. */
-  get name() {
-    return this.#explorer.about.name || this.#name;
-  }
-
   showOpen() {
-    const picker = element("input", { type: "file", hidden: true });
+    const picker = element("input", { type: "file", multiple: true, hidden: true });
     picker.onchange = () => {
-      if (picker.files?.length) this.open(picker.files[0]);
+      this.openAll([...(picker.files ?? [])]);
       picker.value = "";
     };
     const bundled = this.#explorer.about.bundled.map((name) =>
@@ -46,12 +40,21 @@ export class Files {
     this.#panels.show("Open", group("row", picker, ...buttons), hint, group("list", ...bundled));
   }
 
+  /** Rules come first, for the pattern that needs them. @param {File[]} several */
+  async openAll(several) {
+    const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);
+    const [rule, pattern] = [several.find(isRule), several.find((file) => !isRule(file))];
+    if (rule && pattern) await this.#take("new", {});
+    if (rule && !(await this.open(rule))) return;
+    if (pattern) await this.open(pattern);
+  }
+
   /** @param {File} file @param {string} [choice] a pattern in a zip file */
   async open(file, choice) {
     const outcome = await this.#take("open_file", { name: file.name, choice }, file);
-    if (outcome?.opened) this.#name = (choice ?? file.name).replace(/^.*\/|(\.\w+)?(\.gz)?$/g, "");
     const choices = outcome?.choices?.map((each) => textButton(each, () => this.open(file, each)));
     if (choices) this.#panels.show(`Choose from ${file.name}`, group("list", ...choices));
+    return outcome;
   }
 
   /** @param {string} ask @param {Facts} facts @param {Blob} [file] */
@@ -65,7 +68,6 @@ export class Files {
     explorer.mustFit = true;
     const outcome = await explorer.pauseAnd(ask, facts, file);
     explorer.mustFit &&= Boolean(outcome?.opened);
-    if (outcome?.opened) this.#name = "";
     if (outcome) this.#panels.close();
     return outcome;
   }
@@ -132,7 +134,7 @@ export class Files {
     const href = URL.createObjectURL(
       new Blob([outcome.data], { type: "application/octet-stream" }),
     );
-    const stem = this.name
+    const stem = this.#explorer.about.name
       .replace(/[^\p{L}\p{N}]+/gu, "-")
       .replace(/^-|-$/g, "")
       .slice(0, 80);

@@ -3,6 +3,7 @@
 const NO_DATA = new Uint8Array(0);
 const CHUNK_BYTES = 4 << 20; // A notebook's server refuses much more at once.
 const POLL_MILLISECONDS = 40;
+const EAGER_TRIES = 6; // before it starts to pause between them
 
 export class Link {
   /** Called when another page, or a cell of the notebook, has changed something. */
@@ -58,7 +59,7 @@ export class Link {
 
   /**
    * Have a job done, however long it takes.
-   * @param {string} ask @param {Facts} facts @param {Blob | undefined} file @param {() => void} onWait
+   * @param {string} ask @param {Facts} facts @param {Blob | undefined} file @param {(isLong: boolean) => void} onWait
    * @returns {Promise<Outcome>}
    */
   async run(ask, facts, file, onWait) {
@@ -69,10 +70,8 @@ export class Link {
     /** @type {Outcome & Reply} */
     let reply = await this.ask(ask, { ...facts, uploaded: Boolean(file) });
     for (let tries = 0; reply.ticket; tries++) {
-      if (tries > 1) {
-        onWait();
-        await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-      }
+      onWait(tries >= EAGER_TRIES);
+      if (tries >= EAGER_TRIES) await new Promise((done) => setTimeout(done, POLL_MILLISECONDS));
       reply = await this.ask("collect", { ticket: reply.ticket });
     }
     return reply;

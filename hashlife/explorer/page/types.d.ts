@@ -49,7 +49,7 @@ type Look = {
 type About = {
   session: string;
   edition: number;
-  name: string | null;
+  name: string;
   author: string | null;
   comments: string[];
   rule: string;
