@@ -1,6 +1,5 @@
 """What the page is shown of a pattern: a byte for each square of the tree that is in view."""
 
-import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +43,7 @@ class Window(NamedTuple):
         return Box(x + ORIGIN[0], y + ORIGIN[1], width, height)
 
     def around(self, boxes: list[Box]) -> "Window":
-        """As much of it as is needed to hold these."""
+        """As much of it as is needed to hold these, in whole runs of 8 columns."""
         spans = []
         for axis, (first, count) in enumerate([self[1::2], self[2::2]]):
             low = min((box[axis] for box in boxes), default=0) - ORIGIN[axis]
@@ -52,19 +51,26 @@ class Window(NamedTuple):
             start = min(max(first, low >> self.level), first + count)
             spans.append((start, max(0, min(first + count, -(-high >> self.level)) - start)))
         (column, columns), (row, rows) = spans
-        return Window(self.level, column, row, columns, rows)
+        return Window(self.level, column, row, columns + -columns % 8, rows)
 
 
 def frame(window: Window, layers: list[Pattern], boxes: list[Box]) -> tuple[Facts, bytes]:
-    """The layers' bytes follow each other, row by row, and are deflated. They lie in the boxes."""
+    """The layers lie within the boxes. Their data follow each other."""
     window = window.around(boxes)
     x, y = map(format_digits, window.box[:2])
     facts = {"x": x, "y": y, "level": window.level, "columns": window.columns, "rows": window.rows}
-    pixels = [squares(layer, window).data for layer in layers if window.columns and window.rows]
-    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return facts | {"layers": len(pixels)}, b"".join(
-        [*map(packer.compress, pixels), packer.flush()]
-    )
+    data = [_packed(squares(layer, window)) for layer in layers if window.columns and window.rows]
+    return facts | {"sizes": [*map(len, data)]}, b"".join(data)
+
+
+def _packed(pixels: NDArray[np.uint8]) -> bytes:
+    """A bit for each run of 8 bytes, and then those that are not all 0.
+
+    A browser takes longer to inflate a whole view than a frame lasts.
+    """
+    runs = pixels.view(np.uint64).ravel()
+    is_inked = runs != 0
+    return np.packbits(is_inked, bitorder="little").tobytes() + runs[is_inked].tobytes()
 
 
 def squares(pattern: Pattern, window: Window) -> NDArray[np.uint8]:

@@ -1,7 +1,6 @@
 """What the page is sent, against the cells themselves."""
 
 import random
-import zlib
 from collections import defaultdict
 
 import pytest
@@ -73,6 +72,6 @@ def test_a_frame_has_only_the_part_of_the_view_that_has_cells():
     glider = hl.named("glider").shift(10**40, 7)
     window = Window(0, 10**40 - 500, -500, 1000, 1000)
     facts, data = frame(window, [glider], [glider.bounding_box])
-    assert (facts["x"], facts["y"], facts["columns"], facts["rows"]) == (str(10**40), "7", 3, 3)
-    assert zlib.decompress(data) == bytes(FULL * n for n in glider.to_numpy().flat)
-    assert frame(window._replace(column=0), [glider], [glider.bounding_box])[0]["layers"] == 0
+    assert (facts["x"], facts["y"], facts["columns"], facts["rows"]) == (str(10**40), "7", 8, 3)
+    assert data == bytes([0b111, *FULL * glider.to_numpy((10**40, 7, 8, 3)).ravel()])
+    assert frame(window._replace(column=0), [glider], [glider.bounding_box])[1] == b""

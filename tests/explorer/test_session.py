@@ -1,6 +1,7 @@
 """The explorer's requests, with no browser."""
 
 import io
+import math
 import random
 import threading
 import time
@@ -185,7 +186,9 @@ def test_overlays_follow_the_run():
         tab.do("go", generation=str(generation))
         look = tab.settled("look", envelope=True, ships=True, **VIEW)
         box = hl.envelope(GUN, generation).bounding_box
-        assert [look["frame"][key] for key in ("layers", "columns", "rows")] == [2, *box[2:]]
+        flags = math.ceil(look["frame"]["columns"] * box.height / 64)
+        cells = look["data"][look["frame"]["sizes"][0] + flags :]
+        assert len(cells) - cells.count(0) == hl.envelope(GUN, generation).population
         assert [(each["lane"], each["way"]) for each in look["ships"]] == [("14", (1, 1))] * len(
             hl.ships(tab.pattern)
         )

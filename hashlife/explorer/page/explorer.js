@@ -131,7 +131,6 @@ export class Explorer {
     this.waitingSince = performance.now();
     /** @type {Look} */
     const look = await this.link.ask("look", { ...this.camera.window, envelope, ships });
-    const bytes = await Picture.inflate(look.data);
     if (look.edition !== this.about.edition) {
       this.about = await this.link.ask("about");
       if (this.settings.state >= this.about.states.length) this.settings.state = 1;
@@ -139,7 +138,7 @@ export class Explorer {
     const before = this.look;
     this.look = look;
     if (this.#reframes(before, look)) return;
-    this.picture.take(look.frame, bytes, palettes(this.about, this.theme));
+    this.picture.take(look.frame, look.data, palettes(this.about, this.theme));
     this.pictures++;
     if (before?.revision !== look.revision) this.highlight = null;
     const faults = look.faults.join("; ");

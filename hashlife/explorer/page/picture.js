@@ -13,33 +13,19 @@ export class Picture {
   #bytes = new Uint8Array(0);
   #frame = { x: 0n, y: 0n, level: 0, columns: 0, rows: 0, layers: 0 };
 
-  /** @param {Bytes} deflated */
-  static async inflate(deflated) {
-    const stream = new DecompressionStream("deflate");
-    const writer = stream.writable.getWriter();
-    const [buffer] = await Promise.all([
-      new Response(stream.readable).arrayBuffer(),
-      writer.write(deflated),
-      writer.close(),
-    ]);
-    return new Uint8Array(buffer);
-  }
-
-  /** @param {Frame} frame @param {Bytes} bytes @param {Uint32Array[]} palettes */
-  take(frame, bytes, [cells, trail]) {
-    const { columns, rows, layers } = frame;
-    this.#frame = { ...frame, x: BigInt(frame.x), y: BigInt(frame.y) };
-    this.#bytes = bytes;
-    if (!layers) return;
+  /** The first layer is on top. @param {Frame} frame @param {Bytes} data @param {Uint32Array[]} palettes */
+  take(frame, data, palettes) {
+    const { columns, rows, sizes } = frame;
+    this.#frame = { ...frame, x: BigInt(frame.x), y: BigInt(frame.y), layers: sizes.length };
+    if (!sizes.length) return;
     if (this.#image?.width !== columns || this.#image.height !== rows) {
       this.#image = new ImageData(columns, rows);
+      this.#bytes = new Uint8Array(columns * rows);
       Object.assign(this.#canvas, { width: columns, height: rows });
     }
-    const pixels = new Uint32Array(this.#image.data.buffer);
-    const count = pixels.length;
-    for (let at = 0; at < count; at++) pixels[at] = cells[bytes[at]];
-    for (let at = 0; layers > 1 && at < count; at++)
-      if (!bytes[at]) pixels[at] = trail[bytes[count + at]];
+    const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
+    if (sizes.length > 1) unpack(data.subarray(sizes[0]), palettes[1], pixels, this.#bytes);
+    unpack(data, palettes[0], pixels, this.#bytes.fill(0));
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
   }
 
@@ -61,5 +47,21 @@ export class Picture {
     );
     const isInside = layers && column >= 0n && row >= 0n && column < columns && row < rows;
     return isInside ? this.#bytes[Number(row) * columns + Number(column)] : 0;
+  }
+}
+
+/**
+ * A layer has a bit for each run of 8 bytes, and then those runs that are not all 0.
+ * @param {Bytes} data @param {Uint32Array} palette @param {Uint32Array} pixels @param {Bytes} bytes
+ */
+function unpack(data, palette, pixels, bytes) {
+  const flags = Math.ceil(pixels.length / 64);
+  for (let flag = 0, next = flags; flag < flags; flag++) {
+    for (let bits = data[flag], first = 64 * flag; bits; bits >>= 1, first += 8) {
+      for (let at = first; bits & 1 && at < first + 8; at++) {
+        bytes[at] = data[next++];
+        if (bytes[at]) pixels[at] = palette[bytes[at]];
+      }
+    }
   }
 }

@@ -23,7 +23,14 @@ type Outcome = {
   box?: SpeltBox | null;
 };
 
-type Frame = { x: Digits; y: Digits; level: number; columns: number; rows: number; layers: number };
+type Frame = {
+  x: Digits;
+  y: Digits;
+  level: number;
+  columns: number;
+  rows: number;
+  sizes: number[];
+};
 type Ship = { box: SpeltBox; way: [number, number]; kind: string; lane: Digits | null };
 
 type Look = {
