@@ -70,7 +70,7 @@ def _packed(pixels: NDArray[np.uint8]) -> bytes:
     """
     runs = pixels.view(np.uint64).ravel()
     is_inked = runs != 0
-    return np.packbits(is_inked, bitorder="little").tobytes() + runs[is_inked].tobytes()
+    return b"".join([np.packbits(is_inked, bitorder="little").data, runs[is_inked].data])
 
 
 def squares(pattern: Pattern, window: Window) -> NDArray[np.uint8]:

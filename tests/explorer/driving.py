@@ -29,9 +29,9 @@ def chromium():
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, python=sys.executable):
     """The command's process, with its `address`."""
-    words = [sys.executable, "-m", "hashlife", "explore", "--no-browser", *map(str, arguments)]
+    words = [python, "-m", "hashlife", "explore", "--no-browser", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(words, text=True, **pipes) as process:
         try:
