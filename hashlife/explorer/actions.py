@@ -1,16 +1,17 @@
 """What the page can ask to have done. Each is a function of a desk, and may take long."""
 
 from collections.abc import Callable
+from enum import Enum
 from typing import NamedTuple
 
 from hashlife import catalogue
 from hashlife.analysis.checks import Callback
-from hashlife.analysis.fate import fate as fate_of
 from hashlife.errors import InputError, LimitError
 from hashlife.explorer import picking, transfer
 from hashlife.explorer.desk import Desk
 from hashlife.explorer.wire import Facts, Message, spelt
-from hashlife.numbers import LIMIT_LOG2, parse_number
+from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
+from hashlife.rules import Rule, grid_of
 from hashlife.rules.shelf import Shelf
 
 MOST_DRAWN_CELLS = 200_000  # in one stroke
@@ -24,11 +25,12 @@ class Order(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """The desk, if it has changed, and what to tell the page."""
+    """The desk, if it has changed, what to tell the page, and a rule to know from now on."""
 
     desk: Desk | None = None
     facts: Facts | None = None
     data: bytes = b""
+    rule: Rule | None = None
 
 
 # Time
@@ -58,7 +60,8 @@ def go(order: Order) -> Outcome:
 
 
 def reset(order: Order) -> Outcome:
-    return Outcome(order.desk.at(order.desk.first_generation, order.progress))
+    notes = ["later edits are left behind; undo has them"] * (len(order.desk.origins) > 1)
+    return Outcome(order.desk.reset(), {"notes": notes})
 
 
 # Editing
@@ -105,7 +108,7 @@ def set_rule(order: Order) -> Outcome:
 
 
 def new(order: Order) -> Outcome:
-    return Outcome(Desk.of(transfer.blank(order.desk.pattern.rule)))
+    return Outcome(Desk.of(transfer.blank(order.desk.pattern.rule)), {"opened": True})
 
 
 def open_named(order: Order) -> Outcome:
@@ -117,26 +120,43 @@ def open_file(order: Order) -> Outcome:
     desk, message, shelf, _ = order
     name, choice = message.text("name"), message.text("choice") if message.has("choice") else None
     if rule := transfer.as_rule(message.data, name):
-        return Outcome(desk.edited(transfer.under_rule(desk.pattern, rule, shelf)))
+        if message.has("forLater"):
+            return Outcome(rule=rule)
+        return Outcome(desk.edited(transfer.under_rule(desk.pattern, rule, shelf)), rule=rule)
     if not choice and len(choices := transfer.choices(message.data)) > 1:
         return Outcome(None, {"choices": choices})
     with transfer.doubts() as notes:
-        pattern = transfer.opened(message.data, name, choice, desk.pattern.rule, shelf)
+        pattern = transfer.opened(message.data, name, choice, shelf)
     return Outcome(Desk.of(pattern, choice or name), {"opened": True, "notes": notes})
 
 
 def paste(order: Order) -> Outcome:
     """Onto an empty desk, that is to open it. Otherwise it is lifted, around (x, y)."""
     desk, message, shelf, _ = order
+    is_new = not (any(desk.origins) or desk.selection)
     with transfer.doubts() as notes:
-        cells = transfer.pasted(message.data, desk.pattern, shelf)
-    if not desk.pattern:
+        cells = transfer.pasted(message.data, desk.pattern.rule, is_new, shelf)
+    if is_new:
         return Outcome(Desk.of(cells), {"opened": True, "notes": notes})
     if not (box := cells.bounding_box):
         raise InputError("the pasted pattern has no cells")
     x, y = message.number("x") - box.width // 2, message.number("y") - box.height // 2
+    if grid := grid_of(desk.pattern.rule):
+        x, y = (
+            _within(x, box.width, grid.left, grid.width),
+            _within(y, box.height, grid.top, grid.height),
+        )
     cells = cells.shift(x - box.x, y - box.y).with_generation(desk.pattern.generation)
     return Outcome(desk.holding(box._replace(x=x, y=y), cells, desk.pattern), {"notes": notes})
+
+
+def _within(start: int, length: int, first: int, room: int) -> int:
+    return max(first, min(start, first + room - length)) if room else start
+
+
+def cut(order: Order) -> Outcome:
+    _, _, rest = order.desk.parts()
+    return copy(order)._replace(desk=order.desk.edited(rest))
 
 
 def copy(order: Order) -> Outcome:
@@ -165,9 +185,10 @@ def identify(order: Order) -> Outcome:
 
 def fate(order: Order) -> Outcome:
     desk = order.desk
-    found = fate_of(desk.parts()[1] if desk.selection else desk.pattern, progress=order.progress)
+    words = picking.fate_of(desk.parts()[1] if desk.selection else desk.pattern, order.progress)
     title = f"Fate of the {'selection' if desk.selection else 'pattern'}"
-    return Outcome(None, {"title": title, "words": str(found)})
+    title += f", from generation {format_brief(desk.pattern.generation)}"
+    return Outcome(None, {"title": title, "words": words})
 
 
 def locate(order: Order) -> Outcome:
@@ -175,15 +196,22 @@ def locate(order: Order) -> Outcome:
     return Outcome(None, {"box": spelt(picking.typed_cell(order.message.text("cell")))})
 
 
-RUNS = {"step", "back", "go", "reset"}  # Several in a row are undone as one.
-ACTIONS: dict[str, tuple[Callable[[Order], Outcome], str]] = {
-    action.__name__: (action, title)
-    for title, actions in {
-        "Running": [step, back, go, reset],
-        "Editing": [draw, select, select_all, move, turn, clear, set_rule, new],
-        "Reading": [open_named, open_file, paste, locate],
-        "Writing": [copy, save],
-        "Thinking": [identify, fate],
+class Kind(Enum):
+    """Its value is what the page says meanwhile."""
+
+    RUN = "Running"  # Several in a row are undone as one.
+    EDIT = "Editing"
+    OPEN = "Opening"
+    READ = "Working"  # It changes nothing.
+
+
+ACTIONS: dict[str, tuple[Callable[[Order], Outcome], Kind]] = {
+    action.__name__: (action, kind)
+    for kind, actions in {
+        Kind.RUN: [step, back, go],
+        Kind.EDIT: [draw, select, select_all, move, turn, clear, cut, paste, set_rule],
+        Kind.OPEN: [new, open_named, open_file, reset],
+        Kind.READ: [copy, save, identify, fate, locate],
     }.items()
     for action in actions
 }

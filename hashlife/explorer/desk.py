@@ -15,9 +15,9 @@ _MOST_WAYPOINTS = 8
 
 
 class Desk(NamedTuple):
-    """`origins` are the pattern as it was opened, and as it was after each edit on the way.
+    """`origins` are the pattern as it was opened, and as it was after each edit, in order of time.
 
-    `waypoints` are recent generations since the last of those, from which a step back is short.
+    `waypoints` are recent generations, from which a step back is short.
     While a selection is moved about, `lifted` has its cells and `beneath` has the rest, so that it
     does no harm to what it passes over.
     """
@@ -38,18 +38,25 @@ class Desk(NamedTuple):
     def first_generation(self) -> int:
         return self.origins[0].generation
 
+    @property
+    def origin(self) -> Pattern:
+        """The last one before now."""
+        return [each for each in self.origins if each.generation <= self.pattern.generation][-1]
+
     def at(self, generation: int, progress: Callback) -> "Desk":
-        """Going back past an edit leaves that edit behind."""
+        """As in a recording, each edit comes again at its generation."""
         if generation < self.first_generation:
             first = format_brief(self.first_generation)
             raise InputError(f"the pattern starts at generation {first}, and has no past")
-        origins, waypoints = (
-            tuple(each for each in patterns if each.generation <= generation)
-            for patterns in (self.origins, (*self.waypoints, self.pattern))
-        )
-        base = (waypoints or origins)[-1]
+        recent = [each for each in (*self.waypoints, self.pattern) if each.generation <= generation]
+        known = [*recent, *(each for each in self.origins if each.generation <= generation)]
+        base = max(known, key=lambda each: each.generation)
         pattern = base.advance(generation - base.generation, progress=progress)
-        return Desk(pattern, origins, self.file, waypoints[-_MOST_WAYPOINTS:], self.selection)
+        waypoints = tuple(recent[-_MOST_WAYPOINTS:])
+        return Desk(pattern, self.origins, self.file, waypoints, self.selection)
+
+    def reset(self) -> "Desk":
+        return Desk(self.origins[0], self.origins[:1], self.file, (), self.selection)
 
     def edited(self, pattern: Pattern) -> "Desk":
         earlier = (each for each in self.origins if each.generation < pattern.generation)
@@ -73,7 +80,9 @@ class Desk(NamedTuple):
         return self.selection, inside, self.pattern - inside
 
     def holding(self, box: Box, cells: Pattern, rest: Pattern) -> "Desk":
-        whole = self.edited(rest | _on_its_grid(cells)).selecting(box)
+        if (grid := grid_of(rest.rule)) and not grid.holds(cells.bounding_box):
+            raise InputError("that would put cells off the grid")
+        whole = self.edited(rest | cells).selecting(box)
         return whole._replace(lifted=cells, beneath=rest)
 
     def moved(self, dx: int, dy: int) -> "Desk":

@@ -49,7 +49,8 @@ class Window(NamedTuple):
             low = min((box[axis] for box in boxes), default=0) - ORIGIN[axis]
             high = max((box[axis] + box[axis + 2] for box in boxes), default=0) - ORIGIN[axis]
             start = min(max(first, low >> self.level), first + count)
-            spans.append((start, max(0, min(first + count, -(-high >> self.level)) - start)))
+            end = -(-high >> self.level) + bool(self.level)  # The page may draw specks bolder.
+            spans.append((start, max(0, min(first + count, end) - start)))
         (column, columns), (row, rows) = spans
         return Window(self.level, column, row, columns + -columns % 8, rows)
 

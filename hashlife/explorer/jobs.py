@@ -31,7 +31,7 @@ class Job(Generic[T]):
         self.result: T | None = None
         self.fault: str | None = None
         self.share: float | None = None  # of the work, that is done
-        self.began, self.deadline = time.monotonic(), inf
+        self.began, self.deadline = time.monotonic(), inf  # It began when it was asked for.
         self.first_generation = 0
 
     def cancel(self) -> None:

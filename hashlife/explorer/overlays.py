@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from hashlife.analysis.history import envelope
 from hashlife.analysis.objects import ships
@@ -40,29 +40,32 @@ class Follower(Generic[T]):
         self.fault: str | None = None
 
     def ask(self, key: object, work: Callable[[Job[T]], T]) -> bool:
-        """Whether the answer is still to come."""
-        job, now = self.job, time.monotonic()
-        if job and not job.over.is_set() and key != self.key and now > job.began + _GRACE_SECONDS:
-            job.cancel()
-        if not job or (self._has_ended(job, 0) and (key != self.key or _was_cancelled(job))):
-            job = self.job = self.line.add(Job("An overlay", work))
-            self.key = key
-        if key == self.key:
-            job.deadline = now + _WANTED_SECONDS
-        return not self._has_ended(job, _WAIT_SECONDS) or key != self.key or _was_cancelled(job)
+        """Whether the answer is still to come. Equal keys stand for the same question."""
+        now = time.monotonic()
+        if job := self._unfinished(0):
+            if key == self.key:
+                job.deadline = now + _WANTED_SECONDS
+            elif now > job.began + _GRACE_SECONDS:
+                job.cancel()
+        elif key != self.key:
+            self.key, self.job = key, Job("An overlay", work)
+            self.job.deadline = now + _WANTED_SECONDS
+            self.line.add(self.job)
+        return bool(self._unfinished(_WAIT_SECONDS)) or key != self.key
 
-    def _has_ended(self, job: Job[T], seconds: float) -> bool:
-        if (is_over := job.over.wait(seconds)) and not _was_cancelled(job):
-            self.value, self.fault = job.result, job.fault
-        return is_over
+    def _unfinished(self, wait_seconds: float) -> Job[T] | None:
+        """Take the answer of a job that is over. If it has none, it must be asked again."""
+        if (job := self.job) and job.over.wait(wait_seconds):
+            self.job = None
+            if job.result is None and job.fault is None:
+                self.key = None
+            else:
+                self.value, self.fault = job.result, job.fault
+        return self.job
 
     def drop(self, wait_seconds: float = 0) -> None:
         self.line.cancel(wait_seconds)
         self.job = self.key = self.value = self.fault = None
-
-
-def _was_cancelled(job: Job[Any]) -> bool:
-    return job.result is None and job.fault is None
 
 
 class Trail(NamedTuple):
@@ -85,8 +88,8 @@ class Overlays:
 
     def ask_for_trail(self, desk: Desk) -> bool:
         """It starts at the last edit."""
-        if self.origin is not desk.origins[-1]:
-            self.origin = desk.origins[-1]
+        if self.origin is not desk.origin:
+            self.origin = desk.origin
             self.trail.drop()
         work = partial(_trail, self.origin, desk.pattern, self.trail.value)
         return self.trail.ask(desk.pattern.generation, work)
@@ -98,14 +101,10 @@ class Overlays:
         """Its `points` come one by one, for 2^power generations from the first."""
         if not CHART_POWER <= power <= LIMIT_LOG2:
             raise LimitError(f"a chart spans 2^{CHART_POWER} to 2^{LIMIT_LOG2} generations")
-        if self.chart.key != (timeline, power) or (self.chart.job and self._is_given_up()):
+        if self.chart.key != (timeline, power):
             self.chart.drop()
             self.points = []
         return self.chart.ask((timeline, power), partial(_chart, desk.origins, power, self.points))
-
-    def _is_given_up(self) -> bool:
-        job = self.chart.job
-        return bool(job and job.over.is_set() and _was_cancelled(job))
 
     def drop(self, wait_seconds: float = 0) -> None:
         for follower in self.trail, self.fleet, self.chart:
@@ -147,6 +146,7 @@ def _chart(
     origins: tuple[Pattern, ...], power: int, points: list[tuple[str, str]], job: Job[bool]
 ) -> bool:
     first, now = origins[0].generation, origins[0]
+    points.clear()  # It may have been given up before.
     for generation in range(first, min(first + 2**power + 1, LIMIT), 2 ** (power - CHART_POWER)):
         edits = [each for each in origins if now.generation < each.generation <= generation]
         now = edits[-1] if edits else now

@@ -1,9 +1,10 @@
-"""Finding what the user points at, from the cells near it alone."""
+"""Answers about what the user points at, in words for the page."""
 
 import re
 from typing import NamedTuple
 
 from hashlife.analysis.checks import Callback
+from hashlife.analysis.fate import fate
 from hashlife.analysis.guns import gun
 from hashlife.analysis.identify import identify
 from hashlife.analysis.objects import Object, objects, ships
@@ -48,8 +49,8 @@ def object_at(pattern: Pattern, x: int, y: int, slack: int, progress: Callback) 
         if not found.period and (answer := _as_gun(part, (x, y), progress)):
             return answer
     assert found
-    words = f"{found.pattern.population:,} cells with no period of their own, up to "
-    words += f"{_LONGEST_PERIOD:,}. Select them to ask for their fate."
+    words = f"{_cells(found.pattern)}, with no period up to {_LONGEST_PERIOD:,}. "
+    words += "Make a selection to ask for its fate."
     return Answer("Not periodic", words, found.pattern.bounding_box)
 
 
@@ -62,14 +63,26 @@ def _nearest(cells: Pattern, spot: Box, most: int) -> Pattern:
 
 def _described(found: Object) -> Answer:
     what = identify(found.pattern, period=found.period)
-    facts = [found.kind, f"period {found.period}" * (found.period != 1), what.speed]
+    title = (found.name or found.kind).capitalize()
+    kind = found.kind * (found.kind not in title.lower())
+    facts = [kind, f"period {found.period}" * (found.period != 1), what.speed]
     for ship in ships(found.pattern) if what.speed else ():
         facts.append(f"going {ship.direction}")
         if ship.lane is not None:
             facts.append(f"lane {in_full(ship.lane)}, timing {in_full(ship.timing)}")
-    facts += [f"{found.pattern.population:,} cells", found.apgcode]
-    title = (found.name or found.kind).capitalize()
+    facts += [_cells(found.pattern), found.apgcode]
     return Answer(title, ", ".join(filter(None, facts)), found.pattern.bounding_box)
+
+
+def _cells(pattern: Pattern) -> str:
+    return f"{pattern.population:,} cell{'s' * (pattern.population != 1)}"
+
+
+def fate_of(pattern: Pattern, progress: Callback) -> str:
+    found = fate(pattern, progress=progress)
+    if found.growing and (firing := gun(pattern, _LONGEST_PERIOD, progress=progress)).proved:
+        return f"it fires for ever: {firing}"
+    return str(found).replace("outgrew max_population", "grew too large to follow")
 
 
 def _as_gun(part: Pattern, cell: tuple[int, int], progress: Callback) -> Answer | None:
@@ -82,6 +95,6 @@ def typed_cell(text: str) -> Box:
     """A comma within a number has no blank after it, and is not the only one."""
     text = text.strip().removeprefix("(").removesuffix(")").strip()
     words = re.split(r"\s*,\s+|\s+,?" if re.search(r"\s", text) else ",", text)
-    if len(words) != 2:
+    if len(words) != 2 or re.fullmatch(r"-?\d+,0\d\d", text):
         raise InputError("give x and y, as in 120, -35 or 1e18, 2^40")
     return Box(parse_number(words[0]), parse_number(words[1]), 1, 1)

@@ -9,10 +9,11 @@ from hashlife.explorer.desk import Desk
 from hashlife.explorer.wire import Facts, spelt
 from hashlife.geometry import Box
 from hashlife.numbers import format_digits
-from hashlife.pictures.paints import colour_of, darkened
-from hashlife.rules import grid_of
+from hashlife.pictures.paints import RGB, colour_of, darkened
+from hashlife.rules import Rule, grid_of, has_marks
 
 _MOST_COMMENTS = 2000
+_WALL = 6
 
 
 class Shown(NamedTuple):
@@ -24,7 +25,8 @@ class Shown(NamedTuple):
     revision: int = 0  # of anything
     edition: int = 0  # of what `about` says
     timeline: int = 0  # of the origins
-    opening: int = 0
+    opening: int = 0  # of another pattern, by a page
+    setting: int = 0  # of the pattern, by a program
 
     @staticmethod
     def of(desk: Desk, before: "Shown | None") -> "Shown":
@@ -32,12 +34,13 @@ class Shown(NamedTuple):
             return before._replace(desk=desk)
         return Shown(desk, format_digits(desk.pattern.population), desk.pattern.bounding_box)
 
-    def after(self, old: "Shown", is_opened: bool) -> "Shown":
+    def after(self, old: "Shown", is_opened: bool = False, is_set: bool = False) -> "Shown":
         return self._replace(
             revision=old.revision + 1,
             edition=old.edition + (_words(old.desk) != _words(self.desk)),
             timeline=old.timeline + ([*map(id, old.desk.origins)] != [*map(id, self.desk.origins)]),
             opening=old.opening + is_opened,
+            setting=old.setting + is_set,
         )
 
     def facts(self) -> Facts:
@@ -47,8 +50,7 @@ class Shown(NamedTuple):
             "population": self.population,
             "box": spelt(self.box),
             "selection": spelt(self.desk.selection),
-            **{key: getattr(self, key) for key in ("revision", "edition", "timeline", "opening")},
-        }
+        } | {key: getattr(self, key) for key in self._fields[3:]}
 
 
 def _words(desk: Desk) -> tuple[object, ...]:
@@ -75,9 +77,19 @@ def about(shown: Shown) -> Facts:
         "comments": pattern.comments[:_MOST_COMMENTS],
         "rule": str(rule),
         "states": [rule.state_names.get(state, "") for state in range(rule.states)],
-        "colours": {"dark": colours, "light": [darkened(colour) for colour in colours]},
+        "colours": {
+            "dark": colours,
+            "light": [_on_paper(rule, *each) for each in enumerate(colours, 1)],
+        },
         "grid": grid and spelt(Box(grid.left, grid.top, grid.width, grid.height)),
         "bundled": catalogue.names(),
         "formats": transfer.FORMATS,
         "mostBytes": transfer.MOST_FILE_BYTES,
     }
+
+
+def _on_paper(rule: Rule, state: int, colour: RGB) -> RGB:
+    """Dead marks are made pale, so that live cells stand out from them as on a dark background."""
+    if has_marks(rule) and not state % 2 and state != _WALL:
+        return tuple(255 - (255 - channel) * 3 // 10 for channel in darkened(colour))
+    return darkened(colour)

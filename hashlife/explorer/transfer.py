@@ -4,21 +4,22 @@ import gzip
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from hashlife import files
 from hashlife.engine import placing
-from hashlife.engine.states import common_rule
-from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
+from hashlife.errors import FormatError, HashlifeWarning, LimitError
 from hashlife.formats import Text, archives, dispatch, registry, rle
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, cells_of, from_text, with_tree
 from hashlife.rules import (
     LIFE,
     Rule,
+    base_of,
     beat_of,
     find_rule,
     grid_of,
+    has_marks,
     is_from_a_file,
     model_of,
     without_grid,
@@ -28,6 +29,8 @@ from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
 
 MOST_FILE_BYTES = 256 << 20
 MOST_COPIED_CELLS = 5_000_000
+
+_MOST_RULES = 32
 
 # The name of each, its title, and how its files end.
 FORMATS = [
@@ -56,9 +59,9 @@ def choices(data: bytes) -> list[str]:
     return archives.choices(data) if data.startswith(files.ZIP_MAGIC) else []
 
 
-def opened(data: bytes, name: str, choice: str | None, in_hand: Rule, shelf: Shelf) -> Pattern:
+def opened(data: bytes, name: str, choice: str | None, shelf: Shelf) -> Pattern:
     text = dispatch.unpack(data, name, choice, shelf)
-    return from_text(text._replace(shelf=_with_own(text.shelf, in_hand)), None, marks=True)
+    return from_text(text._replace(shelf=_after(text.shelf, shelf.carried)), None, marks=True)
 
 
 def as_rule(data: bytes, name: str) -> Rule | None:
@@ -70,41 +73,50 @@ def as_rule(data: bytes, name: str) -> Rule | None:
 def under_rule(pattern: Pattern, rule: Rule | str, shelf: Shelf) -> Pattern:
     """Cells that are off a new grid are moved to its middle."""
     if isinstance(rule, str):
-        rule = find_rule(rule.strip(), _with_own(shelf, pattern.rule))
+        rule = find_rule(rule.strip(), knowing(shelf, pattern.rule))
     pattern, grid = pattern.with_rule(rule), grid_of(rule)
     if grid and not grid.holds(pattern.bounding_box):
         return with_tree(pattern, placing.centred_on_grid(cells_of(pattern), rule))
     return pattern
 
 
-def _with_own(shelf: Shelf, rule: Rule) -> Shelf:
-    """A table that is in hand is known by its name."""
-    if is_from_a_file(rule) and (definition := rule.definition):
-        return shelf._replace(
-            carried=(*shelf.carried, RuleText(model_of(rule).text, definition, None))
-        )
-    return shelf
+def knowing(shelf: Shelf, rule: Rule) -> Shelf:
+    """With a table that is in hand, by its name."""
+    if not (is_from_a_file(rule) and rule.definition):
+        return shelf
+    first = shelf._replace(carried=(RuleText(model_of(rule).text, rule.definition, None),))
+    return _after(first, shelf.carried[:_MOST_RULES])
 
 
-def pasted(data: bytes, onto: Pattern, shelf: Shelf) -> Pattern:
-    """It keeps a rule that it names, if that goes with the other's or there are no other cells."""
-    text = Text(files.as_text(data, None), None, _with_own(shelf, onto.rule))
+def _after(shelf: Shelf, more: tuple[RuleText, ...]) -> Shelf:
+    return shelf._replace(carried=tuple(dict.fromkeys(shelf.carried + more)))
+
+
+def pasted(data: bytes, present: Rule, is_new: bool, shelf: Shelf) -> Pattern:
+    """It keeps a rule that it names if it is a new pattern, or if that only adds marks."""
+    text = Text(files.as_text(data, None), None, knowing(shelf, present))
     has_header = rle.HEADER_LINE.search(text.text)
     try:
         own = from_text(text, None, marks=True)
     except FormatError:
-        if has_header or onto.rule.states == 2:
+        if has_header or present.states == 2:
             raise
-        return from_text(text, onto.rule, marks=True)
-    if not (has_header or own.rule != LIFE) or without_grid(own.rule) == without_grid(onto.rule):
-        return own if has_header and not onto else own.with_rule(onto.rule)
-    if not onto:
+        return from_text(text, present, marks=True)
+    if not has_header and own.rule == LIFE:
+        return own.with_rule(present)
+    if is_new:
         return own
-    with suppress(InputError):
-        common_rule(onto.rule, own.rule)
-        return own
-    warnings.warn(f"that was in {own.rule}, and is now in {onto.rule}", HashlifeWarning, 1)
-    return own.with_rule(onto.rule)
+    plain, (_, _, grid) = without_grid(present), str(present).partition(":")
+    if has_marks(own.rule) and base_of(own.rule) == plain:
+        _doubt(f"the rule is now {own.rule}, for the marks that were pasted")
+        return own.with_rule(own.rule.with_grid(grid))
+    if without_grid(own.rule) not in (plain, base_of(plain)):
+        _doubt(f"that was in {own.rule}, and is now in {present}")
+    return own.with_rule(present)
+
+
+def _doubt(words: str) -> None:
+    warnings.warn(words, HashlifeWarning, stacklevel=1)
 
 
 def excerpt(cells: Pattern) -> str:

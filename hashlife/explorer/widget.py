@@ -43,7 +43,7 @@ class View(anywidget.AnyWidget):
         check_patterns(pattern)
         if pattern is not self._followed:
             self._followed = pattern
-            self._session.take_up(pattern)
+            self._session.workshop.take_up(pattern)
             self._tell(None)
         return pattern
 
@@ -51,8 +51,11 @@ class View(anywidget.AnyWidget):
         reply = self._session.answer(Message(facts, b"".join(buffers)))
         self.send(reply.facts, [reply.data] if reply.data else None)
         self._tell(facts.get("page"))
-        self._followed = self._session.shown.desk.pattern
-        self.pattern = self._followed
+        old, self._followed = self.pattern, self._session.pattern
+        self.pattern = new = self._followed
+        if new == old and new.generation != old.generation:
+            change = {"name": "pattern", "old": old, "new": new, "owner": self, "type": "change"}
+            self.notify_change(traitlets.Bunch(change))
 
     def _tell(self, asker: object) -> None:
         if self._told != (news := self._session.news):

@@ -140,7 +140,8 @@ def test_running(visit):
     tab.click("Next step")
     assert tab.read("Generation") == f"{2**60 + 5:,}"
     assert tab.read("Population") == f"{GUN.advance(2**60 + 5).population:,}"
-    tab.press("r")
+    tab.press("f", "r")
+    assert tab.read("Scale") == "1:16"
     tab.enter("Step size", "1")
     tab.page.keyboard.press("Enter")
     tab.page.wait_for_function("() => document.querySelector('.hl-generation').value > 9")
@@ -238,7 +239,7 @@ def test_questions(visit):
     tab.press("Escape", "F4")
     tab.drag((-5, 3), (-10, -3))
     tab.click("Fate")
-    assert "lifespan 1103" in answer.inner_text()
+    assert "Lifespan 1103" in answer.inner_text()
     tab.press("Escape", "Delete", "k")
     tab.click("Chart")
     chart = tab.page.get_by_label("Population against time")

@@ -19,6 +19,7 @@ from helpers import (
 
 import hashlife as hl
 from hashlife.explorer import session as sessions
+from hashlife.explorer import workshop
 from hashlife.explorer.actions import ACTIONS
 from hashlife.explorer.wire import Message
 from hashlife.rules.shelf import Shelf
@@ -35,7 +36,7 @@ class Tab:
 
     @property
     def pattern(self):
-        return self.session.shown.desk.pattern
+        return self.session.pattern
 
     def ask(self, ask, data=b"", **facts):
         reply = self.session.answer(Message({"ask": ask, "page": str(id(self))} | facts, data))
@@ -101,9 +102,30 @@ def test_going_back_past_an_edit():
     assert (tab.pattern, tab.pattern.generation) == (edited.advance(1), 10**30 + 1)
     tab.do("back", power=1)
     assert tab.pattern == GUN.advance(10**30 - 1)
+    tab.do("step", power=2)
+    assert tab.pattern == edited.advance(3)
     assert "starts at generation 10" in tab.tries("go", generation="9")["error"]
-    tab.do("reset")
-    assert tab.pattern == GUN.advance(10)
+    assert tab.do("reset")["notes"] and tab.pattern == GUN.advance(10)
+    tab.do("go", generation="2e30")
+    assert tab.pattern == GUN.advance(2 * 10**30)
+
+
+def test_cutting_everything_and_pasting_it_keeps_the_run():
+    tab = Tab(GUN)
+    tab.do("go", generation="100")
+    tab.do("select_all")
+    text = tab.do("cut")["data"]
+    assert not tab.pattern
+    tab.do("paste", text, x=0, y=0)
+    assert tab.pattern.normalized() == GUN.advance(100).normalized()
+    assert (tab.pattern.name, tab.pattern.generation) == (GUN.name, 100)
+
+
+def test_no_cell_is_put_off_a_grid():
+    tab = Tab(hl.Pattern("2o$2o!", "Life:T20,20"))
+    tab.do("paste", MARKED, x=99, y=-99)
+    assert (str(tab.pattern.rule), tab.pattern.population) == ("LifeHistory:T20,20", 9)
+    assert "off the grid" in tab.tries("move", dx=1, dy=0)["error"]
 
 
 @pytest.mark.parametrize("box", [(0, 0, 3, 3), (-1, -2, 7, 6), (0, -1, 4, 9)])
@@ -112,12 +134,12 @@ def test_a_selection_turns_in_place_and_harms_nothing_that_it_passes(box):
     tab.do("select", box=list(box))
     for _ in range(4):
         tab.do("turn", orientation="rcw")
-        assert tab.pattern.crop(tab.session.shown.desk.selection).population == 5
+        assert tab.pattern.crop(tab.session.workshop.shown.desk.selection).population == 5
     tab.do("move", dx=20, dy=0)
     tab.do("turn", orientation="flip_x")
     tab.do("turn", orientation="flip_x")
     tab.do("move", dx="-20", dy=0)
-    assert tab.pattern == scene and tab.session.shown.desk.selection == box
+    assert tab.pattern == scene and tab.session.workshop.shown.desk.selection == box
 
 
 def test_a_post_goes_in_and_out_with_its_marks():
@@ -137,6 +159,9 @@ def test_a_paste_takes_the_rule_that_it_must():
 
 def test_rules_files_and_zips(tmp_path, monkeypatch):
     tab, archive = Tab(GLIDER), io.BytesIO()
+    tab.do("open_file", FLIP.replace("Flip", "Flop"), name="Flop.rule", forLater=True)
+    assert tab.pattern is GLIDER
+    tab.do("open_file", "x = 5, y = 1, rule = Flop\n5A!", name="a.rle")
     tab.do("open_file", FLIP, name="Flip.rule")
     tab.do("set_rule", rule=" Flip:T9,9 ")
     assert (str(tab.pattern.rule), tab.pattern.population) == ("Flip:T9,9", 5)
@@ -148,6 +173,7 @@ def test_rules_files_and_zips(tmp_path, monkeypatch):
     assert tab.pattern == GUN
 
     monkeypatch.chdir(tmp_path)
+    tab = Tab(GUN)
     (tmp_path / "Flip.rule").write_text(FLIP)
     GLIDER.write("here.rle")
     for path in "Flip.rule", str(tmp_path / "Flip"), "./Flip":
@@ -175,6 +201,9 @@ def test_what_is_clicked_on():
     assert "going SE, lane 14" in tab.do("identify", **ahead)["words"]
     assert tab.do("identify", x=-88, y=1, slack=3)["title"] == "Pentadecathlon"
     assert "period 30, 36 x 9" in tab.do("identify", x=17, y=4, slack=4)["words"]
+    assert "fires for ever: period 30" in Tab(GUN).do("fate")["words"]
+    assert "give x and y" in tab.tries("locate", cell="1,000")["error"]
+    assert tab.do("locate", cell="(1,000, -2^70)")["box"][:2] == ["1000", str(-(2**70))]
     assert "title" not in tab.do("identify", x=0, y=40, slack=3)
     assert Tab(hl.named("acorn")).do("identify", x=0, y=0, slack=2)["title"] == "Not periodic"
     assert Tab(GLIDER.with_rule("Life:T9,9")).do("identify", x=0, y=0, slack=2)["title"] == "Glider"
@@ -205,6 +234,16 @@ def test_a_long_step_is_seen_and_cancelled():
     tab.ask("cancel")
     assert tab.tries("collect", ticket=ticket)["cancelled"]
     assert tab.pattern is chaos and not tab.ask("look", **VIEW)["busy"]
+
+
+def test_nothing_waits_behind_a_slow_step(monkeypatch):
+    monkeypatch.setattr(workshop, "SLOW_SECONDS", 0)
+    tab = Tab(chaos := hl.soup(1, 64, rule="B34/S34"))
+    ticket = tab.ask("step", power=40)["ticket"]
+    assert hl.Pattern(tab.do("save", format="mc")["data"].decode()) == chaos
+    assert "still running" in tab.tries("draw", x=0, y=0, cells=[0, 0], state=1)["error"]
+    tab.do("open_named", name="glider")
+    assert tab.pattern == GLIDER and tab.tries("collect", ticket=ticket)["cancelled"]
 
 
 def test_two_tabs_lose_none_of_each_others_edits():

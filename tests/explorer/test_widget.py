@@ -27,6 +27,12 @@ def test_setting_the_pattern():
     with pytest.raises(TypeError, match="expected a Pattern"):
         view.pattern = "glider"
     assert view.pattern.generation == 2 and not hl.explore().pattern
+    view.observe(lambda change: heard.append(change.new.generation), "pattern")
+    ask = {"ask": "step", "power": 3, "page": ""}
+    while 10 not in heard:
+        view._handle_custom_msg(ask, [])  # noqa: SLF001
+        ask = {"ask": "about", "page": ""}
+        assert len(heard) < 100_000
     view.close()
 
 

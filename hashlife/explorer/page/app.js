@@ -88,7 +88,8 @@ function start(root, explorer, isAlone, signal) {
     const isForControl = target.matches("button") && ["Enter", " ", "Tab"].includes(event.key);
     const isTyping =
       target.matches("input, select") || (target.matches("textarea") && event.key !== "Escape");
-    const isCopying = event.key === "c" && !getSelection()?.isCollapsed;
+    const isCopying =
+      event.key === "c" && (event.ctrlKey || event.metaKey) && !getSelection()?.isCollapsed;
     const run = isForControl || isTyping || isCopying ? null : meaningOf(event, explorer, commands);
     event.stopPropagation();
     if (!run) return;
@@ -120,10 +121,9 @@ function start(root, explorer, isAlone, signal) {
     signal,
   });
 
-  const observer = new ResizeObserver(() => {
-    Object.assign(explorer.camera, { width: middle.clientWidth, height: middle.clientHeight });
-    explorer.refresh();
-  });
+  const observer = new ResizeObserver(() =>
+    explorer.resize(middle.clientWidth, middle.clientHeight),
+  );
   observer.observe(middle);
   signal.onabort = () => observer.disconnect();
   keepOverReloads(explorer, signal);
@@ -148,7 +148,7 @@ function keepOverReloads(explorer, signal) {
     const [theirs, x, y, zoom] = JSON.parse(kept);
     Object.assign(settings, theirs, theirs.state < about.states.length ? {} : { state: 1 });
     Object.assign(camera, { x: BigInt(x), y: BigInt(y), zoom });
-    explorer.mustFit = false;
+    explorer.isRestored = true;
   } catch {
     // Some notebooks allow their frames no storage.
   }

@@ -1,9 +1,9 @@
 // The controls around the canvas.
 
 import { stateColours } from "./colours.js";
-import { spelling } from "./commands.js";
+import { spelling, TOOLS } from "./commands.js";
 import { element, group, icon, iconButton, setText, textButton } from "./dom.js";
-import { boxOf, brief, grouped } from "./numbers.js";
+import { boxOf, brief, ends, grouped } from "./numbers.js";
 
 /** @import { Commands } from "./commands.js" */
 /** @import { Explorer } from "./explorer.js" */
@@ -171,15 +171,13 @@ export class Bars {
       step,
     );
     show(this.#generation, brief(look?.generation ?? 0n), look?.generation ?? "0");
-    show(this.#cell, `${brief(cell.x, 12)}, ${brief(cell.y, 12)}${state}`, `${cell.x}, ${cell.y}`);
+    show(this.#cell, `${ends(cell.x)}, ${ends(cell.y)}${state}`, `${cell.x}, ${cell.y}`);
     this.selection.hidden = !selection;
     if (selection)
       setText(this.#size, `${brief(selection.width, 9)} × ${brief(selection.height, 9)}`);
 
     const { envelope, ships, chart, tool } = settings;
-    const tools = Object.fromEntries(
-      ["hand", "draw", "erase", "select"].map((each) => [each, each === tool]),
-    );
+    const tools = Object.fromEntries(TOOLS.map((each) => [each, each === tool]));
     for (const [key, button] of Object.entries(this.#buttons)) {
       const pressed = { ...tools, envelope, ships, chart, play: isPlaying }[key];
       if (pressed !== undefined && button.ariaPressed !== `${pressed}`)

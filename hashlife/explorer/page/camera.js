@@ -11,6 +11,7 @@ const FARTHEST = (PARTS << BigInt(LIMIT_LOG2)) - PARTS;
 const LEAST_ZOOM = 8 - LIMIT_LOG2;
 const OFF_SCREEN = 10n ** 9n;
 const CLOSEST_FIT = SIZES.indexOf(24);
+const LOOSEST = 5; // times the size of a pattern that a view may be, and still suit it
 const MARGIN = 48; // pixels that are fetched beyond each edge, for a pan to move into
 const MOST_COLUMNS = 8192;
 const MOST_ROWS = 4096;
@@ -129,6 +130,20 @@ export class Camera {
   shows(box) {
     const { x, y, width, height } = this.toRectangle(box);
     return x >= 0 && y >= 0 && x + width <= this.width && y + height <= this.height;
+  }
+
+  /** Whether it is all on the screen, and does not rattle around in it. @param {Box} box */
+  suits(box) {
+    const { width, height } = this.toRectangle(box);
+    const isLarge = LOOSEST * width > this.width || LOOSEST * height > this.height;
+    return this.shows(box) && (isLarge || this.zoom >= CLOSEST_FIT - 4);
+  }
+
+  /** Whether more than a speck of it is on the screen. @param {Box} box */
+  sees(box) {
+    const { x, y, width, height } = this.toRectangle(box);
+    const overlaps = x + width > 0 && y + height > 0 && x < this.width && y < this.height;
+    return overlaps && (!this.level || Math.max(width, height) > 2);
   }
 
   /** As Golly says it: cells to pixels. */

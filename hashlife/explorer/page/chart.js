@@ -17,8 +17,7 @@ export class Chart {
   #explorer;
   /** It spans 2^power generations. That grows to hold the present one. */
   #power = LEAST_POWER;
-  #lastGeneration = "";
-  #opening = -1;
+  #moment = "";
   /** @type {{ generation: bigint, population: bigint }[]} */
   #points = [];
   #fault = "";
@@ -72,11 +71,11 @@ export class Chart {
     this.root.hidden = !settings.chart;
     if (!settings.chart || !look) return;
     const elapsed = BigInt(look.generation) - BigInt(look.first);
-    if (look.opening !== this.#opening) this.#power = LEAST_POWER;
-    if (look.generation !== this.#lastGeneration || look.opening !== this.#opening) {
-      this.#power = Math.max(this.#power, elapsed > 1n ? bitLength(elapsed - 1n) : 0);
+    const moment = `${look.generation} ${look.opening} ${look.setting}`;
+    if (moment !== this.#moment) {
+      this.#power = elapsed ? Math.max(this.#power, bitLength(elapsed - 1n)) : LEAST_POWER;
     }
-    [this.#lastGeneration, this.#opening] = [look.generation, look.opening];
+    this.#moment = moment;
     this.#ask();
     this.#paint(share(elapsed, 1n << BigInt(this.#power)));
   }
@@ -144,7 +143,9 @@ export class Chart {
     const point = this.#hovered === null ? null : points[this.#hovered];
     pen.fillStyle = colours.accent;
     if (point) pen.fillRect(xOf((this.#hovered ?? 0) / 2 ** LEAST_POWER), 0, 1, height);
-    const span = `Population over ${brief(1n << BigInt(this.#power), 12)} generations, up to ${brief(peak, 12)}`;
+    const done = Math.floor((100 * points.length) / 2 ** LEAST_POWER);
+    const extent = done < 100 ? `${done}% done` : `up to ${brief(peak, 12)}`;
+    const span = `Population over ${brief(1n << BigInt(this.#power), 12)} generations, ${extent}`;
     const reading =
       point && `Generation ${brief(point.generation)}: population ${brief(point.population)}`;
     setText(this.#caption, reading || this.#fault || span);

@@ -30,7 +30,7 @@ export const THEMES = {
 };
 
 /** How opaque a square is, by the number of its quarters that have cells. */
-const SHADES = [0, 170, 205, 235, 255];
+const SHADES = [0, 185, 215, 240, 255];
 const DIMMEST = 60; // Golly's darkest colours would be lost on a background that is darker than its.
 
 /** The colour of each state from 1. @param {About} about @param {Theme} theme @returns {Rgb[]} */

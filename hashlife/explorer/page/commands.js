@@ -1,6 +1,6 @@
 // Everything that a key or a button does. The keys are Golly's, wherever it has the same command.
 
-import { element, group } from "./dom.js";
+import { capitalised, element, group } from "./dom.js";
 import { boxOf, brief } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
@@ -11,6 +11,8 @@ import { boxOf, brief } from "./numbers.js";
 
 const PAN_SHARE = 8;
 const PICK_PIXELS = 6;
+/** @type {Tool[]} */
+export const TOOLS = ["hand", "draw", "erase", "select"];
 
 /** @type {(title: string, keys: string, run: () => unknown) => Command} */
 const command = (title, keys, run) => ({ title, keys: keys.split(" ").filter(Boolean), run });
@@ -18,7 +20,7 @@ const command = (title, keys, run) => ({ title, keys: keys.split(" ").filter(Boo
 /** @param {Explorer} explorer @param {Panels} panels @param {Files} files */
 export function makeCommands(explorer, panels, files) {
   const { settings, camera } = explorer;
-  /** @type {(name: "envelope" | "ships" | "chart" | "lines" | "follows") => () => void} */
+  /** @type {(name: "envelope" | "ships" | "chart" | "lines") => () => void} */
   const toggle = (name) => () => explorer.set({ [name]: !settings[name] });
   /** @type {(tool: Tool) => () => void} */
   const use = (tool) => () => explorer.set({ tool });
@@ -32,10 +34,17 @@ export function makeCommands(explorer, panels, files) {
     explorer.onChange();
   };
   const stop = () => {
-    if (panels.title) panels.close();
-    else explorer.cancel();
+    if (explorer.isPlaying || explorer.look?.busy || !panels.title) explorer.cancel();
+    else panels.close();
   };
-  const cut = async () => explorer.selection && (await files.copy()) && explorer.pauseAnd("clear");
+  const follow = () => {
+    explorer.set({ follows: !settings.follows });
+    panels.say(
+      settings.follows ? "following the pattern, until you pan or zoom" : "no longer following",
+      false,
+    );
+  };
+  const nextTool = () => use(TOOLS[(TOOLS.indexOf(settings.tool) + 1) % TOOLS.length])();
   const showAbout = () => {
     const { about, look } = explorer;
     const box = boxOf(look?.box);
@@ -57,7 +66,7 @@ export function makeCommands(explorer, panels, files) {
     next: command("Next generation", "Space", act("step", { power: 0 })),
     step: command("Next step", "Tab", () => explorer.pauseAnd("step", { power: explorer.power })),
     back: command("Step back", "b", () => explorer.pauseAnd("back", { power: explorer.power })),
-    reset: command("Reset", "r Ctrl+r", act("reset")),
+    reset: command("Reset", "r", () => explorer.jump("reset")),
     faster: command("Faster", "+ =", () => explorer.set({ pace: settings.pace + 1 })),
     slower: command("Slower", "- _", () => explorer.set({ pace: settings.pace - 1 })),
     stop: command("Stop, cancel or close", "Escape", stop),
@@ -68,7 +77,7 @@ export function makeCommands(explorer, panels, files) {
     fitSelection: command("Fit the selection", "F s", () =>
       explorer.fit(explorer.selection ?? undefined),
     ),
-    follow: command("Keep it in view", "t", toggle("follows")),
+    follow: command("Keep it in view", "t", follow),
     origin: command("Go to (0, 0)", "m 0", () =>
       explorer.move(() => camera.centre({ x: 0n, y: 0n, width: 1n, height: 1n })),
     ),
@@ -83,7 +92,8 @@ export function makeCommands(explorer, panels, files) {
     hand: command("Pan, or click to identify", "F3 h", use("hand")),
     draw: command("Draw", "F2 w", use("draw")),
     erase: command("Erase", "q", use("erase")),
-    select: command("Select or move", "F4 v", use("select")),
+    select: command("Select or move", "F4", use("select")),
+    nextTool: command("Next tool", "c", nextTool),
     all: command("Select all", "a Ctrl+a", act("select_all")),
     none: command("Select nothing", "k Ctrl+k", () => explorer.run("select")),
     clear: command("Clear the selection", "Delete Backspace", act("clear")),
@@ -92,10 +102,11 @@ export function makeCommands(explorer, panels, files) {
     turnLeft: command("Turn anticlockwise", "<", act("turn", { orientation: "rccw" })),
     flipX: command("Flip left to right", "x", act("turn", { orientation: "flip_x" })),
     flipY: command("Flip top to bottom", "y", act("turn", { orientation: "flip_y" })),
-    undo: command("Undo", "Ctrl+z z", act("undo")),
-    redo: command("Redo", "Ctrl+Z Z Ctrl+y", act("redo")),
+    undo: command("Undo", "Ctrl+z z", () => explorer.jump("undo")),
+    redo: command("Redo", "Ctrl+Z Z Ctrl+y", () => explorer.jump("redo")),
     copy: command("Copy", "Ctrl+c", () => files.copy()),
-    cut: command("Cut", "Ctrl+x", cut),
+    cut: command("Cut", "Ctrl+x", () => files.copy(true)),
+    paste: command("Paste, from a box of text", "v", () => files.showPaste()),
 
     fate: command("Fate of the selection, or of all", "u", async () =>
       answer(explorer, panels, await explorer.pauseAnd("fate")),
@@ -124,14 +135,16 @@ export function makeCommands(explorer, panels, files) {
 export async function identify(explorer, panels, cell) {
   const { size, level } = explorer.camera;
   const slack = BigInt(Math.ceil(PICK_PIXELS / size)) << BigInt(level);
-  answer(explorer, panels, await explorer.pauseAnd("identify", { ...cell, slack }));
+  const outcome = await explorer.run("identify", { ...cell, slack });
+  if (outcome?.title) explorer.isPlaying = false;
+  answer(explorer, panels, outcome);
 }
 
 /** @param {Explorer} explorer @param {Panels} panels @param {Outcome | null} outcome */
 async function answer(explorer, panels, outcome) {
   await explorer.nextPicture();
-  if (outcome?.title)
-    panels.show(outcome.title, element("p", { className: "hl-answer" }, outcome.words ?? ""));
+  const words = element("p", { className: "hl-answer" }, capitalised(outcome?.words ?? ""));
+  if (outcome?.title) panels.show(outcome.title, words);
   else if (outcome) panels.close();
   explorer.highlight = boxOf(outcome?.box);
   explorer.onChange();

@@ -26,6 +26,11 @@ export function iconButton(title, name, onclick) {
   return element("button", { type: "button", title, ariaLabel: title, onclick }, icon(name));
 }
 
+/** Unless it starts with a name, such as a file's. @param {string} words */
+export function capitalised(words) {
+  return words.replace(/^[a-z](?=[a-z]*,? )/, (letter) => letter.toUpperCase());
+}
+
 /** Setting what is already there would still cost a layout. @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

@@ -31,8 +31,8 @@ export class Explorer {
   isPlaying = false;
   /** @type {Box | null} */
   highlight = null;
-  /** Whether the next pattern to be opened is fitted even if it is all in view. */
-  mustFit = true;
+  /** Whether the camera is where a reload left it. */
+  isRestored = false;
   /** Pictures that have come. */
   pictures = 0;
   /** When the oldest request that is still out was made. */
@@ -147,17 +147,41 @@ export class Explorer {
     this.onChange();
   }
 
-  /** Whether the camera has had to move, so that this picture is no use. @param {Look | null} before @param {Look} look */
+  /**
+   * Whether the camera has had to move, so that this picture is no use.
+   * @param {Look | null} before @param {Look} look
+   */
   #reframes(before, look) {
-    const box = this.#whole;
-    const isNew = before ? before.opening !== look.opening : this.mustFit;
-    const isLost = box && (isNew || this.settings.follows) && !this.camera.shows(box);
-    const fits = (this.mustFit && isNew) || isLost;
-    if (isNew) this.mustFit = false;
-    if (!fits) return false;
-    const { x, y, zoom } = this.camera;
+    const [box, { camera, settings }] = [this.#whole, this];
+    const isOpened = before ? before.opening !== look.opening : !this.isRestored;
+    const isWatched = settings.follows || (before && before.setting !== look.setting);
+    if (isOpened) settings.pace = 0;
+    if (!(isOpened || (isWatched && box && !camera.suits(box)))) return false;
+    const { x, y, zoom } = camera;
     this.fit();
-    return x !== this.camera.x || y !== this.camera.y || zoom !== this.camera.zoom;
+    return x !== camera.x || y !== camera.y || zoom !== camera.zoom;
+  }
+
+  /** What was all in view stays so. @param {number} width @param {number} height */
+  resize(width, height) {
+    const [box, { camera }] = [this.#whole, this];
+    const wasShown = box && camera.width && camera.shows(box);
+    Object.assign(camera, { width, height });
+    if (wasShown && width && !camera.shows(box)) camera.fit(box);
+    this.refresh();
+  }
+
+  /** As `pauseAnd`, for a jump that may leave nothing in view. @param {string} ask */
+  async jump(ask) {
+    const wasSeen = this.#isInView;
+    await this.pauseAnd(ask);
+    await this.nextPicture();
+    if (wasSeen && !this.#isInView) this.fit();
+  }
+
+  get #isInView() {
+    const box = this.#whole;
+    return !box || this.camera.sees(box);
   }
 
   /** It is over when a picture has come that was asked for after this call. */

@@ -43,10 +43,16 @@ export class Files {
   /** Rules come first, for the pattern that needs them. @param {File[]} several */
   async openAll(several) {
     const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);
-    const [rule, pattern] = [several.find(isRule), several.find((file) => !isRule(file))];
-    if (rule && pattern) await this.#take("new", {});
-    if (rule && !(await this.open(rule))) return;
-    if (pattern) await this.open(pattern);
+    const [rules, patterns] = [several.filter(isRule), several.filter((file) => !isRule(file))];
+    for (const rule of rules) {
+      const facts = { name: rule.name, forLater: patterns.length > 0 };
+      if (!(await this.#take("open_file", facts, rule))) return;
+    }
+    if (patterns.length === 1) await this.open(patterns[0]);
+    else if (patterns.length) {
+      const choices = patterns.map((file) => textButton(file.name, () => this.open(file)));
+      this.#panels.show("Choose one", group("list", ...choices));
+    }
   }
 
   /** @param {File} file @param {string} [choice] a pattern in a zip file */
@@ -54,7 +60,6 @@ export class Files {
     const outcome = await this.#take("open_file", { name: file.name, choice }, file);
     const choices = outcome?.choices?.map((each) => textButton(each, () => this.open(file, each)));
     if (choices) this.#panels.show(`Choose from ${file.name}`, group("list", ...choices));
-    return outcome;
   }
 
   /** @param {string} ask @param {Facts} facts @param {Blob} [file] */
@@ -65,9 +70,7 @@ export class Files {
       explorer.fail(`a file can have at most ${explorer.about.mostBytes >> 20} MB`);
       return null;
     }
-    explorer.mustFit = true;
     const outcome = await explorer.pauseAnd(ask, facts, file);
-    explorer.mustFit &&= Boolean(outcome?.opened);
     if (outcome) this.#panels.close();
     return outcome;
   }
@@ -90,10 +93,10 @@ export class Files {
     area.focus();
   }
 
-  /** Whether it is on the clipboard. Where the page may not put it there, the user is shown it. */
-  async copy() {
-    const outcome = await this.#explorer.run("copy");
-    if (!outcome) return false;
+  /** Where the page may not write to the clipboard, the user is shown the text. */
+  async copy(cuts = false) {
+    const outcome = await (cuts ? this.#explorer.pauseAnd("cut") : this.#explorer.run("copy"));
+    if (!outcome) return;
     const text = new TextDecoder().decode(outcome.data);
     try {
       await navigator.clipboard.writeText(text);
@@ -104,7 +107,6 @@ export class Files {
       this.#panels.show("Copy this", area);
       area.select();
     }
-    return true;
   }
 
   showSave() {

@@ -33,6 +33,11 @@ export function brief(value, mostDigits = 21) {
   return `${sign}${digits[0]}.${digits.slice(1, 4)}e${digits.length - 1}`;
 }
 
+/** As `brief`, with the last digits too, which tell a cell from the next. @param {bigint} value */
+export function ends(value) {
+  return brief(value, 12).replace(/\d(?=e)/, `…${`${value}`.slice(-4)}`);
+}
+
 /** @param {SpeltBox | null | undefined} spelt @returns {Box | null} */
 export function boxOf(spelt) {
   if (!spelt) return null;

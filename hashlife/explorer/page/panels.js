@@ -1,6 +1,6 @@
 // What lies over the canvas for a while: messages, answers and forms.
 
-import { element, group, iconButton } from "./dom.js";
+import { capitalised, element, group, iconButton } from "./dom.js";
 
 const NOTE_MILLISECONDS = 7000;
 
@@ -40,11 +40,7 @@ export class Panels {
 
   /** An error stays until it is dismissed, or something else is done. @param {string} words @param {boolean} isError */
   say(words, isError) {
-    const text = element(
-      "p",
-      {},
-      /^[a-z]+ /.test(words) ? words[0].toUpperCase() + words.slice(1) : words,
-    );
+    const text = element("p", {}, capitalised(words));
     this.#message.replaceChildren(
       text,
       iconButton("Dismiss", "close", () => this.dismiss()),

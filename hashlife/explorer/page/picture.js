@@ -4,6 +4,7 @@ import { floorDivide } from "./numbers.js";
 
 /** @import { Camera } from "./camera.js" */
 
+const FEW_BYTES = 4000; // of a frame whose specks would be lost, if they were not drawn bolder
 const FARTHEST_RESCALING = 12; // levels
 
 export class Picture {
@@ -26,6 +27,8 @@ export class Picture {
     const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
     if (sizes.length > 1) unpack(data.subarray(sizes[0]), palettes[1], pixels, this.#bytes);
     unpack(data, palettes[0], pixels, this.#bytes.fill(0));
+    if (frame.level && sizes[0] - pixels.length / 64 < FEW_BYTES)
+      embolden(pixels, this.#bytes, columns);
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
   }
 
@@ -61,6 +64,19 @@ function unpack(data, palette, pixels, bytes) {
       for (let at = first; bits & 1 && at < first + 8; at++) {
         bytes[at] = data[next++];
         if (bytes[at]) pixels[at] = palette[bytes[at]];
+      }
+    }
+  }
+}
+
+/** @param {Uint32Array} pixels @param {Bytes} bytes @param {number} columns */
+function embolden(pixels, bytes, columns) {
+  const runs = new Uint32Array(bytes.buffer);
+  for (let run = 0; run < runs.length; run++) {
+    for (let at = 4 * run; runs[run] && at < 4 * run + 4; at++) {
+      const right = (at + 1) % columns ? 1 : 0;
+      for (const other of bytes[at] ? [at + right, at + columns, at + columns + right] : []) {
+        if (!bytes[other]) pixels[other] = pixels[at];
       }
     }
   }

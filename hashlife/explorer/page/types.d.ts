@@ -51,6 +51,7 @@ type Look = {
   edition: number;
   timeline: number;
   opening: number;
+  setting: number;
 };
 
 type About = {
