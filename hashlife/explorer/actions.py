@@ -186,8 +186,8 @@ def identify(order: Order) -> Outcome:
 def fate(order: Order) -> Outcome:
     desk = order.desk
     words = picking.fate_of(desk.parts()[1] if desk.selection else desk.pattern, order.progress)
-    title = f"Fate of the {'selection' if desk.selection else 'pattern'}"
-    title += f", from generation {format_brief(desk.pattern.generation)}"
+    title = f"Fate{' of the selection' * bool(desk.selection)}"
+    title += f" from generation {format_brief(desk.pattern.generation)}"
     return Outcome(None, {"title": title, "words": words})
 
 

@@ -89,7 +89,7 @@ def about(shown: Shown) -> Facts:
 
 
 def _on_paper(rule: Rule, state: int, colour: RGB) -> RGB:
-    """Dead marks are made pale, so that live cells stand out from them as on a dark background."""
-    if has_marks(rule) and not state % 2 and state != _WALL:
-        return tuple(255 - (255 - channel) * 3 // 10 for channel in darkened(colour))
-    return darkened(colour)
+    """Dead marks are made pale and live ones dark, so that live cells stand out as in Golly."""
+    if not has_marks(rule) or state == _WALL:
+        return darkened(colour)
+    return tuple(n * 2 // 3 if state % 2 else 255 - (255 - n) // 4 for n in darkened(colour))

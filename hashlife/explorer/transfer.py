@@ -35,7 +35,7 @@ _MOST_RULES = 32
 # The name of each, its title, and how its files end.
 FORMATS = [
     *((each.names[0], each.title, each.ending or "lif") for each in registry.FORMATS),
-    ("mc.gz", "Macrocell, gzipped", "mc.gz"),
+    ("mc.gz", "Gzipped", "mc.gz"),
     ("png", "PNG picture", "png"),
     ("svg", "SVG picture", "svg"),
 ]

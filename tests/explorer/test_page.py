@@ -205,7 +205,7 @@ def test_files_and_rules(visit, tmp_path):
     tab.enter("Rule", "B9")
     assert "B9" in tab.message() and tab.read("Rule") == "B3/S23" and tab.pattern() == GUN
     tab.enter("Rule", "highlife")
-    for name in "Macrocell, gzipped (.mc.gz)", "PNG picture (.png)":
+    for name in "Gzipped (.mc.gz)", "PNG picture (.png)":
         tab.click("Save")
         with tab.page.expect_download() as download:
             tab.click(name)
