@@ -70,7 +70,10 @@ def session(browser, source, generation, levels):
 def explorer(options):
     """`levels` are the steps of zoom from the whole to single cells."""
     heading("pattern", "first picture s", "panning", "zooming", "playing")
-    work = [("Gosper gun", "gosper-gun", "", 2), ("the gun at 10^18", "gosper-gun", "1e18", 49)]
+    work = [
+        ("Gosper gun", "gosper-gun", "", 2),
+        ("the gun, then sent to 10^18", "gosper-gun", "1e18", 49),
+    ]
     if folder := options.landmarks:
         work += [("Gemini", folder / "gemini.mc.gz", "", 13)]
         work += [("Caterpillar", folder / "caterpillar.mc.gz", "", 9)]
