@@ -2,9 +2,10 @@
 
 import base64
 import random
+from functools import lru_cache
 
 import pytest
-from helpers import moved, naive_advance, random_states, soup, soup_cells, states_in
+from helpers import moved, random_states, soup, soup_cells, states_in
 from random_rules import random_ranged
 
 import hashlife as hl
@@ -31,6 +32,11 @@ pytestmark = pytest.mark.parametrize("kernel", available_kernels())
 every_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule[:16])
 
 
+@lru_cache(maxsize=64)  # Each kernel asks in turn.
+def naive_step(cells, rule, generation):
+    return frozenset(hl.naive.step(cells, rule, generation))
+
+
 def circuit(rule, kernel):
     turns = (relative_transitions(transitions_of(hl.Rule(rule)), parity) for parity in (0, 1))
     return Circuit(*turns, kernel=kernel)
@@ -53,7 +59,7 @@ def test_every_count(kernel, rule):
     base_case = PlainCase(circuit(rule, kernel))
     start = cells = moved(soup_cells(1, 50), 0, 40)  # Four tiles meet in it.
     for generation in range(17):
-        cells = hl.naive.step(cells, rule, generation)
+        cells = naive_step(frozenset(cells), rule, generation)
         assert advanced(start, base_case, generation + 1) == cells
         assert on_tiles(start, circuit(rule, kernel), generation + 1) == cells
 
@@ -68,7 +74,9 @@ def test_every_neighbourhood(kernel, rule):
 def test_ash_which_stops_a_kernel_early(kernel, rule):
     ash = set(soup(7, 100).advance(500).cells())
     for cells, count in [(ash, 16), (ash, 29), (set(hl.named("pulsar").cells()), 16)]:
-        expected = naive_advance(cells, rule, count)
+        expected = frozenset(cells)
+        for generation in range(count):
+            expected = naive_step(expected, rule, generation)
         assert advanced(cells, PlainCase(circuit(rule, kernel)), count) == expected
         assert on_tiles(cells, circuit(rule, kernel), count) == expected
 
@@ -84,7 +92,7 @@ def test_walls_and_changes(kernel, rule, logs_all, has_wall):
     stacked = layers.stack(tree(start), tree(wall if has_wall else ()), tree(watched))
     changed = set()
     for generation in range(19):
-        cells = hl.naive.step(cells, rule + ":P40,40" * has_wall, generation)
+        cells = naive_step(frozenset(cells), rule + ":P40,40" * has_wall, generation)
         changed |= cells ^ start
         later = jumps.advance(stacked, base_case, generation + 1)
         assert set(scan.cells(layers.cells_of(later))) == cells

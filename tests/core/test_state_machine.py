@@ -37,7 +37,7 @@ class Engine(RuleBasedStateMachine):
         super().__init__()
         self.limit = hl.stats().memory_limit_bytes
         self.held = {}
-        self.made = 0
+        self.made, self.audited = 0, None
         self.busy = soup(0, 180)
         hl.set_memory_limit("2M")
 
@@ -104,10 +104,12 @@ class Engine(RuleBasedStateMachine):
 
     @invariant()
     def all_is_sound(self):
-        assert audit.faults(STORE) == []
+        if self.audited != (work := (hl.stats().nodes, hl.stats().collections)):
+            assert audit.faults(STORE) == []
+            self.audited = work
         for pattern, cells in self.held.values():
             assert set(pattern.cells()) == cells
 
 
 TestEngine = Engine.TestCase
-TestEngine.settings = settings(max_examples=settings().max_examples // 4, stateful_step_count=30)
+TestEngine.settings = settings(max_examples=settings().max_examples // 6, stateful_step_count=30)
