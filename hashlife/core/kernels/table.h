@@ -80,7 +80,7 @@ HL_ALWAYS size_t hl_list(const uint64_t set[4], int clear_rows, uint8_t *list) {
 #pragma GCC unroll 28
     for (int i = 2 * clear_rows; i < 32 - 2 * clear_rows; i++) {
         const uint8_t bits = set[i / 8] >> i % 8 * 8;
-        const uint64_t places = hl_set_bits[bits] + 8 * i * 0x0101010101010101;
+        const uint64_t places = hl_set_bits[bits] + 8 * i * 0x0101010101010101ull;
         memcpy(list + count, &places, 8);
         count += hl_bit_counts[bits];
     }
