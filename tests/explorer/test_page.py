@@ -31,8 +31,8 @@ def visit(stage):
     def visit(pattern=None):
         tabs.append(tab := Tab(context.new_page()))
         tab.page.set_default_timeout(20_000)
-        tab.page.on("pageerror", faults.append)
-        tab.page.on("console", faults.append)
+        tab.page.on("pageerror", lambda fault: faults.append(fault))
+        tab.page.on("console", lambda line: faults.append(line))
         tab.page.on("request", lambda sent: sent.url[:20] == address[:20] or faults.append(sent))
         tab.page.goto(address)
         settle(tab.page)
