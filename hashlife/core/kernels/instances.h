@@ -11,6 +11,7 @@
 #ifdef HL_EMULATE
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
+#define _mm512_cvtepi32_epi8 _mm512_cvtsepi32_epi8 /* SIMDe lacks it. On masks they agree. */
 #define FOR(features)
 #define HAS(feature) 1
 #elif defined(__x86_64__)
