@@ -26,6 +26,7 @@ COMMAND = [sys.executable, "-m", "hashlife"]
 RULES = [
     *("B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B13/S012V", "B013568/S01", "W30", "MAPAAD//w"),
     *("345/2/4", "2/13/256:T30,30", "LifeHistory", "B36/S23Super", "LifeInvestigator"),
+    *("B2o/S2m34H", "B0123478/S01234678"),
     *("WireWorld", "JvN29:T30,30", "R2,C3,S4-6,9,B4,NN", "R5,C0,M1,S34..58,B34..45,NM:P40,40"),
     *("B3/S23:T40+3,30", "B3/S23:P31,33", "B3/S23:K30*+1,20", "B3/S23:C20,24", "B3/S23:S25"),
 ]
@@ -47,6 +48,13 @@ CHECKPOINTS = {
     "brain.mc": ["AB$AB!", "--rule", "/2/3", "-g", "1e1000"],
     "spare-bits.mc": ["3o!", "--rule", "MAPAAD///", "-g", "1e3000"],
 }
+# Each is run with the first arguments, and later resumed with the second added.
+SEARCHES = {
+    "census.json": ("census --seed k_abc --symmetry D2_x --start 7 -n 30", "-n 45"),
+    "census-hexagonal.json": ("census --seed k_abc --rule B2/S34H -n 30", "-n 45"),
+    "census-states.json": ("census --seed k_abc --rule B3/S23/3 -n 4", "-n 6"),
+    "collisions.json": ("collisions 1 --target blinker", ""),
+}
 JSON_COMMANDS = [
     "run gosper-gun -g 100 --stats",
     "patterns",
@@ -58,6 +66,18 @@ JSON_COMMANDS = [
     "series glider -g 4",
     "envelope glider -g 4 --stats",
     "when glider --window 5,5,2,2",
+    "run AB$AB! --rule /2/3",
+    "objects glider",
+    "ships glider",
+    "gun gosper-gun",
+    "synthesis 2bo$obo$b2o3$2b2o$2bobo$2bo!",
+    "glider NE",
+    "rewind glider -g 4",
+    "interact glider block --shift 9,9",
+    "rule-range glider -g 4",
+    "metafy glider --on pulsar --off block --pitch 16",
+    "collisions 1 --target block",
+    "catalysts glider eater --within 3",
 ]
 
 
@@ -71,7 +91,9 @@ def plain(value):
     if isinstance(value, Exception):
         return {"type": type(value).__name__, "text": str(value)} | plain(vars(value))
     if dataclasses.is_dataclass(value):
-        return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
+        names = [each.name for each in dataclasses.fields(value) if each.name[0] != "_"]
+        names += ["pattern", "proved"] if isinstance(value, hl.Object) else []
+        return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, dict):
         return {key: plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
@@ -135,8 +157,21 @@ def values():
     gun, glider, ash = hl.named("gosper-gun"), hl.named("glider"), hl.named("r-pentomino")
     matches = hl.find(ash.advance(1200), glider, orientations=True, phases=True)
     errors = "HashlifeError HashlifeWarning InputError LimitError MemoryLimitError RuleError"
+    catalysis = hl.catalysts(glider, hl.named("eater"), within=3)[0]
+    collision = next(hl.collisions(2, makes="eater"))
     return {
         "Box": hl.Box(-3, 10**30, 5, 6),
+        "Catalysis": catalysis,
+        "Census-hexagonal": hl.census("k_abc", 30, rule="B2/S34H"),
+        "Collision": collision,
+        "Gun": hl.gun(gun),
+        "Object": hl.objects(ash | glider.shift(30, 0)),
+        "Object-states": hl.objects(hl.Pattern("AB$AB!", "/2/3")),
+        "Output": hl.gun(gun).outputs[0],
+        "Placement": catalysis.placements[0],
+        "Rule-table": hl.Rule.from_function("Wind", 3, "vonNeumann", lambda _, near: near[3]),
+        "SearchProgress": hl.SearchProgress(9, 2),
+        "Synthesis": hl.synthesis(collision.pattern),
         "Census": hl.census("k_abc", 30, "C2_2", "B38/S23", start=5),
         "Details": hl.identify(hl.named("pulsar"), details=True).details,
         "Fate": hl.fate(ash),
@@ -171,9 +206,17 @@ def store_checkpoint(path, arguments):
     return {"arguments": arguments, "saved": hl.read(path).generation, "population": population}
 
 
+def store_search(path, first, more):
+    words = [*COMMAND, *first.split(), "--json"]
+    subprocess.run([*words, "--checkpoint", path], check=True, capture_output=True)
+    whole = subprocess.run([*words, *more.split()], check=True, capture_output=True, text=True)
+    lines = [json.loads(line) for line in whole.stdout.splitlines()]
+    return {"arguments": [*first.split(), *more.split()], "lines": lines}
+
+
 def record(folder):
     warnings.simplefilter("ignore", hl.HashlifeWarning)
-    for part in "pickles", "files", "checkpoints":
+    for part in "pickles", "files", "checkpoints", "searches":
         (folder / part).mkdir(parents=True)
     pickles = values()
     for name, value in pickles.items():
@@ -183,10 +226,31 @@ def record(folder):
         gun.write(folder / "files" / name, format)
     hl.named("pulsar").write(folder / "files" / "pulsar.apg")
     hl.named("max").advance(10**30).write(folder / "files" / "far.mc")
+    marked = gun.with_rule("LifeSuper").advance(40)
+    blown = hl.soup(3, rule=pickles["Rule-table"]).paint(hl.named("block"), 2)
+    for ending in "rle", "mc", "mcl":
+        marked.write(folder / "files" / f"marked.{ending}")
+    for ending in "rle", "mc":
+        blown.write(folder / "files" / f"table.{ending}")
+    hl.Pattern().write(folder / "files" / "empty.mc")
+    periodic = [hl.named("lwss"), hl.Pattern("AB$AB!", "/2/3")]
+    periodic += [hl.Pattern(cells, "B017/S01") for cells in ("2o$2o!", "obo!", "o$bo!")]
+    periodic += [hl.Pattern("o!", "B026/S1"), hl.Pattern("2o$2o!", "B013568/S01")]
     soups = [[1], ["abc", 40, 5, 0.25], [10**30, 70], ["\u00fc", 3, 90, 0.9]]
     facts = {
         "pickles": plain(pickles),
-        "files": {path.name: plain(hl.read(path)) for path in sorted(folder.glob("files/*"))},
+        "files": {
+            path.name: plain(hl.read(path, marks=True)) for path in sorted(folder.glob("files/*"))
+        },
+        "searches": {
+            name: store_search(folder / "searches" / name, *lines)
+            for name, lines in SEARCHES.items()
+        },
+        "phase digests": [[each.to_rle(), each.digest(ignore_phase=True)] for each in periodic],
+        "hashsoups": [
+            [arguments, hl.hashsoup(*arguments).to_rle()]
+            for arguments in [["k_abc0"], ["l_abc1", "C2_2"], ["k_abc2", "D8_4", "B36/S23"]]
+        ],
         "checkpoints": {
             name: store_checkpoint(folder / "checkpoints" / name, arguments)
             for name, arguments in CHECKPOINTS.items()

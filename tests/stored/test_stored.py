@@ -19,7 +19,7 @@ def stored(file, section):
     """A test for each entry of a section, in each release."""
     cases = []
     for folder in RELEASES:
-        entries = json.loads((folder / f"{file}.json").read_text())[section]
+        entries = json.loads((folder / f"{file}.json").read_text()).get(section, ())
         named = entries.items() if isinstance(entries, dict) else enumerate(entries)
         cases += [pytest.param(folder, *case, id=f"{folder.name}-{case[0]}") for case in named]
     assert cases
@@ -51,7 +51,7 @@ def test_every_public_class_has_a_pickle(folder):
 
 @stored("facts", "files")
 def test_files(folder, name, then):
-    assert as_then(record.plain(hl.read(folder / "files" / name)), then) == then
+    assert as_then(record.plain(hl.read(folder / "files" / name, marks=True)), then) == then
 
 
 @stored("facts", "checkpoints")
@@ -61,6 +61,14 @@ def test_checkpoints_resume(folder, name, then, tmp_path):
     done = command("run", *then["arguments"], "--checkpoint", path, "--json")
     assert "resuming from generation" in done.stderr
     assert json.loads(done.stdout)["population"] == then["population"]
+
+
+@stored("facts", "searches")
+def test_searches_resume(folder, name, then, tmp_path):
+    path = shutil.copy(folder / "searches" / name, tmp_path)
+    done = command(*then["arguments"], "--checkpoint", path, "--json")
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert as_then(lines, then["lines"]) == then["lines"]
 
 
 def test_a_census_of_format_1_opens_and_resumes(tmp_path):
@@ -127,7 +135,17 @@ def test_reactions_of_format_1_open_and_resume(tmp_path):
 
 @stored("facts", "digests")
 def test_digests(folder, name, then):
-    assert record.digests(hl.Pattern(then[0])) == then[1:]
+    assert record.digests(hl.Pattern(then[0], marks=True)) == then[1:]
+
+
+@stored("facts", "phase digests")
+def test_digests_that_ignore_the_phase(folder, name, then):
+    assert hl.Pattern(then[0]).digest(ignore_phase=True) == then[1]
+
+
+@stored("facts", "hashsoups")
+def test_hashsoups(folder, name, then):
+    assert hl.hashsoup(*then[0]) == hl.Pattern(then[1])
 
 
 @stored("facts", "soups")

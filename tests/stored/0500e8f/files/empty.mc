@@ -1,0 +1,2 @@
+[M2] (hashlife)
+#R B3/S23
