@@ -12,6 +12,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from typing import IO
 
 from hashlife.errors import FormatError, InputError
@@ -31,15 +32,18 @@ def read_text(file: IO[bytes], name: str | None) -> str:
     return as_text(read_bounded(file, name), name)
 
 
-def as_text(data: bytes, name: str | None) -> str:
-    """It may be gzipped. Bytes that are not UTF-8, as in old comments, become U+FFFD."""
+def as_text(data: bytes, name: str | None, most: int | None = None) -> str:
+    """Return the text of a file, decompressing it to at most `most` bytes if it is gzipped.
+
+    Bytes that are not UTF-8, as in old comments, become U+FFFD.
+    """
     if data.startswith(GZIP_MAGIC):
         try:
             packed = gzip.GzipFile(fileobj=io.BytesIO(data))
-            if len(data) * _BEST_COMPRESSION > MAX_TEXT_BYTES:  # Measure it before holding it.
+            if len(data) * _BEST_COMPRESSION > (most or MAX_TEXT_BYTES):  # Measure it first.
                 size = 0
                 while block := packed.read(_BLOCK_BYTES):
-                    check_size(size := size + len(block), name)
+                    check_size(size := size + len(block), name, most)
                 packed.rewind()
             data = read_bounded(packed, name)
         except (OSError, EOFError, zlib.error) as fault:
@@ -60,9 +64,15 @@ def read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
     return data.getvalue()
 
 
-def check_size(size: int, name: str | None) -> None:
-    if size > MAX_TEXT_BYTES:
-        raise FormatError(f"it holds more than the limit of {MAX_TEXT_BYTES >> 20} MB", name)
+def check_size(size: int, name: str | None, most: int | None = None) -> None:
+    if size > (most := most or MAX_TEXT_BYTES):
+        raise FormatError(f"it holds more than the limit of {most >> 20} MB", name)
+
+
+def free_name(stem: str, ending: str) -> str:
+    """Return `stem + ending`, or if that file exists, the first free name with a number added."""
+    numbered = (f"{stem}-{number}{ending}" for number in count(2))
+    return next(name for name in chain([stem + ending], numbered) if not os.path.lexists(name))
 
 
 def is_stream(path: StrPath) -> bool:

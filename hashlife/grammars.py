@@ -5,7 +5,9 @@ lark is slow to load, so it is imported only when something is parsed.
 
 from __future__ import annotations
 
-import os
+import io
+import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -13,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hashlife.errors import CellDataError, FormatError, InputError
+from hashlife.private_files import cache_folder, open_private, write_private
 
 if TYPE_CHECKING:
     from lark import Lark, Token
@@ -20,22 +23,21 @@ if TYPE_CHECKING:
 
 @cache
 def _parser(grammar: str) -> Lark:
-    """Building the tables takes longer than most runs, so lark keeps them in the user's cache."""
-    from lark import Lark
+    """Return a grammar's parser. Building it takes longer than most runs, so it is cached."""
+    import lark
 
-    path, folder = Path(__file__).parent / f"{grammar}.lark", _cache_folder()
-    tables = str(folder / f"{path.stem}.tables") if folder else False
-    return Lark(path.read_text("utf-8"), parser="lalr", cache=tables)
-
-
-def _cache_folder() -> Path | None:
-    """A path that is still relative, as `~` is with no home, would litter the working folder."""
-    for root in os.environ.get("XDG_CACHE_HOME", ""), "~/.cache":
-        if (folder := Path(os.path.expanduser(root), "hashlife")).is_absolute():
-            with suppress(OSError):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            return folder
-    return None
+    path = Path(__file__).parent / f"{grammar}.lark"
+    text = path.read_text("utf-8")
+    key = zlib.crc32(f"{text}{lark.__version__}{sys.version}".encode())
+    cached = cache_folder() / f"{path.stem}-{key:08x}.tables"
+    # The cache is a pickle, which can run code. A damaged one can raise anything.
+    with suppress(Exception), open_private(cached) as file:
+        return lark.Lark.load(file)
+    parser, tables = lark.Lark(text, parser="lalr"), io.BytesIO()
+    parser.save(tables)
+    with suppress(OSError):
+        write_private(cached, tables.getvalue())
+    return parser
 
 
 def start_of(token: Token) -> int:

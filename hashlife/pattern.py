@@ -2,7 +2,6 @@
 
 import re
 import time
-import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ from hashlife import files, formats
 from hashlife.core.codecs import node_lines, scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
-from hashlife.core.walks import algebra, digest, queries, symmetry
-from hashlife.engine import apgcodes, planes, states
+from hashlife.core.walks import algebra, digest, queries
+from hashlife.engine import apgcodes, grids, placing, planes, states
 from hashlife.engine.choice import check_algorithm
 from hashlife.engine.memory import EMPTY, STORE
 from hashlife.engine.periods import Search, find_period
@@ -23,7 +22,7 @@ from hashlife.engine.planes import Cells
 from hashlife.engine.states import common_rule, recast
 from hashlife.engine.steppers import universe
 from hashlife.engine.universe import Changes
-from hashlife.errors import FormatError, HashlifeError, HashlifeWarning, InputError
+from hashlife.errors import FormatError, HashlifeError, InputError
 from hashlife.files import StrPath
 from hashlife.formats import Document, Notes, Text, registry
 from hashlife.formats.document import split_lines
@@ -36,6 +35,7 @@ from hashlife.rules import (
     Rule,
     base_of,
     beat_of,
+    grid_of,
     has_marks,
     key_of,
     model_of,
@@ -43,7 +43,7 @@ from hashlife.rules import (
     renamed,
     states_of,
 )
-from hashlife.rules.transitions import SYMMETRIES
+from hashlife.rules.transitions import ORIENTATIONS
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -67,8 +67,8 @@ class Pattern:
     """Cells on the plane, under a rule, at a generation. A pattern never changes.
 
     `Pattern(text)` reads any supported format, and `Pattern()` is empty. `rule` overrides the rule
-    in the text, and `marks` is as for `read`. Two patterns are equal when they have the same rule
-    and the same cells in the same place. x grows to the right and y downward.
+    in the text, and `marks` is as for `read`. Two patterns are equal when they have the same rule,
+    the same cells in the same place, and the same background. x grows to the right and y downward.
     """
 
     __slots__ = (
@@ -90,7 +90,7 @@ class Pattern:
     _hash: int | None
 
     def __new__(
-        cls, text: str | None = None, rule: Rule | str | None = None, *, marks: bool = False
+        cls, text: str | None = None, rule: Rule | str | None = None, *, marks: bool = True
     ) -> "Pattern":
         if text is None:
             return cls.from_cells((), LIFE if rule is None else rule)
@@ -206,7 +206,7 @@ class Pattern:
         ignore_orientation: bool = False,
         ignore_phase: bool = False,
     ) -> str:
-        """64 hex digits that stand for the rule and the cells, on any machine and in any release.
+        """Return 64 hex digits that are the same for equal patterns, on any machine.
 
         Ignoring the orientation or the phase ignores the position too. The orientations are those
         that the rule allows, and the phases those of a period of up to 10,000.
@@ -216,13 +216,10 @@ class Pattern:
                 cause = f"it has no phases: no period is {apgcodes.MAX_PERIOD:,} or less"
                 raise InputError(cause + "; marks count, so try `live`" * has_marks(self._rule))
             phases = accumulate(repeat(1, period.generations - 1), Pattern.advance, initial=self)
-            return min(
-                phase.digest(ignore_position=True, ignore_orientation=ignore_orientation)
-                for phase in phases
-            )
+            return _digest_of_phases(phases, ignore_orientation)
         if ignore_orientation:
             return min(each.digest() for each in self.orientations())
-        key = key_of(self._rule)
+        key = key_of(self._rule) + ("\nodd" if is_inverted(self) else "")
         trees = planes.trees_of((self.normalized() if ignore_position else self)._cells)
         return digest.digest(*((tree, f"{key}\n{tree.level}\n".encode()) for tree in trees))
 
@@ -254,18 +251,20 @@ class Pattern:
         return self._moved(lambda tree: algebra.shift(tree, dx, dy))
 
     def transform(self, orientation: str) -> "Pattern":
-        """The pattern turned or reflected about the cell (0, 0).
+        """Return the pattern turned or reflected about the cell (0, 0), or its grid's middle.
 
-        `orientation` is identity, rcw, rccw, rot180, flip_x, flip_y, swap_xy or swap_xy_flip.
+        `orientation` is identity, rcw, rccw, rot180, flip_x, flip_y, swap_xy or swap_xy_flip. For
+        hexagonal rules there are also rcw60, rcw120, rccw60 and rccw120, and each of those followed
+        by a reflection, as in rcw60_swap_xy.
         """
-        if orientation not in SYMMETRIES:
-            raise InputError(f"{orientation!r} is not an orientation: {', '.join(SYMMETRIES)}")
-        return self._moved(lambda tree: symmetry.transform(tree, SYMMETRIES[orientation]))
+        if orientation not in ORIENTATIONS:
+            raise InputError(f"{orientation!r} is not an orientation: {', '.join(ORIENTATIONS)}")
+        matrix = ORIENTATIONS[orientation]
+        return with_tree(self, placing.turned_on_grid(self._cells, self._rule, matrix))
 
     def orientations(self) -> "list[Pattern]":
         """Each distinct turn or reflection that the rule allows, normalized. Its own is first."""
-        allowed = orientations_of(self._rule)
-        turned = (self.transform(name) for name in SYMMETRIES if SYMMETRIES[name] in allowed)
+        turned = (reoriented(self, name) for name in orientations_of(self._rule))
         return list(dict.fromkeys(each.normalized() for each in turned))
 
     def _moved(self, change: Callable[[Tree], Tree]) -> "Pattern":
@@ -277,13 +276,15 @@ class Pattern:
         return self.shift(-box.x, -box.y) if box else self
 
     def dilate(self, radius: int = 1) -> "Pattern":
-        """The cells within `radius` of one of its own, in both x and y. They have two states."""
+        """The cells within `radius` of one of its own, in both x and y. They have two states.
+
+        On a bounded grid they stop at a wall, and go across an edge that is joined to another.
+        """
         radius = index(radius)
         if radius < 0:
             raise InputError("a radius cannot be negative")
         check_coordinates(radius)
-        thick = algebra.thicken(self._tree, 2 * radius + 1)
-        return as_mask(self, algebra.shift(thick, -radius, -radius))
+        return as_mask(self, grids.dilated(self._tree, radius, grid_of(self._rule)))
 
     def select(self, *states: int) -> "Pattern":
         """The cells that are in any of these states, as a two-state pattern."""
@@ -300,9 +301,14 @@ class Pattern:
         return with_tree(self, planes.laid_over(planes.without(self._cells, cells._tree), coat))
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
-        """The same cells, in the same place, under another rule. With two states, the live ones."""
+        """Return the same cells under another rule. If that has two states, the live ones.
+
+        They stay where they are, unless they would lie outside a new grid. Then they are centred.
+        """
         rule = renamed(self._rule, rule)
         cells = recast(self._cells, self._rule, rule)
+        if grid_of(rule) != grid_of(self._rule):
+            cells = placing.fitted_on_grid(cells, rule)
         return _make(cells, rule, self._generation, self._notes)
 
     def with_generation(self, generation: int) -> "Pattern":
@@ -325,9 +331,7 @@ class Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         rule = self._rule
-        if (self._generation ^ other._generation) & 1 and beat_of(rule) == 2:
-            message = "under this rule, an odd and an even generation have opposite backgrounds"
-            warnings.warn(message, HashlifeWarning, stacklevel=2)
+        check_backgrounds(self, other)
         if self._cells is self._tree and rule is other._rule:
             return with_tree(self, algebra.union(self._tree, other._tree))
         both = states.union(self._cells, rule, other._cells, other._rule)
@@ -337,17 +341,20 @@ class Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         common_rule(self._rule, other._rule)
+        check_backgrounds(self, other)
         return with_tree(self, planes.within(self._cells, other._tree))
 
     def __sub__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
         common_rule(self._rule, other._rule)
+        check_backgrounds(self, other)
         return with_tree(self, planes.without(self._cells, other._tree))
 
     def __xor__(self, other: "Pattern") -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented
+        check_backgrounds(self, other)
         if self._cells is self._tree and self._rule is other._rule:
             return with_tree(self, algebra.symmetric_difference(self._tree, other._tree))
         return (self - other) | at_generation(other - self, self._generation)
@@ -366,11 +373,16 @@ class Pattern:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._cells == other._cells and self._rule == other._rule
+        return (
+            self._cells == other._cells
+            and self._rule == other._rule
+            and _share_a_background(self, other)
+        )
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash((self._rule, *map(digest.fingerprint, planes.trees_of(self._cells))))
+            fingerprints = map(digest.fingerprint, planes.trees_of(self._cells))
+            self._hash = hash((self._rule, is_inverted(self), *fingerprints))
         return self._hash
 
     # Text and files
@@ -396,13 +408,13 @@ class Pattern:
 
     def write(self, path: StrPath, format: str | None = None) -> None:
         """Save to a file, atomically. The name gives the format by default, and .gz gzips it."""
-        files.write_bytes(path, _text(self, formats.check_destination(path, format)).encode())
+        files.write_bytes(path, _text(self, formats.check_destination(path, format), path).encode())
 
     def __repr__(self) -> str:
         facts = [
             str(self._rule),
             f"generation {format_brief(self._generation)}",
-            f"population {format_brief(self.population)}",
+            f"population {population_text(self)}",
         ]
         if box := self.bounding_box:
             facts.append("{2} x {3} at ({0}, {1})".format(*map(format_brief, box)))
@@ -439,12 +451,12 @@ def read(
     file: StrPath | IO[bytes],
     rule: Rule | str | None = None,
     *,
-    marks: bool = False,
+    marks: bool = True,
     rules: StrPath | None = None,
 ) -> Pattern:
     """Load a path or a binary file. The content gives the format; `rule` overrides the file's.
 
-    A History or Super file loads as its live cells, unless it has walls or `marks` is true.
+    With `marks=False`, a History or Super file loads as its live cells alone, as `live` gives them.
     `rules` is a folder in which to look for a rule's file. A path may go on inside a zip file, to
     choose one of its patterns.
     """
@@ -461,6 +473,37 @@ def tree_of(pattern: Pattern) -> Tree:
 
 def cells_of(pattern: Pattern) -> Cells:
     return pattern._cells
+
+
+def is_inverted(pattern: Pattern) -> bool:
+    """Return whether its background is alive for just this generation, under a strobing B0 rule."""
+    return bool(pattern._generation & 1) and beat_of(pattern._rule) == 2
+
+
+def _share_a_background(a: Pattern, b: Pattern) -> bool:
+    return not (a._generation ^ b._generation) & 1 or beat_of(a._rule) == 1 or beat_of(b._rule) == 1
+
+
+def check_backgrounds(a: Pattern, b: Pattern) -> None:
+    """Refuse to combine cells that stand out from opposite backgrounds."""
+    if not _share_a_background(a, b):
+        raise InputError(
+            f"under {a._rule}, an odd and an even generation have opposite backgrounds, so their "
+            "cells do not combine: advance one of the patterns by a generation"
+        )
+
+
+def population_text(pattern: Pattern) -> str:
+    """Return the population in brief. If that counts marks, the live cells follow."""
+    text = format_brief(pattern.population)
+    if has_marks(pattern._rule):
+        text += f" ({format_brief(pattern.live.population)} live)"
+    return text
+
+
+def reoriented(pattern: Pattern, orientation: str) -> Pattern:
+    """Return a shape turned about the cell (0, 0), even if that takes it off its grid."""
+    return pattern._moved(lambda tree: placing.reoriented(tree, ORIENTATIONS[orientation]))
 
 
 def as_mask(pattern: Pattern, tree: Tree) -> Pattern:
@@ -527,15 +570,17 @@ def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -
     return find_period(pattern._cells, pattern._rule, pattern._generation, limit, max_population)
 
 
-def from_text(text: Text, rule: Rule | str | None, marks: bool = False) -> Pattern:
-    document, name = formats.parse(text, rule, marks), text.name
+def from_text(text: Text, rule: Rule | str | None, marks: bool = True) -> Pattern:
+    return from_document(formats.parse(text, rule, marks), text.name)
+
+
+def from_document(document: Document, name: str | None) -> Pattern:
     pattern = _make(document.cells, document.rule, document.generation, document.notes)
     if (claimed := document.period) and claimed <= _LONGEST_CHECKED_PERIOD:
         actual = period_of(pattern, claimed).period
         if not actual or actual.generations != claimed:
             advice = "name its rule, or is it cut short?"
-            doubt = f"this has no period {claimed} in {pattern.rule}: {advice}"
-            warnings.warn(f"{name}: {doubt}" if name else doubt, HashlifeWarning, stacklevel=3)
+            raise FormatError(f"this has no period {claimed} in {pattern.rule}: {advice}", name)
     return pattern
 
 
@@ -543,11 +588,28 @@ def document_of(pattern: Pattern) -> Document:
     return Document(pattern._cells, pattern._rule, pattern._generation, pattern._notes)
 
 
-def _text(pattern: Pattern, format: registry.Format) -> str:
+def _digest_of_phases(phases: Iterable[Pattern], ignore_orientation: bool) -> str:
+    """Return the least digest of any phase, as if each were at an even generation.
+
+    Under a strobing rule the least phase may be an odd one, whose cells at an even generation are
+    another periodic object. Only then is it digested as the odd generation that it is.
+    """
+
+    def shape_digest(phase: Pattern) -> str:
+        return phase.digest(ignore_position=True, ignore_orientation=ignore_orientation)
+
+    ranked = ((shape_digest(at_generation(each, 0)), is_inverted(each), each) for each in phases)
+    least, is_odd, phase = min(ranked, key=lambda each: each[:2])
+    if is_odd and period_of(at_generation(phase, 0), apgcodes.MAX_PERIOD).period:
+        return shape_digest(phase)
+    return least
+
+
+def _text(pattern: Pattern, format: registry.Format, path: StrPath = "") -> str:
     document = formats.fitted(document_of(pattern), format)
     if format is registry.APGCODE:
         document = document._replace(apgcode=apgcodes.require(*document[:3]))
-    return formats.format_text(document, format)
+    return formats.format_text(document, format, path)
 
 
 def _make(cells: Cells, rule: Rule, generation: int, notes: Notes) -> Pattern:

@@ -28,3 +28,9 @@ def restore_limit():
 def restore_threads():
     yield
     hl.set_threads(None)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def private_state(tmp_path_factory):
+    """The explorer keeps unsaved edits for the user, and the tests must neither see nor add any."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))

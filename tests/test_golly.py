@@ -53,7 +53,7 @@ def test_patterns_of_its_collection(tmp_path, name, generations):
 
 def at_origin(pattern):
     x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
-    return pattern.shift(-x, -y)
+    return pattern.shift(-x, -y).with_generation(0)
 
 
 @pytest.mark.parametrize("grid", ["", *GRIDS])
@@ -125,13 +125,32 @@ def test_bgolly_reads_our_other_formats(tmp_path, format):
     assert hl.read(tmp_path / "its.mc") == pattern
 
 
-@pytest.mark.parametrize("grid", [":P10,10", ":T10,10"])
-def test_cells_outside_a_grid(tmp_path, grid):
-    pattern = soup(2, 9, "B3/S23" + grid).shift(-2, -2)
-    pattern.write(tmp_path / "ours.mc")
-    golly.population(tmp_path / "ours.mc", 3, "-o", tmp_path / "its.mc")
-    with pytest.warns(hl.HashlifeWarning, match="outside the grid"):
-        assert pattern.advance(3) == hl.read(tmp_path / "its.mc")
+def test_an_unbounded_larger_than_life_mcell_file_gets_no_board(tmp_path):
+    pattern = hl.soup(1, 40, rule="R5,C0,M1,S34..58,B34..45,NM")
+    pattern.write(path := tmp_path / "ours.mcl")
+    assert hl.read(path) == pattern
+    assert (
+        golly.population(path, 30, algorithm="Larger than Life") == pattern.advance(30).population
+    )
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "n_states:3\nneighbourhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2",
+        "n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0 1 0 0 0 2",
+        "symmetries : rotate4 # all\nn_states: 3\nvar a=[1]\nneighborhood:vonNeumann\n0,a,0,0,0,2",
+    ],
+)
+def test_golly_reads_what_is_written_of_a_loosely_typed_table(tmp_path, table):
+    pattern = hl.Pattern(f"x = 1, y = 1, rule = Loose\nA!\n@RULE Loose\n@TABLE\n{table}\n")
+    assert pattern.advance(1).populations == {1: 1, 2: 4}
+    pattern.rule.write(tmp_path / "Loose.rule")
+    assert hl.Rule.read(tmp_path / "Loose.rule") == pattern.rule
+    pattern.write(path := tmp_path / "ours.rle")
+    assert golly.population(path, 1, "-s", f"{tmp_path}/", algorithm="RuleLoader") == 5
+    with pytest.warns(hl.HashlifeWarning, match="Golly will not find the rule Loose"):
+        pattern.write(tmp_path / "ours.rle.gz")
 
 
 @pytest.mark.parametrize(("x", "y"), [(2**31 - 1, 0), (-(2**31), 0), (0, 2**31), (0, 1 - 2**31)])
@@ -161,7 +180,10 @@ def test_generations_and_history(tmp_path, base, grid):
     cells = random_states(chance, rule, moved(soup_cells(1, 40), -20, -20))
     algorithm = "Generations" if base else "RuleLoader"
     for name in ["ours.rle", "ours.mc", "ours.mcl"][: 3 if grid[:2] in ":P" else 2]:
-        hl.Pattern.from_cells(cells, rule).write(tmp_path / name)
+        pattern = hl.Pattern.from_cells(cells, rule)
+        if name == "ours.mcl" and grid:  # MCell rounds the other way when it centres a pattern.
+            pattern = pattern.shift(0, 1)
+        pattern.write(tmp_path / name)
         golly.population(tmp_path / name, 50, "-o", tmp_path / "its.mc", algorithm=algorithm)
         assert f"#R {rule}\n" in (tmp_path / "its.mc").read_text()
         expected = hl.read(tmp_path / name, marks=True).advance(50)

@@ -12,7 +12,9 @@ import hashlife
 PACKAGE = Path(hashlife.__file__).parent
 
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
-VALUES = "errors extras files geometry grammars memory messages numbers results startup"
+VALUES = (
+    "errors extras files geometry grammars memory messages numbers private_files results startup"
+)
 LAYERS = [
     *(
         VALUES,

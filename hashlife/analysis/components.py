@@ -9,8 +9,11 @@ from hashlife.analysis.groups import Group
 from hashlife.core.codecs import scan
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
+from hashlife.engine import grids
 from hashlife.errors import InputError, LimitError
 from hashlife.pattern import Pattern, tree_of, with_cells, without_marks
+from hashlife.rules import grid_of
+from hashlife.rules.grid import Grid
 
 MAX_DISTANCE = 1000
 MAX_OPEN_CELLS = 5_000_000
@@ -22,13 +25,42 @@ def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
     """The connected parts, lazily, in the order of their last rows.
 
     Cells are connected if they are within `distance` in both x and y. With 1, they must touch.
+    Parts that go across the joined edges of a grid come last.
     """
     check_patterns(pattern)
     if not 1 <= (distance := index(distance)) <= MAX_DISTANCE:
         raise InputError(f"the distance must be from 1 to {MAX_DISTANCE}")
     pattern = without_marks(pattern)
-    groups = group_cells(tree_of(pattern), algebra.thicken(tree_of(pattern), distance))
+    tree, grid = tree_of(pattern), grid_of(pattern.rule)
+    groups = group_cells(tree, algebra.thicken(tree, distance))
+    if grid and grid.kind != "P":
+        grids.check_inside(tree, grid)
+        groups = _joined_across_edges(groups, pattern, grid, distance)
     return (part_of(pattern, cells) for cells in groups)
+
+
+def _joined_across_edges(
+    groups: Iterator[list[Cell]], pattern: Pattern, grid: Grid, distance: int
+) -> Iterator[list[Cell]]:
+    def near_images(tree: Tree) -> set[Cell]:
+        """Return the pattern's cells that are near to these across an edge."""
+        images = algebra.difference(grids.with_images(tree, grid, distance), tree)
+        near = algebra.intersection(grids.dilated(images, distance, None), tree_of(pattern))
+        return set(scan.cells(near))
+
+    at_edges = near_images(tree_of(pattern))
+    owners: dict[Cell, Group[Cell]] = {}
+    held: list[tuple[Group[Cell], set[Cell]]] = []
+    for cells in groups:
+        if own := at_edges.intersection(cells):
+            held.append((Group(*cells), own))
+            owners |= dict.fromkeys(own, held[-1][0])
+        else:
+            yield cells
+    for group, own in held:
+        for cell in near_images(tree_of(with_cells(pattern, own))):
+            group.join(owners[cell])
+    yield from (group.members for group, _ in held if group.members)
 
 
 def part_of(pattern: Pattern, cells: Iterable[Cell]) -> Pattern:

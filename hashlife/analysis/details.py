@@ -10,16 +10,25 @@ from hashlife.engine.memory import EMPTY
 from hashlife.engine.periods import Period, prime_factors
 from hashlife.engine.planes import differing
 from hashlife.errors import InputError
-from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, with_only_walls
+from hashlife.pattern import Pattern, as_mask, cells_of, reoriented, tree_of, with_only_walls
 from hashlife.results import Result, in_full
-from hashlife.rules import Rule, beat_of, grid_of, hensel, is_plain, transitions_of
+from hashlife.rules import (
+    Rule,
+    beat_of,
+    grid_of,
+    hensel,
+    is_hexagonal,
+    is_plain,
+    orientations_of,
+    transitions_of,
+    turns_of,
+)
 from hashlife.rules.transitions import (
     CENTRE,
     EVERY_CELL,
     MOORE,
     SYMMETRIES,
     background,
-    orientations,
 )
 
 # Each group, as Catagolue names it, and the symmetries that make it. Larger groups come first.
@@ -35,6 +44,7 @@ _GROUPS = [
     ("C2", {"rot180"}),
     ("C1", set()),
 ]
+_HEXAGONAL_MIRRORS = {2: "D2_x", 4: "D4_x", 6: "D6", 12: "D12"}  # By the size of the group.
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +89,7 @@ def measure(pattern: Pattern, period: Period, reporter: Reporter) -> Details:
     count, moves = period.generations, period.dx or period.dy
     least = most = pattern.population
     changes, rotor, mod = 0, as_mask(pattern, EMPTY), count
-    turned = {pattern.transform(name).normalized() for name in SYMMETRIES}
+    turned = {reoriented(pattern, name).normalized() for name in turns_of(pattern.rule)}
     used, phase = _Used(pattern.rule), pattern
 
     # For each longest proper divisor: the pattern so far ahead, and the cells that ever differ.
@@ -146,7 +156,7 @@ class _Used:
     def __init__(self, rule: Rule) -> None:
         self.transitions = transitions_of(rule)
         self.seen = bytearray(512), bytearray(512)  # Against a dead background, and a live one.
-        is_isotropic = orientations(self.transitions) == list(SYMMETRIES.values())
+        is_isotropic = orientations_of(rule) == SYMMETRIES
         self.has_range = is_plain(rule) and not grid_of(rule) and is_isotropic
 
     def note(self, phase: Pattern) -> None:
@@ -165,7 +175,10 @@ class _Used:
 
 
 def _symmetry(shape: Pattern) -> str:
-    kept = {name for name in SYMMETRIES if shape.transform(name).normalized() == shape}
+    kept = {name for name in turns_of(shape.rule) if reoriented(shape, name).normalized() == shape}
+    if is_hexagonal(shape.rule):
+        is_mirrored = any("swap_xy" in name for name in kept)
+        return _HEXAGONAL_MIRRORS[len(kept)] if is_mirrored else f"C{len(kept)}"
     return next(group for group, needed in _GROUPS if needed <= kept)
 
 

@@ -28,7 +28,7 @@ _LONGEST_CHECK = 20_000  # generations, for ships that might meet something
 
 def census(state: Pattern, grid: Grid, period: int) -> Counter[str] | None:
     is_seamless = grid.kind == "P" or grids.is_seamless(grid, model_of(state.rule))
-    if not is_seamless or is_triangular(state.rule):
+    if not is_seamless or is_triangular(state.rule) or model_of(state.rule).fills_space:
         return None
     for window in _WINDOWS:
         if (clusters := _Survey(state, grid, window).clusters(period)) is not None:

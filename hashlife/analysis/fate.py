@@ -21,6 +21,7 @@ from hashlife.analysis.flights import Ship as Ship  # Stored pickles look for it
 from hashlife.analysis.flights import as_ship
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError, LimitError
+from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.results import Result, in_full
 from hashlife.rules import grid_of, is_ranged, is_triangular
@@ -41,7 +42,7 @@ class Fate(Result):
     If `lifespan` is None, the pattern was not proved to settle within `searched` generations.
     If it was `outgrown`, `max_population` ended the search, and not `limit`. If it grows linearly,
     `growing` counts the parts that do by their yl codes, and `untouched` the objects that they
-    neither made nor will reach.
+    neither made nor will reach. That is `checked` for so many generations, and is not proved.
     """
 
     lifespan: int | None = None
@@ -53,6 +54,12 @@ class Fate(Result):
     outgrown: bool = False
     growing: dict[str, int] | None = field(default=None, hash=False)
     untouched: dict[str, int] | None = field(default=None, hash=False)
+    checked: int | None = None
+
+    @property
+    def proved(self) -> bool:
+        """Whether the pattern is proved to settle."""
+        return self.lifespan is not None
 
     @property
     def names(self) -> dict[str, str]:
@@ -63,7 +70,8 @@ class Fate(Result):
     def __str__(self) -> str:
         if self.growing:
             beside = f"; beside {listed(self.untouched)}" if self.untouched else ""
-            return f"grows linearly: {listed(self.growing)}{beside}"
+            checked = f"checked to {format_brief(self.checked)}, " if self.checked else ""
+            return f"grows linearly: {listed(self.growing)}{beside}; {checked}not proved"
         if self.searched is not None:
             return f"not proved to settle: {not_found('lifespan', self.searched, self.outgrown)}"
         text = f"lifespan {in_full(self.lifespan)}, population {self.population}"
@@ -137,7 +145,13 @@ def _unsettled(history: list[Pattern], searched: int, outgrown: bool) -> Fate:
     if grid_of(rule) or is_ranged(rule) or not (found := linear.explain(history)):
         return Fate(searched=searched, outgrown=outgrown)
     growing, untouched = ranked(found.codes), fate(found.untouched).census
-    return Fate(searched=searched, outgrown=outgrown, growing=growing, untouched=untouched)
+    return Fate(
+        searched=searched,
+        outgrown=outgrown,
+        growing=growing,
+        untouched=untouched,
+        checked=found.checked,
+    )
 
 
 def _ages(last: int) -> Iterator[int]:

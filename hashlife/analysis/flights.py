@@ -70,10 +70,10 @@ def glider(
         raise InputError(f"Life's glider does not fly {direction} in {rule}")
     laps, phase = divmod(-index(timing), 4)
     across = turned(SYMMETRIES[turn], (laps, laps - index(lane)))
-    made = at_generation(first.advance(phase).shift(*across), 0).with_rule(rule)
+    made = at_generation(first.advance(phase).shift(*across), 0)
     if (grid := grid_of(rule)) and not grid.holds(made.bounding_box):
         raise InputError(f"that lane and timing put the glider off the grid {grid}")
-    return made
+    return made.with_rule(rule)
 
 
 def turned(matrix: Matrix, cell: Cell) -> Cell:

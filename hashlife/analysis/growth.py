@@ -207,7 +207,7 @@ class _Search:
         Each is four times the last, so a false law fails early. Past 10^12 they rise faster.
         With no memo, only a few can be afforded.
         """
-        far = max(_FAR, 1000 * self.span) if self.has_memo else 4 * self.age
+        far = max(_FAR, 1000 * self.span) if self.has_memo else 4 * max(self.age, self.span)
         end = min(far, (LIMIT - self.now.generation) // 2)
         times = [unit << max(2, (self.age // unit).bit_length())]
         while times[-1] < end:

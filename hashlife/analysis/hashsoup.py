@@ -7,7 +7,8 @@ from hashlib import sha256
 from hashlife.engine.placing import centred_on_grid
 from hashlife.errors import InputError
 from hashlife.pattern import Pattern, tree_of, with_tree
-from hashlife.rules import Rule
+from hashlife.rules import Rule, is_triangular, model_of, orientations_of
+from hashlife.rules.transitions import ORIENTATIONS
 
 Cell = tuple[int, int]
 Layout = list[list[Cell]]  # For each bit, the cells that it brings to life.
@@ -16,11 +17,36 @@ _ROWS = {"C1": 16, "8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
 _JOINED = "C2_1 C2_2 C2_4 C4_1 C4_4 D2_+1 D2_+2 D2_x D4_+1 D4_+2 D4_+4 D4_x1 D4_x4 D8_1 D8_4"
 SYMMETRIES = [*_ROWS, *_JOINED.split()]
 
+# The turns and reflections that a soup has, by the start of its symmetry's name.
+_ORIENTATIONS = {
+    "C2": ["rot180"],
+    "C4": ["rcw"],
+    "D2_+": ["flip_y"],
+    "D2_x": ["swap_xy_flip"],  # Once it is mirrored. A rule that needs no mirror has both.
+    "D4_+": ["flip_x", "flip_y"],
+    "D4_x": ["swap_xy", "swap_xy_flip"],
+    "D8": ["rcw", "flip_x"],
+}
+
 
 def hashsoup(seed: str, symmetry: str = "C1", rule: Rule | str = "B3/S23") -> Pattern:
-    """The soup that Catagolue and apgsearch make of a seed, such as "k_abc17"."""
-    bits = int.from_bytes(bits_of(check_seed(seed)))
-    places = enumerate(layout(symmetry, seed))
+    """Return the soup that Catagolue and apgsearch make of a seed, such as "k_abc17"."""
+    rule = Rule(rule)
+    return soup_of(check_seed(seed), check_symmetry(symmetry, rule), rule, needs_mirror(rule))
+
+
+def needs_mirror(rule: Rule) -> bool:
+    """Return whether a rule's soups must be mirrored to leave what they leave in apgsearch.
+
+    apgsearch runs the mirror image of the soup that Catagolue shows. In most rules that makes no
+    difference to a census, and the soup is left as Catagolue shows it.
+    """
+    return "flip_x" not in orientations_of(rule) and not is_triangular(rule)
+
+
+def soup_of(seed: str, symmetry: str, rule: Rule, mirrored: bool) -> Pattern:
+    bits = int.from_bytes(bits_of(seed))
+    places = enumerate(layout(symmetry, seed, mirrored))
     soup = Pattern.from_cells(
         (cell for n, at in places if bits >> 255 - n & 1 for cell in at), rule
     )
@@ -35,31 +61,40 @@ def check_seed(seed: str) -> str:
     return seed
 
 
-def check_symmetry(name: str) -> str:
-    """Its usual spelling."""
-    for known in SYMMETRIES:
-        if known.lower() == str(name).strip().lower():
-            return known
-    raise InputError(f"{name!r} is not a symmetry: {', '.join(SYMMETRIES)}")
+def check_symmetry(name: str, rule: Rule | None = None) -> str:
+    """Return the usual spelling of a symmetry. A rule that would not keep it is an error."""
+    known = next((each for each in SYMMETRIES if each.lower() == str(name).strip().lower()), None)
+    if not known:
+        raise InputError(f"{name!r} is not a symmetry: {', '.join(SYMMETRIES)}")
+    if rule and not _is_kept(known, rule):
+        kept = ", ".join(each for each in SYMMETRIES if _is_kept(each, rule))
+        raise InputError(f"{rule} lacks the symmetry {known}, so its soups would lose it: {kept}")
+    return known
+
+
+def _is_kept(symmetry: str, rule: Rule) -> bool:
+    needed = _ORIENTATIONS.get(symmetry.rstrip("124").removesuffix("_"), [])
+    return all(model_of(rule).keeps(ORIENTATIONS[name]) for name in needed)
 
 
 def bits_of(seed: str) -> bytes:
     return sha256(seed.encode()).digest()
 
 
-def layout(symmetry: str, seed: str) -> Layout:
+def layout(symmetry: str, seed: str, mirrored: bool) -> Layout:
     """It starts at (0, 0). Only the first two characters of the seed matter."""
-    symmetry = check_symmetry(symmetry)
-    return _layout(symmetry, symmetry == "C2_2" and not seed.startswith("l_"))
+    return _layout(symmetry, symmetry == "C2_2" and not seed.startswith("l_"), mirrored)
 
 
 @cache
-def _layout(symmetry: str, is_transposed: bool) -> Layout:
+def _layout(symmetry: str, is_transposed: bool, mirrored: bool) -> Layout:
     width = _ROWS.get(symmetry, 16)
     square = (
         (n // width, n % width) if is_transposed else (n % width, n // width) for n in range(256)
     )
     places = [sorted(set(_images(symmetry, x, y))) for x, y in square]
+    if mirrored:
+        places = [sorted((-x, y) for x, y in cells) for cells in places]
     left, top = (min(cell[axis] for cells in places for cell in cells) for axis in (0, 1))
     return [[(x - left, y - top) for x, y in cells] for cells in places]
 

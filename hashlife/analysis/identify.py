@@ -103,13 +103,15 @@ def identify(
         apgcodes.encode(cells, rule, generation, found).text if apgcodes.has_codes(rule) else None
     )
     return Identity(
-        kind_of(found) if pattern else "empty",
+        kind_of(found) if pattern or found.generations > 1 else "empty",
         found.generations,
         (found.dx, found.dy),
         speed(found),
         code,
         NAMES.get(code or ""),
-        measure(pattern, found, reporter) if details and pattern else None,
+        measure(pattern, found, reporter)
+        if details and (pattern or found.generations > 1)
+        else None,
     )
 
 

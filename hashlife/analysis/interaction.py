@@ -8,8 +8,15 @@ from hashlife.core.stepping import jumps
 from hashlife.engine.states import common_rule
 from hashlife.engine.universe import phases_of
 from hashlife.errors import InputError
-from hashlife.pattern import Pattern, at_generation, tree_of, with_only_walls, with_tree
-from hashlife.rules import beat_of, grid_of, is_plain, transitions_of
+from hashlife.pattern import (
+    Pattern,
+    at_generation,
+    check_backgrounds,
+    tree_of,
+    with_only_walls,
+    with_tree,
+)
+from hashlife.rules import grid_of, is_plain, model_of, transitions_of
 
 
 def first_interaction(
@@ -24,8 +31,7 @@ def first_interaction(
     rule = common_rule(a.rule, b.rule)
     a, b = with_only_walls(a.with_rule(rule)), with_only_walls(b.with_rule(rule))
     rule = common_rule(a.rule, b.rule)
-    if (a.generation ^ b.generation) & 1 and beat_of(rule) == 2:
-        raise InputError("under this rule, an odd and an even generation have opposite backgrounds")
+    check_backgrounds(a, b)
     a, b = a.with_rule(rule), at_generation(b.with_rule(rule), a.generation)
     if (grid := grid_of(rule)) and grid.kind != "P":
         raise InputError(
@@ -37,7 +43,7 @@ def first_interaction(
     reporter = Reporter(progress, a, limit)
     apart = _exactly if is_plain(rule) and not grid else _by_envelopes
     done, jump = 0, 1
-    while a and b and done < limit:
+    while (model_of(rule).fills_space or (a and b)) and done < limit:
         jump = min(jump, 1 << (limit - done).bit_length() - 1)
         if later := apart(a, b, jump, reporter):
             (a, b), done = later, done + jump

@@ -30,13 +30,15 @@ _REACHES = 0, 32, 128, 500
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 1024, 8192
 _SAMPLES = 768, 1536, 4096, 16_384  # Each finds periods up to a third of itself.
 _SLOWEST, _LONGEST_PAST = 16, 1 << 20  # generations, for a cell of distance and in all
-_FAR = 1 << 32
+_LEAST_FAR = 1 << 32
+_FAR_FOR_A_CELL = 1 << 24  # Parts that close in on each other any faster will have met by then.
 _MOST_WORK = 20_000_000  # for a far jump, which may turn chaotic on the way
 
 
 class Growing(NamedTuple):
     codes: Counter[str]
     untouched: Pattern
+    checked: int  # generations from the start
 
 
 class _UnexplainedError(Exception):
@@ -49,7 +51,7 @@ def explain(history: list[Pattern]) -> Growing | None:
         (after.population - before.population) / (after.generation - before.generation)
         for before, after in pairwise(history)
     ]
-    if len(slopes) < 3 or slopes[-1] <= 0 or history[-1].generation + _FAR >= LIMIT:
+    if len(slopes) < 3 or slopes[-1] <= 0:
         return None
     if abs(slopes[-1] - slopes[-2]) * (history[-1].generation - history[-2].generation) > _WOBBLE:
         return None
@@ -68,20 +70,23 @@ def explain(history: list[Pattern]) -> Growing | None:
 def _explain(now: Pattern, age: int, first_span: int) -> Growing:
     """What an engine made before the start counts as its own, if it lies where it would."""
     horizon = min(max(age, _SHORTEST_HORIZON), _LONGEST_HORIZON)
+    far = max(_LEAST_FAR, _FAR_FOR_A_CELL << span(now).bit_length())
+    if now.generation + far >= LIMIT // 4:
+        raise _UnexplainedError
     ash, engines = _independent(now, horizon)
-    futures = [_far_ahead(engine) for engine in engines]
-    if reduce(or_, futures, ash.at(_FAR)) != _far_ahead(now):
+    futures = [_far_ahead(engine, far) for engine in engines]
+    if reduce(or_, futures, ash.at(far)) != _far_ahead(now, far):
         raise _UnexplainedError
 
     codes: Counter[str] = Counter()
     output: set[Cell] = set()
     for engine, future in zip(engines, futures, strict=True):
-        period, populations = _law(engine, future.population)
+        period, populations = _law(engine, far, future.population)
         codes[_code(period, populations)] += 1
         output |= _output(engine, period, age + horizon + min(_SLOWEST * first_span, _LONGEST_PAST))
     objects = ([(x + a, y + b) for a, b in part.figure.cells] for x, y, part in ash.objects())
     others = (cell for cells in objects if not output.issuperset(cells) for cell in cells)
-    return Growing(codes, part_of(now, others))
+    return Growing(codes, part_of(now, others), age + far)
 
 
 def _independent(now: Pattern, horizon: int) -> tuple[Ash, list[Pattern]]:
@@ -97,23 +102,23 @@ def _independent(now: Pattern, horizon: int) -> tuple[Ash, list[Pattern]]:
     raise _UnexplainedError
 
 
-def _far_ahead(pattern: Pattern) -> Pattern:
+def _far_ahead(pattern: Pattern, far: int) -> Pattern:
     def watch(_: Progress) -> None:
         if STORE.work > began + _MOST_WORK:
             raise _UnexplainedError
 
     began = STORE.work
-    return pattern.advance(_FAR, progress=watch, algorithm="hashlife")
+    return pattern.advance(far, progress=watch, algorithm="hashlife")
 
 
-def _law(engine: Pattern, far_population: int) -> tuple[int, list[int]]:
+def _law(engine: Pattern, far: int, far_population: int) -> tuple[int, list[int]]:
     """The least lag at which the gain in population has that period, and three periods of it."""
     counts: list[int] = []
     phases = series(engine, range(_SAMPLES[-1]))
     for size in _SAMPLES:
         counts += (next(phases).population for _ in range(len(counts), size))
         for p in range(1, size // 3 + 1):
-            laps, phase = divmod(_FAR, p)
+            laps, phase = divmod(far, p)
             gain = counts[phase + p] - counts[phase]
             if counts[phase] + laps * gain == far_population and all(
                 counts[t] + counts[t + 2 * p] == 2 * counts[t + p] for t in range(size - 2 * p)

@@ -10,22 +10,23 @@ from typing import NamedTuple, overload
 from hashlife.analysis.checks import as_count, check_patterns, not_found
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
-from hashlife.engine import planes
+from hashlife.engine import grids, planes
 from hashlife.engine.memory import EMPTY
+from hashlife.engine.planes import Cells
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_brief
 from hashlife.pattern import (
     Pattern,
     as_mask,
     cells_of,
+    check_backgrounds,
     period_of,
     tree_of,
     with_tree,
     without_marks,
 )
 from hashlife.results import Result
-from hashlife.rules import background_of, has_marks, without_grid
-from hashlife.rules.transitions import SYMMETRIES
+from hashlife.rules import background_of, grid_of, has_marks, turns_of, without_grid
 
 MAX_SHAPE_CELLS = 1_000_000  # with its halo
 MAX_PHASES = 10_000
@@ -108,8 +109,9 @@ def find(
 ) -> Matches:
     """Where a shape occurs, with every other cell within `halo` of it dead.
 
-    On request it may lie in any of the 8 `orientations`, and any of the `phases` of its period
-    under the pattern's rule. Of those that look the same, the first is reported.
+    On request it may lie in any of the 8 `orientations`, or the 12 of a hexagonal rule, and in any
+    of the `phases` of its period under the pattern's rule. Of those that look the same, the first
+    is reported. On a torus it may lie across an edge.
     """
     check_patterns(pattern)
     pattern = without_marks(pattern)
@@ -121,6 +123,8 @@ def _search(
 ) -> list[_Variant]:
     check_patterns(pattern, shape)
     halo = as_count(halo, "a halo")
+    if not phases:
+        check_backgrounds(pattern, shape)
     shape = without_marks(shape).with_rule(without_grid(pattern.rule))
     if not shape:
         raise InputError("the shape to find is empty of live cells; to find marks, use select")
@@ -129,11 +133,11 @@ def _search(
     variants, seen = [], set()
     _check_size((2 * halo + 1) ** 2)
     for phase in _phases(shape, pattern) if phases else [0]:
-        for orientation in SYMMETRIES if orientations else ["identity"]:
+        for orientation in turns_of(shape.rule) if orientations else ["identity"]:
             turned = shape.advance(phase).transform(orientation)
             if (at_origin := turned.normalized()) not in seen:
                 seen.add(at_origin)
-                if corners := _corners(pattern, at_origin, halo):
+                if corners := _corners_on_its_grid(pattern, at_origin, halo):
                     variants.append(_Variant(orientation, phase, turned, as_mask(pattern, corners)))
     return variants
 
@@ -155,6 +159,7 @@ def replace(
     check_patterns(pattern, new)
     searched = without_marks(pattern)
     variants = _search(searched, old, halo, orientations, phases)
+    check_backgrounds(old, new)
     new = new.with_rule(without_grid((pattern if has_marks(new.rule) else searched).rule))
     copies = pattern - pattern
     for orientation, phase, shape, corners in variants:
@@ -173,15 +178,40 @@ def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
     return [n for n in phases if background_of(shape.rule, shape.generation + n) == wanted]
 
 
-def _corners(pattern: Pattern, shape: Pattern, halo: int) -> Tree:
+def _corners_on_its_grid(pattern: Pattern, shape: Pattern, halo: int) -> Tree:
+    """Return the corners of the matches. On a joined grid, a search sees across the edges."""
+    grid, cells = grid_of(pattern.rule), cells_of(pattern)
+    if not grid or grid.kind == "P":
+        return _corners(cells, shape, halo)
+    grids.check_inside(cells, grid)
+    _, _, width, height = shape.bounding_box or (0, 0, 0, 0)
+    if width > (grid.width or width) or height > (grid.height or height):
+        return EMPTY
+    margin = max(width, height) + halo
+    seen = planes.each(cells, lambda tree: grids.with_images(tree, grid, margin))
+    corners = _corners(seen, shape, halo)
+    if grid.kind == "T":
+        return grids.cropped(corners, grid)
+    # Beyond a twisted edge the rest of a shape is mirrored, which a Match has no way to say.
+    x, y, across, down = grid.left, grid.top, grid.width, grid.height
+    inside = algebra.crop(corners, x, y, across - width + 1, down - height + 1)
+    touching = x - width + 1, y - height + 1, across + width - 1, down + height - 1
+    if algebra.crop(corners, *touching) != inside:
+        raise InputError(
+            f"a match lies across an edge of {grid}, and only a torus has a place for such a match"
+        )
+    return inside
+
+
+def _corners(cells: Cells, shape: Pattern, halo: int) -> Tree:
     """Walk the candidates over the shape's cells. They thin out fast, so most moves are cheap."""
-    surroundings, cells = _small(shape.dilate(halo)) - shape, cells_of(pattern)
+    surroundings = _small(shape.dilate(halo)) - shape
     walks = [
         (shape.select(state), algebra.intersection, planes.select(cells, state))
         for state in shape.populations
     ]
     (x, y), candidates = next(walks[0][0].cells()), walks[0][2]
-    for part, keep, tree in [*walks, (surroundings, algebra.difference, tree_of(pattern))]:
+    for part, keep, tree in [*walks, (surroundings, algebra.difference, planes.occupied(cells))]:
         for next_x, next_y in part.cells():
             if not candidates:
                 return candidates
@@ -197,8 +227,19 @@ def _stamped(corners: Pattern, shape: Pattern, onto: Pattern) -> Pattern:
         stamped = EMPTY
         for x, y in few.cells():
             stamped = algebra.union(stamped, tree_of(many.shift(x, y)))
-        onto = onto.paint(with_tree(corners, stamped), state)
+        onto = onto.paint(with_tree(corners, _on_its_grid(stamped, onto, shape)), state)
     return onto
+
+
+def _on_its_grid(stamped: Tree, onto: Pattern, shape: Pattern) -> Tree:
+    """Return copies of a shape with what overhangs a torus brought round to its other side."""
+    if not (grid := grid_of(onto.rule)):
+        return stamped
+    if grid.kind != "T":
+        grids.check_inside(stamped, grid)
+        return stamped
+    x, y, width, height = shape.bounding_box or (0, 0, 0, 0)
+    return grids.folded(stamped, grid, max(abs(x) + width, abs(y) + height))
 
 
 def _small(shape: Pattern) -> Pattern:

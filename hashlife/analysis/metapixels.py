@@ -9,7 +9,7 @@ from hashlife.engine.memory import STORE
 from hashlife.engine.states import common_rule
 from hashlife.errors import InputError, LimitError
 from hashlife.geometry import Box, as_box
-from hashlife.pattern import Pattern, as_mask, cells_of, with_cells, with_tree
+from hashlife.pattern import Pattern, as_mask, cells_of, with_cells, with_tree, without_marks
 from hashlife.rules import Rule
 
 _MOST_LEVELS = 300
@@ -23,7 +23,7 @@ def metafy(
     The box is by default the bounding box. The result has the tiles' rule and generation.
     """
     pitch = _check(pattern, on, off, pitch)
-    if pattern.rule.states > 2:
+    if (pattern := without_marks(pattern)).rule.states > 2:
         raise InputError("two tiles stand for two states: choose cells with `live` or `select`")
     box = as_box(box or pattern.bounding_box or (0, 0, 0, 0))
     live = pattern.crop(box)

@@ -6,25 +6,54 @@ from hashlife.analysis.stock import LONGEST_PERIOD, take_stock
 from hashlife.errors import InputError
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, at_generation
-from hashlife.rules import beat_of
+from hashlife.rules import beat_of, has_marks
+
+_LEFT_BEHIND = {4: (3, 5), 8: (7,)}  # The mark that stays when a cell in these states has gone.
+_FIRST_COLOUR = 9  # In Super, the live states from here on go along with a ship.
 
 
 def rewind(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
     """The pattern so many generations ago: its ships further back, its oscillators in that phase.
 
     It refuses if some part is not periodic, or if the parts would have met on the way. The
-    generation goes back too, but no further than 0.
+    generation goes back too, but no further than 0. Marks stay where they are.
     """
+    given = pattern
     pattern, count = on_the_plane(pattern, "rewinding"), as_count(generations, "generations")
     if not count:
-        return pattern
+        return given
     try:
         flight = free_flight(pattern, Reporter(progress, pattern, LONGEST_PERIOD))
         check_past(flight, count)
     except InputError as fault:
         raise InputError(f"the pattern cannot be rewound: {fault}") from None
     then = pattern.generation - count
-    return at_generation(flight.at(-count), max(then, then % beat_of(pattern.rule)))
+    earlier = _marked(given, flight, count) if has_marks(given.rule) else flight.at(-count)
+    return at_generation(earlier, max(then, then % beat_of(pattern.rule)))
+
+
+def _marked(now: Pattern, flight: Ash, count: int) -> Pattern:
+    """Return the live cells of `count` generations ago, among the marks that there are now.
+
+    A cell that is alive at both times keeps its state. An object of one colour keeps that.
+    """
+    then = flight.at(-count).live
+    gone = now.live - then
+    earlier = now - gone
+    for off, states in _LEFT_BEHIND.items():
+        if off < now.rule.states:
+            earlier = earlier.paint(now.select(*states) & gone, off)
+    earlier |= then - now.live
+    for colour in (state for state in now.populations if state % 2 and state >= _FIRST_COLOUR):
+        cells = set(now.select(colour).cells())
+        own = [
+            each
+            for each in flight.clusters
+            if all((each.x + x, each.y + y) in cells for x, y in each.shape.figure.cells)
+        ]
+        moved = Ash(flight.now, own).at(-count).live
+        earlier = earlier.paint(moved & earlier.select(1), colour)
+    return earlier
 
 
 def free_flight(pattern: Pattern, reporter: Reporter) -> Ash:

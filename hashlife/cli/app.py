@@ -90,5 +90,6 @@ def main() -> None:
 def _stop_by_exception() -> None:
     """From now on there may be work to save. Until now, the package's own handler just exits."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in signal.SIGINT, signal.SIGHUP:  # `nohup` and `&` ask for these to be ignored.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)

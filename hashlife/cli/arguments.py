@@ -201,7 +201,14 @@ RuleText = Annotated[
 Rules = Annotated[
     str | None, typer.Option("--rules", metavar="FOLDER", help="Look for rule files here first.")
 ]
-Marks = Annotated[bool, typer.Option("--marks", help="Keep the marks of a History or Super file.")]
+Marks = Annotated[
+    bool,
+    typer.Option(
+        "--marks/--no-marks",
+        help="Keep the marks of a History or Super file, as by default, or take its live cells.",
+        show_default=False,
+    ),
+]
 Colour = Annotated[
     str | None,
     typer.Option("--colour", "--color", metavar="COLOUR", help="Draw the pattern in this colour."),

@@ -37,9 +37,7 @@ class Answer(NamedTuple):
     warnings: list[str]
 
 
-def answer(
-    question: Question, rule: hl.Rule | str | None, marks: bool, memory: int | None, item: Item
-) -> Answer:
+def answer(question: Question, rule: hl.Rule | str | None, marks: bool, item: Item) -> Answer:
     """Workers run this, so only plain values go in and out."""
     label, content = item
     _catch_warnings()
@@ -48,8 +46,6 @@ def answer(
     try:
         if isinstance(content, str):
             raise hl.InputError(content)
-        if memory is not None and memory != hl.stats().memory_limit_bytes:
-            hl.set_memory_limit(memory)
         facts, words = question(from_text(content, rule, marks))
     except (hl.HashlifeError, MemoryError) as fault:
         cause = describe(fault).removeprefix(f"{label}: ")
@@ -98,14 +94,17 @@ def ask(question: Question, sources: list[str] | None, asking: Asking) -> None:
     if memory is not None:
         hl.set_memory_limit(memory)
     sources = sources or ["-"]
-    work = partial(answer, question, given, marks, memory if scheduler else None)
-    patterns = items(sources, rules)
+    work = partial(answer, question, given, marks)
+    patterns = items(sources, rules, rule)
     if scheduler:
         patterns = (_with_its_rules(item, given) for item in patterns)
     total = None if "-" in sources else len(sources)
 
     failures, first_failure = 0, ""
-    with closing(_answers(work, patterns, jobs, scheduler)) as answers, Tally(total) as tally:
+    with (
+        closing(_answers(work, patterns, jobs, scheduler, memory)) as answers,
+        Tally(total) as tally,
+    ):
         for label, facts, words, doubts in answers:
             brief = label if len(label) <= _LONGEST_LABEL else f"{label[:28]}...{label[-28:]}"
             with tally.counting():
@@ -140,6 +139,7 @@ def _answers(
     patterns: Iterator[Item],
     jobs: int | None,
     scheduler: str | None,
+    memory: int | None,
 ) -> Generator[Answer, None, None]:
     if scheduler is None and jobs in (None, 1):
         yield from map(work, patterns)
@@ -149,4 +149,4 @@ def _answers(
     if scheduler is None:
         yield from executors.in_processes(work, patterns, jobs or 1)
     else:
-        yield from executors.on_cluster(work, patterns, scheduler, say)
+        yield from executors.on_cluster(work, patterns, scheduler, memory)

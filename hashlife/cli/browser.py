@@ -1,6 +1,7 @@
 """The command that opens the explorer. Its docstring is its help."""
 
 import os
+import signal
 import sys
 import threading
 from typing import Annotated
@@ -29,7 +30,7 @@ def explore(
     ] = False,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
 ) -> None:
@@ -42,6 +43,7 @@ def explore(
       hashlife explore gosper-gun
     """
     require("aiohttp", "explore")
+    from hashlife.explorer import recovery
     from hashlife.explorer.server import serve
     from hashlife.explorer.session import Session
 
@@ -50,17 +52,32 @@ def explore(
     if source is None:
         pattern = hl.Pattern(None, rule and rule_of(rule, rules))
     else:
-        pattern = load(source, rule, rules, None, marks or rule is None)
+        pattern = load(source, rule, rules, None, marks)
 
-    def announce(address: str) -> None:
+    file = source if source and os.path.isfile(source) else None
+    session = Session(pattern, Shelf.of(rules), file)
+    session.offered = recovery.newest()
+
+    def announce(address: str, address_for_once: str) -> None:
         print(address, flush=True)
+        if session.offered:
+            say(f"the page offers to restore edits that were not saved, from {session.offered}")
         if sys.stderr.isatty():
-            say("Ctrl-C stops the explorer; save your work first")
+            say("Ctrl-C stops the explorer")
         if not no_browser:
             import webbrowser
 
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[address_for_once], daemon=True).start()
 
-    file = source if source and os.path.isfile(source) else None
-    serve(Session(pattern, Shelf.of(rules), file), port, announce)
+    try:
+        serve(session, port, announce)
+    finally:
+        for number in (
+            signal.SIGINT,
+            signal.SIGTERM,
+            signal.SIGHUP,
+        ):  # One more must not cut this off.
+            signal.signal(number, signal.SIG_IGN)
+        if path := session.keep_unsaved_edits():
+            say(f"edits that were not saved are in {path}; `hashlife explore` will offer them")
     raise KeyboardInterrupt

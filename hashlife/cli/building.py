@@ -11,7 +11,7 @@ from hashlife.analysis.history import default_limit
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import check_output, deliver, say
 from hashlife.cli.progress import ProgressBar
-from hashlife.cli.sources import load, rule_of
+from hashlife.cli.sources import check_kept, load, rule_of
 
 
 def glider(
@@ -44,7 +44,7 @@ def rewind(
     format: arg.OutputFormat = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     as_json: arg.AsJson = False,
@@ -56,7 +56,7 @@ def rewind(
       hashlife rewind glider -g 100 -o -
     """
     check_output(output, format, as_json)
-    pattern = load(source, rule, rules, memory, marks)
+    pattern = load(source, rule, rules, memory, marks, output, format)
     with ProgressBar(pattern.generation) as bar:
         earlier = hl.rewind(pattern, generations, progress=bar)
     deliver(earlier, None, output, format, False, as_json)
@@ -69,7 +69,7 @@ def interact(
     limit: arg.Limit = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     as_json: arg.AsJson = False,
@@ -101,7 +101,7 @@ def rule_range(
     to: arg.Target = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     as_json: arg.AsJson = False,
@@ -132,7 +132,7 @@ def metafy(
     format: arg.OutputFormat = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     as_json: arg.AsJson = False,
 ) -> None:
@@ -143,6 +143,8 @@ def metafy(
       hashlife metafy glider --on pulsar --off block --pitch 16 -o -
     """
     check_output(output, format, as_json)
+    for each in source, on, off:
+        check_kept(each, output, "what is made of it")
     pattern, *tiles = (load(each, rule, rules, memory, marks) for each in (source, on, off))
     on_tile, off_tile = tiles
     if inverse:

@@ -9,8 +9,7 @@ import hashlife as hl
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import check_output, deliver, print_rows, save, say
 from hashlife.cli.progress import ProgressBar
-from hashlife.cli.sources import load
-from hashlife.formats import registry
+from hashlife.cli.sources import check_kept, load
 from hashlife.numbers import format_brief
 
 _CHECKPOINT_SECONDS = 300.0
@@ -22,7 +21,7 @@ def run(
     to: arg.Target = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     window: arg.Window = None,
     output: arg.Output = None,
     format: arg.OutputFormat = None,
@@ -43,7 +42,9 @@ def run(
     arg.check_span(generations, to)
     arg.check_checkpoint(checkpoint, checkpoint_every, output)
     check_output(output, format, as_json or stats)
-    pattern = load(source, rule, rules, memory, marks)
+    if window:
+        check_kept(source, output, "a window")
+    pattern = load(source, rule, rules, memory, marks, output, format)
     target = pattern.generation + arg.count_from(pattern, generations, to)
     if checkpoint is None:
         with ProgressBar(pattern.generation) as bar:
@@ -83,23 +84,17 @@ def convert(
     format: arg.OutputFormat = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
 ) -> None:
     """Save a pattern in another format.
-
-    Marks are kept if the format can hold them.
 
     \b
     Example:
       hashlife convert gosper-gun gun.mc.gz
     """
     check_output(output, format)
-    new = (
-        registry.by_name(format or "rle") if format or output == "-" else registry.by_ending(output)
-    )
-    marks = marks or bool(rule is None and new and new.holds_marks)
-    save(load(source, rule, rules, memory, marks), output, format)
+    save(load(source, rule, rules, memory, marks, output, format), output, format)
 
 
 def patterns(as_json: arg.AsJson = False) -> None:

@@ -19,7 +19,7 @@ def fate_facts(fate: "hl.Fate") -> Facts:
     return (
         pick(fate, "lifespan", "population", "census", "names")
         | {"ships": [ship_facts(ship) for ship in fate.ships]}
-        | pick(fate, "searched", "outgrown", "growing", "untouched")
+        | pick(fate, "searched", "outgrown", "growing", "untouched", "checked", "proved")
     )
 
 

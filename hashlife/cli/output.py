@@ -1,14 +1,19 @@
 """Results on standard output, and everything else on standard error."""
 
 import json
+import os
 import sys
+from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
 
 import typer
 
-from hashlife import Box, Pattern, Stats, formats, stats
+from hashlife import Box, InputError, Pattern, Stats, files, formats, stats
 from hashlife.cli import streams
-from hashlife.messages import printable
+from hashlife.formats import registry
+from hashlife.formats.registry import Format
+from hashlife.messages import describe, printable
+from hashlife.rules import has_marks
 
 
 def say(message: str) -> None:
@@ -26,12 +31,17 @@ def print_rows(rows: list[tuple[str, object]]) -> None:
 
 def summary(pattern: Pattern) -> dict[str, object]:
     box = pattern.bounding_box
-    return {
+    facts: dict[str, object] = {
         "rule": str(pattern.rule),
         "generation": pattern.generation,
         "population": pattern.population,
         "bounding_box": box and box._asdict(),
-    } | ({"states": pattern.populations} if pattern.rule.states > 2 else {})
+    }
+    if pattern.rule.states > 2:
+        facts["states"] = pattern.populations
+    if has_marks(pattern.rule):
+        facts["live"] = pattern.live.population
+    return facts
 
 
 def deliver(
@@ -42,13 +52,34 @@ def deliver(
     with_stats: bool,
     as_json: bool,
 ) -> None:
-    """Save a command's result if it was asked to, and report it."""
+    """Save a command's result if it was asked to, and report it even if that fails."""
     if isinstance(window, Box):
         pattern = pattern.crop(window)
-    if path is not None:
-        save(pattern, path, format)
+    try:
+        if path is not None:
+            save(pattern, path, format)
+    except (InputError, OSError) as fault:
+        if isinstance(fault, OSError) and (path == "-" or files.is_stream(path or "")):
+            raise
+        rescued = _save_beside(pattern, path)
+        with redirect_stdout(sys.stderr if path == "-" else sys.stdout):
+            _report(pattern, as_json, stats() if with_stats else None)
+        if not rescued:
+            raise
+        raise InputError(f"{describe(fault)}. The result is saved in {rescued} instead") from None
     if path != "-":
         _report(pattern, as_json, stats() if with_stats else None)
+
+
+def _save_beside(pattern: Pattern, path: str | None) -> str | None:
+    """Save a Macrocell, which holds any pattern, beside a file that failed. Return its name."""
+    if path is None or path == "-" or files.is_stream(path):
+        return None
+    name = files.free_name(os.path.splitext(path.removesuffix(".gz"))[0], ".mc")
+    with suppress(InputError, OSError):
+        pattern.write(name)
+        return name
+    return None
 
 
 def _report(pattern: Pattern, as_json: bool, stats: Stats | None) -> None:
@@ -65,6 +96,8 @@ def _report(pattern: Pattern, as_json: bool, stats: Stats | None) -> None:
     if pattern.rule.states > 2:
         counts = ", ".join(f"{n} in state {state}" for state, n in pattern.populations.items())
         rows.insert(3, ("states", counts or "none"))
+    if has_marks(pattern.rule):
+        rows.insert(3, ("live", pattern.live.population))
     if stats:
         peak, limit = megabytes(stats.peak_memory_bytes), megabytes(stats.memory_limit_bytes)
         rows += [
@@ -84,6 +117,15 @@ def check_output(path: str | None, format: str | None, needs_stdout: bool = Fals
         raise typer.BadParameter("with -o -, standard output has no room for --json or --stats")
     if path is not None and path != "-":
         formats.check_destination(path, format)
+
+
+def format_for(path: str, format: str | None) -> Format:
+    """Return the format that a result is to be saved in."""
+    return (
+        registry.by_name(format or "rle")
+        if path == "-"
+        else formats.check_destination(path, format)
+    )
 
 
 def save(pattern: Pattern, path: str, format: str | None) -> None:

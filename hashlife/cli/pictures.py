@@ -10,12 +10,12 @@ import typer
 import hashlife as hl
 from hashlife.cli import arguments as arg
 from hashlife.cli.progress import ProgressBar, Tally
-from hashlife.cli.sources import load
+from hashlife.cli.sources import is_same_file, load
 from hashlife.extras import require
 from hashlife.files import check_ending
 from hashlife.messages import printable
 from hashlife.numbers import format_brief
-from hashlife.pattern import without_marks
+from hashlife.pattern import population_text, without_marks
 from hashlife.pictures.view import as_window, extent, fixed_box
 
 _MOST_SAMPLES = 1_000_000
@@ -31,7 +31,7 @@ def _advanced(
     memory: int | None,
 ) -> hl.Pattern:
     arg.check_span(generations, to)
-    pattern = load(source, rule, rules, memory, marks or rule is None)
+    pattern = load(source, rule, rules, memory, marks)
     with ProgressBar(pattern.generation) as bar:
         return pattern.advance(arg.count_from(pattern, generations, to), progress=bar)
 
@@ -77,7 +77,7 @@ def render(
     over: arg.Over = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
 ) -> None:
@@ -110,7 +110,7 @@ def animate(
     over: arg.Over = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
 ) -> None:
@@ -148,7 +148,7 @@ def show(
     window: arg.Window = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
 ) -> None:
@@ -171,7 +171,7 @@ def show(
         Console().print(blocks.coloured(pattern, view))
     elif pattern:
         print(*(line.rstrip() for line in blocks.lines(without_marks(pattern), view)), sep="\n")
-    generation, population = map(format_brief, (pattern.generation, pattern.population))
+    generation, population = format_brief(pattern.generation), population_text(pattern)
     scale = f"; {blocks.legend(view)}" if view.scale < 1 else ""
     print(f"generation {generation}, population {population}{scale}")
 
@@ -182,7 +182,7 @@ def view(
     to: arg.Target = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
 ) -> None:
@@ -200,8 +200,15 @@ def view(
             "view needs a terminal for its keys and its screen; try `hashlife show`"
         )
     arg.check_span(generations, to)
-    pattern = load(source, rule, rules, memory, marks or rule is None)
-    Explorer(pattern, pattern.generation + arg.count_from(pattern, generations, to)).run()
+    pattern = load(source, rule, rules, memory, marks)
+
+    def check_saving(path: str) -> None:
+        """Refuse to replace the file that was loaded with one that holds less."""
+        if is_same_file(source, path):
+            load(source, rule, rules, None, marks, path)
+
+    target = pattern.generation + arg.count_from(pattern, generations, to)
+    Explorer(pattern, target, check_saving).run()
 
 
 def plot(
@@ -215,7 +222,7 @@ def plot(
     window: arg.Window = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
 ) -> None:

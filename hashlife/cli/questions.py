@@ -24,7 +24,7 @@ def identify(
     max_population: arg.MaxPopulation = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     jobs: arg.Jobs = None,
@@ -60,7 +60,7 @@ def fate(
     max_population: arg.MaxPopulation = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     jobs: arg.Jobs = None,
@@ -90,7 +90,7 @@ def growth(
     max_nodes: arg.MaxNodes = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     jobs: arg.Jobs = None,
@@ -112,4 +112,4 @@ def growth(
 def _growth(limit: int, max_nodes: int | None, pattern: hl.Pattern) -> tuple[Facts, str]:
     found = hl.growth(pattern, limit, max_nodes=max_nodes)
     keys = "degree", "period", "rate", "start", "checked", "kind", "emits", "names", "polynomials"
-    return pick(found, *keys, "searched", "outgrown"), str(found)
+    return pick(found, *keys, "searched", "outgrown") | {"proved": False}, str(found)

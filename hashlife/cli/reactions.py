@@ -13,7 +13,7 @@ from hashlife.cli import arguments as arg
 from hashlife.cli.facts import cells_text, fate_facts, pick
 from hashlife.cli.output import say
 from hashlife.cli.progress import Tally
-from hashlife.cli.sources import load, rule_of
+from hashlife.cli.sources import load, load_all, rule_of
 from hashlife.search import catalysts as placing
 from hashlife.search import collisions as meeting
 from hashlife.search import executors
@@ -59,18 +59,15 @@ def collisions(
     if memory is not None:
         hl.set_memory_limit(memory)
     aim, flier = (
-        each and load(each, rule, None, None, False) for each in (target or None, ship or None)
+        each and load(each, rule, None, None, True) for each in (target or None, ship or None)
     )
     is_named = makes in (None, meeting.NOTHING) or makes in NAMES or makes in NAMES.values()
-    wanted = makes if is_named else load(makes or "", rule, None, None, False)
+    wanted = makes if is_named else load(makes or "", rule, None, None, True)
     chosen = None if rule is None else rule_of(rule, None)
     search = meeting.plan(gliders, aim, within, wanted, cleanly, chosen, flier)
     spread = executors.spread_over(jobs, None, meeting.is_long(search))
     if scheduler:
-        search, spread = (
-            search._replace(memory=memory),
-            partial(executors.on_cluster, address=scheduler, say=say),
-        )
+        spread = partial(executors.on_cluster, address=scheduler, memory=memory)
     record = meeting.Record(search, checkpoint, checkpoint_every or _CHECKPOINT_SECONDS)
     try:
         with closing(meeting.batches(search, spread, record.jobs)) as batches, Tally(None) as tally:
@@ -134,7 +131,7 @@ def catalysts(
     Example:
       hashlife catalysts glider eater --within 8 --lasting
     """
-    reaction, *given = (load(each, rule, None, memory, False) for each in (source, *candidates))
+    reaction, given = load(source, rule, None, memory, True), load_all(candidates, rule)
     with Tally(None) as tally:
         found = hl.catalysts(
             reaction,

@@ -1,6 +1,7 @@
 """The commands that search. Their docstrings are their help."""
 
 import json
+import os
 import secrets
 import sys
 import time
@@ -13,6 +14,7 @@ import typer
 
 import hashlife as hl
 from hashlife import files
+from hashlife.analysis.hashsoup import check_symmetry
 from hashlife.analysis.names import NAMES
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import say
@@ -79,10 +81,10 @@ def census(
     )
     if saved and checkpoint:
         found = _resumed(saved, found, numbers, checkpoint)
-    spread = partial(executors.on_cluster, address=scheduler, say=say) if scheduler else None
-    with closing(
-        soups.extend(found, numbers[found.soups :], jobs, spread, (scheduler and memory) or None)
-    ) as steps:
+    else:
+        check_symmetry(symmetry, found.rule)
+    spread = partial(executors.on_cluster, address=scheduler, memory=memory) if scheduler else None
+    with closing(soups.extend(found, numbers[found.soups :], jobs, spread)) as steps:
         every = checkpoint_every or _CHECKPOINT_SECONDS
         found = _follow(steps, found, count, checkpoint, every, output)
 
@@ -91,7 +93,9 @@ def census(
         sys.stdout.buffer.write(log)
         return
     try:
-        print(json.dumps(logs.as_facts(found) | {"names": found.names}) if as_json else found)
+        unproved = [code for code in found.objects if code.startswith("yl")]
+        facts = logs.as_facts(found) | {"names": found.names, "unproved": unproved}
+        print(json.dumps(facts) if as_json else found)
     finally:  # Neither is lost if the other cannot be written.
         if output is not None:
             files.write_bytes(output, log)
@@ -141,15 +145,24 @@ def _follow(
             logs.save(path, found)
         if path is not None and not isinstance(stop, hl.InputError):
             say(f"{found.soups:,} soups are saved in {path}; run the command again to resume")
-        elif isinstance(stop, KeyboardInterrupt) and found.soups:
-            if log not in (None, "-"):
-                files.write_bytes(log, logs.as_log(found, hl.__version__).encode())
+        elif found.soups and not isinstance(stop, hl.InputError):
+            if log is not None and log != "-":
+                _save_partial_log(found, log)
             print(found, file=sys.stderr)
             say(f"stopped after {found.soups:,} soups; with --checkpoint FILE, it can be resumed")
         raise
     if path is not None:
         logs.save(path, found)
     return found
+
+
+def _save_partial_log(found: Census, path: str) -> None:
+    """A file that is there already may be a finished log, so this one then goes beside it."""
+    if os.path.isfile(path) and not files.is_stream(path):
+        stem, ending = os.path.splitext(path)
+        path = files.free_name(f"{stem}.partial", ending)
+    files.write_bytes(path, logs.as_log(found, hl.__version__).encode())
+    say(f"the log so far is in {path}")
 
 
 def _finds(before: Census, found: Census) -> list[str]:

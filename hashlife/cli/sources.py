@@ -4,15 +4,18 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 
 import hashlife as hl
 from hashlife import InputError, Pattern, Rule, catalogue, formats, set_memory_limit
-from hashlife.formats import Text, lists
+from hashlife.cli.output import format_for
+from hashlife.formats import Text, lists, writing
 from hashlife.formats.dispatch import in_a_zip
 from hashlife.formats.lists import Item
 from hashlife.formats.recognition import is_inline
 from hashlife.messages import describe
-from hashlife.pattern import from_text
+from hashlife.pattern import document_of, from_text
 from hashlife.rules import find_rule
 from hashlife.rules.shelf import ENDINGS, Shelf
 
@@ -21,11 +24,55 @@ _SOUP = re.compile(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?
 
 
 def load(
-    source: str, rule: str | None, rules: str | None, memory: int | None, marks: bool
+    source: str,
+    rule: str | None,
+    rules: str | None,
+    memory: int | None,
+    marks: bool,
+    output: str | None = None,
+    format: str | None = None,
 ) -> Pattern:
+    """Return the pattern that an argument stands for.
+
+    If it is to be saved in `output`, a loss that can be foreseen is an error now, before any work.
+    """
     if memory is not None:
         set_memory_limit(memory)
-    return from_text(_shelved(fetch(source), rules), rule and from_a_path(rule), marks)
+    text, given = _shelved(fetch(source, rule, rules), rules), rule and from_a_path(rule)
+    pattern = from_text(text, given, marks)
+    if output is not None:
+        chosen = format_for(output, format)
+        writing.check_rule(pattern.rule, chosen)
+        if is_same_file(source, output):
+            writing.check_replacement(output, text, document_of(pattern), chosen)
+    return pattern
+
+
+def load_all(sources: Iterable[str], rule: str | None) -> list[Pattern]:
+    """Return the patterns of some arguments, of which each may hold several."""
+    patterns = []
+    for _, content in items(sources, None, rule):
+        if isinstance(content, str):
+            raise InputError(content)
+        patterns.append(from_text(content, rule and from_a_path(rule)))
+    return patterns
+
+
+def is_same_file(source: str, output: str | None) -> bool:
+    """Return whether saving in `output` would replace the file that a pattern came from."""
+    if output is None or output == "-" or not os.path.isfile(output):
+        return False
+    path = (in_a_zip(source) or [source])[0]
+    with suppress(OSError):
+        status = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(path)
+        return os.path.samestat(status, os.stat(output))
+    return False
+
+
+def check_kept(source: str, output: str | None, what: str) -> None:
+    """Refuse to replace a pattern's file with something that is only drawn from the pattern."""
+    if is_same_file(source, output):
+        raise InputError(f"{output} is the input, and {what} holds less: name another file")
 
 
 def from_a_path(rule: str) -> Rule | str:
@@ -44,26 +91,28 @@ def _shelved(text: Text, rules: str | None) -> Text:
     return text._replace(shelf=text.shelf._replace(rules=Shelf.of(rules).rules)) if rules else text
 
 
-def items(sources: Iterable[str], rules: str | None) -> Iterator[Item]:
-    """The patterns of a batch. Standard input may hold many."""
+def items(sources: Iterable[str], rules: str | None, rule: str | None) -> Iterator[Item]:
+    """The patterns of a batch. Standard input may hold many, and so may a file."""
+    item = partial(_item, rule, rules)
     for source in sources:
         found: Iterable[Item]
         if source == "-":
-            found = lists.split(open(sys.stdin.fileno(), "rb", closefd=False), _item)  # noqa: SIM115
+            found = lists.split(open(sys.stdin.fileno(), "rb", closefd=False), item)  # noqa: SIM115
         else:
-            found = [_item(source)]
+            found = lists.split_file(item(source), item)
         for label, content in found:
             yield Item(label, content if isinstance(content, str) else _shelved(content, rules))
 
 
-def _item(source: str) -> Item:
+def _item(rule: str | None, rules: str | None, source: str) -> Item:
     try:
-        return Item(source, fetch(source))
+        return Item(source, fetch(source, rule, rules))
     except (InputError, OSError) as fault:
         return Item(source, describe(fault))
 
 
-def fetch(source: str) -> Text:
+def fetch(source: str, rule: str | None, rules: str | None) -> Text:
+    """Return the text of an argument. The rule matters only to a soup, which it may mirror."""
     if source == "-":
         return formats.load(sys.stdin.buffer)
     is_file = os.path.exists(source) and not os.path.isdir(source)
@@ -72,7 +121,8 @@ def fetch(source: str) -> Text:
     if os.path.exists(source) or in_a_zip(source):
         return formats.load(source)
     if soup := _SOUP.fullmatch(source):
-        return Text(hl.hashsoup(soup["seed"], soup["symmetry"], soup["rule"] or "Life").to_rle())
+        its_rule = rule_of(rule or soup["rule"] or "Life", rules)
+        return Text(hl.hashsoup(soup["seed"], soup["symmetry"], its_rule).to_rle())
     if is_inline(source):
         return Text(source)
     if re.fullmatch(r"[\w -]+", source):

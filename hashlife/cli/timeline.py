@@ -12,8 +12,9 @@ from hashlife.analysis.history import default_limit
 from hashlife.cli import arguments as arg
 from hashlife.cli.output import check_output, deliver, summary
 from hashlife.cli.progress import ProgressBar, Tally
-from hashlife.cli.sources import load
+from hashlife.cli.sources import check_kept, load
 from hashlife.pattern import at_generation
+from hashlife.rules import has_marks
 
 
 def series(
@@ -26,7 +27,7 @@ def series(
     window: arg.Window = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     as_json: arg.AsJson = False,
@@ -43,7 +44,10 @@ def series(
     counts, total = arg.sampled(last, every, samples, log)
     with suppress(BrokenPipeError):  # The reader has all that it wants.
         if not as_json:
-            print("generation,population,x,y,width,height")
+            print(
+                "generation,population,x,y,width,height"
+                + (",live" if has_marks(pattern.rule) else "")
+            )
         with Tally(total if total < 2**60 else None) as tally:
             for later in hl.series(pattern, counts):
                 shown = later.crop(window) if isinstance(window, hl.Box) else later
@@ -53,7 +57,8 @@ def series(
 
 def _row(pattern: hl.Pattern) -> str:
     box = pattern.bounding_box or ("", "", 0, 0)
-    return ",".join(map(str, [pattern.generation, pattern.population, *box]))
+    live = [pattern.live.population] if has_marks(pattern.rule) else []
+    return ",".join(map(str, [pattern.generation, pattern.population, *box, *live]))
 
 
 def envelope(
@@ -65,7 +70,7 @@ def envelope(
     ] = False,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     window: arg.Window = None,
     output: arg.Output = None,
     format: arg.OutputFormat = None,
@@ -82,6 +87,7 @@ def envelope(
     """
     arg.check_span(generations, to, required=True)
     check_output(output, format, as_json or stats)
+    check_kept(source, output, "its stator" if stator else "its envelope")
     pattern = load(source, rule, rules, memory, marks)
     count = arg.count_from(pattern, generations, to)
     with ProgressBar(pattern.generation) as bar:
@@ -97,7 +103,7 @@ def when(
     limit: arg.Limit = None,
     rule: arg.RuleText = None,
     rules: arg.Rules = None,
-    marks: arg.Marks = False,
+    marks: arg.Marks = True,
     memory: arg.Memory = None,
     threads: arg.Threads = None,
     as_json: arg.AsJson = False,

@@ -64,7 +64,7 @@ def encode(cells: Cells, rule: Rule, generation: int, period: Period) -> Code:
     prefix = f"q{count}" if dx or dy else f"p{count}"
     if prefix == "p1":
         prefix = f"s{format_digits(queries.population(planes.occupied(cells)))}"
-    beat, matrices, ranked = beat_of(rule), orientations_of(rule), []
+    beat, matrices, ranked = beat_of(rule), list(orientations_of(rule).values()), []
     for ahead, phase in enumerate(_phases(cells, rule, generation, count)):
         if phase is None:
             return Code(f"ov_{prefix}", 0)

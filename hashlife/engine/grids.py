@@ -5,7 +5,6 @@ itself for each jump.
 """
 
 import time
-import warnings
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Generic, Protocol
@@ -17,7 +16,7 @@ from hashlife.engine.choice import Report
 from hashlife.engine.memory import STORE
 from hashlife.engine.planes import C
 from hashlife.engine.universe import Changes, Log
-from hashlife.errors import HashlifeWarning
+from hashlife.errors import InputError
 from hashlife.geometry import Box, grown
 from hashlife.numbers import format_brief
 from hashlife.rules.grid import Grid
@@ -31,7 +30,6 @@ _REPORT_SECONDS = 0.05
 class Unbounded(Protocol[C]):
     """What a grid needs of the plane; see `Universe`."""
 
-    def advance(self, cells: C, start: int, count: int, /) -> C: ...
     def advance_within(
         self, cells: C, box: Box, start: int, count: int, report: Report, changes: Log, how: str, /
     ) -> C: ...
@@ -41,7 +39,7 @@ class Unbounded(Protocol[C]):
 
 
 class Bounded(Generic[C]):
-    """What all grids share: their extent, and what becomes of cells outside it."""
+    """What the steppers of all grids share."""
 
     def __init__(self, plane: Unbounded[C], grid: Grid) -> None:
         self.plane, self.grid = plane, grid
@@ -57,36 +55,8 @@ class Bounded(Generic[C]):
     ) -> C:
         if not count or not cells:
             return cells
-        inside = self.cropped(cells)
-        if inside != cells:  # As in Golly, the others are neighbours once, and then they are gone.
-            lost = format_brief(queries.population(planes.differing(cells, inside)))
-            message = f"{lost} cells lie outside the grid {self.grid}, and die at the first step"
-            warnings.warn(message, HashlifeWarning, stacklevel=3)
-            seen = planes.laid_over(cells, planes.each(inside, self.with_border))
-            inside = self.cropped(self.plane.advance(seen, start, 1))
-            start, count = start + 1, count - 1
-            if changes:
-                changes.add(planes.differing(cells, inside))
-        return self.advance_inside(inside, start, count, report, changes, algorithm)
-
-    def cropped(self, cells: C) -> C:
-        return planes.each(cells, lambda tree: algebra.crop(tree, *self.extent(tree, 0)))
-
-    def extent(self, cells: planes.Cells, reach: int) -> Box:
-        """The grid. Along an infinite side, as far as the cells can go in `reach` generations."""
-        grid = self.grid
-        if grid.is_finite:
-            return Box(grid.left, grid.top, grid.width, grid.height)
-        box = queries.bounding_box(planes.occupied(cells)) or (0, 0, 0, 0)
-        x, y, width, height = grown(Box(*box), reach)
-        return (
-            Box(grid.left, y, grid.width, height)
-            if grid.width
-            else Box(x, grid.top, width, grid.height)
-        )
-
-    def with_border(self, tree: Tree) -> Tree:
-        return tree
+        check_inside(cells, self.grid)
+        return self.advance_inside(cells, start, count, report, changes, algorithm)
 
     def advance_inside(
         self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
@@ -98,7 +68,7 @@ class Walled(Bounded[C]):
     def advance_inside(
         self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
     ) -> C:
-        box = self.extent(cells, count)
+        box = extent(cells, self.grid, count)
         return self.plane.advance_within(cells, box, start, count, report, changes, algorithm)
 
 
@@ -117,10 +87,6 @@ class Joined(Bounded[C]):
         if is_seamless(grid, model):
             shortest_side = min(side for side in (grid.width, grid.height) if side)
             self.jump = max(_SHORTEST_JUMP, 1 << shortest_side.bit_length() >> 2)
-
-    def with_border(self, tree: Tree) -> Tree:
-        box = self.extent(tree, 0)
-        return algebra.crop(unrolled(tree, self.grid, 1, (0, 0)), *grown(box, 1))
 
     def advance_inside(
         self, cells: C, start: int, count: int, report: Report, changes: Log, algorithm: str
@@ -158,7 +124,7 @@ class Joined(Bounded[C]):
         algorithm: str,
         solid: Callable[[Box], Tree],
     ) -> C:
-        x, y, width, height = self.extent(cells, length + 1)
+        x, y, width, height = extent(cells, self.grid, length + 1)
         dx, dy = queries.ORIGIN
         box, seen = Box(x + dx, y + dy, width, height), Changes() if changes else None
         copies = planes.each(cells, lambda tree: unrolled(tree, self.grid, length, queries.ORIGIN))
@@ -169,9 +135,61 @@ class Joined(Bounded[C]):
         return planes.within(later, solid(box))
 
 
+def bounded(plane: Unbounded[C], grid: Grid, model: Model) -> Bounded[C]:
+    return Walled(plane, grid) if grid.kind == "P" else Joined(plane, grid, model)
+
+
 def is_seamless(grid: Grid, model: Model) -> bool:
     """Whether the rule looks the same in every copy of a joined grid."""
     return all(model.keeps(matrix) for matrix, _, _ in _tiling(grid)[0])
+
+
+def check_inside(cells: planes.Cells, grid: Grid) -> None:
+    """Refuse to run cells that lie outside their grid, since they would be lost."""
+    tree = planes.occupied(cells)
+    if not grid.holds(queries.bounding_box(tree)):
+        lost = queries.population(algebra.difference(tree, cropped(tree, grid)))
+        where = [(grid.left, grid.width, "x"), (grid.top, grid.height, "y")]
+        spans = (f"{axis} from {low} to {low + side - 1}" for low, side, axis in where if side)
+        raise InputError(
+            f"the grid {grid} has {' and '.join(spans)}, and {format_brief(lost)} of the pattern's "
+            "cells lie outside it: shift or crop the pattern, or name a larger grid"
+        )
+
+
+def extent(cells: planes.Cells, grid: Grid, reach: int = 0) -> Box:
+    """Return the grid's box. Along an infinite side, that goes `reach` beyond the cells."""
+    if grid.is_finite:
+        return Box(grid.left, grid.top, grid.width, grid.height)
+    box = queries.bounding_box(planes.occupied(cells)) or (0, 0, 0, 0)
+    x, y, width, height = grown(Box(*box), reach)
+    if grid.width:
+        return Box(grid.left, y, grid.width, height)
+    return Box(x, grid.top, width, grid.height)
+
+
+def cropped(tree: Tree, grid: Grid, margin: int = 0) -> Tree:
+    """Return the cells that are on the grid, or within a margin around it."""
+    return algebra.crop(tree, *grown(extent(tree, grid), margin))
+
+
+def with_images(tree: Tree, grid: Grid, margin: int) -> Tree:
+    """Return the cells of a grid, and what they are seen as across its joins, out to a margin."""
+    return cropped(tree if grid.kind == "P" else unrolled(tree, grid, margin, (0, 0)), grid, margin)
+
+
+def folded(tree: Tree, grid: Grid, margin: int) -> Tree:
+    """Return the cells of a joined grid that these stand for. They may lie a margin beyond it."""
+    return cropped(unrolled(tree, grid, 2 * margin + max(grid.width, grid.height), (0, 0)), grid)
+
+
+def dilated(tree: Tree, radius: int, grid: Grid | None) -> Tree:
+    """Return the cells within a radius of these, on the plane or on a grid."""
+    if grid and grid.is_finite:
+        radius = min(radius, 2 * max(grid.width, grid.height))
+    seen = with_images(tree, grid, radius) if grid else tree
+    thick = algebra.shift(algebra.thicken(seen, 2 * radius + 1), -radius, -radius)
+    return cropped(thick, grid) if grid else thick
 
 
 def unrolled(tree: Tree, grid: Grid, margin: int, centre: tuple[int, int]) -> Tree:

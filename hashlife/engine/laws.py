@@ -1,31 +1,27 @@
 """A rule with a range, as the kernel takes it: a few taps of running sums. See kernels/sums.h."""
 
-from collections import Counter
-from collections.abc import Iterable
+from array import array
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import compress, count
+from operator import sub
+from typing import NamedTuple, TypeAlias
 
 from hashlife.rules.model import Counts, Model
-from hashlife.rules.shapes import Run, Shape
+from hashlife.rules.shapes import Shape
 from hashlife.rules.transitions import background
 
 _FEWEST_SAVED = 3  # taps, for which another kind of sum is worth keeping
 
-
-class Tap(NamedTuple):
-    """Kind 0 is the sum along a row. Kinds 1 to 3 sum that downward, with a slope of -1 to 1."""
-
-    kind: int
-    x: int
-    y: int
-    factor: int
+# Four numbers for each tap: its kind, x, y and factor. Kind 0 is the sum along a row. Kinds 1 to 3
+# sum that downward, with a slope of -1 to 1. A drawn neighbourhood may have half a million taps.
+Taps: TypeAlias = "array[int]"
 
 
 class Law(NamedTuple):
     reach: int
     weights: bytes  # of each state
-    taps: tuple[Tap, ...]
-    odd_taps: tuple[Tap, ...]  # for the other cells of a triangular grid
+    taps: Taps
+    odd_taps: Taps  # for the other cells of a triangular grid
     birth: Counts
     survival: Counts
     is_long: bool  # whether 16 bits cannot tell all the counts apart
@@ -36,12 +32,12 @@ def law_of(model: Model, parity: int) -> Law:
     """For the cells that differ from the background, so it has no B0."""
     assert model.ranged
     shape, weights, birth, survival = model.ranged
-    least, crowd = shape.least * max(weights), shape.total * weights[1]
+    least, most = shape.least * max(weights), (shape.total - shape.least) * max(weights)
     if background(model.transitions, parity):
-        birth, survival = (tuple((crowd - b, crowd - a) for a, b in c) for c in (survival, birth))
+        both = shape.total * sum(weights)  # The count of some cells, plus that of their inverse.
+        birth, survival = (tuple((both - b, both - a) for a, b in c) for c in (survival, birth))
     if background(model.transitions, parity + 1):
-        birth, survival = (_others(each, least, crowd - least) for each in (birth, survival))
-    most = (shape.total - shape.least) * max(weights)
+        birth, survival = (_others(each, least, most) for each in (birth, survival))
     ends = [least, most, *(end for span in birth + survival for end in span)]
     is_long = max(ends) - min(ends) >= 1 << 16
     return Law(shape.reach, weights, *_taps_of(shape), birth, survival, is_long)
@@ -54,31 +50,40 @@ def _others(counts: Counts, least: int, most: int) -> Counts:
 
 
 @lru_cache(maxsize=16)
-def _taps_of(shape: Shape) -> tuple[tuple[Tap, ...], tuple[Tap, ...]]:
-    flipped = (run._replace(y=-run.y) for run in shape.runs)
-    return _taps(shape.runs), _taps(flipped) if shape.is_triangular else ()
+def _taps_of(shape: Shape) -> tuple[Taps, Taps]:
+    return _taps(shape.rows), _taps(shape.rows[::-1]) if shape.is_triangular else array("h")
 
 
-def _taps(runs: Iterable[Run]) -> tuple[Tap, ...]:
-    """Each run has two ends. Ends that lie in a line, with one factor, become the ends of that."""
-    factors: Counter[tuple[int, int]] = Counter()
-    for y, first, last, weight in runs:
-        factors[y, last] += weight
-        factors[y, first - 1] -= weight
-    ends, taps = {place: factor for place, factor in factors.items() if factor}, []
+def _taps(rows: "list[array[int]]") -> Taps:
+    """Return taps that add up to these weights.
+
+    A row needs a tap wherever its weight changes. Such taps that lie in a line, with one factor,
+    become two taps of a sum along that line.
+    """
+    # A margin of zeros at both ends of each row, and below the last, ends every line.
+    width, left, top = len(rows[0]) + 3, -(len(rows[0]) // 2) - 2, -(len(rows) // 2)
+    factors, taps = array("h"), array("h")
+    for row in rows:
+        factors.extend([0, *map(sub, [0, *row], [*row, 0]), 0])
+    factors.extend([0] * (width + 1))
+
     for slope in 0, 1, -1:
-        lines = []
-        for (y, x), factor in ends.items():
-            if ends.get((y - 1, x - slope)) != factor:
-                length = 1
-                while ends.get((y + length, x + slope * length)) == factor:
-                    length += 1
-                lines += [(x, y, length, factor)] * (length > 2)
-        if sum(length - 2 for _, _, length, _ in lines) < _FEWEST_SAVED:
+        step, lines, saved = width + slope, array("i"), 0
+        for at in compress(count(), factors):
+            if at < step or factors[at - step] != factors[at]:
+                end = at + step
+                while factors[end] == factors[at]:
+                    end += step
+                if (length := (end - at) // step) > 2:
+                    lines.extend([at, length])
+                    saved += length - 2
+        if saved < _FEWEST_SAVED:
             continue
-        for x, y, length, factor in lines:
-            taps.append(Tap(2 + slope, x - slope, y - 1, -factor))
-            taps.append(Tap(2 + slope, x + slope * (length - 1), y + length - 1, factor))
-            for n in range(length):
-                del ends[y + n, x + slope * n]
-    return (*taps, *(Tap(0, x, y, factor) for (y, x), factor in ends.items()))
+        for at, length in zip(lines[::2], lines[1::2], strict=True):
+            x, y, factor = left + at % width, top + at // width, factors[at]
+            taps.extend([2 + slope, x - slope, y - 1, -factor])
+            taps.extend([2 + slope, x + slope * (length - 1), y + length - 1, factor])
+            factors[at : at + length * step : step] = array("h", [0]) * length
+    for at in compress(count(), factors):
+        taps.extend([0, left + at % width, top + at // width, factors[at]])
+    return taps

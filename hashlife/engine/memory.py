@@ -1,15 +1,26 @@
 """The one store that all patterns share: its limit and its statistics."""
 
 import os
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from hashlife.core.store.store import Store, Tree
 from hashlife.errors import MemoryLimitError
 from hashlife.memory import SMALLEST_LIMIT, Stats, machine_bytes, parse_size, watch_dask_workers
 
+
+def _default_limit() -> int:
+    """Return half of the machine's memory. The workers of a pool share that among the cores."""
+    from hashlife.engine.threads import is_pool_worker, machine_cores
+
+    return machine_bytes() // 2 // (machine_cores() if is_pool_worker() else 1)
+
+
 # Asking the system takes longer than a small run does.
-STORE = Store(32 << 20, find_limit=lambda: machine_bytes() // 2)
+STORE = Store(32 << 20, find_limit=_default_limit)
 EMPTY = Tree(STORE)
+_is_chosen = False  # Whether the limit is the program's own, and not the default.
 
 # A child must not be forked while another thread is halfway through changing the store.
 os.register_at_fork(before=STORE.hold, after_in_parent=STORE.let_go, after_in_child=STORE.let_go)
@@ -22,6 +33,14 @@ def _fit_worker(room_bytes: int) -> None:
         STORE.set_limit(min(share, STORE.limit()))
 
 
+def _share_after_fork() -> None:
+    """Give a child a default of its own, on top of what it shares with its parent."""
+    if not _is_chosen:
+        inherited = STORE.usage()[1]
+        STORE.defer_limit(lambda: min(inherited + _default_limit(), machine_bytes() // 2))
+    watch_dask_workers(_fit_worker)
+
+
 class _InheritedLimit:
     """Unpickling this gives a process the limit of the one that pickled it."""
 
@@ -31,20 +50,46 @@ class _InheritedLimit:
 
 def _inherit(limit_bytes: int) -> _InheritedLimit:
     with suppress(MemoryLimitError):  # The script, which was imported first, holds more than that.
-        STORE.set_limit(limit_bytes)
+        _choose(limit_bytes)
     return _InheritedLimit()
+
+
+def _choose(limit_bytes: int) -> None:
+    global _is_chosen
+    STORE.set_limit(limit_bytes)
+    _is_chosen = True
+
+
+_borrowed: list[int] = []  # The limit that stood before, once for each job that has another.
+_borrowing = threading.Lock()
+
+
+@contextmanager
+def temporary_limit(limit_bytes: int) -> Iterator[None]:
+    """Set a limit for one job, in a process that does other work too. Jobs may overlap."""
+    with _borrowing:
+        before = _borrowed[0] if _borrowed else STORE.limit()
+        STORE.set_limit(limit_bytes)
+        _borrowed.append(before)
+    try:
+        yield
+    finally:
+        with _borrowing, suppress(MemoryLimitError):
+            _borrowed.pop()
+            if not _borrowed:
+                STORE.set_limit(before)
 
 
 def set_memory_limit(limit: int | str) -> None:
     """Cap all that the engine holds, in bytes or as in "500M" or "4G".
 
-    The default is half of the machine's memory. If the patterns in use do not fit under the new
-    limit, this raises `MemoryLimitError` and the old one stands. Each process that
-    `multiprocessing` starts from now on has the same limit.
+    The default is half of the machine's memory, which the workers of a pool share among the cores.
+    If the patterns in use do not fit under the new limit, this raises `MemoryLimitError` and the
+    old one stands. Each process that `multiprocessing` starts from now on has the same limit.
     """
     from multiprocessing import current_process
 
-    STORE.set_limit(parse_size(limit))
+    _choose(parse_size(limit))
     # A child that is not forked gets a pickle of these settings. The environment would not do,
     # since a fork server keeps the one that it started with.
     current_process()._config["hashlife"] = _InheritedLimit()  # type: ignore[attr-defined]  # noqa: SLF001
@@ -63,4 +108,4 @@ def stats() -> Stats:
 
 
 watch_dask_workers(_fit_worker)
-os.register_at_fork(after_in_child=lambda: watch_dask_workers(_fit_worker))
+os.register_at_fork(after_in_child=_share_after_fork)

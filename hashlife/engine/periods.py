@@ -11,7 +11,16 @@ from hashlife.engine.choice import Report
 from hashlife.engine.planes import Cells
 from hashlife.engine.steppers import circuit_of, universe
 from hashlife.geometry import Box
-from hashlife.rules import Rule, background_of, beat_of, grid_of, is_plain, is_ranged, is_triangular
+from hashlife.rules import (
+    Rule,
+    background_of,
+    beat_of,
+    grid_of,
+    is_plain,
+    is_ranged,
+    is_triangular,
+    model_of,
+)
 
 _SHORT_PERIOD = 32  # A small pattern is first tried a generation at a time, as far as this.
 _ROOM_FOR_SHORT = 100_000  # It cannot grow to so many cells in that time.
@@ -77,7 +86,7 @@ def find_period(
     This is baby-step giant-step. The first phases are kept, and one far ahead that repeats any of
     them shows a multiple of the period. The stride is as long as the run of kept phases.
     """
-    if not cells:
+    if not cells and not model_of(rule).fills_space:
         return Search(Period(1, 0, 0), 0)
     has_room = max_population is None or max_population >= _ROOM_FOR_SHORT
     if has_room and isinstance(cells, Tree) and is_plain(rule) and not (grid_of(rule) or window):
@@ -117,7 +126,7 @@ def check_period(
     Only a common factor of the count and the displacement can lead to a shorter one.
     """
     start = _Phase(cells, rule, generation)
-    if not cells:
+    if not cells and not model_of(rule).fills_space:
         return Period(1, 0, 0)
     if not (end := start.after(count, report)).repeats(start):
         return None

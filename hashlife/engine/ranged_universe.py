@@ -3,7 +3,6 @@
 There is no memo, so time goes with the generations, until the pattern as a whole repeats.
 """
 
-import warnings
 from collections.abc import Callable
 
 from hashlife.core.tiles import field_trees
@@ -12,13 +11,13 @@ from hashlife.core.tiles.trees import count_leaves
 from hashlife.core.walks import algebra, queries
 from hashlife.engine import planes
 from hashlife.engine.choice import Report
+from hashlife.engine.grids import check_inside
 from hashlife.engine.laws import law_of
 from hashlife.engine.memory import STORE
 from hashlife.engine.planes import C
 from hashlife.engine.universe import Changes, Log
-from hashlife.errors import HashlifeWarning, InputError, MemoryLimitError
+from hashlife.errors import InputError, MemoryLimitError
 from hashlife.geometry import Box, grown
-from hashlife.numbers import format_brief
 from hashlife.rules.grid import Grid
 from hashlife.rules.model import Model
 
@@ -47,15 +46,8 @@ class RangedUniverse:
             raise InputError(f"Larger than Life runs only on tiles, and not with {algorithm}")
         if not count or not cells:
             return cells
-        if box := self.box:
-            inside = _cropped(cells, box)
-            if lost := planes.differing(cells, inside):
-                number = format_brief(queries.population(lost))
-                message = f"{number} cells lie outside the grid {self.grid}, and are dropped"
-                warnings.warn(message, HashlifeWarning, stacklevel=3)
-                if changes:
-                    changes.add(lost)
-            cells = inside
+        if self.grid:
+            check_inside(cells, self.grid)
         if planes.occupied(cells).level > _NEAR_LEVEL:
             return self.advance_far(cells, start, count, report, changes)
         return self.advance_near(cells, start, count, report, changes)

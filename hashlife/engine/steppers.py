@@ -5,11 +5,11 @@ from typing import Any, Protocol
 
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.engine.choice import Report
-from hashlife.engine.grids import Joined, Unbounded, Walled
+from hashlife.engine.grids import Unbounded, bounded
 from hashlife.engine.planes import C
 from hashlife.engine.state_universe import StateUniverse
 from hashlife.engine.universe import Log, Universe, phases_of
-from hashlife.rules import Rule, grid_of, is_plain, model_of, transitions_of
+from hashlife.rules import Rule, check_runs, grid_of, is_plain, model_of, transitions_of
 from hashlife.rules.model import Model
 
 
@@ -34,11 +34,16 @@ def universe(rule: Rule) -> Stepper[Any]:
         from hashlife.engine.ranged_universe import RangedUniverse
 
         return RangedUniverse(model, grid)
+    check_runs(rule)
+    if model.fills_space and grid:
+        from hashlife.engine.filled_universe import FilledUniverse
+
+        return FilledUniverse(model, grid)
     plane = _plane(model)
     if not grid:
         return plane
     unbounded: Unbounded[Any] = plane
-    return Walled(unbounded, grid) if grid.kind == "P" else Joined(unbounded, grid, model)
+    return bounded(unbounded, grid, model)
 
 
 def _plane(model: Model) -> Universe | StateUniverse:

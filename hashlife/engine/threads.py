@@ -30,7 +30,21 @@ def set_threads(count: int | None) -> None:
 
 def usable_cores() -> int:
     """Those that this process may use. A worker has one, since its fellows have the rest."""
-    return 1 if _is_worker() else min(_allowed(), _quota() or MOST_THREADS)
+    return 1 if _is_worker() else machine_cores()
+
+
+def machine_cores() -> int:
+    """Return the cores of the machine, or the share of them that a container or a batch job has."""
+    return min(_allowed(), _quota() or MOST_THREADS)
+
+
+def is_pool_worker() -> bool:
+    """Return whether `multiprocessing` started this process, other than for Dask."""
+    processes = sys.modules.get("multiprocessing")
+    if not processes or processes.current_process().name.startswith("Dask Worker"):
+        return False
+    # While a new process imports the program's script, it does not know its parent yet.
+    return bool(processes.parent_process()) or hasattr(processes.current_process(), "_inheriting")
 
 
 def _default() -> int:

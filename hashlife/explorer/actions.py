@@ -11,6 +11,7 @@ from hashlife.explorer import picking, transfer
 from hashlife.explorer.desk import Desk
 from hashlife.explorer.wire import Facts, Message, spelt
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
+from hashlife.pattern import Pattern, check_backgrounds
 from hashlife.rules import Rule, grid_of
 from hashlife.rules.shelf import Shelf
 
@@ -31,6 +32,7 @@ class Outcome(NamedTuple):
     facts: Facts | None = None
     data: bytes = b""
     rule: Rule | None = None
+    saved: Pattern | None = None  # the last edit that the saved file has
 
 
 # Time
@@ -135,9 +137,9 @@ def paste(order: Order) -> Outcome:
     desk, message, shelf, _ = order
     is_new = not (any(desk.origins) or desk.selection)
     with transfer.doubts() as notes:
-        cells = transfer.pasted(message.data, desk.pattern.rule, is_new, shelf)
+        cells = transfer.pasted(message.data, desk.pattern, is_new, shelf)
     if is_new:
-        return Outcome(Desk.of(cells), {"opened": True, "notes": notes})
+        return Outcome(Desk.of(cells)._replace(is_edited=True), {"opened": True, "notes": notes})
     if not (box := cells.bounding_box):
         raise InputError("the pasted pattern has no cells")
     x, y = message.number("x") - box.width // 2, message.number("y") - box.height // 2
@@ -146,6 +148,7 @@ def paste(order: Order) -> Outcome:
             _within(x, box.width, grid.left, grid.width),
             _within(y, box.height, grid.top, grid.height),
         )
+    check_backgrounds(desk.pattern, cells)
     cells = cells.shift(x - box.x, y - box.y).with_generation(desk.pattern.generation)
     return Outcome(desk.holding(box._replace(x=x, y=y), cells, desk.pattern), {"notes": notes})
 
@@ -171,7 +174,8 @@ def save(order: Order) -> Outcome:
     desk, message, _, _ = order
     with transfer.doubts() as notes:
         data = transfer.saved(desk.pattern, message.text("format"), message.box("window"))
-    return Outcome(None, {"notes": notes}, data)
+    is_whole = message.text("format") not in (*transfer.PICTURES, "apgcode")
+    return Outcome(None, {"notes": notes}, data, saved=desk.origin if is_whole else None)
 
 
 # Questions

@@ -29,6 +29,7 @@ class Desk(NamedTuple):
     selection: Box | None = None
     lifted: Pattern | None = None
     beneath: Pattern | None = None
+    is_edited: bool = False  # since it was opened
 
     @staticmethod
     def of(pattern: Pattern, file: str | None = None) -> "Desk":
@@ -53,14 +54,17 @@ class Desk(NamedTuple):
         base = max(known, key=lambda each: each.generation)
         pattern = base.advance(generation - base.generation, progress=progress)
         waypoints = tuple(recent[-_MOST_WAYPOINTS:])
-        return Desk(pattern, self.origins, self.file, waypoints, self.selection)
+        return self._replace(pattern=pattern, waypoints=waypoints, lifted=None, beneath=None)
 
     def reset(self) -> "Desk":
-        return Desk(self.origins[0], self.origins[:1], self.file, (), self.selection)
+        first = self.origins[0]
+        return self._replace(
+            pattern=first, origins=(first,), waypoints=(), lifted=None, beneath=None
+        )
 
     def edited(self, pattern: Pattern) -> "Desk":
         earlier = (each for each in self.origins if each.generation < pattern.generation)
-        return Desk(pattern, (*earlier, pattern), self.file, (), self.selection)
+        return Desk(pattern, (*earlier, pattern), self.file, (), self.selection, is_edited=True)
 
     def drawn_on(self, cells: list[tuple[int, int]], state: int) -> "Desk":
         return self.edited(self.pattern.paint(_on_its_grid(with_cells(self.pattern, cells)), state))

@@ -21,6 +21,7 @@ class Shown(NamedTuple):
 
     desk: Desk
     population: str
+    live: str | None  # Only if the population counts marks too.
     box: Box | None
     revision: int = 0  # of anything
     edition: int = 0  # of what `about` says
@@ -32,7 +33,9 @@ class Shown(NamedTuple):
     def of(desk: Desk, before: "Shown | None") -> "Shown":
         if before and before.desk.pattern is desk.pattern:
             return before._replace(desk=desk)
-        return Shown(desk, format_digits(desk.pattern.population), desk.pattern.bounding_box)
+        pattern = desk.pattern
+        live = format_digits(pattern.live.population) if has_marks(pattern.rule) else None
+        return Shown(desk, format_digits(pattern.population), live, pattern.bounding_box)
 
     def after(self, old: "Shown", is_opened: bool = False, is_set: bool = False) -> "Shown":
         return self._replace(
@@ -48,9 +51,10 @@ class Shown(NamedTuple):
             "generation": format_digits(self.desk.pattern.generation),
             "first": format_digits(self.desk.first_generation),
             "population": self.population,
+            "live": self.live,
             "box": spelt(self.box),
             "selection": spelt(self.desk.selection),
-        } | {key: getattr(self, key) for key in self._fields[3:]}
+        } | {key: getattr(self, key) for key in self._fields[4:]}
 
 
 def _words(desk: Desk) -> tuple[object, ...]:

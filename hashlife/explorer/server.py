@@ -2,6 +2,9 @@
 
 It listens on the loopback address alone. Every request must have the token, and must name that
 address as its Host, which a site that rebinds its own name cannot, and as its Origin if it has one.
+
+Any user of the machine can read a browser's command line. So the browser is started with an address
+that works only once, and leads to the one with the token.
 """
 
 import asyncio
@@ -9,6 +12,7 @@ import json
 import re
 import secrets
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
@@ -22,6 +26,7 @@ from hashlife.explorer.wire import Message
 
 _HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # A tunnel may change the port.
 _MOST_MESSAGE_BYTES = 8 << 20
+_TICKET_SECONDS = 120
 _TYPES = {"js": "text/javascript", "css": "text/css", "html": "text/html"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
@@ -32,8 +37,8 @@ _HEADERS = {
 }
 
 
-def serve(session: Session, port: int, on_start: Callable[[str], None]) -> None:
-    """Until SIGINT or SIGTERM. `on_start` gets the address."""
+def serve(session: Session, port: int, on_start: Callable[[str, str], None]) -> None:
+    """Serve until a signal says to stop. `on_start` gets the address, and one that works once."""
     try:
         asyncio.run(_Server(session).run(port, on_start))
     finally:
@@ -43,6 +48,7 @@ def serve(session: Session, port: int, on_start: Callable[[str], None]) -> None:
 class _Server:
     def __init__(self, session: Session) -> None:
         self.session, self.token, self.told = session, secrets.token_hex(24), session.news
+        self.ticket, self.ticket_expires = secrets.token_hex(24), time.monotonic() + _TICKET_SECONDS
         self.sockets: set[web.WebSocketResponse] = set()
         self.files = {
             file.name: file.read_text("utf-8").replace("%TOKEN%", self.token)
@@ -50,13 +56,14 @@ class _Server:
             if file.name.rpartition(".")[2] in _TYPES
         }
 
-    async def run(self, port: int, on_start: Callable[[str], None]) -> None:
+    async def run(self, port: int, on_start: Callable[[str, str], None]) -> None:
         app = web.Application(middlewares=[self.guard])
         app.router.add_get("/", self.file)
         app.router.add_get("/{token}/socket", self.talk)
         app.router.add_get("/{token}/{name}", self.file)
         runner, stop = web.AppRunner(app, access_log=None, shutdown_timeout=0.2), asyncio.Event()
-        for number in signal.SIGINT, signal.SIGTERM:
+        hangups = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]
+        for number in signal.SIGINT, signal.SIGTERM, *hangups:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await runner.setup()
         try:
@@ -65,7 +72,8 @@ class _Server:
             except OSError:
                 cause = f"port {port} is in use, or not allowed: choose another, or leave it out"
                 raise InputError(cause) from None
-            on_start(f"http://127.0.0.1:{runner.addresses[0][1]}/?token={self.token}")
+            home = f"http://127.0.0.1:{runner.addresses[0][1]}/"
+            on_start(f"{home}?token={self.token}", f"{home}?once={self.ticket}")
             await stop.wait()
         finally:
             await runner.cleanup()
@@ -74,13 +82,14 @@ class _Server:
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         host = request.headers.get("Host", "")
         token = request.match_info.get("token") or request.query.get("token", "")
-        if not (
-            _HOST.fullmatch(host)
-            and request.headers.get("Origin") in (None, f"http://{host}")
-            and secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
-        ):
-            raise web.HTTPForbidden(text="Use the whole address that `hashlife explore` printed.")
-        return await handler(request)
+        if _HOST.fullmatch(host) and request.headers.get("Origin") in (None, f"http://{host}"):
+            if _matches(token, self.token):
+                return await handler(request)
+            is_ticket = _matches(request.query.get("once", ""), self.ticket)
+            if is_ticket and time.monotonic() < self.ticket_expires:
+                self.ticket_expires = 0
+                raise web.HTTPSeeOther(f"/?token={self.token}", headers=_HEADERS)
+        raise web.HTTPForbidden(text="Use the whole address that `hashlife explore` printed.")
 
     async def file(self, request: web.Request) -> web.Response:
         if (name := request.match_info.get("name", "index.html")) not in self.files:
@@ -107,6 +116,10 @@ class _Server:
             self.told = news
             for socket in self.sockets - {asker}:
                 await _send(socket, Message({"news": True}))
+
+
+def _matches(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 async def _send(socket: web.WebSocketResponse, message: Message) -> None:

@@ -6,9 +6,10 @@ A request waits only a moment for its job, and the page then asks again by its t
 import secrets
 import threading
 from itertools import count
+from pathlib import Path
 
 from hashlife.errors import LimitError
-from hashlife.explorer import frames, reports
+from hashlife.explorer import frames, recovery, reports
 from hashlife.explorer.actions import Outcome
 from hashlife.explorer.desk import Desk
 from hashlife.explorer.jobs import FAULTS, Job
@@ -41,6 +42,8 @@ class Session:
         self._tickets, self._jobs = count(1), dict[int, Job[Outcome]]()
         self._pages: dict[str, Page] = {}
         self._lock = threading.Lock()
+        self.offered: Path | None = None  # A folder of edits that an earlier session did not save.
+        self._restored: Path | None = None
 
     @property
     def pattern(self) -> Pattern:
@@ -55,6 +58,23 @@ class Session:
         self.workshop.close(_STOP_SECONDS)
         for page in list(self._pages.values()):
             page.overlays.drop(_STOP_SECONDS)
+
+    def keep_unsaved_edits(self) -> Path | None:
+        """Write any edits that were not saved, and return their file. Call it last of all."""
+        path = recovery.save(self.workshop.shown.desk) if self.workshop.has_unsaved_edits else None
+        if self._restored:
+            recovery.discard(self._restored)
+        return path
+
+    def _take_offer(self, restores: bool) -> None:
+        """Restored edits stay on disk until the end, in case this session is killed."""
+        if folder := self.offered:
+            if restores:
+                self.workshop.take_up(recovery.restore(folder), is_opened=True)
+                self._restored = folder
+            else:
+                recovery.discard(folder)
+            self.offered = None
 
     def answer(self, request: Message) -> Message:
         try:
@@ -78,7 +98,11 @@ class Session:
             case "look":
                 return self._look(page.overlays, request)
             case "about":
-                return Message(reports.about(self.workshop.shown) | {"session": self.name})
+                facts: Facts = {"session": self.name, "unsaved": self.offered and str(self.offered)}
+                return Message(reports.about(self.workshop.shown) | facts)
+            case "recover":
+                self._take_offer(request.has("restores"))
+                return Message({"opened": request.has("restores")})
             case "chart":
                 shown, overlays = self.workshop.shown, page.overlays
                 waits = overlays.ask_for_chart(shown.desk, shown.timeline, request.number("power"))

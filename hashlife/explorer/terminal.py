@@ -14,9 +14,10 @@ from textual.widgets import Footer, Input, Static
 from textual.worker import get_current_worker
 
 from hashlife.errors import HashlifeError, InputError
+from hashlife.explorer.transfer import doubts
 from hashlife.messages import describe, printable
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
-from hashlife.pattern import Pattern, Progress
+from hashlife.pattern import Pattern, Progress, population_text
 from hashlife.pictures import blocks, images
 from hashlife.pictures.drawing import aligned
 from hashlife.pictures.view import View, extent, fixed_box
@@ -83,8 +84,14 @@ class Explorer(App[None]):
         Binding("down,j", "pan(0, 1)", show=False),
     ]
 
-    def __init__(self, first: Pattern, generation: int | None = None) -> None:
+    def __init__(
+        self,
+        first: Pattern,
+        generation: int | None = None,
+        check_saving: Callable[[str], None] = lambda _: None,
+    ) -> None:
         super().__init__()
+        self.check_saving = check_saving
         self.first, self.plane = first, Plane(first)
         self.recent: deque[Pattern] = deque(maxlen=_PATTERNS_KEPT)
         self.step, self.is_playing = 1, False
@@ -104,9 +111,10 @@ class Explorer(App[None]):
 
     def redraw(self, note: str = "") -> None:
         pattern, view = self.plane.pattern, self.plane.view
-        generation, population, step, x, y = map(
-            format_brief, (pattern.generation, pattern.population, self.step, *self.plane.centre)
+        generation, step, x, y = map(
+            format_brief, (pattern.generation, self.step, *self.plane.centre)
         )
+        population = population_text(pattern)
         self.status.update(
             f"generation {generation}   population {population}   step {step}   {pattern.rule}\n"
             + (printable(note) or f"at ({x}, {y}); {blocks.legend(view)}; arrows pan")
@@ -243,7 +251,10 @@ class Explorer(App[None]):
                 if path.lower().rpartition(".")[2] in images.ENDINGS:
                     images.render(pattern, path, window=box)
                 else:
-                    pattern.write(path)
+                    self.check_saving(path)
+                    with doubts() as caught:
+                        pattern.write(path)
+                    note = "; warning: ".join([note, *caught])
             except (HashlifeError, OSError, MemoryError) as fault:
                 note = f"not saved: {describe(fault).removeprefix(f'{path}: ')}"
             if not get_current_worker().is_cancelled:

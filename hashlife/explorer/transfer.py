@@ -18,7 +18,6 @@ from hashlife.rules import (
     base_of,
     beat_of,
     find_rule,
-    grid_of,
     has_marks,
     is_from_a_file,
     model_of,
@@ -29,6 +28,7 @@ from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
 
 MOST_FILE_BYTES = 256 << 20
 MOST_COPIED_CELLS = 5_000_000
+PICTURES = "png", "svg"
 
 _MOST_RULES = 32
 
@@ -61,7 +61,7 @@ def choices(data: bytes) -> list[str]:
 
 def opened(data: bytes, name: str, choice: str | None, shelf: Shelf) -> Pattern:
     text = dispatch.unpack(data, name, choice, shelf)
-    return from_text(text._replace(shelf=_after(text.shelf, shelf.carried)), None, marks=True)
+    return from_text(text._replace(shelf=_after(text.shelf, shelf.carried)), None)
 
 
 def as_rule(data: bytes, name: str) -> Rule | None:
@@ -74,10 +74,7 @@ def under_rule(pattern: Pattern, rule: Rule | str, shelf: Shelf) -> Pattern:
     """Cells that are off a new grid are moved to its middle."""
     if isinstance(rule, str):
         rule = find_rule(rule.strip(), knowing(shelf, pattern.rule))
-    pattern, grid = pattern.with_rule(rule), grid_of(rule)
-    if grid and not grid.holds(pattern.bounding_box):
-        return with_tree(pattern, placing.centred_on_grid(cells_of(pattern), rule))
-    return pattern
+    return pattern.with_rule(rule)
 
 
 def knowing(shelf: Shelf, rule: Rule) -> Shelf:
@@ -92,18 +89,22 @@ def _after(shelf: Shelf, more: tuple[RuleText, ...]) -> Shelf:
     return shelf._replace(carried=tuple(dict.fromkeys(shelf.carried + more)))
 
 
-def pasted(data: bytes, present: Rule, is_new: bool, shelf: Shelf) -> Pattern:
-    """It keeps a rule that it names if it is a new pattern, or if that only adds marks."""
+def pasted(data: bytes, onto: Pattern, is_new: bool, shelf: Shelf) -> Pattern:
+    """It keeps a rule that it names if it is a new pattern, or if that only adds marks.
+
+    Cells that come with no rule, or with another, take the background of what they are pasted onto.
+    """
+    present = onto.rule
     text = Text(files.as_text(data, None), None, knowing(shelf, present))
     has_header = rle.HEADER_LINE.search(text.text)
     try:
-        own = from_text(text, None, marks=True)
+        own = from_text(text, None)
     except FormatError:
         if has_header or present.states == 2:
             raise
-        return from_text(text, present, marks=True)
+        return from_text(text, present)
     if not has_header and own.rule == LIFE:
-        return own.with_rule(present)
+        return own.with_rule(present).with_generation(own.generation if is_new else onto.generation)
     if is_new:
         return own
     plain, (_, _, grid) = without_grid(present), str(present).partition(":")
@@ -112,6 +113,7 @@ def pasted(data: bytes, present: Rule, is_new: bool, shelf: Shelf) -> Pattern:
         return own.with_rule(own.rule.with_grid(grid))
     if without_grid(own.rule) not in (plain, base_of(plain)):
         _doubt(f"that was in {own.rule}, and is now in {present}")
+        own = own.with_generation(onto.generation)
     return own.with_rule(present)
 
 
@@ -121,7 +123,9 @@ def _doubt(words: str) -> None:
 
 def excerpt(cells: Pattern) -> str:
     """Only the cells and the rule, as a forum has them."""
-    bare = with_tree(blank(cells.rule), cells_of(cells.normalized()))
+    bare = with_tree(
+        blank(cells.rule), placing.fitted_on_grid(cells_of(cells.normalized()), cells.rule)
+    )
     return post(bare.with_generation(cells.generation % beat_of(cells.rule)))
 
 
@@ -133,7 +137,7 @@ def post(pattern: Pattern) -> str:
 
 def saved(pattern: Pattern, format: str, window: Box | None) -> bytes:
     """A picture shows the window."""
-    if format in ("png", "svg"):
+    if format in PICTURES:
         from hashlife.pictures.images import as_file
 
         return as_file(pattern, format, window, None)

@@ -8,6 +8,7 @@ import anywidget
 import traitlets
 
 from hashlife.analysis.checks import check_patterns
+from hashlife.explorer.desk import Desk
 from hashlife.explorer.session import Session
 from hashlife.explorer.wire import Message
 from hashlife.pattern import Pattern
@@ -43,7 +44,7 @@ class View(anywidget.AnyWidget):
         check_patterns(pattern)
         if pattern is not self._followed:
             self._followed = pattern
-            self._session.workshop.take_up(pattern)
+            self._session.workshop.take_up(Desk.of(pattern))
             self._tell(None)
         return pattern
 

@@ -30,18 +30,24 @@ class Workshop:
         self.past: deque[Desk] = deque(maxlen=MOST_UNDONE)
         self.future: list[Desk] = []
         self._was_running = False
+        self._saved: Pattern | None = None  # The last edit that was saved in a file.
         self._main, self._side, self._lock = Line(), Line(), threading.RLock()
 
     def unfinished(self) -> list[Job[Outcome]]:
         return self._side.unfinished() + self._main.unfinished()
 
-    def take_up(self, pattern: Pattern) -> None:
+    @property
+    def has_unsaved_edits(self) -> bool:
+        desk = self.shown.desk
+        return desk.is_edited and desk.origins[-1] is not self._saved
+
+    def take_up(self, desk: Desk, is_opened: bool = False) -> None:
         """In place of the present one, and of whatever is being done to it."""
-        shown = Shown.of(Desk.of(pattern), None)
+        shown = Shown.of(desk, None)
         with self._lock:
             self._main.cancel()
             self._remember(self.shown.desk, is_run=False)
-            self.shown = shown.after(self.shown, is_set=True)
+            self.shown = shown.after(self.shown, is_opened, is_set=not is_opened)
 
     def cancel(self) -> None:
         """A question beside a slow job goes first."""
@@ -88,6 +94,8 @@ class Workshop:
         before, (action, kind) = self.shown, ACTIONS[ask]
         job.first_generation = before.desk.pattern.generation
         outcome = action(Order(before.desk, request, self.shelf, job.progress))
+        if outcome.saved is not None:
+            self._saved = outcome.saved
         if outcome.rule:
             self.shelf = transfer.knowing(self.shelf, outcome.rule)
         if outcome.desk:
@@ -101,7 +109,7 @@ class Workshop:
                 ):
                     self._remember(before.desk, is_run=kind is Kind.RUN)
                 self.shown = shown
-        return outcome._replace(desk=None)
+        return outcome._replace(desk=None, saved=None)
 
     def _remember(self, desk: Desk, is_run: bool) -> None:
         if not (is_run and self._was_running):

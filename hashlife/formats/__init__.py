@@ -4,8 +4,9 @@ Each format has a lark grammar, a module with `read(reading)` and perhaps `write
 entry in `registry.py`.
 """
 
-from hashlife.formats.dispatch import check_destination, fitted, format_text, load, parse
+from hashlife.formats.dispatch import load, parse
 from hashlife.formats.document import Document, Notes, Text
+from hashlife.formats.writing import check_destination, fitted, format_text
 
 __all__ = [
     "Document",

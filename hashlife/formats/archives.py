@@ -1,5 +1,6 @@
 """Zip files of patterns and their rules. Nothing is unpacked to disk, and no script is run."""
 
+import bz2
 import io
 import lzma
 import posixpath
@@ -7,6 +8,8 @@ import re
 import zipfile
 import zlib
 from contextlib import suppress
+from copy import copy
+from typing import IO
 
 from hashlife import files
 from hashlife.errors import FormatError
@@ -19,6 +22,9 @@ _PATTERN = re.compile(r"(?i).*\.(rle|mc|mcl|cells|lif|life|l|apg)(\.gz)?")
 _MAYBE_PATTERN = re.compile(r"(?i)(?!.*(readme|licen[cs]e))(.*/)?[^./]+(\.txt)?")
 _JUNK = re.compile(r"(.*/)?(__MACOSX/.*|\.[^/]*|)")
 _MOST_LISTED = 40
+_BEST_COMPRESSION = 1100  # The usual method, deflate, cannot do so well.
+_ALWAYS_INFLATED_BYTES = 16 << 20
+_BLOCK_BYTES = 4096  # LZMA inflates all that one read takes from the file.
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -33,6 +39,7 @@ _DAMAGE = (
 
 def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> Text:
     """The pattern that the `choice` names, or else the only one."""
+    most = max(len(data) * _BEST_COMPRESSION, _ALWAYS_INFLATED_BYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = {e.filename: e for e in archive.infolist() if not _JUNK.fullmatch(e.filename)}
@@ -41,14 +48,18 @@ def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf
             if sum(entry.file_size for entry in rules) > MOST_RULE_BYTES:
                 raise FormatError(f"it has more than {MOST_RULE_BYTES >> 20} MB of rules", name)
             rules.sort(key=lambda entry: _rank(entry.filename, chosen))
+            if sum(entry.file_size for entry in rules) > most:
+                raise _bomb(name)
             carried = tuple(
                 RuleText(
                     posixpath.basename(entry.filename).rpartition(".")[0],
-                    *_read(archive, entry, name),
+                    *_read(archive, entry, name, most),
                 )
                 for entry in rules
             )
-            return Text(*_read(archive, entries[chosen], name), shelf._replace(carried=carried))
+            return Text(
+                *_read(archive, entries[chosen], name, most), shelf._replace(carried=carried)
+            )
     except FormatError:
         raise
     except _DAMAGE as fault:
@@ -67,11 +78,36 @@ def _patterns(paths: list[str]) -> list[str]:
     return [*filter(_PATTERN.fullmatch, paths)] or [*filter(_MAYBE_PATTERN.fullmatch, paths)]
 
 
-def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str | None) -> tuple[str, str]:
+def _read(
+    archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str | None, most: int
+) -> tuple[str, str]:
+    """Return the text of a member, which may inflate to `most` bytes, and its name."""
     source = f"{name}/{entry.filename}" if name else entry.filename
     files.check_size(entry.file_size, source)
-    with archive.open(entry.filename) as file:
-        return files.read_text(file, source), source
+    if entry.file_size > most:
+        raise _bomb(source)
+    data = io.BytesIO()
+    with _opened(archive, entry) as file:
+        while data.tell() <= entry.file_size and (block := file.read(_BLOCK_BYTES)):
+            data.write(block)
+    if data.tell() != entry.file_size:
+        raise zipfile.BadZipFile("a file has another size than it says")
+    return files.as_text(data.getvalue(), source, min(most, files.MAX_TEXT_BYTES)), source
+
+
+def _bomb(name: str | None) -> FormatError:
+    cause = f"it inflates more than {_BEST_COMPRESSION:,} times, as pattern files do not"
+    return FormatError(f"{cause}: if you trust it, unpack it first", name)
+
+
+def _opened(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+    """Open a member so that a small read does little work. `zipfile` inflates bzip2 all at once."""
+    if entry.compress_type != zipfile.ZIP_BZIP2:
+        return archive.open(entry)
+    packed = copy(entry)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, entry.compress_size
+    del packed.CRC  # It is of the inflated bytes, and bzip2 has its own.
+    return bz2.BZ2File(io.BytesIO(archive.read(packed)))
 
 
 def _rank(path: str, pattern: str) -> tuple[bool, bool]:

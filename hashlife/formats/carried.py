@@ -1,6 +1,6 @@
 """A rule's definition inside a pattern's file.
 
-RLE ends with it, as in Golly 5. Macrocell has it in comments, which Golly passes over.
+RLE ends with it, as in Golly 5. The other formats have it in comments, which Golly passes over.
 """
 
 import re
@@ -8,16 +8,21 @@ from contextlib import suppress
 
 from hashlife.errors import InputError
 from hashlife.formats.document import Text
-from hashlife.rules import Rule, is_from_a_file, is_rule
+from hashlife.rules import Rule, is_from_a_file, is_rule, model_of
 from hashlife.rules.shelf import RuleText, Shelf
 
 _LINE, _MORE = "#@ ", "#@+"
+_TAG = "(?:!|#D)?"  # What a format other than Macrocell puts before those.
 _LONGEST_PIECE = 2000  # Golly cannot pass over a much longer comment.
 _NAMING = re.compile(r"(?im)(?:\br(?:ules?)?\s*+[:=]|^#(?:r|rule|golly)\b)\s*+([^\s:,]++)")
 
 
 def at_the_end(rule: Rule) -> str:
-    return rule.definition or "" if is_from_a_file(rule) else ""
+    """Return the rule file that must go with a pattern: its table, or colours that came with it."""
+    if is_from_a_file(rule):
+        return rule.definition or ""
+    colours = model_of(rule).recolouring
+    return colours.text.rstrip() + "\n" if colours and colours.is_embedded else ""
 
 
 def as_comments(rule: Rule) -> list[str]:
@@ -29,20 +34,20 @@ def as_comments(rule: Rule) -> list[str]:
 
 
 def taken_from(text: str, name: str | None) -> tuple[str, tuple[RuleText, ...]]:
-    """The text without the rule that it carries, and that rule. No other line moves."""
+    """Return the text without the rules that it carries, and those rules. No other line moves."""
     if "@RULE" not in text:
         return text, ()
-    if found := re.search(r"(?m)^#@ @RULE +(\S+).*\n(?:#@.*\n)*+", text):
+    if found := re.search(rf"(?m)^{_TAG}#@ @RULE +\S.*\n(?:{_TAG}#@.*\n?)*+", text):
         rest = "\n" * found[0].count("\n") + text[found.end() :]
-        definition = re.sub(r"(?m)^#@ ?", "", found[0].replace(f"\n{_MORE}", ""))
-    elif found := re.search(r"(?m)^[^\S\n]*+@RULE +(\S+)", text):
+        definition = re.sub(rf"\n{_TAG}#@\+|^{_TAG}#@ ?", "", found[0], flags=re.MULTILINE)
+    elif found := re.search(r"(?m)^[^\S\n]*+@RULE +\S", text):
         rest, definition = "", text[found.start() :]
         if "!" not in text[: found.start()]:
             return text, ()
     else:
         return text, ()
     before = text[: found.start()]
-    return before + rest, (RuleText(found[1], definition, name, before.count("\n")),)
+    return before + rest, tuple(RuleText("", definition, name, before.count("\n")).blocks())
 
 
 def packed(text: Text, given: str | None) -> Text:

@@ -1,22 +1,20 @@
-"""Reading and writing in any format: what comes before and after its own reader or writer."""
+"""Reading in any format: what comes before and after the format's own reader."""
 
 import os
 import re
-import warnings
 from typing import IO
 
 from hashlife import files
-from hashlife.core.walks import queries
-from hashlife.engine import placing, planes, states
-from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError
+from hashlife.engine import placing, states
+from hashlife.errors import FormatError, InputError
 from hashlife.files import StrPath
-from hashlife.formats import carried, golly, header, mcell, registry, rle
+from hashlife.formats import carried, rle, several
 from hashlife.formats.document import Document, Text, split_lines
 from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format
-from hashlife.rules import LIFE, Rule, base_of, find_rule, grid_of, has_marks, is_from_a_file
-from hashlife.rules.shelf import Shelf
+from hashlife.rules import LIFE, Rule, base_of, find_rule, has_marks
+from hashlife.rules.shelf import RuleText, Shelf
 
 # What web pages and forums leave in a paste, invisible characters and the tags around code, and
 # what DOS leaves at the end of a file.
@@ -57,15 +55,49 @@ def unpack(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> T
     return Text(files.as_text(data, name), name, shelf)
 
 
-def parse(given: Text, rule: Rule | str | None, marks: bool = False) -> Document:
+def parse(given: Text, rule: Rule | str | None, marks: bool = True) -> Document:
+    """Return the one pattern in a text. `rule` overrides its own."""
     text, name, shelf = given
+    own: tuple[RuleText, ...] = ()
     if "@RULE" in text:
         text, own = carried.taken_from(_with_newlines(text), name)
         shelf = shelf._replace(carried=own + shelf.carried)
     if rule is not None and not isinstance(rule, Rule):
         rule = find_rule(rule, shelf)
-    if bare := rle.read_bare(text, rule or LIFE):
+    if (marks or not rule) and (bare := rle.read_bare(text, rule or LIFE)):
         return bare
+    text, format, titles = recognised(text, name)
+    reading = Reading(text, name, rule, marks, shelf)
+    if (second := several.second_pattern(text, format, skips_quoted=True)) is not None:
+        advice = "give each a file of its own, or give them all to a command that takes a list"
+        raise reading.error(f"another pattern starts here: {advice}", second)
+    try:
+        document = format.read(reading)
+        if rule is not None:  # The file's positions were not meant for a grid that this has.
+            document = document._replace(cells=placing.fitted_on_grid(document.cells, rule))
+    except FormatError as fault:
+        if reading.marks_refused and "state" in fault.cause:
+            advice = "give --no-marks or marks=False for the live cells alone"
+            cause = f"{reading.marks_refused} cannot have the file's marks: {advice}"
+            raise FormatError(cause, name, fault.line, fault.column) from None
+        raise
+    except InputError as fault:
+        raise FormatError(str(fault), name) from None
+    if has_marks(document.rule) and not marks:
+        live = states.live(document.cells, document.rule)
+        document = document._replace(cells=live, rule=base_of(document.rule))
+    omitted = reading.omitted
+    if "\ufffd" in text:
+        omitted.append("text that is not UTF-8")
+    if len(own) > 1:
+        omitted.append("other rules")
+    comments = *split_lines(filter(str.strip, titles)), *document.notes.comments
+    notes = document.notes._replace(comments=comments)
+    return document._replace(notes=notes, omitted=tuple(omitted))
+
+
+def recognised(text: str, name: str | None) -> tuple[str, Format, list[str]]:
+    """Return a text as its reader should get it, its format, and the lines of prose above it."""
     if text.startswith("PK\3\4"):
         raise FormatError("this is a zip file inside another file: unpack that first", name)
     if "\0" in text:
@@ -75,99 +107,15 @@ def parse(given: Text, rule: Rule | str | None, marks: bool = False) -> Document
         text = _LITTER_OR_COMMENT.sub(r"\1", text.rstrip(DOS_END))
     if not text or text.isspace():
         raise FormatError("there is no pattern: it is empty", name)
-
     if re.match(r"\s*+@RULE\b", text) and not rle.HEADER_LINE.search(text):
         raise FormatError("this is a rule, not a pattern: give it as --rule, or to Rule.read", name)
     format, titles = recognise(text)
     if titles:  # They become blank lines, so that errors still have the right line numbers.
         text = "\n" * len(titles) + text[sum(map(len, titles)) + len(titles) :]
-    reading = Reading(text, name, rule, marks, shelf)
-    try:
-        document = format.read(reading)
-        if rule is not None:
-            document = _on_its_new_grid(document)
-        elif has_marks(document.rule) and not marks:
-            document = _as_live_cells(document, reading)
-    except FormatError:
-        raise
-    except InputError as fault:
-        raise FormatError(str(fault), name) from None
-    for doubt in reading.doubts:
-        warnings.warn(f"{name}: {doubt}" if name else doubt, HashlifeWarning, stacklevel=4)
-    comments = *split_lines(filter(str.strip, titles)), *document.notes.comments
-    return document._replace(notes=document.notes._replace(comments=comments))
+    return text, format, titles
 
 
 def _with_newlines(text: str) -> str:
     if "\r" not in text:
         return text
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _as_live_cells(document: Document, reading: Reading) -> Document:
-    """Walls change the future of the live cells, so a pattern that has any is kept whole."""
-    if states.walls(document.cells, document.rule):
-        return document
-    reading.warn(header.dropping_marks(document.rule, base_of(document.rule)))
-    return _live(document)
-
-
-def _live(document: Document) -> Document:
-    cells = states.live(document.cells, document.rule)
-    return document._replace(cells=cells, rule=base_of(document.rule))
-
-
-def _on_its_new_grid(document: Document) -> Document:
-    """A file's positions were not meant for a grid that the caller named."""
-    grid = grid_of(document.rule)
-    if grid and not grid.holds(queries.bounding_box(document.tree)):
-        return document._replace(cells=placing.centred_on_grid(document.cells, document.rule))
-    return document
-
-
-def fitted(document: Document, format: Format) -> Document:
-    """Without the marks that a format cannot hold. Any other state that it cannot is an error."""
-    cells, rule = document[:2]
-    if rule.states == 2 or format.holds_marks:
-        return document
-    if has_marks(rule) and not states.walls(cells, rule):
-        message = f"{format.title} cannot hold the pattern's marks, so only live cells; RLE can"
-        warnings.warn(message, HashlifeWarning, stacklevel=4)
-        return _live(document)
-    if has_marks(rule) or "states" in format.lacks:
-        if planes.select(cells, 1) != document.tree:
-            raise InputError(
-                f"{format.title} cannot hold the pattern's states; RLE, Macrocell and MCell can"
-            )
-        return document._replace(cells=document.tree)
-    return document
-
-
-def format_text(document: Document, format: Format) -> str:
-    assert format.write
-    text = format.write(document)
-    if len(text) > files.MAX_TEXT_BYTES:
-        raise LimitError(f"the text would be past the limit of {files.MAX_TEXT_BYTES >> 20} MB")
-    if format.lacks:
-        x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
-        matters = {
-            "rule": document.rule != LIFE,
-            "position": mcell.moves(document) if format is registry.MCELL else x or y,
-            "generation": document.generation,
-            "rule file": is_from_a_file(document.rule),
-        }
-        if lost := [fact for fact in format.lacks if matters.get(fact)]:
-            message = f"{format.title} cannot hold the pattern's {' or '.join(lost)}; RLE can"
-            warnings.warn(message, HashlifeWarning, stacklevel=4)
-    if objection := golly.objection(document, format):
-        warnings.warn(objection, HashlifeWarning, stacklevel=4)
-    return text
-
-
-def check_destination(path: StrPath, format: str | None) -> Format:
-    """The format to write a file in, if the file can be written."""
-    files.check_writable(path)
-    if found := registry.by_ending(path) if format is None else registry.by_name(format):
-        return found
-    cause = f"name a format, or end the name in one of {registry.ENDINGS}, and perhaps .gz"
-    raise InputError(f"{path}: {cause}")

@@ -5,17 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.codecs.state_runs import as_two_states
+from hashlife.core.walks import algebra, queries
 from hashlife.engine import planes
 from hashlife.engine.memory import STORE
 from hashlife.errors import InputError, RuleError
+from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
-from hashlife.numbers import check_generation, parse_digits, parse_number
-from hashlife.rules import LIFE, Rule, base_of, find_rule, has_marks, is_rule, with_marks
-from hashlife.rules.marks import NUMBERS, WALL
+from hashlife.numbers import check_generation, format_digits, parse_digits, parse_number
+from hashlife.rules import (
+    LIFE,
+    Rule,
+    base_of,
+    beat_of,
+    find_rule,
+    grid_of,
+    has_marks,
+    is_rule,
+    is_triangular,
+    with_marks,
+)
+from hashlife.rules.marks import NUMBERS
 
 if TYPE_CHECKING:
     from lark import Token
@@ -57,12 +71,12 @@ def read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
     rule = reading.given_rule or max(rules, key=lambda each: each.states, default=LIFE)
     if not family or rule.states > 2:
         return FileRule(rule, range(rule.states))
-    if reading.keeps_marks and _takes_marks(rule):
+    if _takes_marks(rule):
         return FileRule(with_marks(rule, family), range(NUMBERS[family]))
-    reading.warn(dropping_marks(tokens[-1].strip(), rule))
-    alive: list[int | None] = [state % 2 for state in range(NUMBERS[family])]
-    alive[WALL] = 0 if reading.given_rule else None
-    return FileRule(rule, alive)
+    if reading.keeps_marks:  # The file may have no state but 1.
+        reading.marks_refused = rule
+        return FileRule(rule, range(2))
+    return FileRule(rule, [state % 2 for state in range(NUMBERS[family])])
 
 
 def _takes_marks(rule: Rule) -> bool:
@@ -76,14 +90,41 @@ def _clash(first: Rule, second: Rule) -> bool:
     return first != second and not all(has_marks(r) or r.states == 2 for r in (first, second))
 
 
-def dropping_marks(marked: object, base: Rule) -> str:
-    advice = "; to keep them, give --marks or marks=True" if _takes_marks(base) else ""
-    return f"the marks of {marked} were dropped; its live cells run as {base}{advice}"
-
-
 def survival_first(rule: Rule) -> str:
     """As older programs spell a totalistic rule: 23/3. Any other keeps its own spelling."""
     return re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(rule))
+
+
+def state_line(document: Document, with_position: bool = True) -> list[str]:
+    """Return a `#CXRLE` line, for a format with no place of its own for what the future needs.
+
+    That is the position on a grid or among triangles, and the generation under a strobing rule.
+    """
+    fields = []
+    if with_position and position_matters(document.rule):
+        x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+        fields.append(f"Pos={format_digits(x)},{format_digits(y)}")
+    if beat_of(document.rule) == 2 and document.generation:
+        fields.append(f"Gen={format_digits(document.generation)}")
+    return [" ".join(["#CXRLE", *fields])] if fields else []
+
+
+def position_matters(rule: Rule) -> bool:
+    return bool(grid_of(rule)) or is_triangular(rule)
+
+
+def with_state(reading: Reading, tokens: list[Token], document: Document) -> Document:
+    """Return the document at the position and generation that a `state_line` gives."""
+    for token in (token for token in tokens if token.type == "STATE"):
+        fields = dict(field.split("=") for field in token.split()[1:])
+        with reading.blame(token):
+            document = document._replace(generation=parse_digits(fields.get("Gen", "0")))
+            check_generation(document.generation)
+            if "Pos" in fields and (box := queries.bounding_box(document.tree)):
+                x, y = map(parse_digits, fields["Pos"].split(","))
+                move = partial(algebra.shift, dx=x - box[0], dy=y - box[1])
+                document = document._replace(cells=planes.each(document.cells, move))
+    return document
 
 
 def draw_runs(

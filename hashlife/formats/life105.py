@@ -5,7 +5,7 @@ from collections import defaultdict
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.walks import queries
 from hashlife.engine.memory import STORE
-from hashlife.formats import header
+from hashlife.formats import carried, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import add_pairs, listed_cells
 from hashlife.formats.reading import Reading
@@ -36,7 +36,7 @@ def read(reading: Reading) -> Document:
             with reading.blame(token):
                 canvas.add_runs("$".join([*token.split(), ""]).encode().translate(_TO_RUNS))
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
-    return Document(canvas.finish(), rule, 0, notes)
+    return header.with_state(reading, tokens, Document(canvas.finish(), rule, 0, notes))
 
 
 def write(document: Document) -> str:
@@ -51,6 +51,8 @@ def write(document: Document) -> str:
     lines = ["#Life 1.05"]
     lines += [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]
     lines.append("#N" if document.rule == LIFE else f"#R {rule}")
+    lines += header.state_line(document, with_position=False)
+    lines += [f"#D{line}" for line in carried.as_comments(document.rule)]
     glyphs = str.maketrans("01", ".*")
     for (y, x), rows in sorted(blocks.items()):
         lines.append(f"#P {format_digits(x)} {format_digits(y + min(rows))}")

@@ -1,18 +1,21 @@
 """Many patterns in one stream: a list with one on each line, RLE files in a row, or one file."""
 
 import io
+import itertools
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, takewhile
 from typing import IO, NamedTuple, cast
 
 from hashlife import files
 from hashlife.errors import FormatError
-from hashlife.formats import rle
-from hashlife.formats.dispatch import load
+from hashlife.formats import rle, several
+from hashlife.formats.dispatch import load, recognised
 from hashlife.formats.document import Text
 from hashlife.formats.recognition import DOS_END, is_inline, is_rle_header, opens_a_file
+from hashlife.formats.registry import by_banner
 
 STDIN = "<stdin>"
 
@@ -41,6 +44,40 @@ def split(stream: io.BufferedReader, fetch: Fetch) -> Iterator[Item]:
     arrivals = _Arrivals(stream)
     text = io.TextIOWrapper(cast(IO[bytes], arrivals), "utf-8-sig", "replace")
     return _split(_Lines(text, None if stream.seekable() else arrivals), fetch)
+
+
+def split_file(item: Item, fetch: Fetch) -> Iterator[Item]:
+    """Yield the patterns of a file that has been read. Nearly always that is just the file."""
+    label, content = item
+    if isinstance(content, str) or _second_pattern(content.text) is None:
+        yield item
+        return
+    for part, text in _split(_Lines(io.StringIO(content.text, None)), fetch, label):
+        own = (
+            text._replace(shelf=content.shelf) if isinstance(text, Text) and not text.name else text
+        )
+        yield Item(f"{label}: {part}" if content.name else part, own)
+
+
+def _second_pattern(text: str) -> int | None:
+    """Whatever is wrong with the text is for its reader to say."""
+    with suppress(FormatError):
+        text, format, _ = recognised(text, None)
+        return several.second_pattern(text, format)
+    return None
+
+
+def _whole_files(text: str, label: str, first: int) -> Iterator[Item]:
+    """Yield the files in a text, which are of a format that runs on until the next banner."""
+    for number in itertools.count(first):
+        with suppress(FormatError):
+            tidy, format, _ = recognised(text, None)
+            if second := several.second_pattern(tidy, format):
+                yield Item(f"pattern {number}", Text(tidy[:second]))
+                text = tidy[second:]
+                continue
+        yield Item(label if number == first else f"pattern {number}", Text(text))
+        return
 
 
 class _Arrivals(io.BufferedIOBase):
@@ -91,12 +128,13 @@ class _Lines(Iterator[str]):
         return self.ahead[-1]
 
 
-def _split(lines: _Lines, fetch: Fetch) -> Iterator[Item]:
+def _split(lines: _Lines, fetch: Fetch, name: str = STDIN) -> Iterator[Item]:
     comments: list[str] = []  # They may state the rule of what follows.
     count, follows_a_file = 0, False
     for line in lines:
-        if not count and opens_a_file(line):
-            yield Item(STDIN, _joined(chain(comments, [line], lines)))
+        if opens_a_file(line) and (not count or by_banner(line)):
+            label = f"pattern {count + 1}" if count else name
+            yield from _whole_files(_joined(chain(comments, [line], lines)).text, label, count + 1)
             return
         if not line or line.startswith("#"):
             comments.append(line)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -16,12 +17,14 @@ from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
-from hashlife.numbers import check_generation, format_digits
+from hashlife.numbers import check_generation, format_brief, format_digits
 from hashlife.rules import has_marks
 
 if TYPE_CHECKING:
     from lark import Token
 
+_BANNER = "[M2] (hashlife)"
+_FILLED_LINE = re.compile(r"\S.*")
 _LIFELIB_MARKS = 16  # Its bits are: alive, has been alive, is as at the start, and marked.
 
 
@@ -33,7 +36,10 @@ def read(reading: Reading) -> Document:
     root, generation = _last_frame(reading, tokens)
     if root is None:
         generation = header.read_generation(reading, last.get("GENERATION"))
+    else:
+        reading.omitted.append("timeline")
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
+    _check_whole(reading, tokens)
     if "NODES" not in last and not root:
         return Document(Tree(STORE), rule, generation, notes)
 
@@ -47,11 +53,27 @@ def read(reading: Reading) -> Document:
     cells, unused = planes.from_trees(tree for tree, _ in decoded), decoded[0][1]
 
     if unused and root is None:
-        if not lines.endswith("\n"):
-            cause = "the file is cut short: it stops before its nodes are joined into one"
-            raise reading.error(cause, len(reading.text))
-        reading.warn(f"{unused:,} of its nodes are not part of the last one; is it cut short?")
+        cause = f"{unused:,} of its nodes are not part of the last one"
+        raise reading.error(f"the file is cut short: {cause}", len(reading.text.rstrip()))
     return Document(cells, rule, generation, notes)
+
+
+def _check_whole(reading: Reading, tokens: list[Token]) -> None:
+    """Refuse a file of ours that lacks some of what it should have.
+
+    Golly keeps comments when it saves a file again, so the count is believed only under our banner.
+    """
+    if not reading.text.lstrip().startswith(_BANNER):
+        return
+    stated = next((token for token in tokens if token.type == "NODE_COUNT"), None)
+    found = sum(len(_FILLED_LINE.findall(each)) for each in tokens if each.type == "NODES")
+    if found < (count := header.read_integer(reading, stated)):
+        cause = f"it has only {found:,} of its {format_brief(count)} nodes"
+    elif not found and not any(token.type == "RULE" for token in tokens):
+        cause = "it has no rule and no nodes"
+    else:
+        return
+    raise reading.error(f"the file is cut short: {cause}", len(reading.text.rstrip()))
 
 
 def _as_in_lifelib(file_rule: FileRule) -> FileRule:
@@ -91,13 +113,15 @@ def _last_frame(reading: Reading, tokens: list[Token]) -> tuple[int | None, int]
 
 
 def write(document: Document) -> str:
-    lines = ["[M2] (hashlife)", f"#R {document.rule}"]
+    listed = nodes(document.cells)
+    count = listed.count("\n")
+    lines = [_BANNER, f"#Count of nodes: {count}", f"#R {document.rule}"]
     if document.generation:
         lines.append(f"#G {format_digits(document.generation)}")
     if isinstance(document.cells, Planes):
         lines.append("#CLL state-numbering golly")  # Without this, lifelib assumes its own.
     lines += [*document.notes.hash_lines(), *carried.as_comments(document.rule)]
-    return "\n".join([*lines, nodes(document.cells)])
+    return "\n".join([*lines, listed])
 
 
 def nodes(cells: Cells) -> str:

@@ -10,7 +10,7 @@ from hashlife.core.walks import algebra, queries
 from hashlife.engine import placing, planes
 from hashlife.engine.planes import Cells
 from hashlife.errors import InputError
-from hashlife.formats import header, rle
+from hashlife.formats import carried, header, rle
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
@@ -43,7 +43,9 @@ def read(reading: Reading) -> Document:
         raise reading.error(cause, len(reading.text.rstrip()))
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
     cells = planes.from_trees(canvas.finish() for canvas in canvases)
-    return Document(_placed(cells, rule), rule, 0, notes)
+    if "OTHER_SETTING" in last:
+        reading.omitted.append("MCell settings")
+    return header.with_state(reading, tokens, Document(_placed(cells, rule), rule, 0, notes))
 
 
 def _read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
@@ -83,10 +85,10 @@ def _placed(cells: Cells, rule: Rule) -> Cells:
     return planes.each(cells, lambda tree: algebra.shift(tree, dx, dy))
 
 
-def moves(document: Document) -> bool:
-    """Whether the cells would be read back in another place."""
+def is_centred(document: Document) -> bool:
+    """Return whether the cells are where MCell and Golly would put them."""
     x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
-    return _placed(algebra.shift(document.tree, -x, -y), document.rule) != document.tree
+    return _placed(algebra.shift(document.tree, -x, -y), document.rule) == document.tree
 
 
 def write(document: Document) -> str:
@@ -97,6 +99,8 @@ def write(document: Document) -> str:
     lines = [
         "#MCell 4.20",
         *_rule_lines(document.rule),
+        *header.state_line(document),
+        *(f"#D{line}" for line in carried.as_comments(document.rule)),
         *(f"#D {line}".rstrip() for line in [*filter(None, [name, author]), *comments]),
         *(f"#L {line}" for line in state_runs.encode(cells, x, y, ord(_PREFIX), _LONGEST_LINE)),
     ]
@@ -104,12 +108,16 @@ def write(document: Document) -> str:
 
 
 def _rule_lines(rule: Rule) -> list[str]:
-    """A rule that MCell cannot spell goes on Golly's own line."""
+    """Return the lines that give a rule and its grid.
+
+    A rule that MCell cannot spell goes on Golly's own line. So does Larger than Life on the
+    unbounded plane, since Golly gives that game a tiny board if the file names none.
+    """
     plain, grid = without_grid(rule), grid_of(rule)
     text, lines = header.survival_first(plain), [f"#GOLLY {plain}"]
     if re.fullmatch(r"[0-8]*/[0-8]*(/[0-9]+)?", text):
         lines = [f"#GAME {'Life' if rule.states == 2 else 'Generations'}", f"#RULE {text}"]
-    elif re.fullmatch(r"R[0-9]+,C[0-9]+,M.*,N[MN]", text):
+    elif grid and re.fullmatch(r"R[0-9]+,C[0-9]+,M.*,N[MN]", text):
         lines = ["#GAME Larger than Life", f"#RULE {text}"]
     if not grid:
         return lines

@@ -1,4 +1,4 @@
-"""Plaintext (.cells) and dblife (.l): a picture of the cells, with no rule and no position."""
+"""Plaintext (.cells) and dblife (.l): a picture of the cells. Comments hold the rest."""
 
 from __future__ import annotations
 
@@ -13,11 +13,12 @@ from hashlife.engine import placing
 from hashlife.engine.memory import STORE
 from hashlife.engine.planes import Cells, Planes
 from hashlife.errors import LimitError
-from hashlife.formats import header
+from hashlife.formats import carried, header
 from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.numbers import format_brief
+from hashlife.rules import LIFE
 
 if TYPE_CHECKING:
     from lark import Token
@@ -28,7 +29,7 @@ START = r"!|(?:[0-9]*+[hjkl])*+@!$"  # A comment, or the cursor line of dblife.
 
 _TO_RUNS = bytes.maketrans(b".O*X\n", b"booo$")
 _TITLE = re.compile(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
-_MISTAKABLE = re.compile(r"name|author|rule|\s", re.IGNORECASE)
+_MISTAKABLE = re.compile(r"name|author|rule|[\s#]", re.IGNORECASE)
 
 
 def read(reading: Reading) -> Document:
@@ -53,7 +54,8 @@ def read(reading: Reading) -> Document:
             canvas.add_runs(rows.encode("ascii", "replace").translate(_TO_RUNS))
     rule, _ = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     notes = _read_notes(token.strip()[1:] for token in tokens if token.type == "COMMENT")
-    return Document(placing.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
+    document = Document(placing.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
+    return header.with_state(reading, tokens, document)
 
 
 def _check_cursor(reading: Reading, tokens: list[Token]) -> None:
@@ -86,8 +88,13 @@ def write(document: Document) -> str:
         )
     name, author, comments = document.notes.wrapped()
     lines = [f"!Name: {name}"] * bool(name) + [f"!Author: {author}"] * bool(author)
+    if document.rule != LIFE:
+        lines.append(f"!Rule: {document.rule}")
+    lines += [f"!{line}" for line in header.state_line(document)]
     lines += [f"! {line}" if _MISTAKABLE.match(line) else f"!{line}" for line in comments]
-    return "\n".join([*(lines or ["!"]), *picture(document.cells, x, y, width, height), ""])
+    definition = [f"!{line}" for line in carried.as_comments(document.rule)]
+    rows = picture(document.cells, x, y, width, height)
+    return "\n".join([*(lines or ["!"]), *rows, *definition, ""])
 
 
 def picture(cells: Cells, left: int, top: int, width: int, height: int) -> Iterator[str]:

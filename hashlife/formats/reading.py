@@ -1,4 +1,4 @@
-"""A pattern's text being read: what the caller asked for, and the doubts that arise."""
+"""A pattern's text being read: what the caller asked for, and what is left out."""
 
 from __future__ import annotations
 
@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 _RULE_LINE = re.compile(
     r"\s*+(?:#[Rr](?P<blank>\s++)|(?:#|!)(?i:rule)\s*+(?P<colon>[:=]\s*+)?|#[Rr])(?P<text>\S.*)\s*"
 )
+_STATE_LINE = re.compile(r"\s*+!?#CXRLE(?: Pos=-?[0-9]++,-?[0-9]++)?(?: Gen=[0-9]++)?\s*")
+
+
+def _state_in(token: Token) -> Token | None:
+    """Return a comment that gives the position or the generation, as a STATE."""
+    is_state = token.type == "COMMENT" and _STATE_LINE.fullmatch(token)
+    return token.update(type="STATE") if is_state else None
 
 
 def _rule_in(token: Token) -> Token | None:
@@ -37,13 +44,10 @@ class Reading(Parsing):
     ) -> None:
         super().__init__(text, name)
         self.given_rule, self.keeps_marks, self.shelf = rule, marks, shelf
-        self.doubts: list[str] = []
+        self.omitted: list[str] = []  # What the file holds, but a pattern cannot.
+        self.marks_refused: Rule | None = None  # The rule, if it cannot have the file's marks.
 
     def parse(self, grammar: str, title: str, subject: str) -> list[Token]:
-        """The tokens, in which a comment that states the rule is a RULE."""
+        """The tokens, in which a comment that gives the rule is a RULE, and so on."""
         tokens = self.tokens(f"formats/{grammar}", title, subject)
-        return [_rule_in(token) or token for token in tokens]
-
-    def warn(self, message: str) -> None:
-        """Note a doubt, which becomes a warning if the text loads."""
-        self.doubts.append(message)
+        return [_rule_in(token) or _state_in(token) or token for token in tokens]

@@ -19,14 +19,12 @@ class Format(NamedTuple):
     write: Callable[[Document], str] | None = None
     names: tuple[str, ...] = ()  # For --format, or to end a file's name. The first is the usual.
     ending: str | None = None  # The one of those that files usually have.
-    lacks: tuple[str, ...] = ()
+    lacks: tuple[str, ...] = ()  # What it has no place for, unless that is a comment.
 
     @property
-    def holds_marks(self) -> bool:
-        return not {"states", "marks"} & set(self.lacks)
+    def has_comments(self) -> bool:
+        return "comments" not in self.lacks
 
-
-_ALL_BUT_CELLS = "rule", "position", "generation", "states"
 
 RLE = Format("RLE", rle.HEADER, rle.read, rle.write, ("rle",), "rle")
 MACROCELL = Format(
@@ -39,7 +37,7 @@ PLAINTEXT = Format(
     plaintext.write,
     ("cells", "plaintext"),
     "cells",
-    _ALL_BUT_CELLS,
+    ("position", "generation", "states"),
 )
 LIFE_105 = Format(
     "Life 1.05",
@@ -48,7 +46,7 @@ LIFE_105 = Format(
     life105.write,
     ("life105", "lif", "life"),
     "lif",
-    ("generation", "states", "rule file"),
+    ("generation", "states"),
 )
 LIFE_106 = Format(
     "Life 1.06",
@@ -57,7 +55,7 @@ LIFE_106 = Format(
     life106.write,
     ("life106",),
     None,
-    ("rule", "generation", "states"),
+    ("generation", "states", "comments"),
 )
 APGCODE = Format(
     "an apgcode",
@@ -66,7 +64,7 @@ APGCODE = Format(
     apgcode.write,
     ("apgcode", "apg"),
     "apg",
-    ("rule", "position", "generation", "marks"),
+    ("position", "generation", "states", "comments"),
 )
 MCELL = Format(
     "MCell",
@@ -75,7 +73,7 @@ MCELL = Format(
     mcell.write,
     ("mcell", "mcl"),
     "mcl",
-    ("position", "generation", "rule file"),
+    ("position", "generation"),
 )
 
 FORMATS = RLE, MACROCELL, PLAINTEXT, LIFE_105, LIFE_106, APGCODE, MCELL

@@ -72,10 +72,9 @@ def read(reading: Reading) -> Document:
         if rows < height:
             cause = f"the file is cut short: it has no '!', and only {format_brief(rows)} of its"
             raise reading.error(f"{cause} {format_brief(height)} rows", end)
-        if x + across - left < width:
-            reading.warn("it has no '!', and is narrower than its header says; is it cut short?")
-    elif HEADER_LINE.search(last["END"]):
-        reading.warn("another pattern follows the '!', and was not read")
+        if x + across - left < width or (canvas.position[0] - left < width and _is_wrapped(blocks)):
+            cause = "it has no '!', and its last row may go on: add the '!' if nothing is missing"
+            raise reading.error(f"the file seems cut short: {cause}", end)
     if height != 1:
         _refuse_lookalikes(reading, blocks, height)
     if "X" not in last:
@@ -104,14 +103,15 @@ def _take_prose(reading: Reading) -> dict[int, str]:
     return prose
 
 
+def _is_wrapped(blocks: list[Token]) -> bool:
+    """Return whether the last line of cells is so long that a writer would have broken it there."""
+    return bool(blocks) and len(blocks[-1].rstrip().rpartition("\n")[2]) >= _LONGEST_LINE - 10
+
+
 def _comments_after(text: str) -> list[str]:
-    """The pattern's own comments, in the text that follows its `!`."""
-    other = re.search(rf"(?m)^[^\S\n]*+(?:{HEADER}|[0-9bo$]++!|(?P<table>@RULE))", text)
-    lines = text[: other.start() if other else None].removesuffix("\n").split("\n")
-    lines = [line.strip().removesuffix("[/code]") for line in lines]
-    if other and not other["table"]:
-        lines = lines[: 1 + count_closing_comments(lines[1:])]
-    return [line for line in lines if line.startswith("#")]
+    """Return the lines that follow the `!`, as comments."""
+    lines = (line.strip().removesuffix("[/code]") for line in text.split("\n"))
+    return [line if line.startswith("#") else f"#C {line}" for line in lines if line]
 
 
 def count_closing_comments(lines: list[str]) -> int:

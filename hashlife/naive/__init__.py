@@ -64,9 +64,15 @@ def step_states(
     if edges:
         joins = ((cell, edges.joined_to(cell)) for cell in edges.border(set(cells)))
         seen |= {cell: cells[inside] for cell, inside in joins if inside and inside in cells}
+    due = {(x + dx, y + dy) for x, y in seen for dx, dy in _AROUND}
+    if next_state((0,) * 9):  # Empty space gives birth, so every cell of the grid may change.
+        if not (edges and edges.width and edges.height):
+            raise ValueError(f"{rule} would fill the plane")
+        xs, ys = range(edges.width), range(edges.height)
+        due = {(edges.left + x, edges.top + y) for x in xs for y in ys}
     later = {
         (x, y): next_state(tuple([seen.get((x + dx, y + dy), 0) for dx, dy in _AROUND]))
-        for x, y in {(x + dx, y + dy) for x, y in seen for dx, dy in _AROUND}
+        for x, y in due
     }
     return {
         cell: state for cell, state in later.items() if state and (not edges or edges.holds(cell))

@@ -69,15 +69,16 @@ def ranged_step(cells: Mapping[Cell, int], rule: str, generation: int) -> dict[C
                 cell = x - dx, y - way * dy
                 seer = cell if not edges or edges.holds(cell) else edges.joined_to(cell)
                 if seer and (code[-1] != "L" or (sum(seer) - corner) % 2 == (way < 0)):
-                    sums[seer] += weight * worth[state]
+                    sums[seer] += weight * (worth[state] - worth[0])
 
-    crowd = sum(weights.values()) * worth[1]
+    # The sums are what these cells add to the count of empty space, or take from that of a crowd.
+    empty, crowd = (sum(weights.values()) * worth[state] for state in (0, 1))
     now, then = (
-        is_born(0) and (survives(crowd) or g % 2 == 1) for g in (generation, generation + 1)
+        is_born(empty) and (survives(crowd) or g % 2 == 1) for g in (generation, generation + 1)
     )
     later = {}
     for cell, total in sums.items():
-        state, count = cells.get(cell, 0) ^ now, crowd - total if now else total
+        state, count = cells.get(cell, 0) ^ now, crowd - total if now else empty + total
         is_alive = survives(count) if state == 1 else state == 0 and is_born(count)
         later[cell] = (1 if is_alive else state and (state + 1) % states) ^ then
     return {cell: state for cell, state in later.items() if state}

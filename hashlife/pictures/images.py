@@ -15,7 +15,7 @@ from hashlife.core.codecs import scan
 from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
-from hashlife.pattern import Pattern, tree_of
+from hashlife.pattern import Pattern, population_text, tree_of
 from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
 from hashlife.pictures.paints import Layers, Paints
 from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
@@ -158,7 +158,7 @@ def _svg(picture: _Picture, strip: Image.Image | None) -> bytes:
 
 
 def _caption(pattern: Pattern) -> str:
-    generation, population = map(format_brief, (pattern.generation, pattern.population))
+    generation, population = format_brief(pattern.generation), population_text(pattern)
     facts = f"{pattern.rule}, generation {generation}, population {population}"
     return f"{pattern.name}: {facts}" if pattern.name else facts
 

@@ -12,7 +12,7 @@ from hashlife.engine import planes
 from hashlife.errors import InputError
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, without_marks
-from hashlife.rules import Rule, has_marks, is_ranged, model_of, states_of
+from hashlife.rules import Rule, colours_of, has_marks, is_ranged, states_of
 
 RGB = tuple[int, ...]
 Layers = Iterable[tuple[Pattern, str]]
@@ -79,10 +79,10 @@ def state_coats(pattern: Pattern) -> list[Coat]:
 
 
 def colour_of(rule: Rule, state: int) -> RGB:
+    if colour := colours_of(rule).get(state):
+        return colour
     if (more := states_of(rule)) and more.family in _PALETTES:
         return _rgb("#" + _PALETTES[more.family].split()[state - 1])
-    if (table := model_of(rule).table) and state in table.colours:
-        return table.colours[state]
     share = (state - 1) / max(rule.states - 2, 1)
     return 255, int(255 * (1 - share if is_ranged(rule) else share) + 0.5), 0
 

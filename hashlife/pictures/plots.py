@@ -16,7 +16,7 @@ from matplotlib.ticker import FixedLocator, MaxNLocator, StrMethodFormatter
 
 from hashlife import files
 from hashlife.files import StrPath
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, without_marks
 
 ENDINGS = "png", "svg", "pdf"
 
@@ -39,7 +39,8 @@ _LARGEST_PLAIN = 10**6
 def plot(states: Iterable[Pattern], title: str, note: str, log: bool, path: StrPath) -> None:
     ending = files.check_ending(path, ENDINGS)
     rows = [
-        (each.generation, each.population, *(each.bounding_box or [0] * 4)[2:]) for each in states
+        (each.generation, without_marks(each).population, *(each.bounding_box or [0] * 4)[2:])
+        for each in states
     ]
     with rc_context(_STYLE):
         chart(rows, title, note, log).savefig(data := io.BytesIO(), format=ending)

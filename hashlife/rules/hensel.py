@@ -30,7 +30,7 @@ def classes(count: int, neighbours: int = MOORE) -> dict[str, frozenset[int]]:
     """The neighbourhoods under each letter of a count. A count with one class has no letters."""
     size, is_hexagonal = neighbours.bit_count(), neighbours == HEXAGONAL
     examples = _HEXAGONAL_EXAMPLES if is_hexagonal else _EXAMPLES
-    matrices = HEXAGON_SYMMETRIES if is_hexagonal else list(SYMMETRIES.values())
+    matrices = (HEXAGON_SYMMETRIES if is_hexagonal else SYMMETRIES).values()
     found = {}
     for letter, picture in re.findall(r"(\w) (\S+)", examples.get(min(count, size - count), "")):
         cells = int(picture.translate(str.maketrans(".o", "01", "/")), 2)

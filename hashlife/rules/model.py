@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from hashlife.rules.colours import Recolouring
 from hashlife.rules.shapes import Shape
 from hashlife.rules.transitions import (
     HEXAGON_SYMMETRIES,
@@ -9,7 +10,6 @@ from hashlife.rules.transitions import (
     SYMMETRIES,
     Matrix,
     keeps,
-    orientations,
 )
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ class Model(NamedTuple):
     table: "Table | None" = None
     ranged: Ranged | None = None
     alias: str | None = None  # The spelling that it shares with the rules that it equals.
+    fills_space: bool = False  # Whether it is a table in which empty space gives birth.
+    recolouring: Recolouring | None = None
 
     @property
     def key(self) -> str:
@@ -64,16 +66,17 @@ class Model(NamedTuple):
         return self.neighbours if self.states and self.states.family != "generations" else 0
 
     def keeps(self, matrix: Matrix) -> bool:
-        """Whether it looks the same when turned or reflected."""
+        """Return whether the rule looks the same when turned or reflected."""
         if self.ranged:
             return self.ranged.shape.keeps(matrix)
-        if self.table and self.states:
+        if self.table and (self.states or self.fills_space):
             return self.table.lookup.keeps(matrix)
         return keeps(self.transitions, self.felt, matrix)
 
-    def orientations(self) -> list[Matrix]:
-        if not self.ranged and not (self.table and self.states):
-            return orientations(self.transitions, self.felt)
-        if all(map(self.keeps, HEXAGON_SYMMETRIES)):
-            return HEXAGON_SYMMETRIES
-        return list(filter(self.keeps, SYMMETRIES.values()))
+    def orientations(self) -> dict[str, Matrix]:
+        """Return the symmetries of the square that it has, or of the hexagon if those are more."""
+        square, hexagon = (
+            {name: matrix for name, matrix in group.items() if self.keeps(matrix)}
+            for group in (SYMMETRIES, HEXAGON_SYMMETRIES)
+        )
+        return hexagon if len(hexagon) > len(square) else square

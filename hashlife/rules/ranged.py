@@ -18,6 +18,15 @@ _HROT = rf"R{_N},C{_N},S,?{_LIST}(?<=,)B{_LIST}{_SHAPE}"
 _EVANS = rf"{_N},{_N},{_N},{_N},{_N}"
 _CATAGOLUE = rf"(?:G{_N})?R{_N}B(?:{_N}T{_N}S{_N}T{_N}|([0-9A-F]+)S([0-9A-F]+)(Z?))"
 
+# LifeViewer's short spelling on triangles. X, Y and Z are the counts 10, 11 and 12.
+_COUNT_DIGITS = "0123456789XYZ"
+_TRIANGULAR = (
+    r"(?:B(?P<birth>[0-9XYZ]*)/?S(?P<survival>[0-9XYZ]*)|S?(?P<first>[0-9XYZ]*)/B?(?P<second>"
+    r"[0-9XYZ]*))(?:/[CG]?(?P<number>[0-9]{1,9}))?(?P<suffix>L[EV]?)"
+)
+# The range and shape of all 12 neighbours, the 3 across an edge, and the 9 across a vertex.
+_TRIANGLES = {"L": (1, "L"), "LE": (1, "@58L"), "LV": (2, "@06E5C0L")}
+
 
 class _Spelling(NamedTuple):
     radius: int
@@ -53,6 +62,8 @@ def parse(text: str) -> Model | None:
         return _model(_Spelling(radius, 0, 1, *_two_spans(*limits[2:], *limits[:2])))
     if match := re.fullmatch(_CATAGOLUE, text):
         return _model(_from_catagolue(match))
+    if match := re.fullmatch(_TRIANGULAR, text):
+        return _model(_from_triangular(match.groupdict("")))
     if re.match("R[0-9]+,", text):
         raise RuleError("write it like R5,C0,M1,S34..58,B34..45,NM, or like R2,C0,S4-6,9,B4,NN")
     return None
@@ -68,6 +79,13 @@ def _from_catagolue(match: re.Match[str]) -> _Spelling:
     runs = (re.finditer("1+", f"{mask:b}"[::-1]) for mask in masks)
     survival, birth = (tuple((run.start(), run.end() - 1) for run in each) for each in runs)
     return _Spelling(radius, number, None, survival, birth)
+
+
+def _from_triangular(fields: dict[str, str]) -> _Spelling:
+    lists = fields["survival"] + fields["first"], fields["birth"] + fields["second"]
+    survival, birth = (_merged((n, n) for n in map(_COUNT_DIGITS.index, each)) for each in lists)
+    radius, shape = _TRIANGLES[fields["suffix"]]
+    return _Spelling(radius, int(fields["number"] or 0), None, survival, birth, shape)
 
 
 def _two_spans(*limits: int) -> tuple[Counts, Counts]:
@@ -99,12 +117,12 @@ def _model(spelling: _Spelling) -> Model:
     plain = spelling._replace(middle=None, survival=_shifted(spelling.survival, -middle))
     survival = plain.survival if shape.is_weighed else _shifted(plain.survival, shape.centre)
     ranged = Ranged(shape, bytes(weights), spelling.birth, survival)
-    crowd = shape.total * weights[1]
-    transitions = int(any(least == 0 for least, _ in spelling.birth))
+    empty, crowd = shape.total * weights[0], shape.total * weights[1]
+    transitions = int(any(least <= empty <= most for least, most in spelling.birth))
     transitions |= any(least <= crowd <= most for least, most in survival) << EVERY_CELL
     base = "B3/S23" if shape.state_weights else spelling._replace(number=2)  # Or it has none.
     if number > 2 and transitions & 1:
-        raise RuleError("with more than two states, a rule cannot have B0")
+        raise RuleError("with more than two states, empty space cannot give birth (B0)")
     states = States("generations", number, str(base)) if number > 2 else None
     return Model(str(spelling), transitions, states=states, ranged=ranged, alias=str(plain))
 
@@ -112,8 +130,8 @@ def _model(spelling: _Spelling) -> Model:
 def _check(spelling: _Spelling, shape: Shape, weights: list[int], middle: int) -> None:
     if spelling.number > MOST_STATES:
         raise RuleError(f"it can have at most {MOST_STATES} states")
-    if len(weights) != spelling.number or weights[0]:
-        raise RuleError(f"it needs a weight for each of its {spelling.number} states, the first 0")
+    if len(weights) != spelling.number:
+        raise RuleError(f"it needs a weight for each of its {spelling.number} states")
     largest = (shape.total - shape.least) * max(weights) + middle
     largest -= 0 if shape.is_weighed else shape.centre
     if (

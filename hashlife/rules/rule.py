@@ -11,10 +11,11 @@ from operator import index
 from hashlife import files
 from hashlife.errors import HashlifeError, InputError, RuleError
 from hashlife.files import StrPath
-from hashlife.rules import grid, marks, names, spelling
+from hashlife.rules import colours, grid, marks, names, spelling
+from hashlife.rules.colours import RGB, Recolouring
 from hashlife.rules.model import Model, States
 from hashlife.rules.shelf import RuleText, Shelf
-from hashlife.rules.transitions import Matrix, background
+from hashlife.rules.transitions import SYMMETRIES, Matrix, background
 
 _LONGEST = 300
 _LONGEST_RANGED = 1_000_000
@@ -125,6 +126,11 @@ def _unpickle(version: int, text: str, packed: bytes) -> Rule:
 
 
 def rule_in(file: RuleText) -> Rule:
+    """Return the rule that a file defines, or that it recolours."""
+    if file.has_only_colours:
+        name = (file.blocks() or [file])[0].name
+        spelling = name if is_rule(name) else name.replace("_", "/")
+        return find_rule(spelling, Shelf((file._replace(name=str(Rule(spelling))),)))
     return _make(file.model(by_title=True), None)
 
 
@@ -157,10 +163,28 @@ def find_rule(text: str, shelf: Shelf) -> Rule:
         if len(text) > longest:
             raise RuleError(f"the rule {text[:30]!r}... is longer than {longest:,} characters")
     try:
-        return _formula(str(text)) or _named(str(text), shelf)
+        rule = _formula(str(text)) or _named(str(text), shelf)
+        check_runs(rule)
+        return rule if shelf is _NO_SHELF else _recoloured(rule, shelf)
     except RuleError as fault:
         brief = text.strip() if len(text) <= _LONGEST else f"{text[:60]}..."
         raise RuleError(f"the rule {brief!r} is not supported: {fault}") from None
+
+
+def check_runs(rule: Rule) -> None:
+    """Refuse a table that would fill the plane."""
+    if rule._model.fills_space and not (rule._grid and rule._grid.is_finite):
+        raise RuleError(
+            f"in {rule._model.text} empty space gives birth, and would fill the plane: give it a "
+            f"finite grid, as in {rule._model.text}:T100,100"
+        )
+
+
+def _recoloured(rule: Rule, shelf: Shelf) -> Rule:
+    if not (file := shelf.colours(rule._model.text)):
+        return rule
+    recolouring = Recolouring(file.text, is_embedded=file in shelf.carried)
+    return _make(rule._model._replace(recolouring=recolouring), rule._grid)
 
 
 @lru_cache(maxsize=1024)
@@ -178,6 +202,8 @@ def _named(text: str, shelf: Shelf) -> Rule:
         model = _known(name)
         cause = "it is not written like B3/S23, B2-a/S12, 345/2/4, LifeHistory or R2,C0,S6-9,B7-8"
     except RuleError as fault:
+        if names.is_name(name):
+            raise
         model, cause = None, str(fault)
     if not model and (found := shelf.any(name)):
         model = found.model()
@@ -226,13 +252,13 @@ def is_from_a_file(rule: Rule) -> bool:
     """Whether it takes its definition to tell it to anyone else."""
     name = rule._model.text
     return bool(rule._model.table) and (
-        name != names.built_in_table(name) or _known(name) != rule._model
+        name != names.built_in_table(name) or _known(name) != rule._model._replace(recolouring=None)
     )
 
 
 def is_plain(rule: Rule) -> bool:
     """Whether its transitions tell all, as the compiled loops need: two states, and range 1."""
-    return not rule._model.states and not rule._model.ranged
+    return not (rule._model.states or rule._model.ranged or rule._model.fills_space)
 
 
 def is_ranged(rule: Rule) -> bool:
@@ -266,9 +292,28 @@ def beat_of(rule: Rule) -> int:
 
 
 @lru_cache(maxsize=256)
-def orientations_of(rule: Rule) -> list[Matrix]:
-    """The turns and reflections under which it looks the same."""
+def orientations_of(rule: Rule) -> dict[str, Matrix]:
+    """Return the turns and reflections under which a rule looks the same, by name."""
     return rule._model.orientations()
+
+
+def is_hexagonal(rule: Rule) -> bool:
+    """Return whether a rule has symmetries of the hexagon that the square lacks."""
+    return not orientations_of(rule).keys() <= SYMMETRIES.keys()
+
+
+def turns_of(rule: Rule) -> dict[str, Matrix]:
+    """Return the orientations in which a shape is sought: the square's, unless it is hexagonal."""
+    return orientations_of(rule) if is_hexagonal(rule) else SYMMETRIES
+
+
+def colours_of(rule: Rule) -> dict[int, RGB]:
+    """Return the colours that a rule file gives to its states."""
+    file = rule._model.recolouring or rule._model.table
+    return _colours(file.text, rule.states) if file else {}
+
+
+_colours = lru_cache(maxsize=16)(colours.read)
 
 
 def transitions_of(rule: Rule) -> int:

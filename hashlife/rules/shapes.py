@@ -1,11 +1,10 @@
-"""The neighbourhoods of Larger than Life and HROT, as runs of cells with one weight."""
+"""The neighbourhoods of Larger than Life and HROT, as a square of weights."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import groupby
+from array import array
+from collections.abc import Callable
+from functools import lru_cache
 from math import isqrt
-from typing import NamedTuple
 
 from hashlife.errors import RuleError
 from hashlife.rules.transitions import Matrix
@@ -14,111 +13,109 @@ _LARGEST_RANGES = {"L": 250, "G": 50, "W": 50}
 LARGEST_RANGE = 500
 
 
-class Run(NamedTuple):
-    y: int
-    first: int  # x
-    last: int
-    weight: int = 1
+def _within(half_width: int) -> range:
+    return range(-half_width, half_width + 1)
 
 
-def _within(half_width: int) -> list[tuple[int, int]]:
-    return [(-half_width, half_width)]
-
-
-def _at(*xs: int) -> list[tuple[int, int]]:
-    return [(x, x) for x in sorted(set(xs))]
-
-
-# The spans of row y at range r. Whatever is simplest is said of the centre.
-_SPANS: dict[str, Callable[[int, int], list[tuple[int, int]]]] = {
+# The columns of row y at range r. Whatever is simplest is said of the centre.
+_COLUMNS: dict[str, Callable[[int, int], range | set[int]]] = {
     "M": lambda r, y: _within(r),
     "N": lambda r, y: _within(r - abs(y)),
     "C": lambda r, y: _within(isqrt(r * r + r - y * y)),
     "2": lambda r, y: _within(isqrt(r * r - y * y)),
-    "B": lambda r, y: _at(*range(-r + (r + y + 1) % 2, r + 1, 2)),
-    "D": lambda r, y: _at(*range(-r + (r + y) % 2, r + 1, 2)),
-    "+": lambda r, y: _at(0) if y else _within(r),
-    "X": lambda r, y: _at(-y, y),
-    "*": lambda r, y: _at(-y, 0, y) if y else _within(r),
-    "#": lambda r, y: _within(r) if abs(y) == 1 else _at(-1, 1),
-    "H": lambda r, y: [(max(y, 0) - r, min(y, 0) + r)],
-    "A": lambda r, y: _at(0, y) if y else _within(r),
-    "3": lambda r, y: _at(max(y, 0)) if y else [(-r, 0)],
+    "B": lambda r, y: range(-r + (r + y + 1) % 2, r + 1, 2),
+    "D": lambda r, y: range(-r + (r + y) % 2, r + 1, 2),
+    "+": lambda r, y: {0} if y else _within(r),
+    "X": lambda r, y: {-y, y},
+    "*": lambda r, y: {-y, 0, y} if y else _within(r),
+    "#": lambda r, y: _within(r) if abs(y) == 1 else {-1, 1},
+    "H": lambda r, y: range(max(y, 0) - r, min(y, 0) + r + 1),
+    "A": lambda r, y: {0, y} if y else _within(r),
+    "3": lambda r, y: {max(y, 0)} if y else range(-r, 1),
     "L": lambda r, y: _within(2 * r - y if y >= 0 else 2 * r + 1 + y),
 }
 _DRAWN = r"(?P<kind>[@W])(?P<digits>[0-9A-F]*)(?P<grid>[HL]?)(?:,(?P<states>[0-9A-F]+)([HL]?))?"
 
 
 class Shape:
-    """`runs` are for a cell whose x + y is even. If it `is_triangular`, odd ones flip them.
+    """The weight of each neighbour of a cell, as `rows` that run from -`reach` to `reach` in x.
 
-    Where the centre `is_weighed`, the rule's counts include its weight. Otherwise any weight that
-    the runs give it is only there to make them simpler.
+    If the shape `is_triangular`, those are for a cell whose x + y is even, and an odd cell has them
+    upside down. Where the centre `is_weighed`, the rule's counts include its weight. Otherwise any
+    weight that the centre has is only there to make the sums simpler.
     """
 
     def __init__(self, radius: int, code: str) -> None:
-        if not 1 <= radius <= (largest := _LARGEST_RANGES.get(code[:1], LARGEST_RANGE)):
+        largest = _LARGEST_RANGES.get(code[:1], LARGEST_RANGE)
+        if not 1 <= radius <= largest:
             raise RuleError(f"the range must be from 1 to {largest} in this neighbourhood")
         self.code, self.state_weights = code, None
-        rows = range(-radius, radius + 1)
-        if code in _SPANS:
-            self.runs = [Run(y, *span) for y in rows for span in _SPANS[code](radius, y)]
+        self.reach = 2 * radius if code == "L" else radius
+        side, ys = 2 * self.reach + 1, _within(radius)
+        if code in _COLUMNS:
+            self.rows = [_row_of_ones(_COLUMNS[code](radius, y), self.reach) for y in ys]
         elif code == "G":
-            tent = [radius + 1 - abs(x) for x in rows]
-            self.runs = list(_runs([a * b for a in tent for b in tent], radius))
+            tent = [radius + 1 - abs(y) for y in ys]
+            self.rows = [array("h", [a * b for b in tent]) for a in tent]
         elif (drawn := re.fullmatch(_DRAWN, code)) and not (drawn["states"] and code[0] == "@"):
-            self.runs = list(_runs(_weights(drawn["kind"], drawn["digits"], radius), radius))
+            weights = _weights(drawn["kind"], drawn["digits"], radius)
+            self.rows = [weights[at : at + side] for at in range(0, side * side, side)]
             self.state_weights = [int(digit, 16) for digit in drawn["states"] or ""] or None
-            states = f",{drawn['states']}" * bool(drawn["states"])
+            states = f",{drawn['states']}" if drawn["states"] else ""
             self.code = f"{drawn['kind']}{drawn['digits']}{states}{drawn[5] or drawn['grid']}"
         else:
-            raise RuleError(f"after N comes one of {' '.join(_SPANS)} G, or @ or W and hex digits")
+            raise RuleError(
+                f"after N comes one of {' '.join(_COLUMNS)} G, or @ or W and hex digits"
+            )
         self.is_triangular, self.is_weighed = self.code[-1] == "L", code[0] in "GW"
-        self.reach = 2 * radius if code == "L" else radius
-        self.centre = sum(w for y, first, last, w in self.runs if not y and first <= 0 <= last)
-        self.total = sum((last + 1 - first) * w for _, first, last, w in self.runs)
-        self.least = sum((last + 1 - first) * min(w, 0) for _, first, last, w in self.runs)
-
-    @cached_property
-    def _cells(self) -> dict[tuple[int, int], int]:
-        return {(x, y): w for y, first, last, w in self.runs for x in range(first, last + 1)}
+        self.centre = self.rows[radius][self.reach]
+        self.total = sum(map(sum, self.rows))
+        self.least = sum(w for row in self.rows if self.is_weighed for w in row if w < 0)
 
     def keeps(self, matrix: Matrix) -> bool:
-        """Whether it is the same when turned or reflected."""
+        """Return whether the shape is the same when turned or reflected."""
         a, b, c, d = matrix
         if self.is_triangular:
             return matrix == (1, 0, 0, 1)
-        cells = self._cells
-        return all(cells.get((a * x + b * y, c * x + d * y)) == w for (x, y), w in cells.items())
+        reach, side = self.reach, len(self.rows)
+        square = array("h", b"".join(self.rows))
+        for y, row in enumerate(self.rows, -reach):
+            # The part of the row that has weights must go to a line of the square with the same.
+            packed = row.tobytes()
+            first = (len(packed) - len(packed.lstrip(b"\0"))) // row.itemsize
+            last = (len(packed.rstrip(b"\0")) - 1) // row.itemsize
+            if first > last:
+                continue
+            ends = [(a * x + b * y, c * x + d * y) for x in (first - reach, last - reach)]
+            if any(max(abs(x), abs(y)) > reach for x, y in ends):
+                return False
+            start = (ends[0][1] + reach) * side + ends[0][0] + reach
+            if square[start :: c * side + a][: last + 1 - first] != row[first : last + 1]:
+                return False
+        return True
 
 
 shape_of = lru_cache(maxsize=16)(Shape)
 
 
-def _weights(kind: str, digits: str, radius: int) -> list[int]:
-    """Of every cell, in reading order."""
+def _row_of_ones(columns: range | set[int], reach: int) -> "array[int]":
+    row = array("h", [0]) * (2 * reach + 1)
+    for span in [columns] if isinstance(columns, range) else [range(x, x + 1) for x in columns]:
+        row[span.start + reach : span.stop + reach : span.step] = array("h", [1]) * len(span)
+    return row
+
+
+def _weights(kind: str, digits: str, radius: int) -> "array[int]":
+    """Return the weight of every cell of a drawn neighbourhood, in reading order."""
     area, length = (2 * radius + 1) ** 2, len(digits)
     if kind == "@":
         if length != area // 4:
             raise RuleError(f"at this range N@ takes {area // 4:,} hex digits, not {length:,}")
-        bits = [*map(int, f"{int(digits, 16):0{area - 1}b}")]
-        return [*bits[: area // 2], 0, *bits[area // 2 :]]
+        bits = f"{int(digits, 16):0{area - 1}b}"
+        return array("h", map(int, f"{bits[: area // 2]}0{bits[area // 2 :]}"))
     if length not in (area, 2 * area):
         raise RuleError(f"at this range NW takes {area:,} or {2 * area:,} digits, not {length:,}")
     width = length // area
     sign = 8 << 4 * (width - 1)
     numbers = (int(digits[at : at + width], 16) for at in range(0, length, width))
-    return [sign - number if number & sign else number for number in numbers]
-
-
-def _runs(weights: list[int], radius: int) -> Iterable[Run]:
-    side = 2 * radius + 1
-    for y in range(side):
-        yield from _row(y - radius, -radius, weights[y * side : (y + 1) * side])
-
-
-def _row(y: int, x: int, weights: list[int]) -> Iterator[Run]:
-    for weight, alike in groupby(weights):
-        first, x = x, x + len(list(alike))
-        if weight:
-            yield Run(y, first, x - 1, weight)
+    return array("h", [sign - number if number & sign else number for number in numbers])

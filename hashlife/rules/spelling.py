@@ -26,6 +26,7 @@ def parse(text: str) -> Model | None:
 @lru_cache(maxsize=1024)
 def is_formula(text: str) -> bool:
     """Whether it spells a rule out, or is Life. No file can give that another meaning."""
+    base = re.sub(rf"(?i)(?<=.)({'|'.join(marks.NUMBERS)})$", "", text)
     with suppress(RuleError):
-        return text.lower() == "life" or (not names.look_up(text) and bool(parse(text)))
+        return base.lower() == "life" or (not names.is_name(base) and bool(parse(text)))
     return False

@@ -25,15 +25,22 @@ SYMMETRIES: dict[str, Matrix] = {
     "swap_xy": (0, 1, 1, 0),
     "swap_xy_flip": (0, -1, -1, 0),
 }
-_HEXAGON_TURNS = [
-    (1, 0, 0, 1),
-    (1, -1, 1, 0),
-    (0, -1, 1, -1),
-    (-1, 0, 0, -1),
-    (-1, 1, -1, 0),
-    (0, 1, -1, 1),
-]
-HEXAGON_SYMMETRIES = [*_HEXAGON_TURNS, *((c, d, a, b) for a, b, c, d in _HEXAGON_TURNS)]
+# On a hexagonal grid each row lies half a cell to the left of the row above, so these are shears.
+HEXAGON_SYMMETRIES: dict[str, Matrix] = {
+    "identity": (1, 0, 0, 1),
+    "rcw60": (1, -1, 1, 0),
+    "rcw120": (0, -1, 1, -1),
+    "rot180": (-1, 0, 0, -1),
+    "rccw120": (-1, 1, -1, 0),
+    "rccw60": (0, 1, -1, 1),
+    "swap_xy": (0, 1, 1, 0),
+    "rcw60_swap_xy": (1, 0, 1, -1),
+    "rcw120_swap_xy": (1, -1, 0, -1),
+    "swap_xy_flip": (0, -1, -1, 0),
+    "rccw120_swap_xy": (-1, 0, -1, 1),
+    "rccw60_swap_xy": (-1, 1, 0, 1),
+}
+ORIENTATIONS = SYMMETRIES | HEXAGON_SYMMETRIES
 
 
 def tabulate(next_state: Callable[[int], object]) -> int:
@@ -68,19 +75,15 @@ def is_symmetric(transitions: int, matrix: Matrix, used: int = EVERY_CELL) -> bo
     return fates == "".join([fates[each] for each in images])
 
 
-@lru_cache(maxsize=256)
-def orientations(transitions: int, felt: int = 0) -> list[Matrix]:
-    """The turns and reflections under which a rule looks the same, and so do these neighbours."""
-    used = HEXAGONAL | CENTRE
-    if felt in (0, HEXAGONAL) and all(
-        is_symmetric(transitions, m, used) for m in HEXAGON_SYMMETRIES
-    ):
-        return HEXAGON_SYMMETRIES
-    return [matrix for matrix in SYMMETRIES.values() if keeps(transitions, felt, matrix)]
-
-
+@lru_cache(maxsize=4096)
 def keeps(transitions: int, felt: int, matrix: Matrix) -> bool:
-    return transformed(felt, matrix) == felt and is_symmetric(transitions, matrix)
+    """Return whether a rule, and the neighbours that are `felt`, look the same when turned."""
+    used = EVERY_CELL if matrix in SYMMETRIES.values() else HEXAGONAL | CENTRE
+    return (
+        not felt & ~used
+        and transformed(felt, matrix) == felt
+        and is_symmetric(transitions, matrix, used)
+    )
 
 
 def background(transitions: int, generation: int) -> int:

@@ -1,10 +1,10 @@
 """Listing the ways in which ships, and perhaps a target, can meet.
 
 Each *piece* is in free flight until it is *hit*: until the whole would differ from the piece beside
-the rest. Time 0 is the generation before the first hit. An *approach* is built in order of time, by
-adding a group of pieces that share a neighbouring cell with what is there, and are all hit in the
-next generation. Taking its last group away gives back its parent, so only the children of one
-parent can be the same, and only they are compared.
+the rest, or the two would share a cell. Time 0 is the generation before the first hit. An
+*approach* is built in order of time, by adding a group of pieces that share a neighbouring cell
+with what is there, and are all hit in the next generation. Taking its last group away gives back
+its parent, so only the children of one parent can be the same, and only they are compared.
 
 A cell is the number x + y * PITCH. Its neighbourhood is nine bits, as in a rule's transitions.
 
@@ -149,16 +149,18 @@ class Planner:
         return [_as_pair(cell + moved + piece.place) for cell in _live(phase)]
 
     def first_hit(self, approach: Approach) -> int:
-        """For an approach to a reaction. Up to then, the whole is the reaction and free ships."""
+        """Return when the whole first differs from its free pieces, and any reaction among them."""
         whole, alone = self.history(approach), self.history(self.root)
-        for time in range(1, self.setup.within + 1):
-            free = [cell for piece in approach[1:] for cell in self.cells(piece, time)]
+        for time in range(1, self.setup.within + 2):
+            free = [
+                cell for piece in approach[len(self.root) :] for cell in self.cells(piece, time)
+            ]
             if {*map(_as_pair, _live(whole.at(time)))} != {
                 *map(_as_pair, _live(alone.at(time))),
                 *free,
             }:
                 return time
-        return self.setup.within + 1
+        return self.setup.within + 2
 
     def jobs(self) -> Iterator[Job]:
         if self.root:
@@ -231,7 +233,7 @@ class Planner:
         for piece in approach[first:]:
             phase, moved = self.forms[piece.form].at(time)
             around = ((whole[cell + moved + piece.place], bits) for cell, bits in phase.items())
-            if all(fates[every] == fates[every ^ own] | fates[own] for every, own in around):
+            if all(fates[every] == fates[every ^ own] + fates[own] for every, own in around):
                 return False
         return True
 
@@ -249,6 +251,12 @@ class Planner:
             )
             keys.append(tuple([cell - (image[0] & -2) for cell in image]))
         return min(keys)
+
+
+def can_share_a_birth(transitions: int) -> bool:
+    """Return whether two pieces can each bring one cell to life, and also do so together."""
+    alive = [bits for bits in range(512) if transitions >> bits & 1]
+    return any(not a & b and transitions >> (a | b) & 1 for a, b in combinations(alive, 2))
 
 
 def _span(neighbourhoods: Neighbourhoods) -> int:
@@ -282,7 +290,7 @@ class _History:
         fates, moved = self.planner.fates, moved + piece.place
         for cell, own in phase.items():
             if (bits := others.get(cell + moved)) and (
-                bits & own or fates[bits | own] != fates[bits] | fates[own]
+                bits & own or fates[bits | own] != fates[bits] + fates[own]
             ):
                 return True
         return False

@@ -190,7 +190,7 @@ def _forms(candidate: Pattern, reaction: Pattern, number: int) -> Iterator[tuple
         raise LimitError(f"a catalyst is at most {LARGEST_SIDE} cells wide and high")
     phases = [list(phase.cells()) for phase in series(candidate.normalized(), range(period[0]))]
     like = at_generation(candidate, reaction.generation)
-    for matrix in orientations_of(rule):
+    for matrix in orientations_of(rule).values():
         images = [[turned(matrix, cell) for cell in phase] for phase in phases]
         left, top = map(min, zip(*chain(*images), strict=True))
         moved = [tuple(sorted((x - left + 1, y - top + 1) for x, y in image)) for image in images]

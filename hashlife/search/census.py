@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from hashlife.analysis.fate import ranked
+from hashlife.analysis.hashsoup import needs_mirror
 from hashlife.analysis.names import NAMES
 from hashlife.errors import InputError
 from hashlife.numbers import format_digits
 from hashlife.results import Result
 from hashlife.rules import Rule
 
+OLD_SOUPS = "of hashlife 0.1's soups, which in this rule are mirror images of apgsearch's"
 MOST_SAMPLES = 10  # of each object, and of the longest-lived
 
 Soup = int | str  # Its number, or in a census of several seeds, its whole seed.
@@ -24,7 +26,8 @@ class Census(Result):
     `samples` has the first ten soups that left each, `unsettled` those with no answer, and
     `longest` the ten longest-lived, with lifespans. `ranges` lists the soups as (seed, first, end).
     Censuses of different soups add up. If their seeds differ, the sum has no `seed`, and names each
-    soup by its whole seed in place of its number.
+    soup by its whole seed in place of its number. The soups are `mirrored` in a rule that tells
+    left from right, such as a hexagonal one, since that is how apgsearch runs them.
     """
 
     seed: str | None
@@ -36,6 +39,7 @@ class Census(Result):
     unsettled: list[Soup] = field(default_factory=list, hash=False)
     longest: list[tuple[Soup, int]] = field(default_factory=list, hash=False)
     ranges: tuple[tuple[str, int, int], ...] = ()
+    mirrored: bool = field(default=False, repr=False)
 
     @property
     def names(self) -> dict[str, str]:
@@ -48,6 +52,8 @@ class Census(Result):
         if (self.rule, self.symmetry) != (other.rule, other.symmetry):
             kinds = " and ".join(f"{each.rule} {each.symmetry}" for each in (self, other))
             raise InputError(f"censuses of {kinds} do not add up")
+        if self.mirrored != other.mirrored:
+            raise InputError(f"the censuses do not add up: one is {OLD_SOUPS}")
         a, b = (self, other) if self.seed == other.seed else (_by_seeds(self), _by_seeds(other))
         objects = ranked(Counter(a.objects) + Counter(b.objects))
         samples = a.samples | b.samples
@@ -70,11 +76,16 @@ class Census(Result):
     def __str__(self) -> str:
         total, of_seed = sum(self.objects.values()), f" of {self.seed}" * bool(self.seed)
         lines = [f"{self.soups:,} soups{of_seed} in {self.rule} {self.symmetry}: {total:,} objects"]
+        if has_old_soups(self):
+            lines.append(f"It is {OLD_SOUPS}.")
         width = len(f"{max(self.objects.values(), default=0):,}")
         for code, count in self.objects.items():
             name = f" ({NAMES[code]})" if code in NAMES else ""
             first = f"; first in {whole_seed(self, self.samples[code][0])}"
-            lines.append(f"{count:{width},}  {code}{name}{first * (count <= MOST_SAMPLES)}")
+            checked = "; checked, not proved" if code.startswith("yl") else ""
+            lines.append(
+                f"{count:{width},}  {code}{name}{first * (count <= MOST_SAMPLES)}{checked}"
+            )
         if self.longest:
             lives = (f"{whole_seed(self, soup)} ({age:,})" for soup, age in self.longest[:3])
             lines.append(f"longest-lived: {', '.join(lives)}")
@@ -83,6 +94,10 @@ class Census(Result):
             more = ["..."] * (len(self.unsettled) > MOST_SAMPLES)
             lines.append(f"{len(self.unsettled):,} unsettled: {', '.join(some + more)}")
         return "\n".join(lines)
+
+
+def has_old_soups(census: Census) -> bool:
+    return needs_mirror(census.rule) and not census.mirrored
 
 
 def whole_seed(census: Census, soup: Soup) -> str:

@@ -24,7 +24,15 @@ from hashlife.pattern import Pattern, period_of
 from hashlife.results import Result
 from hashlife.rules import LIFE, Rule, is_plain, orientations_of, transitions_of
 from hashlife.search import executors, ledger
-from hashlife.search.approaches import Approach, Job, Planner, Setup, Thing, planner
+from hashlife.search.approaches import (
+    Approach,
+    Job,
+    Planner,
+    Setup,
+    Thing,
+    can_share_a_birth,
+    planner,
+)
 from hashlife.search.executors import SearchProgress
 
 WITHIN, NOTHING = 16, "nothing"
@@ -63,7 +71,6 @@ class Search(NamedTuple):
     makes: dict[str, int] | None
     cleanly: bool
     corner: tuple[int, int]  # of the target
-    memory: int | None = None
 
 
 class Batch(NamedTuple):
@@ -138,7 +145,12 @@ def plan(
         raise InputError(f"the ship is no spaceship of period {LONGEST_PERIOD} or less in {rule}")
     aim = _thing(target.with_rule(rule).normalized()) if target else None
     setup = Setup(
-        transitions_of(rule), tuple(orientations_of(rule)), flier, gliders, aim, index(within)
+        transitions_of(rule),
+        tuple(orientations_of(rule).values()),
+        flier,
+        gliders,
+        aim,
+        index(within),
     )
     x, y, _, _ = (target and target.bounding_box) or (0, 0, 0, 0)
     wanted = None if makes is None else _wanted(makes, rule)
@@ -178,7 +190,6 @@ def batches(
 
 
 def _try_all(search: Search, job: Job) -> Batch:
-    executors.limit_memory(search.memory)
     plans, tried, found = planner(search.setup), 0, []
     for tried, approach in enumerate(plans.children(*job, plans.size), 1):  # noqa: B007
         pattern, start = _drawn(search, plans, approach)
@@ -205,7 +216,9 @@ def _drawn(search: Search, plans: Planner, approach: Approach) -> tuple[Pattern,
     target = search.setup.target
     if not target:
         cells = [cell for piece in approach for cell in plans.cells(piece, -_LEAD)]
-        return Pattern.from_cells(cells, search.rule).normalized(), _LEAD + 1
+        return Pattern.from_cells(cells, search.rule).normalized(), _LEAD + plans.first_hit(
+            approach
+        )
     if not target.period:
         cells = [cell for piece in approach for cell in plans.cells(piece, 0)]
         return Pattern.from_cells(cells, search.rule).shift(*search.corner), plans.first_hit(
@@ -221,7 +234,7 @@ def _drawn(search: Search, plans: Planner, approach: Approach) -> tuple[Pattern,
                     turned(matrix, cell) for each in approach for cell in plans.cells(each, -lead)
                 ]
                 pattern = Pattern.from_cells(cells, search.rule).shift(-left, -top)
-                return pattern.shift(*search.corner), lead + 1
+                return pattern.shift(*search.corner), lead + plans.first_hit(approach)
     raise AssertionError("every form of the target is a turn of one of its phases")
 
 
@@ -240,9 +253,11 @@ class Record:
             *search[2:5],
         ]
         self.rule, self.asked = search.rule, json.loads(json.dumps(asked))
-        saved = None if path is None else ledger.load(path, "collisions", [1])
+        saved = None if path is None else ledger.load(path, "collisions", [1, 2])
         if saved and saved["search"] != self.asked:
             raise InputError(f"{path} is the checkpoint of another search, and is left alone")
+        if saved and saved["version"] == 1 and can_share_a_birth(setup.transitions):
+            saved = None  # It passed over some collisions. Those that it has are found again.
         self.jobs: int = saved["jobs"] if saved else 0
         self.tried: int = saved["tried"] if saved else 0
         self.found: list[tuple[str, int, int, int]] = saved["found"] if saved else []
@@ -270,5 +285,5 @@ class Record:
     def save(self) -> None:
         if self.path is not None:
             facts = {"search": self.asked, "jobs": self.jobs, "tried": self.tried}
-            ledger.save(self.path, "collisions", 1, facts | {"found": self.found[: self.count]})
+            ledger.save(self.path, "collisions", 2, facts | {"found": self.found[: self.count]})
             self.due = time.monotonic() + self.every_seconds

@@ -6,8 +6,9 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import (
     BrokenExecutor,
     Executor,
@@ -17,14 +18,17 @@ from concurrent.futures import (
 )
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import connection
+from multiprocessing.connection import Connection
 from operator import index
 from typing import Any, TypeVar, cast
 
 from hashlife.engine import threads
-from hashlife.engine.memory import STORE, set_memory_limit, stats
+from hashlife.engine.memory import STORE, set_memory_limit, stats, temporary_limit
 from hashlife.errors import HashlifeError, InputError
 from hashlife.extras import require
 from hashlife.memory import SMALLEST_LIMIT
+from hashlife.search.watch import ClusterWatch
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -36,7 +40,6 @@ _QUEUED_EACH = 64  # One slow job holds up the output, but not the other workers
 _MOST_LITTER_NODES = 200_000
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 1.0
-_CHECKS_TO_TELL, _CHECKS_TO_GIVE_UP = 3, 30  # of a stalled cluster, in a row
 
 
 Spread = Callable[[Callable[[Job], Result], Iterable[Job]], Generator[Result, None, None]]
@@ -71,12 +74,6 @@ def usable_cores() -> int:
     return max(1, min(threads.usable_cores(), stats().memory_limit_bytes // _USEFUL_BYTES))
 
 
-def limit_memory(memory_bytes: int | None) -> None:
-    """For a job on a cluster, whose worker was not started with the limit."""
-    if memory_bytes is not None and memory_bytes != stats().memory_limit_bytes:
-        set_memory_limit(memory_bytes)
-
-
 _nodes_kept = 0
 
 
@@ -91,7 +88,10 @@ def sweep_up() -> None:
 def on_executor(
     executor: Executor, work: Callable[[Job], Result], jobs: Iterable[Job], depth: int
 ) -> Generator[Result, None, None]:
-    return _in_order(lambda job: executor.submit(work, job), jobs, depth)
+    """Yield the results from the caller's executor. If that is Dask's, its cluster is watched."""
+    is_dask = type(executor).__module__.startswith("distributed.")
+    check = ClusterWatch(cast(Any, executor)._client).check if is_dask else lambda _: None  # noqa: SLF001
+    return _in_order(lambda job: executor.submit(work, job), jobs, depth, check)
 
 
 def in_processes(
@@ -104,48 +104,57 @@ def in_processes(
     share = stats().memory_limit_bytes // count
     if share < SMALLEST_LIMIT:
         raise InputError(f"{count} processes need a --memory of {count}M or more")
-    settings = share, sys.get_int_max_str_digits()
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=settings)
+    # Asking for the default context would fix the start method, which is the program's to choose.
+    method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
+    stop_reader, stop_writer = multiprocessing.Pipe(duplex=False)
+    settings = share, sys.get_int_max_str_digits(), stop_reader
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _start_worker, settings)
 
     def submit(job: Job) -> Future[Result]:
-        """This may start a process, which must not hear Ctrl-C before it can ignore it."""
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        """This may start a process, which must not hear Ctrl-C before it can ignore it.
+
+        A fork server would keep the signal blocked, for every process that the program starts.
+        """
+        held = [] if method == "forkserver" else [signal.SIGINT]
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, held)
         try:
             return pool.submit(work, job)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
-    try:
-        yield from _in_order(submit, jobs, count * depth, cancels=False)
-    except BrokenExecutor:
-        raise HashlifeError(
-            "a process was killed: lower --jobs or --memory. In a script, start the work only "
-            'under `if __name__ == "__main__":`'
-        ) from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        pool.shutdown()
+    with stop_reader, stop_writer:
+        try:
+            yield from _in_order(submit, jobs, count * depth, cancels=False)
+        except BrokenExecutor:
+            raise HashlifeError(
+                "a process was killed: lower --jobs or --memory. In a script, start the work only "
+                'under `if __name__ == "__main__":`'
+            ) from None
+        finally:
+            stop_writer.send_bytes(b"stop")
+            pool.shutdown()
 
 
-def _start_worker(memory_bytes: int, most_digits: int) -> None:
+def _start_worker(memory_bytes: int, most_digits: int, stop: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops it.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.set_int_max_str_digits(most_digits)
     set_memory_limit(memory_bytes)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_when_told, args=[stop], daemon=True).start()
 
 
-def _end_with_parent() -> None:
+def _end_when_told(stop: Connection) -> None:
+    """End this worker when its search ends, or its parent does. No worker takes the message."""
     if parent := multiprocessing.parent_process():
-        parent.join()
+        connection.wait([stop, parent.sentinel])
         os._exit(1)
 
 
 def on_cluster(
-    work: Callable[[Job], Result], jobs: Iterable[Job], address: str, say: Callable[[str], None]
+    work: Callable[[Job], Result], jobs: Iterable[Job], address: str, memory: int | None
 ) -> Generator[Result, None, None]:
+    """Yield the results from a Dask cluster, on which each job has this memory limit."""
     require("distributed", "cluster")
     from distributed import Client
 
@@ -155,30 +164,10 @@ def on_cluster(
     except (OSError, ValueError) as fault:
         raise InputError(f"no Dask scheduler answers at {address}: {fault}") from None
     with client:
-        if not (count := sum(client.nthreads().values())):
-            say("the cluster has no workers yet; waiting for some")
-
-        stalls = 0
-
-        def check() -> None:
-            nonlocal stalls
-            if client.status != "running":
-                raise HashlifeError(f"the scheduler at {address} has gone")
-            workers = client.sync(cast(Any, client.scheduler).identity)["workers"].values()
-            stalls = stalls + 1 if _is_stalled(workers) else 0
-            if stalls == _CHECKS_TO_TELL:
-                say("Dask has paused workers that are short of memory; waiting for them")
-            if stalls == _CHECKS_TO_GIVE_UP:
-                raise HashlifeError(
-                    "the cluster has stalled, with its workers paused for lack of memory: "
-                    "restart them with a higher memory limit, or lower --memory"
-                )
-
-        submit = partial(client.get_executor(pure=False).submit, work)
         try:
-            for result in _in_order(submit, jobs, (count or 1) * _QUEUED_EACH, check):
-                stalls = 0
-                yield result
+            depth = (sum(client.nthreads().values()) or 1) * _QUEUED_EACH
+            limited = partial(_within_limit, memory, work) if memory else work
+            yield from on_executor(client.get_executor(pure=False), limited, jobs, depth)
         except HashlifeError:
             raise
         except Exception as fault:  # Dask has many ways to say that a worker or scheduler is lost.
@@ -188,28 +177,28 @@ def on_cluster(
             ) from None
 
 
-def _is_stalled(workers: Collection[dict[str, Any]]) -> bool:
-    """A paused worker finishes the jobs that it has begun, but keeps the rest waiting."""
-    is_busy = any(each["metrics"].get("task_counts", {}).get("executing") for each in workers)
-    return not is_busy and any(each["status"] == "paused" for each in workers)
+def _within_limit(memory: int, work: Callable[[Job], Result], job: Job) -> Result:
+    with temporary_limit(memory):
+        return work(job)
 
 
 def _in_order(
     submit: Callable[[Job], Future[Result]],
     jobs: Iterable[Job],
     depth: int,
-    check: Callable[[], None] = lambda: None,
+    check: Callable[[float], None] = lambda _: None,
     cancels: bool = True,
 ) -> Generator[Result, None, None]:
-    """As `executor.map`, which would read all the jobs first. `check` runs during a long wait.
+    """As `executor.map`, which would read all the jobs first. `check` is told how long a wait is.
 
     A pool whose workers are about to be killed would trip over jobs that were cancelled.
     """
     queued: deque[Future[Result]] = deque()
 
     def take() -> Result:
+        began = time.monotonic()
         while not wait([queued[0]], timeout=_CHECK_SECONDS).done:
-            check()
+            check(time.monotonic() - began)
         return queued.popleft().result()
 
     try:

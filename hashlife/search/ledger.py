@@ -16,7 +16,7 @@ def save(path: str, kind: str, version: int, facts: dict[str, Any]) -> None:
 
 
 def load(path: str, kind: str, versions: Container[int]) -> dict[str, Any] | None:
-    """The facts, or None if there is no such file yet. It must be writable."""
+    """Return the facts with their `version`, or None if there is no file yet."""
     if files.is_stream(path):
         raise InputError(f"{path}: a checkpoint is read back, so it must be an ordinary file")
     files.check_writable(path)
@@ -34,7 +34,7 @@ def load(path: str, kind: str, versions: Container[int]) -> dict[str, Any] | Non
         raise InputError(f"{path} is a checkpoint of a newer hashlife, and is left alone")
     if not is_whole:
         raise InputError(f"{path} is damaged or no {kind} checkpoint, and is left alone")
-    return dict(saved[kind])
+    return dict(saved[kind], version=saved["version"])
 
 
 def _check(facts: object) -> str:

@@ -13,7 +13,14 @@ from typing import NamedTuple
 
 from hashlife.analysis.ash import Cluster, shapes_of
 from hashlife.analysis.fate import fate, ranked
-from hashlife.analysis.hashsoup import bits_of, check_seed, check_symmetry, hashsoup, layout
+from hashlife.analysis.hashsoup import (
+    bits_of,
+    check_seed,
+    check_symmetry,
+    layout,
+    needs_mirror,
+    soup_of,
+)
 from hashlife.core.tiles.settling import settle_soups
 from hashlife.engine.memory import STORE
 from hashlife.engine.steppers import circuit_of
@@ -36,7 +43,6 @@ class Batch(NamedTuple):
     empty: Census  # It names the seed, the rule and the symmetry.
     numbers: range
     shortest: int = 0  # Lifespans below this are known to be out of the running.
-    memory: int | None = None
 
 
 class Counted(NamedTuple):
@@ -63,6 +69,7 @@ def census(
     by default one for each core, or else an executor. `progress` gets the census so far.
     """
     found = nothing_yet(seed, symmetry, rule)
+    check_symmetry(symmetry, found.rule)
     numbers = numbered(start, soups)
     executors.check_workers(jobs, executor)
     spread: Spread | None = None
@@ -81,7 +88,7 @@ def nothing_yet(seed: str, symmetry: str, rule: Rule | str) -> Census:
         raise InputError("a census is of the unbounded plane; on a grid, ask each soup's fate")
     if (more := states_of(rule)) and more.family not in ("generations", "table"):
         rule = base_of(rule)  # A soup has no marks.
-    return Census(check_seed(seed), rule, check_symmetry(symmetry))
+    return Census(check_seed(seed), rule, check_symmetry(symmetry), mirrored=needs_mirror(rule))
 
 
 def numbered(start: int, soups: int) -> range:
@@ -97,10 +104,9 @@ def extend(
     numbers: range,
     jobs: int | None,
     spread: Spread | None = None,
-    worker_memory: int | None = None,
 ) -> Generator[Census, None, None]:
     """Add these soups in order, and yield the sum after each batch."""
-    empty = Census(found.seed, found.rule, found.symmetry)
+    empty = Census(found.seed, found.rule, found.symmetry, mirrored=found.mirrored)
     size, trial_seconds = 1, 0.0
     while numbers and found.soups < _TRIAL_SOUPS:
         more, seconds = count(Batch(empty, numbers[:1], _shortest(found)))
@@ -118,7 +124,7 @@ def extend(
         while left:
             share = (left.stop - left.start) // (2 * workers) if workers > 1 else size
             taken = min(size, max(share, _SMALLEST_SHARE))
-            yield Batch(empty, left[:taken], _shortest(found), worker_memory)
+            yield Batch(empty, left[:taken], _shortest(found))
             left = left[taken:]
 
     with closing(spread(count, batches(numbers))) as results:
@@ -148,8 +154,7 @@ def _shortest(found: Census) -> int:
 
 def count(batch: Batch) -> Counted:
     """The compiled loop does nearly every two-state soup, and `fate` those that it gives up."""
-    began, (empty, numbers, shortest, memory) = time.perf_counter(), batch
-    executors.limit_memory(memory)
+    began, (empty, numbers, shortest) = time.perf_counter(), batch
     seed, rule = empty.seed or "", empty.rule
     clusters, ages, given_up = (
         _settle(empty, numbers) if is_plain(rule) else ([], [], list(numbers))
@@ -164,7 +169,7 @@ def count(batch: Batch) -> Counted:
     unsettled: list[Soup] = []
     lives: list[tuple[Soup, int]] = []
     for number in given_up:
-        found = fate(hashsoup(f"{seed}{number}", empty.symmetry, rule))
+        found = fate(soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored))
         if found.lifespan is not None:
             lives.append((number, found.lifespan))
         elif not found.growing:
@@ -180,7 +185,9 @@ def count(batch: Batch) -> Counted:
     for age, number in sorted((each for each in ages if each[0] >= shortest), reverse=True):
         if len(lives) == MOST_SAMPLES and age < lives[-1][1]:
             break
-        lifespan = fate(hashsoup(f"{seed}{number}", empty.symmetry, rule)).lifespan or 0
+        lifespan = (
+            fate(soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored)).lifespan or 0
+        )
         lives = longest_of([*lives, (number, lifespan)])
     executors.sweep_up()
 
@@ -204,7 +211,7 @@ def _settle(
         STORE,
         circuit_of(empty.rule, 0),
         shapes_of(empty.rule, 0),
-        layout(empty.symmetry, f"{empty.seed}0"),
+        layout(empty.symmetry, f"{empty.seed}0", empty.mirrored),
         lambda number: bits_of(f"{empty.seed}{number}"),
         numbers,
         MOST_SAMPLES,

@@ -284,3 +284,10 @@ def test_a_glider_with_marks_or_on_a_grid():
 def test_metapixels_take_no_credit_from_a_tile():
     meta = hl.metafy(GLIDER, hl.named("pulsar"), BLOCK, 16)
     assert (meta.name, meta.author, meta.comments) == (None, None, ())
+
+
+def test_rewinding_keeps_marks_walls_and_colours():
+    scene = hl.Pattern(None, "LifeSuper").paint(GLIDER, 9).paint(BLOCK.shift(20, 0), 3)
+    scene = scene.paint(BLOCK.shift(30, 0), 4).paint(BLOCK.shift(40, 0), 6)
+    earlier = hl.rewind(scene, 40)
+    assert earlier == (scene - GLIDER).paint(GLIDER.shift(-10, -10), 9)

@@ -107,3 +107,13 @@ def test_oscillators_whose_sparks_seldom_meet_are_one(text, period):
 
 def test_what_a_gun_made_before_the_start_is_its_own():
     assert hl.fate(GUN.advance(20_001)).untouched == {}
+
+
+def test_linear_growth_is_checked_as_far_as_its_span_needs():
+    gun, glider = hl.named("gosper-gun"), hl.named("glider").transform("flip_x")
+    doomed = gun | glider.shift(10**10 + 10, -(10**10))
+    assert doomed.advance(10**11).population < gun.advance(10**11).population // 2
+    assert hl.fate(doomed).growing is None
+    spared = hl.fate(gun | glider.shift(10**10 - 500, -(10**10)))
+    assert spared.untouched == {"xq4_153": 1} and spared.checked > 10**12
+    assert not spared.proved and str(spared).endswith("not proved")

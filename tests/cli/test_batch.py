@@ -34,7 +34,7 @@ def test_the_json_keys():
             "searched": None,
             "outgrown": False,
         },
-        **{"growing": None, "untouched": None},
+        **{"growing": None, "untouched": None, "checked": None, "proved": True},
         **{"census": {"xq4_153": 1}, "names": {"xq4_153": "glider"}},
         "ships": [ship | {"position": [0, 0], "phase": 2, "lane": 0, "timing": 0}],
     }
@@ -60,7 +60,7 @@ def test_a_dask_cluster():
     from distributed import LocalCluster
 
     with LocalCluster(
-        n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+        n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
         check_list(command("fate", "--json", "--scheduler", cluster.scheduler_address, stdin=LIST))
         words = [*COMMAND, "fate", "--scheduler", cluster.scheduler_address, *SOUPS * 100]

@@ -82,7 +82,6 @@ def test_an_unknown_kernel_is_an_error():
         (["glider", "--rule", "B9"], 1, "B9"),
         (["glider", "-g", "1e99999"], 2, "limit"),
         (["#CXRLE Gen=9\no!", "--to", 3], 1, "cannot go back"),
-        (["gosper-gun", "-g", "1e30", "-o", "never.rle"], 1, "Macrocell"),
         (["glider", "-o", "no/folder/a.rle"], 1, "folder does not exist"),
         (["glider", "-g", "1.5"], 2, "whole number"),
         (["glider", "-g", "-1"], 2, "negative"),
@@ -104,8 +103,7 @@ def test_an_apgcode_in_and_any_format_out(tmp_path):
     )
     assert command("convert", "lwss", "-", "--format", "apgcode").stdout == "xq4_6frc\n"
     done = command("convert", "3o!", tmp_path / "a.txt", "--format", "cells", "--rule", "HighLife")
-    assert done.stderr == "hashlife: warning: plaintext cannot hold the pattern's rule; RLE can\n"
-    assert (tmp_path / "a.txt").read_text() == "!\nOOO\n"
+    assert done.stderr == "" and (tmp_path / "a.txt").read_text() == "!Rule: B36/S23\nOOO\n"
 
 
 @pytest.mark.parametrize("name", typer.main.get_command(build()).commands)

@@ -17,7 +17,7 @@ CENSUS = "census", "--seed", "k_test"
 
 
 def as_json(found):
-    return json.loads(json.dumps(logs.as_facts(found) | {"names": found.names}))
+    return json.loads(json.dumps(logs.as_facts(found) | {"names": found.names, "unproved": []}))
 
 
 def test_the_table_the_log_and_json(tmp_path):
@@ -30,7 +30,13 @@ def test_the_table_the_log_and_json(tmp_path):
     head, table, samples = (
         part.splitlines() for part in (tmp_path / "log.txt").read_text().split("\n\n")
     )
-    assert head[2:6] == ["@ROOT k_test", "@RULE b38s23", "@SYMMETRY C2_4", "@NUM_SOUPS 100"]
+    assert head[2:7] == [
+        "@ROOT k_test",
+        "@RULE b38s23",
+        "@SYMMETRY C2_4",
+        "@START 7",
+        "@NUM_SOUPS 100",
+    ]
     assert table[:2] == ["@CENSUS TABLE", f"xs4_33 {found.objects['xs4_33']}"]
     assert samples[1].split() == ["xs4_33", *map(str, found.samples["xs4_33"])]
     assert command(*CENSUS, *options).stdout == f"{found}\n" and "xs4_33 (block)" in str(found)
@@ -91,7 +97,7 @@ def test_a_soup_is_a_pattern():
 def test_on_a_dask_cluster():
     from distributed import LocalCluster
 
-    options = {"host": "127.0.0.1", "dashboard_address": None}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:
         facts = run_json(*CENSUS, "-n", 500, "--scheduler", cluster.scheduler_address)
         met = command("collisions", 2, "--scheduler", cluster.scheduler_address)

@@ -66,12 +66,43 @@ def test_walls_survive_collections(restore_limit):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("grid", GRIDS)
-def test_cells_outside_are_neighbours_once(grid, algorithm):
+def test_cells_outside_a_grid_are_refused_and_not_lost(grid, algorithm):
     rule = "B3/S23" + grid.format(w=8, h=8, s=3)
-    pattern = soup(5, 9, rule).shift(-2, -2)
-    with pytest.warns(hl.HashlifeWarning, match="outside the grid"):
-        later = pattern.advance(3, algorithm=algorithm)
-    assert set(later.cells()) == naive_advance(pattern.cells(), rule, 3)
+    with pytest.raises(hl.InputError, match="cells lie outside it"):
+        soup(5, 9, rule).shift(-2, -2).advance(3, algorithm=algorithm)
+
+
+def test_a_new_grid_centres_what_would_lie_outside_it():
+    gun = hl.named("gosper-gun")
+    on_a_torus = gun.with_rule("Life:T40,40")
+    assert on_a_torus.bounding_box == (-18, -4, 36, 9)
+    assert on_a_torus == hl.Pattern(gun.to_rle(), "Life:T40,40")
+    assert on_a_torus.advance(1).population == gun.advance(1).population == 39
+    assert gun.with_rule("Life:T80,80").bounding_box == gun.bounding_box
+    with pytest.raises(hl.InputError, match="does not fit"):
+        gun.with_rule("Life:T30,30")
+
+
+@pytest.mark.parametrize("grid", ["P10,10", "T9,9", "T10,10", "C10,10"])
+@pytest.mark.parametrize("turn", ["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy_flip"])
+def test_a_turn_on_a_grid_is_about_its_middle(grid, turn):
+    full = hl.soup(4, int(grid[1:].split(",")[0]), rule=f"Life:{grid}")
+    assert full.transform(turn).advance(5) == full.advance(5).transform(turn)
+
+
+def test_a_turn_that_does_not_fit_the_grid_is_refused():
+    with pytest.raises(hl.InputError, match="does not fit"):
+        hl.soup(4, 20, 6, rule="Life:T20,6").transform("rcw")
+    edge = hl.named("block").with_rule("Life:T20,6").shift(8, 0)
+    assert edge.transform("rcw").advance(1).population == 4
+
+
+def test_dilation_stops_at_a_wall_and_crosses_a_join():
+    corner = [(-4, -4)]
+    assert hl.Pattern.from_cells(corner, "Life:P8,8").dilate().population == 4
+    around = {(x, y) for x in (3, -4, -3) for y in (3, -4, -3)}
+    assert set(hl.Pattern.from_cells(corner, "Life:T8,8").dilate().cells()) == around
+    assert hl.Pattern.from_cells(corner, "Life:T8,8").dilate(10**30).population == 64
 
 
 def test_position_survives_a_file():
@@ -101,5 +132,5 @@ def test_arrays_and_boards_land_on_their_grid():
 
 
 def test_cells_outside_a_grid_survive_a_file():
-    gun = hl.named("gosper-gun").with_rule("Life:T20,20")
+    gun = hl.named("gosper-gun").with_rule("Life:T40,40").shift(15, 0)
     assert hl.Pattern(gun.to_rle()) == gun

@@ -1,6 +1,8 @@
 """Larger than Life and HROT, against the naive stepper, which counts each neighbour."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from helpers import clumps, moved, random_states, soup_cells, states_in
@@ -41,12 +43,13 @@ def test_every_neighbourhood(shape, cells, seed, first, second):
 @pytest.mark.parametrize("kind", "PT")
 @settings(max_examples=settings().max_examples // 2)
 @given(seed=st.integers())
-@pytest.mark.filterwarnings("ignore:.*outside the grid")
 def test_grids_and_envelopes(kind, seed):
     chance = random.Random(seed)
     width, height = chance.choices([0, 3, 4, 7, 10, 13], k=2)
     rule = random_ranged(chance).with_grid(f"{kind}{width},{height}")
-    states = random_states(chance, rule, moved(soup_cells(seed, 9), -5, -4))
+    room = hl.Pattern.from_cells([(0, 0)], rule).dilate(9)
+    cells = [cell for cell in moved(soup_cells(seed, 9), -5, -4) if cell in room]
+    states = random_states(chance, rule, cells)
     history = history_of(states, rule, count := chance.randrange(1, 7))
     pattern = hl.Pattern.from_cells(states, rule)
     assert states_in(pattern.advance(count)) == history[-1]
@@ -128,3 +131,41 @@ def test_progress_can_stop_a_step():
     with pytest.raises(StopIteration) as stopped:
         hl.Pattern("o!", "R2,C0,S,B1-3").advance(2**30, progress=stop)
     assert stopped.value.value.generation < 2**30
+
+
+@pytest.mark.parametrize("grid", ["", ":P9,8", ":T9,8"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "R1,C3,S2-3,B3,NW111101111,110",
+        "R1,C3,S5-9,B6-7,NW111101111,102",
+        "R1,C0,S10-14,B8,11-12,NW111101111,12",
+    ],
+)
+def test_dead_cells_may_have_a_weight(rule, grid):
+    rule = hl.Rule(rule + grid)
+    states = random_states(random.Random(1), rule, moved(soup_cells(3, 7), -3, -3))
+    history = history_of(states, rule, 5)
+    found = hl.series(hl.Pattern.from_cells(states, rule), range(6))
+    assert history[1] and list(map(states_in, found)) == history
+
+
+@pytest.mark.parametrize(
+    "rule", ["R0,C0,S1,B1,NM", "R0,C0,M0,S1..1,B1..1,NG", "0,1,1,1,1", "r0b1t1s1t1"]
+)
+def test_a_range_of_0_is_refused(rule):
+    with pytest.raises(hl.RuleError, match="range must be from 1"):
+        hl.Rule(rule)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("shape", "B")
+def test_the_longest_range_takes_little_memory_to_prepare(shape):
+    script = f"""
+import resource, hashlife as hl
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+cell = hl.Pattern("o!", "R500,C0,S0-5,B2-5,N{shape}")
+assert cell.advance(1) == cell and len(cell.orientations()) == 1
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) < 40 << 10

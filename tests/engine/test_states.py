@@ -35,13 +35,12 @@ def test_every_family_agrees_with_the_naive_stepper(family, cells, seed, first, 
 @pytest.mark.parametrize("grid", GRIDS)
 @settings(max_examples=settings().max_examples // 16)
 @given(seed=st.integers(), family=st.sampled_from(STATE_FAMILIES))
-@pytest.mark.filterwarnings("ignore:.*outside the grid")
 def test_so_does_every_grid(grid, seed, family):
     chance = random.Random(seed)
     width, height = chance.choices([1, 2, 3, 5, 8, 11], k=2)
     height = width if grid.startswith(":S") else height
     rule = random_state_rule(chance, family) + grid.format(w=width, h=height, s=seed % 9)
-    cells = soup_cells(seed, width + (seed % 5 == 0), height)
+    cells = soup_cells(seed, width, height)
     states = random_states(chance, rule, moved(cells, -(width // 2), -(height // 2)))
     count = chance.randrange(1, 40 if "0" not in grid else 19)
     later = hl.Pattern.from_cells(states, rule).advance(count)

@@ -101,3 +101,24 @@ def test_progress_can_stop_a_step():
     with pytest.raises(StopIteration) as stopped:
         hl.soup(1, 40, rule=random_tree(random.Random(5))).advance(2**30, progress=stop)
     assert stopped.value.value.generation < 2**30
+
+
+@pytest.mark.parametrize("grid", ["T7,6", "P7,6", "K7*,6", "C7,6", "S6"])
+@pytest.mark.parametrize("states", [2, 3, 4])
+def test_empty_space_may_give_birth_on_a_finite_grid(grid, states):
+    def function(centre, near):
+        return (centre + 1 + near[0] + 2 * near[1] * near[2]) % states
+
+    rule = hl.Rule.from_function("Fill", states, "vonNeumann", function).with_grid(grid)
+    for cells in {}, {(0, 0): 1, (-3, 2): states - 1}:
+        pattern = hl.Pattern.from_cells(cells, rule)
+        assert states_in(pattern.advance(9)) == naive_states(cells, rule, 9)
+        assert hl.Pattern(pattern.to_rle()) == pattern
+    assert hl.identify(hl.Pattern(None, rule), 50).kind != "empty"
+
+
+@pytest.mark.parametrize("grid", [None, "T0,9"])
+def test_it_may_not_elsewhere(grid):
+    rule = hl.Rule.from_function("Fill", 3, "vonNeumann", lambda *_: 1).with_grid(grid)
+    with pytest.raises(hl.RuleError, match="give it a finite grid"):
+        hl.Pattern("A!", rule).advance(1)

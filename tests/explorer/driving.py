@@ -29,9 +29,10 @@ def chromium():
 
 
 @contextmanager
-def serving(*arguments, python=sys.executable):
+def serving(*arguments, python=sys.executable, opens_browser=False):
     """The command's process, with its `address`."""
-    words = [python, "-m", "hashlife", "explore", "--no-browser", *map(str, arguments)]
+    words = [python, "-m", "hashlife", "explore", *map(str, arguments)]
+    words += [] if opens_browser else ["--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(words, text=True, **pipes) as process:
         try:

@@ -8,6 +8,8 @@ from explorer.driving import CHROMIUM, chromium, enter, serving, settle
 from PIL import Image
 
 import hashlife as hl
+from hashlife.explorer import recovery
+from hashlife.explorer.desk import Desk
 
 pytestmark = [pytest.mark.unsanitized, pytest.mark.skipif(not CHROMIUM, reason="needs chromium")]
 
@@ -21,7 +23,7 @@ def stage():
         permissions = ["clipboard-read", "clipboard-write"]
         viewport = {"width": 900, "height": 600}
         yield browser.new_context(viewport=viewport, permissions=permissions), server.address
-    assert server.errors == ""
+    assert all("not saved" in line for line in server.errors.splitlines())
 
 
 @pytest.fixture
@@ -278,3 +280,15 @@ def test_a_narrow_page_has_every_control_and_its_keys(visit):
     )
     assert len(boxes) > 30 and tab.canvas.bounding_box()["height"] > 260
     assert all(box["left"] >= 0 and box["right"] <= 340 and box["bottom"] <= 520 for box in boxes)
+
+
+def test_unsaved_edits_are_offered_and_restored(stage, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    recovery.save(Desk.of(GUN.with_rule("LifeHistory").advance(1)))
+    with serving() as server:
+        page = stage[0].new_page()
+        page.goto(server.address)
+        page.get_by_role("button", name="Restore").click()
+        page.get_by_label("Population").filter(has_text="(39 live)").wait_for()
+        assert page.get_by_role("dialog").is_hidden()
+        page.close()

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import time
 import urllib.error
 import urllib.request
 from urllib.parse import urlsplit
@@ -66,3 +67,63 @@ def test_it_stops_cleanly_in_a_long_step(number, tmp_path):
 def test_a_bad_pattern_starts_no_server():
     done = command("explore", "bo$2b?o!", "--no-browser")
     assert (done.returncode, done.stdout) == (1, "") and "column 6" in done.stderr
+
+
+def test_the_browser_gets_an_address_that_works_once(tmp_path, monkeypatch):
+    (browser := tmp_path / "browser").write_text(
+        f'#!/bin/sh\necho "$1" > {tmp_path}/a; mv {tmp_path}/a {tmp_path}/b'
+    )
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with serving(opens_browser=True) as server:
+        while not (tmp_path / "b").exists():
+            time.sleep(0.02)
+        opened = (tmp_path / "b").read_text().strip()
+        assert parts(server)[1] not in opened
+        assert [status(opened), status(opened)] == [200, 403]
+
+
+def ask(server, *requests):
+    async def talk():
+        address = "{}{}/socket".format(*parts(server))
+        async with aiohttp.ClientSession() as client, client.ws_connect(address) as socket:
+            for request in requests:
+                while request:
+                    await socket.send_bytes(json.dumps(request | {"page": ""}).encode())
+                    facts = json.loads((await socket.receive_bytes()).partition(b"\n")[0])
+                    request = "ticket" in facts and {"ask": "collect", "ticket": facts["ticket"]}
+            return facts
+
+    return asyncio.run(talk())
+
+
+DRAW = {"ask": "draw", "x": "9", "y": "9", "cells": [0, 0], "state": 1}
+EDITED = hl.named("glider") | hl.Pattern.from_cells([(9, 9)])
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_edits_outlive_a_stop(number, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with serving("glider") as server:
+        ask(server, DRAW)
+        server.send_signal(number)
+        server.wait(20)
+    (path,) = tmp_path.glob("hashlife/*/pattern.mc")
+    assert str(path) in server.errors and hl.read(path) == EDITED
+    assert not (path.stat().st_mode | path.parent.stat().st_mode) & 0o077
+
+
+def test_edits_are_offered_until_they_are_saved(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with serving("glider") as server:
+        ask(server, DRAW)
+    with serving() as server:
+        assert ask(server, {"ask": "about"})["unsaved"]
+    assert "offers to restore" in server.errors
+    with serving() as server:
+        ask(server, {"ask": "recover", "restores": True})
+    (path,) = tmp_path.glob("hashlife/*/pattern.mc")
+    assert hl.read(path) == EDITED
+    with serving() as server:
+        ask(server, {"ask": "recover", "restores": True}, {"ask": "save", "format": "rle"})
+    assert not list(tmp_path.glob("hashlife/*"))

@@ -77,6 +77,14 @@ async def test_saving(app, pilot, folder):
     assert (folder / "a.rle").read_text() == "mine" and "not saved" in status(app)
     await save("a.rle", "y", "enter")
     assert hl.read(folder / "a.rle") == GUN
+    await pilot.press("n")
+    await until(lambda: "generation 1 " in status(app))
+    await save("a.cells")
+    assert "warning: plaintext cannot hold the pattern's generation" in " ".join(
+        status(app).split()
+    )
+    await pilot.press("b")
+    await until(lambda: "generation 0 " in status(app))
     for name in "a.life", "a.MC.gz":
         await save(name)
         assert hl.read(folder / name) == GUN

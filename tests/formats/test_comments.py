@@ -16,7 +16,12 @@ GLIDER = "x = 3, y = 3\nbo$2bo$3o!"
     [
         ("\n#C [[ THEME 6 ]]\n#C [[ ZOOM 8 ]]\n", ("[[ THEME 6 ]]", "[[ ZOOM 8 ]]")),
         (" #C [[ GPS 4 ]][/code]", ("[[ GPS 4 ]]",)),
-        ("\nNice, is it not?\n\n#C Yes\n", ("Yes",)),
+        ("\nNice, is it not?\n\n#C Yes\n", ("Nice, is it not?", "Yes")),
+        (" WOW!\nIt cost 5$ or so", ("WOW!", "It cost 5$ or so")),
+        (
+            "\n#C It may hit\n#C this:\nx = 1, y = 1\no!",
+            ("It may hit", "this:", "x = 1, y = 1", "o!"),
+        ),
     ],
 )
 def test_comments_after_the_cells_are_kept(tail, comments):
@@ -27,8 +32,6 @@ def test_comments_after_the_cells_are_kept(tail, comments):
 
 def test_the_comments_of_the_next_pattern_are_its_own():
     text = f"{GLIDER}\n#C mine\n\n#N Block\n#C its own\nx = 2, y = 2\n2o$2o!\n"
-    with pytest.warns(hl.HashlifeWarning, match="another pattern"):
-        assert hl.Pattern(text).comments == ("mine",)
     lines = command("identify", "--json", stdin=text).stdout.splitlines()
     assert [json.loads(line)["pattern"] for line in lines] == ["pattern 1", "Block"]
 

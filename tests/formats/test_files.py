@@ -92,3 +92,16 @@ def test_a_folder_that_cannot_be_written_is_found_before_the_work(tmp_path):
     folder = "/proc/self" if os.geteuid() == 0 else locked  # Root writes in spite of the mode.
     done = command("run", "3o$o!", "--rule", "B34/S234", "-g", "1e9", "-o", f"{folder}/old.rle")
     assert done.returncode == 1 and "old.rle: " in done.stderr and "folder" in done.stderr
+
+
+@pytest.mark.parametrize("open_to_others", [None, "folder", "file"])
+def test_parser_tables_are_not_unpickled_if_others_could_have_written_them(
+    tmp_path, open_to_others
+):
+    assert command("run", "glider", XDG_CACHE_HOME=str(tmp_path)).returncode == 0
+    (tables,) = tmp_path.glob("hashlife/*")
+    tables.write_bytes(b"cbuiltins\nprint\n(S'unpickled'\ntR.")
+    if open_to_others:
+        (tables if open_to_others == "file" else tables.parent).chmod(0o777)
+    done = command("run", "glider", XDG_CACHE_HOME=str(tmp_path))
+    assert done.returncode == 0 and ("unpickled" in done.stdout) == (not open_to_others)

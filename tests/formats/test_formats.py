@@ -133,9 +133,8 @@ def test_faults_are_located(text, line, column, cause):
         ),
     ],
 )
-def test_marked_cells_load_as_the_live_ones(text, given, rule, cells):
-    with pytest.warns(hl.HashlifeWarning, match="marks .* were dropped"):
-        assert hl.Pattern(text, rule=given) == hl.Pattern.from_cells(picture(cells), rule)
+def test_marked_cells_load_as_the_live_ones_on_request(text, given, rule, cells):
+    assert hl.Pattern(text, rule=given, marks=False) == hl.Pattern.from_cells(picture(cells), rule)
 
 
 @pytest.mark.parametrize(
@@ -163,9 +162,9 @@ def test_rules_and_comments_are_told_apart():
         ("xq4_15", "no period 4 in B3/S23"),
     ],
 )
-def test_doubts_are_warnings(text, doubt):
-    with pytest.warns(hl.HashlifeWarning, match=doubt):
-        assert hl.Pattern(text)
+def test_what_may_not_be_whole_is_refused(text, doubt):
+    with pytest.raises(hl.FormatError, match=doubt):
+        hl.Pattern(text)
 
 
 def test_dying_cells_do_not_come_to_life():
@@ -209,14 +208,14 @@ def test_no_comment_changes_what_a_file_holds(format):
 @pytest.mark.parametrize(
     ("format", "lost"),
     [
-        ("cells", "rule or position or generation"),
-        ("life106", "rule or generation"),
+        ("cells", "position or generation"),
+        ("life106", "generation"),
         ("lif", "generation"),
     ],
 )
 def test_a_format_says_what_it_cannot_hold(format, lost):
     with pytest.warns(hl.HashlifeWarning, match=f"cannot hold the pattern's {lost};"):
-        GLIDER.with_rule("HighLife").advance(4).to_text(format)
+        GLIDER.advance(4).to_text(format)
 
 
 @pytest.mark.parametrize("format", ["cells", "life105", "life106", "apgcode"])

@@ -31,7 +31,8 @@ def test_header():
 
 def test_what_is_written():
     assert hl.Pattern("#CXRLE Pos=0,1 Gen=7\nbo$2bo$3o!").to_macrocell() == (
-        "[M2] (hashlife)\n#R B3/S23\n#G 7\n.*$..*$***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n"
+        "[M2] (hashlife)\n#Count of nodes: 4\n#R B3/S23\n#G 7\n"
+        ".*$..*$***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n"
     )
 
 
@@ -59,7 +60,19 @@ def test_faults_are_located(nodes, line, column, cause):
     assert (caught.value.line, caught.value.column) == (line, column)
 
 
-def test_the_last_node_is_the_root_and_loose_ones_draw_a_warning():
-    with pytest.warns(hl.HashlifeWarning, match="cut short"):
-        pattern = hl.Pattern("[M2]\n*$\n4 1 1 1 1\n5 2 2 2 2\n4 0 0 0 1\n")
-    assert list(pattern.cells()) == [(0, 1)]
+def test_nodes_that_are_left_over_are_an_error():
+    with pytest.raises(hl.FormatError, match="cut short"):
+        hl.Pattern("[M2]\n*$\n4 1 1 1 1\n5 2 2 2 2\n4 0 0 0 1\n")
+
+
+@pytest.mark.parametrize("rule", ["Life", "LifeHistory"])
+def test_a_file_of_ours_is_refused_wherever_it_is_cut(rule):
+    text = hl.named("gosper-gun").with_rule(rule).advance(100).with_comments("one").to_macrocell()
+    for end in range(len("[M2] (hashlife)"), len(text) - 1):
+        with pytest.raises(hl.FormatError):
+            hl.Pattern(text[:end])
+
+
+def test_a_count_that_golly_has_kept_is_not_believed():
+    text = hl.named("glider").to_macrocell().replace("nodes: ", "nodes: 9")
+    assert hl.Pattern(text.replace("(hashlife)", "(golly 5.0)")) == hl.named("glider")

@@ -44,10 +44,11 @@ def test_high_states_take_a_prefix():
     assert pattern.to_text("mcell").endswith("#RULE /2/256\n#L X2aA.bBiXjO\n")
 
 
-def test_marks_are_dropped_unless_asked_for():
-    with pytest.warns(hl.HashlifeWarning, match="--marks or marks=True"):
-        live = hl.Pattern(POSTED)
-    marked = hl.Pattern(POSTED, marks=True)
+def test_marks_are_kept_unless_the_live_cells_are_asked_for():
+    marked, live = hl.Pattern(POSTED), hl.Pattern(POSTED, marks=False)
+    assert hl.Pattern(marked.to_rle()) == marked
+    walled = marked.paint(hl.named("block").shift(9, 0), 6)
+    assert hl.Pattern(walled.to_rle(), marks=False) == walled.live == live
     assert live == marked.live == hl.named("glider") and marked.populations == {
         1: 4,
         2: 1,
@@ -109,40 +110,46 @@ def test_a_state_too_high_is_located(text, line, column):
 
 
 @pytest.mark.parametrize("format", ["cells", "life105", "life106", "apgcode"])
-def test_a_format_without_states_says_what_it_drops_or_refuses(format):
+def test_a_format_without_states_refuses_them(format):
     marked = hl.Pattern(POSTED, marks=True)
-    with pytest.warns(hl.HashlifeWarning, match="marks"):
-        assert marked.to_text(format) == marked.live.to_text(format)
+    with pytest.raises(hl.InputError, match="--no-marks"):
+        marked.to_text(format)
     with pytest.raises(hl.InputError, match="cannot hold"):
         marked.paint(hl.named("block").shift(9, 0), 6).to_text(format)
-    if format != "apgcode":
-        with pytest.raises(hl.InputError, match="cannot hold"):
-            hl.Pattern("AB!", "/2/3").to_text(format)
+    with pytest.raises(hl.InputError, match="cannot hold"):
+        hl.Pattern("AB!", "/2/3").to_text(format)
 
 
 def test_the_commands(tmp_path):
     (path := tmp_path / "in.rle").write_text(POSTED)
-    assert "states" not in run_json("run", path)
-    assert run_json("run", path, "--marks")["states"] == {"1": 4, "2": 1, "3": 1, "4": 2}
+    assert "states" not in run_json("run", path, "--no-marks")
+    facts = run_json("run", path)
+    assert facts == run_json("run", path, "--marks")
+    assert (facts["states"], facts["live"]) == ({"1": 4, "2": 1, "3": 1, "4": 2}, 5)
+    assert "population    8\nlive          5\n" in command("run", path).stdout
+    assert "population 8 (5 live)" in command("show", path).stdout
+    assert command("series", path, "-g", 0).stdout.split() == [
+        "generation,population,x,y,width,height,live",
+        "0,8,0,0,6,6,5",
+    ]
     assert command("convert", path, "-").stdout == POSTED
-    done = command("convert", path, "-", "--format", "cells")
-    assert done.stdout.endswith(".O.\n..O\nOOO\n") and "marks" in done.stderr
+    done = command("convert", path, "-", "--format", "cells", "--no-marks")
+    assert done.stdout.endswith(".O.\n..O\nOOO\n")
 
     options = "run", path, "-g", 100, "--marks", "--checkpoint", tmp_path / "run.mc"
     assert run_json(*options) == run_json(*options)
     assert hl.read(tmp_path / "run.mc", marks=True) == hl.read(path, marks=True).advance(100)
 
 
-def test_mcell_says_when_it_moves_a_pattern_and_keeps_states_without_a_rule_line():
+def test_mcell_says_when_golly_would_move_a_pattern_and_keeps_states_without_a_rule_line():
     corner = hl.named("glider").with_rule("Life:P20,20")
-    with pytest.warns(hl.HashlifeWarning, match="position"):
-        centred = hl.Pattern(corner.to_text("mcell"))
-    assert hl.Pattern(centred.to_text("mcell")) == centred != corner
+    with pytest.warns(hl.HashlifeWarning, match="middle of the board"):
+        assert hl.Pattern(corner.to_text("mcell")) == corner
     assert str(hl.Pattern("#MCell\n#GAME Generations\n#L AB\n", "/2/3")) == "AB"
 
 
-def test_a_base_that_takes_no_marks_runs_its_live_cells_but_loses_no_wall():
-    with pytest.warns(hl.HashlifeWarning, match="run as W30$"):
-        assert hl.Pattern("#R W30History\nBC!", marks=True) == hl.Pattern("bo!", "W30")
-    with pytest.raises(hl.FormatError, match="state 6"):
-        hl.Pattern("#R W30History\nCF!")
+def test_a_base_that_takes_no_marks_loses_none_unasked():
+    with pytest.raises(hl.FormatError, match="--no-marks"):
+        hl.Pattern("#R W30History\nBC!")
+    assert hl.Pattern("#R W30History\nBC!", marks=False) == hl.Pattern("bo!", "W30")
+    assert hl.Pattern("#R LifeHistory\n.A!", "W30") == hl.Pattern("bo!", "W30")

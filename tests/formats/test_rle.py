@@ -35,7 +35,7 @@ GLIDER = picture(".O. ..O OOO")
         ".A$2.A$3A!",
         "bx$2by$ozo!",
         "The smallest ship!\nfound in 1969\n\nx = 3, y = 3\nbo$2bo$3o!",
-        "bo$2bo$3o! and 2 more books\no!",
+        "bo$2bo$3o! and 2 more books\nWOW!",
         "#r 23/3\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
         "#Rubbish\n#P for pattern\n#\n#CXRLE\nbo$2bo$3o3$!",
     ],

@@ -58,7 +58,6 @@ def test_as_people_save_it(tmp_path, saved):
         (HEAD + "0,1,0,2", (6, 1), "has 6 entries"),
         (HEAD + "0,{1,2},0,0,0,2", (6, 3), "needs a name"),
         (HEAD + "var a={1,2}\n0,1,0,0,0,a", (7, 11), "must be an input too"),
-        (HEAD + "1,1,0,0,0,2\n0,0,0,0,0,1", (7, 1), "empty space gives birth"),
         (HEAD.replace("rotate4", "rotate8"), (5, 12), "must be one of none, rotate4"),
         (HEAD.replace(":3", ":257"), (3, 10), "from 2 to 256"),
         (HEAD.replace("symmetries:rotate4", ""), (2, 1), "does not give its symmetries"),
@@ -103,7 +102,6 @@ def test_a_rule_is_its_transitions():
     [
         (("a/b", 3, "Moore", lambda *_: 0), "cannot be the name"),
         (("A", 3, "round", lambda *_: 0), "a neighbourhood is one of"),
-        (("A", 3, "Moore", lambda *_: 1), "empty space gives birth"),
         (("A", 3, "Moore", lambda centre, _: 2 * centre), "not a state"),
         (("A", 99, "Moore", lambda *_: 0), "write a table"),
     ],
@@ -146,3 +144,61 @@ def test_so_does_a_damaged_range(text):
 def test_spellings_of_ranged_rules(text, canonical):
     assert str(hl.Rule(text)) == canonical
     assert hl.Rule("5,34,45,34,58") == hl.Rule("R5,C0,S33-57,B34-45")
+
+
+def test_the_named_one_of_two_rules_is_used():
+    def rule(name, output):
+        return HEAD.replace("Flip", name) + f"1,0,0,0,0,{output}\n"
+
+    for text in rule("A", 2) + rule("B", 0), rule("B", 0) + rule("A", 2):
+        assert hl.Pattern(f"x = 1, y = 1, rule = A\nA!\n{text}").advance(1).populations == {2: 1}
+
+
+@pytest.mark.parametrize("name", ["HighLife", "highlife", "Bugs", "HighLifeHistory", "WireWorld"])
+@pytest.mark.parametrize("folder", ["beside", ".golly/Rules"])
+def test_a_users_own_rule_wins_over_a_nickname(tmp_path, monkeypatch, name, folder):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for each in "beside", folder:
+        (tmp_path / each).mkdir(parents=True, exist_ok=True)
+    (tmp_path / folder / f"{name.replace('highlife', 'HighLife')}.rule").write_text(HEAD)
+    (path := tmp_path / "beside/a.rle").write_text(f"x = 1, y = 1, rule = {name}\nA!")
+    assert hl.read(path).rule.states == 3
+
+
+def test_gollys_folder_on_a_mac_has_its_version(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (folder := tmp_path / "Applications/golly-5.0-mac/Rules").mkdir(parents=True)
+    (folder / "Flip.rule").write_text(HEAD)
+    assert hl.Rule("Flip").states == 3
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "WireWorld", "345/2/4"])
+def test_a_file_of_colours_recolours_the_rule_of_its_name(tmp_path, rule):
+    name = rule.replace("/", "_")
+    colours = f"@RULE {name}\n\n@COLORS\n2 10 20 30\n"
+    (tmp_path / f"{name}.rule").write_text(colours)
+    (path := tmp_path / "a.rle").write_text(post := f"x = 1, y = 1, rule = {rule}\nB!\n")
+    embedded = hl.Pattern(hl.Pattern(post + colours).to_macrocell())
+    by_path = hl.Pattern(post, hl.Rule.read(tmp_path / f"{name}.rule"))
+    for pattern in hl.read(path), embedded, by_path:
+        assert pattern == hl.Pattern(post)
+        assert (10, 20, 30) in {
+            colour for _, colour in hl.render(pattern).convert("RGB").getcolors()
+        }
+    assert hl.read(path).to_rle() == post
+
+
+def pairs_table(states):
+    values = ",".join(map(str, range(states)))
+    lines = [f"n_states:{states}", "neighborhood:Moore", "symmetries:permute"]
+    lines += [f"var {name}={{{values}}}" for name in "abcd"]
+    return "\n".join(
+        ["x = 1, y = 1, rule = P", "A!", "@RULE P", "@TABLE", *lines, "1,a,a,b,b,c,c,d,d,a"]
+    )
+
+
+def test_a_table_that_pairs_its_neighbours_is_compiled_or_refused():
+    rule = hl.Pattern(pairs_table(12)).rule
+    assert hl.Pattern("2EG$GAI$I2K!", rule).advance(1).state_at(1, 1) == 11
+    with pytest.raises(hl.FormatError, match="overlap in too many ways"):
+        hl.Pattern(pairs_table(30))

@@ -1,5 +1,7 @@
 """Rule spellings, and every family of rule against the naive stepper."""
 
+import itertools
+import operator
 import pickle
 import random
 
@@ -144,7 +146,78 @@ def test_with_rule_keeps_cells_and_generation():
     assert set(changed.advance(1).cells()) == hl.naive.step(naive_advance(cells, "Life", 2), "B2/S")
 
 
-def test_joining_opposite_backgrounds_is_doubtful():
+@pytest.mark.parametrize(
+    "combine", [operator.or_, operator.and_, operator.xor, operator.sub, operator.le, hl.find]
+)
+def test_opposite_backgrounds_do_not_combine(combine):
     even = hl.Pattern("bo$2bo$3o!", "B013568/S01")
-    with pytest.warns(hl.HashlifeWarning, match="opposite backgrounds"):
-        assert even | even.advance(1).shift(50, 0)
+    with pytest.raises(hl.InputError, match="opposite backgrounds"):
+        combine(even, even.advance(1).shift(50, 0))
+    assert combine(even, even.advance(2).shift(50, 0)) is not None
+
+
+def test_the_background_counts_in_equality_hashes_and_digests():
+    even = hl.Pattern("bo$2bo$3o!", "B013568/S01")
+    odd, later = even.with_generation(1), even.with_generation(2)
+    assert odd.advance(2) != even.advance(2).with_generation(3)
+    assert even == later != odd and hash(even) == hash(later) != hash(odd)
+    for options in {}, {"ignore_position": True}, {"ignore_orientation": True}:
+        assert even.digest(**options) == later.digest(**options) != odd.digest(**options)
+    steady = even.with_rule("B0123478/S01234678")
+    assert (
+        steady == steady.with_generation(1)
+        and steady.digest() == steady.with_generation(1).digest()
+    )
+
+
+def test_digests_that_ignore_the_phase_tell_backgrounds_apart():
+    """Every object that a few cells make at either parity has a digest of its own."""
+    digests = {}
+    for seed, rule in itertools.product(range(40), ["B017/S01", "B026/S1", "B01234/S0123"]):
+        for generation in 0, 1:
+            pattern = hl.soup(seed, 3, 2, rule=rule).with_generation(generation)
+            if pattern and (period := hl.identify(pattern, 20).period):
+                phases = frozenset(pattern.advance(n).normalized() for n in range(period))
+                assert digests.setdefault(pattern.digest(ignore_phase=True), phases) == phases
+    assert len(digests) == len(set(digests.values())) > 3
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("LeapLife", "B2n3/S23-q"),
+        ("day_and_night", "B3678/S34678"),
+        ("Day & Night", "B3678/S34678"),
+        ("BriansBrain", "/2/3"),
+        ("Ebb&Flow II", "012468/37/18"),
+        ("34 Life", "B34/S34"),
+        ("High-Life", "B36/S23"),
+        ("History", "LifeHistory"),
+        ("super:T9,9", "LifeSuper:T9,9"),
+        ("HighLifeHistory", "B36/S23History"),
+        ("B456/S34L", "R1,C0,S3-4,B4-6,NL"),
+        ("34x/4z/3L", "R1,C3,S3-4,10,B4,12,NL"),
+    ],
+)
+def test_common_names_and_spellings(name, rule):
+    assert str(hl.Rule(name)) == rule
+
+
+@pytest.mark.parametrize("name", ["Conway--", "Life-", "_Life", "L-ife", "High--Life", "Seeds'"])
+def test_a_name_matches_only_itself(name):
+    with pytest.raises(hl.RuleError, match="not supported"):
+        hl.Rule(name)
+
+
+@pytest.mark.parametrize("name", ["Bugs", "bugs:T99,99", "BugsHistory"])
+def test_a_name_with_two_meanings_gives_both(name):
+    with pytest.raises(hl.RuleError, match=r"B3567/S15678 in LifeViewer, but R5,C0,M1,S34\.\.58"):
+        hl.Rule(name)
+
+
+def test_the_neighbours_of_a_triangle_are_at_its_edges_or_its_vertices():
+    def born(suffix):
+        return set(hl.Pattern("o!", f"B1/S{suffix}").advance(1).cells())
+
+    assert born("LE") == {(-1, 0), (1, 0), (0, -1)}
+    assert len(born("LV")) == 9 and born("LV") | born("LE") == born("L")

@@ -147,3 +147,14 @@ def test_what_is_no_catalyst():
         hl.catalysts(BLOCK, hl.named("glider"))
     with pytest.raises(hl.InputError, match="two states"):
         hl.catalysts(BLOCK.with_rule("345/2/4"), BLOCK)
+
+
+def test_gliders_that_give_birth_to_one_cell_have_collided():
+    found = list(hl.collisions(2, rule="B36/S23"))
+    assert len(found) == 71
+    sharing = hl.Pattern("o7bo$b2o3b2o$2o5b2o!", "B36/S23").digest(ignore_orientation=True)
+    phases = (phase for each in found for phase in hl.series(each.pattern, range(each.start)))
+    assert sharing in {phase.digest(ignore_orientation=True) for phase in phases}
+    for each in found:
+        ships = [ship.pattern for ship in hl.ships(each.pattern)]
+        assert hl.first_interaction(*ships) == each.start

@@ -11,8 +11,11 @@ from helpers import command
 from stored import record
 
 import hashlife as hl
+from hashlife.explorer import recovery
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
+OF_0_1 = "8e909d3", "0500e8f"
+CHANGED_DEFAULTS = {("marks", "KEYWORD_ONLY", "False"): ["marks", "KEYWORD_ONLY", "True"]}
 
 
 def stored(file, section):
@@ -35,10 +38,31 @@ def as_then(now, then):
     return now
 
 
+def old_digests(pattern):
+    """The changelog's way to the digests of 0.1, which ignored the background and 60° turns."""
+    even = pattern.with_generation(0)
+    square = "identity", "rot180", "swap_xy", "swap_xy_flip"
+    found = record.digests(even)
+    if str(pattern.rule).endswith("H"):
+        found[2] = min(even.transform(name).digest(ignore_position=True) for name in square)
+    return found
+
+
+def is_digested_anew(pattern):
+    strobes = pattern != pattern.with_generation(0)
+    return strobes or str(pattern.rule).endswith("H")
+
+
 @stored("facts", "pickles")
 def test_pickles(folder, name, then):
     value = pickle.loads((folder / "pickles" / f"{name}.pickle").read_bytes())
-    assert as_then(record.plain(value), then) == then
+    now = record.plain(value)
+    if name == "Pattern-rules" and folder.name in OF_0_1:
+        now = [
+            each | {"digest": old_digests(pattern)[0]}
+            for each, pattern in zip(now, value, strict=True)
+        ]
+    assert as_then(now, then) == then
     assert str(value) and repr(value)
 
 
@@ -51,7 +75,7 @@ def test_every_public_class_has_a_pickle(folder):
 
 @stored("facts", "files")
 def test_files(folder, name, then):
-    assert as_then(record.plain(hl.read(folder / "files" / name, marks=True)), then) == then
+    assert as_then(record.plain(hl.read(folder / "files" / name)), then) == then
 
 
 @stored("facts", "checkpoints")
@@ -69,6 +93,13 @@ def test_searches_resume(folder, name, then, tmp_path):
     done = command(*then["arguments"], "--checkpoint", path, "--json")
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     assert as_then(lines, then["lines"]) == then["lines"]
+
+
+def test_a_hexagonal_census_of_0_1_is_never_mixed_with_the_new_soups():
+    old = pickle.loads((RELEASES[0] / "pickles" / "Census-hexagonal.pickle").read_bytes())
+    assert "mirror images" in str(old)
+    with pytest.raises(hl.InputError, match="mirror images"):
+        old + hl.census("k_abc", 5, rule="B2/S34H", start=30)
 
 
 def test_a_census_of_format_1_opens_and_resumes(tmp_path):
@@ -92,8 +123,8 @@ def test_states_of_format_1_open_and_resume(tmp_path):
         assert pattern == hl.soup(3, rule=pattern.rule).paint(hl.named("block"), 2).advance(30)
         assert record.digests(pattern) == line.split()
     for name in "last.rle", "last.mc":
-        assert hl.read(folder / name, marks=True) == patterns[-1]
-    assert hl.read(folder / "last.mcl", marks=True) == patterns[-1].normalized()
+        assert hl.read(folder / name) == patterns[-1]
+    assert hl.read(folder / "last.mcl") == patterns[-1].normalized()
     path = shutil.copy(folder / "checkpoint.mc", tmp_path)
     done = command("run", "AB$AB!", "--rule", "/2/3", "-g", "1e100", "--checkpoint", path)
     assert done.returncode == 0 and "resuming from generation" in done.stderr
@@ -135,7 +166,9 @@ def test_reactions_of_format_1_open_and_resume(tmp_path):
 
 @stored("facts", "digests")
 def test_digests(folder, name, then):
-    assert record.digests(hl.Pattern(then[0], marks=True)) == then[1:]
+    pattern = hl.Pattern(then[0])
+    migrates = folder.name in OF_0_1 and is_digested_anew(pattern)
+    assert (old_digests if migrates else record.digests)(pattern) == then[1:]
 
 
 @stored("facts", "phase digests")
@@ -160,6 +193,7 @@ def test_every_call_still_works(folder):
     assert set(surface["library"]) <= set(now) and set(surface["patterns"]) <= set(hl.names())
     for name, then in surface["library"].items():
         if then is not None:
+            then = [CHANGED_DEFAULTS.get(tuple(each), each) for each in then]
             in_order = [each for each in then if each[1] != "KEYWORD_ONLY"]
             assert now[name][: len(in_order)] == in_order, name
             assert [each for each in then if each not in now[name]] == [], name
@@ -174,3 +208,23 @@ def test_flags(folder, name, then):
 @stored("surface", "json")
 def test_json_keys(folder, name, then):
     assert set(then) <= set(record.json_keys(name))
+
+
+def test_the_formats_of_0_2_open_and_resume(tmp_path):
+    folder = Path(__file__).with_name("comments-1")
+    odd = hl.soup(3, 6, rule="B017/S01:T20,20").advance(3)
+    table = hl.soup(3, 6, rule=hl.read(RELEASES[0] / "files/table.rle").rule)
+    for ending in "mc", "cells", "lif", "mcl":
+        assert hl.read(folder / f"odd.{ending}") == odd
+        assert hl.read(folder / f"table.{ending}") == table
+    digests = [*record.digests(odd), *record.digests(hl.soup(3, 6, rule="B2/S34H"))]
+    assert digests == (folder / "digests.txt").read_text().split()
+    assert recovery.restore(folder / "unsaved").origins == (odd, odd.advance(2).dilate())
+
+    path = shutil.copy(folder / "census.json", tmp_path)
+    done = command("census", "-n", 9, "--rule", "B2/S34H", "--checkpoint", path)
+    assert "resuming after 5" in done.stderr
+    assert done.stdout == f"{hl.census('k_abc', 9, rule='B2/S34H')}\n"
+    path = shutil.copy(folder / "collisions.json", tmp_path)
+    done = command("collisions", 2, "--rule", "B36/S23", "--checkpoint", path)
+    assert len(done.stdout.splitlines()) == 71

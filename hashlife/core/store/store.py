@@ -344,6 +344,10 @@ class Store:
             self.limit_bytes, self.find_limit = self.find_limit(), None
         return self.limit_bytes
 
+    def defer_limit(self, find_limit: object) -> None:
+        """Ask `find_limit` for a new limit as soon as the store has to grow."""
+        self.limit_bytes, self.find_limit = self.held_bytes(), find_limit
+
     def set_limit(self, limit_bytes: cython.size_t) -> None:
         """Change the limit and come under it, or else keep the old one and raise."""
         self.enter()

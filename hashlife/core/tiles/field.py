@@ -322,21 +322,22 @@ def is_blank(cells: cython.pointer[uint8_t], size: cython.size_t) -> cython.bint
 def fill(rule: cython.pointer[hl_ranged], law: object, tables: list) -> cython.int:
     """The rule will point into what this adds to `tables`."""
     all_taps, all_spans = law.taps + law.odd_taps, law.birth + law.survival
-    tap_bytes = bytearray(len(all_taps) * cython.sizeof(hl_tap))
+    tap_bytes = bytearray(len(all_taps) // 4 * cython.sizeof(hl_tap))
     span_bytes = bytearray(len(all_spans) * cython.sizeof(hl_span))
     weights: bytes = law.weights.ljust(256, b"\0")
     tables += tap_bytes, span_bytes, weights
     rule.weights, rule.is_long = weights, law.is_long
     rule.taps = cython.cast(cython.pointer[hl_tap], cython.cast(cython.p_char, tap_bytes))
     rule.spans = cython.cast(cython.pointer[hl_span], cython.cast(cython.p_char, span_bytes))
-    rule.even_taps, rule.tap_count = len(law.taps), len(all_taps)
+    rule.even_taps, rule.tap_count = len(law.taps) // 4, len(all_taps) // 4
     rule.births, rule.span_count = len(law.birth), len(all_spans)
     rule.reach, rule.states = law.reach, len(law.weights)
     rule.counts_ones = law.weights.rstrip(b"\0") == b"\0\1"
     i: cython.int
     for i in range(rule.tap_count):
         tap = rule.taps + i
-        tap.kind, tap.x, tap.y, tap.factor = all_taps[i]
+        numbers = all_taps[4 * i : 4 * i + 4]
+        tap.kind, tap.x, tap.y, tap.factor = numbers
         rule.kinds |= 1 << tap.kind
     for i in range(rule.span_count):
         least, most = all_spans[i]

@@ -52,6 +52,7 @@ function start(root, explorer, isAlone, signal) {
   const chart = new Chart(explorer);
   const middle = group("middle", stage.canvas, bars.selection, bars.busy, panels.root);
   root.replaceChildren(bars.top, middle, chart.root, bars.bottom);
+  files.offerUnsaved();
 
   let isDue = false;
   let isDirty = false;

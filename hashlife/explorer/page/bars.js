@@ -161,7 +161,8 @@ export class Bars {
     const state =
       about.states.length > 2 && !camera.level ? `, state ${this.#explorer.stateAt(cell)}` : "";
     setText(this.#name, about.name || "Untitled");
-    setText(this.#population, brief(look?.population ?? 0n));
+    const live = look?.live ? ` (${brief(look.live)} live)` : "";
+    setText(this.#population, brief(look?.population ?? 0n) + live);
     setText(this.#scale, camera.scale);
     this.#population.title = look?.population ?? "";
     show(this.#rule, about.rule, about.rule);

@@ -40,6 +40,18 @@ export class Files {
     this.#panels.show("Open", group("row", picker, ...buttons), hint, group("list", ...bundled));
   }
 
+  /** Offer the edits that were not saved when the explorer last stopped. */
+  offerUnsaved() {
+    const folder = this.#explorer.about.unsaved;
+    if (!folder) return;
+    const words = `The explorer was stopped with edits that were not saved. They are in ${folder}.`;
+    const buttons = [
+      textButton("Restore", () => this.#take("recover", { restores: true })),
+      textButton("Discard", () => this.#take("recover", {})),
+    ];
+    this.#panels.show("Unsaved edits", element("p", {}, words), group("row", ...buttons));
+  }
+
   /** Rules come first, for the pattern that needs them. @param {File[]} several */
   async openAll(several) {
     const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);

@@ -39,6 +39,7 @@ type Look = {
   generation: Digits;
   first: Digits;
   population: Digits;
+  live: Digits | null;
   box: SpeltBox | null;
   selection: SpeltBox | null;
   ships: Ship[];
@@ -67,6 +68,7 @@ type About = {
   bundled: string[];
   formats: [name: string, title: string, ending: string][];
   mostBytes: number;
+  unsaved: string | null;
 };
 
 type Series = {

@@ -5,7 +5,9 @@ A node stands for the list of what is still `Pending` of each case that has matc
 its 8! orders are never listed.
 """
 
+from collections.abc import Iterable
 from functools import cache
+from math import prod
 from typing import NamedTuple
 
 from hashlife.errors import LimitError
@@ -17,6 +19,11 @@ from hashlife.rules.tables.scan import Scan
 _MOST_SCANNED = 50_000  # cases
 _WORK_TO_TRY, _WORK_A_CASE = 1_000_000, 100
 _MOST_WORK = 50_000_000
+_MOST_PENDING, _MOST_WAYS = 300_000, 1_000_000  # under `permute`, which cannot be scanned
+_TOO_INTRICATE = (
+    "the table's cases overlap in too many ways to make a tree of them: repeat fewer variables in "
+    "a line, or give them fewer states"
+)
 
 
 class Pending(NamedTuple):
@@ -25,8 +32,9 @@ class Pending(NamedTuple):
     rank: int  # Under `permute`, the number of its case.
 
 
-def compiled(cases: list[Case], states: int, layout: Layout) -> Diagram | Scan:
+def compiled(listed: Iterable[Case], states: int, layout: Layout) -> Diagram | Scan:
     """A few lines can overlap in millions of ways. Then scanning them is the better form."""
+    cases = _without_repeats(listed) if layout.permutes else list(listed)
     can_scan = len(cases) <= _MOST_SCANNED and not layout.permutes
     most_work = _WORK_TO_TRY + _WORK_A_CASE * len(cases) if can_scan else _MOST_WORK
     try:
@@ -35,6 +43,22 @@ def compiled(cases: list[Case], states: int, layout: Layout) -> Diagram | Scan:
         if not can_scan:
             raise
     return Scan(cases, states, layout)
+
+
+def _without_repeats(cases: Iterable[Case]) -> list[Case]:
+    """Under `permute`, variables that a line repeats give the same case in many orders.
+
+    This also counts the ways in which the cases can be partly matched, to refuse a vast table
+    early.
+    """
+    firsts: dict[tuple[States, tuple[States, ...]], Case] = {}
+    ways = 0
+    for case in cases:
+        if firsts.setdefault(case[:2], case) is case:
+            ways += prod(case.sets.count(each) + 1 for each in set(case.sets))
+            if ways > _MOST_WAYS:
+                raise LimitError(_TOO_INTRICATE)
+    return list(firsts.values())
 
 
 class _Compiler:
@@ -64,6 +88,8 @@ class _Compiler:
         number = self.numbers.setdefault(pending, len(self.pending))
         if number == len(self.pending):
             self.pending.append(pending)
+            if self.permutes and number > _MOST_PENDING:
+                raise LimitError(_TOO_INTRICATE)
         return number
 
     def _moves(self, number: int) -> list[tuple[States, int]]:
@@ -99,7 +125,7 @@ class _Compiler:
                     still_open[part] = []
         self.work_left -= len(moves) + sum(map(len, lists)) + 8 * len(lists) + len(part_of) // 4
         if self.work_left < 0:
-            raise LimitError("the table's cases overlap in too many ways to make a tree of them")
+            raise LimitError(_TOO_INTRICATE)
         branches = [self.decide(depth + 1, each) for each in lists]
         return self.nodes.make(self.places[depth], tuple(map(branches.__getitem__, part_of)))
 

@@ -130,6 +130,22 @@ class Diagram:
 
         return agree(self.root, self.root, 0)
 
+    def with_blank(self) -> "Diagram":
+        """Return the rule with a new last state in the place of state 0, which then never changes.
+
+        To its neighbours, state 0 is still what it was.
+        """
+        blank, nodes = self.states, Nodes(self.states + 1)
+        copies = {0: blank} | {state: state for state in range(1, blank)}
+
+        def copied(branches: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple([copies[each] for each in (*branches, branches[0])])
+
+        for number in sorted(self.nodes.reached(self.root)):
+            place, branches = self.nodes.listed[number]
+            copies[number] = nodes.make(place, copied(branches))
+        return Diagram(nodes, nodes.make(0, (0, *copied(self.nodes.branches(self.root, 0))[1:])))
+
     def is_still_with(self, states: list[int]) -> bool:
         """Whether a cell never changes while it and its neighbours are all in these states."""
         for centre in states:

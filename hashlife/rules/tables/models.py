@@ -27,8 +27,10 @@ def check_name(name: str) -> str:
 def model_of(table: Table, name: str) -> Model:
     """A table with two states runs as any other two-state rule does, and may equal one."""
     name, lookup = check_name(name), table.lookup
-    if lookup.states > 2:
-        return Model(name, 0, states=States("table", lookup.states, "B3/S23"), table=table)
+    fills_space = bool(lookup.next_state([0] * len(PLACES)))
+    if lookup.states > 2 or fills_space:
+        states = States("table", lookup.states, "B3/S23") if lookup.states > 2 else None
+        return Model(name, 0, states=states, table=table, fills_space=fills_space)
     bits = [4 - x - 3 * y for x, y in PLACES]
     transitions = tabulate(lambda cells: lookup.next_state([cells >> bit & 1 for bit in bits]))
     return Model(name, transitions, table=table, alias=_spelt(transitions))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from hashlife.grammars import Parsing, start_of
 from hashlife.rules.generations import MOST_STATES
 from hashlife.rules.tables import trees
 from hashlife.rules.tables.compiler import compiled
-from hashlife.rules.tables.diagram import PLACES, Diagram
+from hashlife.rules.tables.diagram import Diagram
 from hashlife.rules.tables.lines import MOST_CASES, RINGS, SYMMETRIES, Case, Layout
 from hashlife.rules.tables.scan import Scan
 
@@ -24,10 +24,9 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 64 << 20
 
-RGB = tuple[int, ...]
-
+_DESCRIPTORS = "STATES", "NEIGHBOURHOOD", "SYMMETRIES"
 _ENTRY = re.compile(r"[^\s,]+")
-_VALUE = re.compile(r"[^\s,{}]+")
+_VALUE = re.compile(r"(?![][()]+(?:[\s,{}]|$))[^\s,{}]+")
 _SECTION = re.compile(r"(?m)^[^\S\n]++(?=@(?:TABLE|TREE|COLORS|NAMES|ICONS)$|@RULE \S+$)")
 
 
@@ -38,7 +37,6 @@ class Table:
     title: str | None
     text: str
     lookup: Diagram | Scan
-    colours: dict[int, RGB]
     names: dict[int, str]
 
     def titled(self, name: str) -> str:
@@ -78,51 +76,40 @@ def _read(text: str) -> Table:
     head = next(token for token in tokens if token.type in ("TABLE", "TREE"))
     reader = _Reader(parsing, tokens, head)
     lookup = reader.table() if head.type == "TABLE" else reader.tree()
-    if born := lookup.next_state([0] * len(PLACES)):
-        cause = f"in this rule empty space gives birth, to state {born}, and would fill the plane"
-        raise parsing.error(cause, start_of(reader.first_birth or head))
 
     titles = (token.split("\n")[0].split()[1:] for token in tokens if token.type == "TITLE")
     named = (token.split(None, 1) for token in tokens if token.type == "STATE_NAME")
     return Table(
         next((words[0] for words in titles if words), None),
-        parsing.text,
+        reader.tidied(),
         lookup,
-        _colours([token for token in tokens if token.type == "COLOUR"], lookup.states),
         {int(state): name for state, name in named if int(state) < lookup.states},
     )
-
-
-def _colours(lines: list[Token], states: int) -> dict[int, RGB]:
-    """A line has a state and its colour, or the colours of the first and the last live state."""
-    colours: dict[int, RGB] = {}
-    for line in lines:
-        numbers = [*map(int, re.findall("[0-9]+", re.split(r"[^0-9 \t,]", line)[0])[:6])]
-        if len(numbers) == 6:
-            colours |= gradient(tuple(numbers[:3]), tuple(numbers[3:]), states)
-        else:
-            colours[numbers[0]] = tuple(numbers[1:4])
-    return {n: tuple(min(c, 255) for c in colour) for n, colour in colours.items() if n < states}
-
-
-def gradient(first: RGB, last: RGB, states: int) -> dict[int, RGB]:
-    ends, steps = list(zip(first, last, strict=True)), max(states - 2, 1)
-    return {
-        state: tuple(int(a + (b - a) * (state - 1) / steps + 0.5) for a, b in ends)
-        for state in range(1, states)
-    }
 
 
 class _Reader:
     def __init__(self, parsing: Parsing, tokens: list[Token], head: Token) -> None:
         self.parsing, self.tokens, self.head = parsing, tokens, head
         self.last = {token.type: token for token in tokens}
-        self.first_birth: Token | None = None
+        self.edits: list[
+            tuple[int, int, str]
+        ] = []  # A span of the text, and Golly's way to say it.
         key = "n_states" if head.type == "TABLE" else "num_states"
         self.states = self.number("STATES", key, range(2, MOST_STATES + 1))
 
     def error(self, cause: str, token: Token, offset: int = 0) -> FormatError:
         return self.parsing.error(cause, start_of(token) + offset)
+
+    def rewrite(self, token: Token, text: str) -> None:
+        self.edits.append((start_of(token), start_of(token) + len(token.rstrip()), text))
+
+    def tidied(self) -> str:
+        """Return the text with the edits that Golly needs to read it as it was read here."""
+        text, pieces, done = self.parsing.text, list[str](), 0
+        for start, end, new in sorted(self.edits):
+            pieces += text[done:start], new
+            done = end
+        return "".join([*pieces, text[done:]])
 
     def setting(self, kind: str, key: str) -> Token:
         if kind not in self.last:
@@ -169,7 +156,26 @@ class _Reader:
         symmetries = self.word("SYMMETRIES", "symmetries", [*SYMMETRIES[shape]], f" in {shape}")
         layout = Layout.of(shape, symmetries)
         lines = list(self.lines(layout))
-        return compiled([case for line in lines for case in line], self.states, layout)
+        self.tidy_descriptors(
+            f"n_states:{self.states}", f"neighborhood:{shape}", f"symmetries:{symmetries}"
+        )
+        return compiled(chain.from_iterable(lines), self.states, layout)
+
+    def tidy_descriptors(self, *wanted: str) -> None:
+        """Golly wants the three descriptors first, in this order and spelling."""
+        text, body = self.parsing.text, ("VARIABLE", "TRANSITION")
+        found = [each for each in self.tokens if each.type in _DESCRIPTORS]
+        spans = [
+            (text.rfind("\n", 0, start_of(each)) + 1, start_of(each) + len(each)) for each in found
+        ]
+        written = [re.sub(r":\s+", ":", text[start:end].strip()) for start, end in spans]
+        first_line = next((start_of(each) for each in self.tokens if each.type in body), len(text))
+        if written != list(wanted) or first_line < spans[-1][1]:
+            self.rewrite(self.head, "\n".join(["@TABLE", *wanted]))
+            for (start, end), earlier_end in zip(
+                spans, [0, *(end for _, end in spans)], strict=False
+            ):
+                self.edits.append((max(start, earlier_end), end, ""))
 
     def lines(self, layout: Layout) -> Iterator[Iterator[Case]]:
         """The cases of each line, lazily, so that a table with too many is refused at once."""
@@ -187,6 +193,8 @@ class _Reader:
                 if not words:
                     raise self.error(f"the variable {name} has no values", token)
                 variables.add(name)
+                if re.search(r"[][()]", token):
+                    self.rewrite(token, f"{{{','.join(words)}}}")
             elif token.type == "TRANSITION":
                 is_packed = self.states <= 10 and not variables and token.strip().isdigit()
                 words = self.entries(
@@ -200,8 +208,8 @@ class _Reader:
                 if (most := most - prod(map(len, bound.values()))) < 0:
                     cause = "with its symmetries, and the variables that a line repeats, the table"
                     raise self.error(f"{cause} has more than {MOST_CASES:,} cases", token)
-                if not self.first_birth and all(sets[word] & 1 for word in words[:-1]):
-                    self.first_birth = token
+                if re.search(r"\S\s+\S", token) and "," not in token:
+                    self.rewrite(token, ",".join(words))
                 yield _cases(words, [sets[word] for word in words], bound, layout)
 
     def entries(
@@ -210,7 +218,8 @@ class _Reader:
         """So many states or variables, or all that there are. Golly ignores any more."""
         words: list[str] = entry.findall(line)[: size or None]
         for at, word in enumerate(words):
-            if word not in values:
+            if word not in values:  # A list may be in the wrong brackets, which Golly lets pass.
+                word = word.strip("[]()") if entry is _VALUE else word
                 words[at] = word.lstrip("0") or "0" if word.isdigit() else word
             if words[at] not in values:
                 raise self.error(self.fault(word), line, [*entry.finditer(line)][at].start())

@@ -48,6 +48,18 @@ class Scan:
         entries = dict(zip(map(PLACES.__getitem__, places), images[0], strict=True))
         return [entries.get((a * x + b * y, c * x + d * y)) for x, y in entries] in images
 
+    def with_blank(self) -> "Scan":
+        blank = self.states
+        cases = [
+            Case(
+                centre & ~1 | (centre & 1) << blank,
+                tuple([each | (each & 1) << blank for each in sets]),
+                output or blank,
+            )
+            for centre, sets, output in self.cases
+        ]
+        return Scan(cases, blank + 1, self.layout)
+
     def is_still_with(self, states: list[int]) -> bool:
         return states == [0]
 

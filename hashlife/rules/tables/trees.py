@@ -41,8 +41,6 @@ def text_of(states: int, neighbourhood: str, function: Function) -> str:
         raise RuleError(f"a neighbourhood is one of {', '.join(RINGS)}, not {neighbourhood!r}")
     if not 2 <= states <= MOST_STATES:
         raise RuleError(f"a rule has from 2 to {MOST_STATES} states")
-    if born := _as_state(function(0, (0,) * len(ring)), states, 0, (0,) * len(ring)):
-        raise RuleError(f"empty space gives birth, to state {born}, and would fill the plane")
     if states ** (len(ring) + 1) > MOST_CALLS:
         raise LimitError(
             f"{states} states make {states ** (len(ring) + 1):,} cases in this neighbourhood, and "

@@ -1,0 +1,52 @@
+"""Advancing cells under a table in which empty space gives birth, on a finite grid.
+
+Hashlife needs empty space to stay empty. So the table gains a state, which takes the place of
+state 0 inside the grid. State 0 is left for what lies outside: it never changes, and its neighbours
+see it as they saw state 0 before.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from hashlife.core.walks import algebra
+from hashlife.engine import planes
+from hashlife.engine.choice import Report
+from hashlife.engine.grids import Bounded, bounded
+from hashlife.engine.memory import EMPTY, STORE
+from hashlife.engine.planes import Cells, Planes
+from hashlife.engine.table_universe import TableUniverse
+from hashlife.engine.universe import Log
+from hashlife.errors import RuleError
+from hashlife.rules.generations import MOST_STATES
+from hashlife.rules.grid import Grid
+from hashlife.rules.model import Model, States
+
+
+class FilledUniverse:
+    def __init__(self, model: Model, grid: Grid) -> None:
+        assert model.table
+        self.grid, self.blank = grid, model.table.lookup.states  # That is the new state's number.
+        if self.blank == MOST_STATES:
+            most = MOST_STATES - 1
+            raise RuleError(f"a table in which empty space gives birth has at most {most} states")
+        table = replace(model.table, lookup=model.table.lookup.with_blank())
+        larger = Model(model.text, 0, states=States("table", self.blank + 1, ""), table=table)
+        self.inner: Bounded[Any] = bounded(TableUniverse(larger), grid, larger)
+
+    def advance(
+        self,
+        cells: Cells,
+        start: int,
+        count: int,
+        report: Report = None,
+        changes: Log = None,
+        algorithm: str = "auto",
+    ) -> Cells:
+        grid, own = self.grid, planes.trees_of(cells)
+        whole = algebra.rectangle(STORE, grid.left, grid.top, grid.width, grid.height)
+        blanks = planes.in_state(whole, self.blank, self.blank + 1)
+        deeper = Planes([*own, EMPTY][: planes.depth(self.blank + 1)])
+        filled = planes.laid_over(blanks, deeper)
+        later = self.inner.advance(filled, start, count, report, changes, algorithm)
+        later = planes.without(later, planes.select(later, self.blank))
+        return planes.from_trees(planes.trees_of(later)[: len(own)])

@@ -1,0 +1,42 @@
+"""Edits that were not saved when the explorer stopped, kept for the next time.
+
+Each stop that has any leaves a private folder of Macrocell files. `pattern.mc` is the pattern as it
+was shown, and `edit-1.mc` and so on are the pattern as it was opened and after each edit.
+"""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+from hashlife.explorer.desk import Desk
+from hashlife.formats import macrocell
+from hashlife.pattern import document_of, read
+from hashlife.private_files import state_folder, write_private
+
+_SHOWN = "pattern.mc"
+
+
+def save(desk: Desk) -> Path:
+    """Write a desk's patterns, and return the file of the one that has every edit in it."""
+    folder = state_folder() / f"unsaved-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}"
+    patterns = {f"edit-{number}.mc": each for number, each in enumerate(desk.origins, 1)}
+    for name, pattern in (patterns | {_SHOWN: desk.pattern}).items():  # The last marks it whole.
+        write_private(folder / name, macrocell.write(document_of(pattern)).encode())
+    has_gone_back = desk.pattern.generation < desk.origins[-1].generation
+    return folder / (f"edit-{len(desk.origins)}.mc" if has_gone_back else _SHOWN)
+
+
+def newest() -> Path | None:
+    """Return the folder that the last such stop left, if there is one."""
+    return max((path.parent for path in state_folder().glob(f"unsaved-*/{_SHOWN}")), default=None)
+
+
+def restore(folder: Path) -> Desk:
+    count = len(list(folder.glob("edit-*.mc")))
+    origins = tuple(read(folder / f"edit-{number}.mc") for number in range(1, count + 1))
+    return Desk(read(folder / _SHOWN), origins, is_edited=True)
+
+
+def discard(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
