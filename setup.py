@@ -1,13 +1,14 @@
 """Compiles the core. Everything else about the build is in pyproject.toml."""
 
 import os
+import re
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-CORE = Path("hashlife/core")
-HEADERS = sorted(str(path) for ending in ("h", "pxd") for path in CORE.rglob(f"*.{ending}"))
+PACKAGE = Path("hashlife")
+HEADERS = sorted(str(path) for ending in ("h", "pxd") for path in PACKAGE.rglob(f"*.{ending}"))
 DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,
@@ -34,19 +35,24 @@ class BuildCore(build_ext):
         super().run()
 
 
+def is_compiled(module: Path) -> bool:
+    """A module is compiled if it uses Cython."""
+    return bool(re.search(r"(?m)^(import|from) cython\b", module.read_text("utf-8")))
+
+
 def compiled(module: Path) -> Extension:
     return Extension(
         ".".join(module.with_suffix("").parts),
         [str(module)],
         depends=HEADERS,
         include_dirs=sorted({os.path.dirname(path) for path in HEADERS}),
-        extra_compile_args=["-O3", "-g0"],
+        extra_compile_args=["-O3", "-g0", "-Wno-sign-compare", "-Wno-unused-function"],
     )
 
 
 if __name__ == "__main__":  # Cython's worker processes import this file.
-    modules = sorted(path for path in CORE.rglob("*.py") if path.stem != "__init__")
-    folders = sorted(".".join(path.parent.parts) for path in CORE.parent.rglob("__init__.py"))
+    modules = sorted(path for path in PACKAGE.rglob("*.py") if is_compiled(path))
+    folders = sorted(".".join(path.parent.parts) for path in PACKAGE.rglob("__init__.py"))
     setup(
         cmdclass={"build_ext": BuildCore},
         ext_modules=[compiled(module) for module in modules],

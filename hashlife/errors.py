@@ -1,14 +1,19 @@
 """What hashlife raises and warns."""
 
+from hashlife.pickles import public
 
+
+@public
 class HashlifeError(Exception):
     """The base of every error that hashlife raises on purpose."""
 
 
+@public
 class InputError(HashlifeError, ValueError):
     """An argument or a file cannot be used as it is."""
 
 
+@public
 class FormatError(InputError):
     """A file or text is not a pattern. `line` and `column` count from 1, and may be None."""
 
@@ -30,24 +35,28 @@ class FormatError(InputError):
         return ": ".join(part for part in (self.source, position, self.cause) if part)
 
 
+@public
 class RuleError(InputError):
     """A rule is misspelt or not supported."""
 
 
+@public
 class LimitError(InputError):
     """A number, a pattern or a file is past one of the documented limits."""
 
 
+@public
 class MemoryLimitError(HashlifeError, MemoryError):
     """The work does not fit in the memory allowed. Every existing pattern is still valid."""
 
 
+@public
 class HashlifeWarning(UserWarning):
     """A file was read, but perhaps not as its author meant."""
 
 
 class CellDataError(InputError):
-    """Private: the core found a fault `offset` characters into the text that it was given."""
+    """Private: the core found an error `offset` characters into the text that it was given."""
 
     def __init__(self, cause: str, offset: int) -> None:
         super().__init__(cause)

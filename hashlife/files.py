@@ -46,8 +46,8 @@ def as_text(data: bytes, name: str | None, most: int | None = None) -> str:
                     check_size(size := size + len(block), name, most)
                 packed.rewind()
             data = read_bounded(packed, name)
-        except (OSError, EOFError, zlib.error) as fault:
-            raise FormatError(f"the gzip data is damaged or cut short ({fault})", name) from None
+        except (OSError, EOFError, zlib.error) as error:
+            raise FormatError(f"the gzip data is damaged or cut short ({error})", name) from None
     return data.decode("utf-8-sig", errors="replace")
 
 
@@ -102,8 +102,8 @@ def _blaming(path: StrPath) -> Iterator[None]:
     """An error names the path that was given, and not a draft or the target of a link."""
     try:
         yield
-    except OSError as fault:
-        raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def check_writable(path: StrPath) -> None:

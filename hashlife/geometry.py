@@ -5,8 +5,12 @@ from typing import Any, NamedTuple
 
 from hashlife.errors import InputError
 from hashlife.numbers import format_digits
+from hashlife.pickles import public
+
+Cell = tuple[int, int]
 
 
+@public
 class Box(NamedTuple):
     """The cells from (x, y) to (x + width - 1, y + height - 1). y grows downward."""
 
@@ -16,13 +20,16 @@ class Box(NamedTuple):
     height: int
 
     def __contains__(self, cell: Any) -> bool:
-        """Whether the cell (x, y) is inside."""
-        x, y = cell
-        return bool(0 <= x - self.x < self.width and 0 <= y - self.y < self.height)
+        return is_inside(cell, self)
 
     def __repr__(self) -> str:
         x, y, width, height = map(format_digits, self)
         return f"Box(x={x}, y={y}, width={width}, height={height})"
+
+
+def is_inside(cell: Cell, box: Box) -> bool:
+    x, y = cell
+    return bool(0 <= x - box.x < box.width and 0 <= y - box.y < box.height)
 
 
 def as_box(box: tuple[int, int, int, int]) -> Box:

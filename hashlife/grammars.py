@@ -58,11 +58,11 @@ class Parsing:
         try:
             tree = _parser(grammar).parse(self.text)
             return list(tree.scan_values(lambda value: isinstance(value, Token)))
-        except UnexpectedInput as fault:
-            if isinstance(fault, UnexpectedToken) and fault.token.type == "$END":
+        except UnexpectedInput as error:
+            if isinstance(error, UnexpectedToken) and error.token.type == "$END":
                 cause, at = f"{subject} ends too early", len(self.text.rstrip())
             else:
-                at = fault.pos_in_stream or 0
+                at = error.pos_in_stream or 0
                 found = "end of line" if self.text[at] == "\n" else repr(self.text[at])
                 cause = f"unexpected {found} in {title}"
         raise self.error(cause, at)  # Out here it does not hold lark's, which Dask cannot pickle.
@@ -79,6 +79,6 @@ class Parsing:
             yield
         except FormatError:
             raise
-        except InputError as fault:
-            offset = fault.offset if isinstance(fault, CellDataError) else 0
-            raise self.error(str(fault), start_of(token) + offset) from None
+        except InputError as error:
+            offset = error.offset if isinstance(error, CellDataError) else 0
+            raise self.error(str(error), start_of(token) + offset) from None

@@ -10,8 +10,8 @@ def printable(text: str) -> str:
     )
 
 
-def describe(fault: BaseException) -> str:
-    if isinstance(fault, OSError) and fault.strerror:
-        cause = fault.strerror[0].lower() + fault.strerror[1:]
-        return f"{fault.filename}: {cause}" if fault.filename else cause
-    return str(fault) or "the system refused more memory: free some, or lower --memory"
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        cause = error.strerror[0].lower() + error.strerror[1:]
+        return f"{error.filename}: {cause}" if error.filename else cause
+    return str(error) or "the system refused more memory: free some, or lower --memory"

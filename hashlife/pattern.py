@@ -1,27 +1,20 @@
 """Pattern, the one value that users hold."""
 
 import re
-import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import accumulate, repeat
 from operator import index
 from typing import IO, TYPE_CHECKING, Any
 
 from hashlife import files, formats
+from hashlife.cells import placing, planes, states
+from hashlife.cells.planes import Cells
+from hashlife.cells.states import common_rule, recast
 from hashlife.core.codecs import node_lines, scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, digest, queries
-from hashlife.engine import apgcodes, grids, placing, planes, states
-from hashlife.engine.choice import check_algorithm
-from hashlife.engine.memory import EMPTY, STORE
-from hashlife.engine.periods import Search, find_period
-from hashlife.engine.planes import Cells
-from hashlife.engine.states import common_rule, recast
-from hashlife.engine.steppers import universe
-from hashlife.engine.universe import Changes
 from hashlife.errors import FormatError, HashlifeError, InputError
 from hashlife.files import StrPath
 from hashlife.formats import Document, Notes, Text, registry
@@ -29,7 +22,7 @@ from hashlife.formats.document import split_lines
 from hashlife.formats.plaintext import picture
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, LIMIT_LOG2, check_coordinates, check_generation, format_brief
-from hashlife.results import Result
+from hashlife.pickles import public
 from hashlife.rules import (
     LIFE,
     Rule,
@@ -38,31 +31,26 @@ from hashlife.rules import (
     grid_of,
     has_marks,
     key_of,
-    model_of,
     orientations_of,
     renamed,
     states_of,
 )
 from hashlife.rules.transitions import ORIENTATIONS
+from hashlife.runtime.memory import EMPTY, STORE
+from hashlife.runtime.progress import Callback, Progress as Progress, Reporter
+from hashlife.steppers.choice import stepper_of
+from hashlife.steppers.periods import Search, find_period
+from hashlife.steppers.step import Changes, Step, check_algorithm
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_REPORT_SECONDS = 0.04  # A little less than the time between the steppers' pauses.
 _LARGEST_DRAWING = 78, 40
 _LONGEST_CHECKED_PERIOD = 1000
+_MOST_PHASES = 10_000  # in a digest
 
 
-@dataclass(frozen=True, repr=False)
-class Progress(Result):
-    """How far an `advance` has come. `generation` is an estimate until it reaches `target`."""
-
-    generation: int
-    target: int
-    nodes: int
-    memory_bytes: int
-
-
+@public
 class Pattern:
     """Cells on the plane, under a rule, at a generation. A pattern never changes.
 
@@ -98,9 +86,9 @@ class Pattern:
             raise TypeError("Pattern() takes text; see Pattern.from_cells and hashlife.read")
         try:
             return from_text(Text(text), rule, marks)
-        except FormatError as fault:
+        except FormatError as error:
             if re.fullmatch(r"[a-z][-a-z ]++|[^\n$]+\.[a-z]+", text[:200]):
-                fault.add_note("For a file use hashlife.read, and for a name hashlife.named.")
+                error.add_note("For a file use hashlife.read, and for a name hashlife.named.")
             raise
 
     @staticmethod
@@ -128,7 +116,7 @@ class Pattern:
 
         By default that is (0, 0), or on a bounded grid, what puts the array in its middle.
         """
-        from hashlife.engine import arrays
+        from hashlife.cells import arrays
 
         return _make(arrays.from_array(array, Rule(rule), x, y), Rule(rule), 0, Notes())
 
@@ -212,8 +200,8 @@ class Pattern:
         that the rule allows, and the phases those of a period of up to 10,000.
         """
         if ignore_phase:
-            if not (period := period_of(self, apgcodes.MAX_PERIOD).period):
-                cause = f"it has no phases: no period is {apgcodes.MAX_PERIOD:,} or less"
+            if not (period := period_of(self, _MOST_PHASES).period):
+                cause = f"it has no phases: no period is {_MOST_PHASES:,} or less"
                 raise InputError(cause + "; marks count, so try `live`" * has_marks(self._rule))
             phases = accumulate(repeat(1, period.generations - 1), Pattern.advance, initial=self)
             return _digest_of_phases(phases, ignore_orientation)
@@ -226,18 +214,14 @@ class Pattern:
     # New patterns
 
     def advance(
-        self,
-        generations: int,
-        *,
-        progress: Callable[[Progress], object] | None = None,
-        algorithm: str = "auto",
+        self, generations: int, *, progress: Callback = None, algorithm: str = "auto"
     ) -> "Pattern":
         """The pattern so many generations later.
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
         `algorithm` is "auto", "hashlife", "streamlife" or "tiles". The answer never depends on it.
         """
-        return advance_noting(self, index(generations), progress, None, check_algorithm(algorithm))
+        return _advance(self, index(generations), progress, check_algorithm(algorithm))
 
     def crop(self, box: Box) -> "Pattern":
         """The cells inside a box, where they are."""
@@ -280,6 +264,8 @@ class Pattern:
 
         On a bounded grid they stop at a wall, and go across an edge that is joined to another.
         """
+        from hashlife.steppers import grids
+
         radius = index(radius)
         if radius < 0:
             raise InputError("a radius cannot be negative")
@@ -402,7 +388,7 @@ class Pattern:
 
         They are booleans under a two-state rule, and otherwise bytes.
         """
-        from hashlife.engine import arrays
+        from hashlife.cells import arrays
 
         return arrays.to_array(self._cells, as_box(box or self.bounding_box or (0, 0, 0, 0)))
 
@@ -411,14 +397,14 @@ class Pattern:
         files.write_bytes(path, _text(self, formats.check_destination(path, format), path).encode())
 
     def __repr__(self) -> str:
-        facts = [
+        fields = [
             str(self._rule),
             f"generation {format_brief(self._generation)}",
             f"population {population_text(self)}",
         ]
         if box := self.bounding_box:
-            facts.append("{2} x {3} at ({0}, {1})".format(*map(format_brief, box)))
-        return f"<Pattern {', '.join(facts)}>"
+            fields.append("{2} x {3} at ({0}, {1})".format(*map(format_brief, box)))
+        return f"<Pattern {', '.join(fields)}>"
 
     def __str__(self) -> str:
         """A drawing of a small pattern, and a summary of any other."""
@@ -435,10 +421,17 @@ class Pattern:
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
         trees = planes.trees_of(self._cells)
         packed = [zlib.compress(node_lines.encode(tree).encode()) for tree in trees]
-        fields = (2, packed, str(self._rule)) if packed[1:] else (1, packed[0], str(self._rule))
-        if model_of(self._rule).table:
-            return _unpickle, (3, packed, self._rule, self._generation, *self._notes)
-        return _unpickle, (*fields, self._generation, *self._notes)
+        return Pattern._unpickle, (3, packed, self._rule, self._generation, *self._notes)
+
+    @classmethod
+    def _unpickle(cls, version: int, *fields: Any) -> "Pattern":
+        """Read a pickle of any version. 1 has one tree and the rule's text, and 2 many trees."""
+        if version not in (1, 2, 3):
+            raise HashlifeError(f"this pickle has format {version}, which needs a newer hashlife")
+        cells, rule, generation, *notes = fields
+        texts = map(zlib.decompress, [cells] if version == 1 else cells)
+        trees = (node_lines.decode(STORE, text)[0] for text in texts)
+        return _make(planes.from_trees(trees), Rule(rule), generation, Notes(*notes))
 
     def __copy__(self) -> "Pattern":
         return self
@@ -543,27 +536,37 @@ def at_generation(pattern: Pattern, generation: int) -> Pattern:
     return _make(pattern._cells, pattern._rule, generation, pattern._notes)
 
 
-def advance_noting(
-    pattern: Pattern,
-    generations: int,
-    progress: Callable[[Progress], object] | None,
-    changes: Changes | None,
-    algorithm: str = "auto",
+def changes_of(
+    pattern: Pattern, count: int, progress: Callback = None, watched: Tree | None = None
+) -> tuple[Pattern, Tree]:
+    """Return the pattern so many generations later, and the cells that changed on the way.
+
+    Naming the cells that are `watched` saves work, but others may still be found.
+    """
+    changes = Changes(watched)
+    return _advance(pattern, count, progress, "auto", changes), changes.found
+
+
+def envelope_of(pattern: Pattern, count: int, progress: Callback = None) -> Pattern:
+    """Return the cells that are not in state 0 at some time in the next `count` generations."""
+    return as_mask(pattern, algebra.union(pattern._tree, changes_of(pattern, count, progress)[1]))
+
+
+def _advance(
+    pattern: Pattern, count: int, progress: Callback, algorithm: str, changes: Changes | None = None
 ) -> Pattern:
-    """`Pattern.advance`, which also tells `changes` of each cell that changes on the way."""
     start = pattern._generation
-    target = start + generations
-    if generations < 0:
+    target = start + count
+    if count < 0:
         raise InputError("a pattern cannot be advanced by a negative number of generations")
     if target >= LIMIT:
         check_generation(target)
-    report = progress and _reporter(progress, start, target)
-    tree = universe(pattern._rule).advance(
-        pattern._cells, start, generations, report, changes, algorithm
-    )
+    report = progress and Reporter(progress, start, count, waits=True).reach
+    step = Step(start, count, report, changes, algorithm)
+    cells = stepper_of(pattern._rule).advance(pattern._cells, step)
     if progress:
         progress(Progress(target, target, *STORE.usage()))
-    return _make(tree, pattern._rule, target, pattern._notes)
+    return _make(cells, pattern._rule, target, pattern._notes)
 
 
 def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -> Search:
@@ -600,7 +603,7 @@ def _digest_of_phases(phases: Iterable[Pattern], ignore_orientation: bool) -> st
 
     ranked = ((shape_digest(at_generation(each, 0)), is_inverted(each), each) for each in phases)
     least, is_odd, phase = min(ranked, key=lambda each: each[:2])
-    if is_odd and period_of(at_generation(phase, 0), apgcodes.MAX_PERIOD).period:
+    if is_odd and period_of(at_generation(phase, 0), _MOST_PHASES).period:
         return shape_digest(phase)
     return least
 
@@ -608,6 +611,8 @@ def _digest_of_phases(phases: Iterable[Pattern], ignore_orientation: bool) -> st
 def _text(pattern: Pattern, format: registry.Format, path: StrPath = "") -> str:
     document = formats.fitted(document_of(pattern), format)
     if format is registry.APGCODE:
+        from hashlife.clusters import apgcodes
+
         document = document._replace(apgcode=apgcodes.require(*document[:3]))
     return formats.format_text(document, format, path)
 
@@ -631,29 +636,4 @@ def _make(cells: Cells, rule: Rule, generation: int, notes: Notes) -> Pattern:
     return pattern
 
 
-def _unpickle(version: int, *fields: Any) -> Pattern:
-    """Stored pickles name this function, so it must stay here and read every past version.
-
-    Version 1 has a tree. Version 2, which is only for more states, has a list of bit planes.
-    Version 3, which is only for tables, has that list and the `Rule` in place of its text.
-    """
-    if version not in (1, 2, 3):
-        raise HashlifeError(f"this pickle has format {version}, which needs a newer hashlife")
-    cells, rule, generation, *notes = fields
-    texts = map(zlib.decompress, [cells] if version == 1 else cells)
-    trees = (node_lines.decode(STORE, text)[0] for text in texts)
-    return _make(planes.from_trees(trees), Rule(rule), generation, Notes(*notes))
-
-
-def _reporter(
-    progress: Callable[[Progress], object], start: int, target: int
-) -> Callable[[int], object]:
-    due = time.monotonic() + _REPORT_SECONDS
-
-    def report(done: int) -> None:
-        nonlocal due
-        if (now := time.monotonic()) >= due:
-            due = now + _REPORT_SECONDS
-            progress(Progress(start + done, target, *STORE.usage()))
-
-    return report
+_unpickle = Pattern._unpickle  # The name that it has in the pickles of 0.1.

@@ -5,22 +5,19 @@ import os
 from pathlib import Path
 from typing import IO
 
+import platformdirs
+
 _WRITABLE_BY_OTHERS = 0o022
 
 
 def cache_folder() -> Path:
     """Return the folder for files that can be made again."""
-    return _folder("XDG_CACHE_HOME", "~/.cache")
+    return platformdirs.user_cache_path("hashlife", appauthor=False)
 
 
 def state_folder() -> Path:
     """Return the folder for files that cannot, such as work that was not saved."""
-    return _folder("XDG_STATE_HOME", "~/.local/state")
-
-
-def _folder(variable: str, default: str) -> Path:
-    root = os.environ.get(variable, "")
-    return Path(root if os.path.isabs(root) else os.path.expanduser(default), "hashlife")
+    return platformdirs.user_state_path("hashlife", appauthor=False)
 
 
 def open_private(path: Path) -> IO[bytes]:

@@ -2,15 +2,20 @@
 
 import base64
 import contextlib
+import io
 import json
 import os
 import random
 import subprocess
 import sys
+import tempfile
+import warnings
+from unittest import mock
 
 from hypothesis import strategies as st
 
 import hashlife as hl
+from hashlife.cli import app
 
 COMMAND = [sys.executable, "-m", "hashlife"]
 
@@ -154,7 +159,8 @@ def soup(seed, side, rule="B3/S23"):
     return hl.Pattern.from_cells(soup_cells(seed, side), rule)
 
 
-def command(*arguments, stdin=None, **environment):
+def process(*arguments, stdin=None, **environment):
+    """Run the command as a real process."""
     return subprocess.run(
         [*COMMAND, *map(str, arguments)],
         input=stdin,
@@ -165,6 +171,24 @@ def command(*arguments, stdin=None, **environment):
     )
 
 
+def command(*arguments, stdin=None):
+    """Run the command in this process, and put back the settings that it may change."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with contextlib.ExitStack() as undo:
+        given = undo.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", newline=""))
+        given.write(stdin or "")
+        given.seek(0)
+        undo.enter_context(mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err))
+        undo.enter_context(mock.patch("signal.signal"))
+        undo.enter_context(warnings.catch_warnings())
+        undo.callback(hl.set_threads, None)
+        undo.callback(hl.set_memory_limit, hl.stats().memory_limit_bytes)
+        warnings.simplefilter("default", hl.HashlifeWarning)
+        status = app.run([*map(str, arguments)])
+    texts = (each.buffer.getvalue().decode() for each in (out, err))
+    return subprocess.CompletedProcess(arguments, status, *texts)
+
+
 def run_json(*arguments, **options):
     done = command(*arguments, "--json", **options)
     assert done.returncode == 0, done.stderr
@@ -172,5 +196,8 @@ def run_json(*arguments, **options):
 
 
 def slow_fate(pattern):
-    """With so low a bound on the population, `fate` does without its compiled proof."""
-    return hl.fate(pattern, max_population=99_999)
+    """The fate that the Python proof finds, with the compiled one turned off."""
+    with mock.patch("hashlife.analysis.fate.settle_quickly", return_value=None) as compiled:
+        found = hl.fate(pattern)
+    assert compiled.called
+    return found

@@ -7,8 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from helpers import STATE_FAMILIES, clumps, random_state_rule, random_states, states_in
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 

@@ -3,8 +3,8 @@
 import pytest
 
 import hashlife as hl
-from hashlife.memory import parse_size
 from hashlife.numbers import parse_number
+from hashlife.runtime.memory import parse_size
 
 
 @pytest.mark.parametrize(

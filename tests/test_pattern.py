@@ -7,8 +7,7 @@ import pickle
 
 import pytest
 from helpers import box_of, cell_sets, coordinates, moved, picture, soup_cells
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import hashlife as hl
 

@@ -1,1 +1,1 @@
-"""Questions about a pattern, each a function of it. Private: `hashlife` exports what is public."""
+"""The public questions about a pattern. Each returns a result, and never prints."""

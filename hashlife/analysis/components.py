@@ -1,24 +1,23 @@
 """Splitting a pattern into the parts that touch, in one lazy pass down its rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from operator import index, itemgetter
 
-from hashlife.analysis.checks import check_patterns
-from hashlife.analysis.groups import Group
+from hashlife.clusters.groups import Group
 from hashlife.core.codecs import scan
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
-from hashlife.engine import grids
 from hashlife.errors import InputError, LimitError
+from hashlife.geometry import Cell
 from hashlife.pattern import Pattern, tree_of, with_cells, without_marks
+from hashlife.questions import check_patterns
 from hashlife.rules import grid_of
 from hashlife.rules.grid import Grid
+from hashlife.steppers import grids
 
 MAX_DISTANCE = 1000
 MAX_OPEN_CELLS = 5_000_000
-
-Cell = tuple[int, int]
 
 
 def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
@@ -32,11 +31,11 @@ def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
         raise InputError(f"the distance must be from 1 to {MAX_DISTANCE}")
     pattern = without_marks(pattern)
     tree, grid = tree_of(pattern), grid_of(pattern.rule)
-    groups = group_cells(tree, algebra.thicken(tree, distance))
+    groups = _group_cells(tree, algebra.thicken(tree, distance))
     if grid and grid.kind != "P":
         grids.check_inside(tree, grid)
         groups = _joined_across_edges(groups, pattern, grid, distance)
-    return (part_of(pattern, cells) for cells in groups)
+    return (pattern & with_cells(pattern, cells) for cells in groups)
 
 
 def _joined_across_edges(
@@ -63,13 +62,7 @@ def _joined_across_edges(
     yield from (group.members for group, _ in held if group.members)
 
 
-def part_of(pattern: Pattern, cells: Iterable[Cell]) -> Pattern:
-    """Some of a pattern's cells, in their states."""
-    part = with_cells(pattern, cells)
-    return part if pattern.rule.states == 2 else pattern & part
-
-
-def group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:
+def _group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:
     """The cells of a tree, by the connected parts of a region that holds them all."""
     cells = scan.cells(tree)
     cell = next(cells, None)

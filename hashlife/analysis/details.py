@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-from hashlife.analysis.checks import Callback, Reporter, as_count, check_patterns
-from hashlife.core.walks.neighbourhoods import note_neighbourhoods
-from hashlife.engine.memory import EMPTY
-from hashlife.engine.periods import Period, prime_factors
-from hashlife.engine.planes import differing
+from hashlife.analysis.neighbourhoods import note_neighbourhoods
+from hashlife.cells.planes import differing
 from hashlife.errors import InputError
 from hashlife.pattern import Pattern, as_mask, cells_of, reoriented, tree_of, with_only_walls
+from hashlife.pickles import public
+from hashlife.questions import as_count, check_patterns
 from hashlife.results import Result, in_full
 from hashlife.rules import (
     Rule,
@@ -23,13 +22,10 @@ from hashlife.rules import (
     transitions_of,
     turns_of,
 )
-from hashlife.rules.transitions import (
-    CENTRE,
-    EVERY_CELL,
-    MOORE,
-    SYMMETRIES,
-    background,
-)
+from hashlife.rules.transitions import CENTRE, EVERY_CELL, MOORE, SYMMETRIES, background
+from hashlife.runtime.memory import EMPTY
+from hashlife.runtime.progress import Callback, Reporter
+from hashlife.steppers.periods import Period, prime_factors
 
 # Each group, as Catagolue names it, and the symmetries that make it. Larger groups come first.
 _GROUPS = [
@@ -47,6 +43,7 @@ _GROUPS = [
 _HEXAGONAL_MIRRORS = {2: "D2_x", 4: "D4_x", 6: "D6", 12: "D12"}  # By the size of the group.
 
 
+@public
 @dataclass(frozen=True, repr=False)
 class Details(Result):
     """`heat` is the mean number of cells that change in a generation.
@@ -70,19 +67,19 @@ class Details(Result):
     strict_volatility: float | None = None
 
     def __str__(self) -> str:
-        facts = [f"population {in_full(self.min_population)} to {in_full(self.max_population)}"]
-        facts.append(f"heat {round(self.heat, 2):g}")
+        fields = [f"population {in_full(self.min_population)} to {in_full(self.max_population)}"]
+        fields.append(f"heat {round(self.heat, 2):g}")
         if self.volatility is not None:
-            facts.append(f"rotor {in_full(self.rotor)}, stator {in_full(self.stator)}")
-            facts.append(f"volatility {self.volatility:.2f}")
+            fields.append(f"rotor {in_full(self.rotor)}, stator {in_full(self.stator)}")
+            fields.append(f"volatility {self.volatility:.2f}")
         if self.strict_volatility is not None:
-            facts.append(f"strict volatility {self.strict_volatility:.2f}")
+            fields.append(f"strict volatility {self.strict_volatility:.2f}")
         if self.mod is not None:
-            facts.append(f"mod {self.mod}")
-        facts.append(f"symmetry {self.symmetry}")
+            fields.append(f"mod {self.mod}")
+        fields.append(f"symmetry {self.symmetry}")
         if self.min_rule:
-            facts.append(f"rules {self.min_rule} to {self.max_rule}")
-        return ", ".join(facts)
+            fields.append(f"rules {self.min_rule} to {self.max_rule}")
+        return ", ".join(fields)
 
 
 def measure(pattern: Pattern, period: Period, reporter: Reporter) -> Details:
@@ -130,7 +127,7 @@ def rule_range(pattern: Pattern, generations: int, *, progress: Callback = None)
     """The least and greatest isotropic rules in which so many generations are just the same."""
     check_patterns(pattern)
     pattern, count = with_only_walls(pattern), as_count(generations, "generations")
-    used, reporter = _Used(pattern.rule), Reporter(progress, pattern, count)
+    used, reporter = _Used(pattern.rule), Reporter(progress, pattern.generation, count)
     if not used.has_range:
         raise InputError(
             "a range of rules needs an isotropic two-state rule of range 1, and no grid"

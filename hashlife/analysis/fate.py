@@ -5,35 +5,36 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import lcm
 
-from hashlife.analysis import enclosed, linear
-from hashlife.analysis.ash import Ash, as_ash, quick_ash
-from hashlife.analysis.checks import (
+from hashlife.analysis.ships import Ship as Ship, as_ship
+from hashlife.clusters import linear_growth, on_grids
+from hashlife.clusters.flight import Flight
+from hashlife.clusters.names import listed, names_of, ranked
+from hashlife.clusters.settling import prove_settled, settle_quickly
+from hashlife.clusters.shapes import SHORT_WINDOW
+from hashlife.errors import InputError, LimitError
+from hashlife.numbers import format_brief
+from hashlife.pattern import Pattern, period_of, with_only_walls
+from hashlife.pickles import public
+from hashlife.questions import (
     DEFAULT_LIMIT,
     MAX_POPULATION,
-    Callback,
-    Reporter,
     as_count,
     check_patterns,
     not_found,
     population_bound,
 )
-from hashlife.analysis.flights import Ship as Ship  # Stored pickles look for it here.
-from hashlife.analysis.flights import as_ship
-from hashlife.analysis.names import NAMES
-from hashlife.errors import InputError, LimitError
-from hashlife.numbers import format_brief
-from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.results import Result, in_full
 from hashlife.rules import grid_of, is_ranged, is_triangular
 from hashlife.rules.grid import Grid
+from hashlife.runtime.progress import Callback, Reporter
 
 _FIRST_AGE = 256
-_SHORT_WINDOW = 16  # It holds the period of all the common objects.
 _COMMON_PERIOD = 240  # Those periods divide it.
 _ROOM_TO_BE_QUICK = 100_000  # The compiled proof does not watch the population.
 _PATIENT_AGE = 4096  # Most soups have settled by then, so long windows are seldom needed.
 
 
+@public
 @dataclass(frozen=True, repr=False)
 class Fate(Result):
     """After `lifespan` generations, everything is periodic or escaping for good.
@@ -64,8 +65,7 @@ class Fate(Result):
     @property
     def names(self) -> dict[str, str]:
         """The common name of each object that has one."""
-        codes = [*(self.census or ()), *(self.growing or ()), *(self.untouched or ())]
-        return {code: NAMES[code] for code in codes if code in NAMES}
+        return names_of(self.census, self.growing, self.untouched)
 
     def __str__(self) -> str:
         if self.growing:
@@ -81,15 +81,6 @@ class Fate(Result):
             ways = Counter(ship.direction for ship in self.ships).most_common()
             text += f"; escaping {', '.join(f'{count} {way}' for way, count in ways)}"
         return text
-
-
-def listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {NAMES.get(code, code)}" for code, count in counts.items())
-
-
-def ranked(counts: Counter[str]) -> dict[str, int]:
-    """The commonest first."""
-    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 def fate(
@@ -114,10 +105,10 @@ def fate(
         raise LimitError(f"a fate lists every object, so it takes at most {MAX_POPULATION:,} cells")
     most = population_bound(pattern, max_population)
 
-    history, reporter = [pattern], Reporter(progress, pattern, limit)
+    history, reporter = [pattern], Reporter(progress, pattern.generation, limit)
     reporter.reach(0)
     last_age = limit + max(limit // 4, _FIRST_AGE)  # It takes a while for the ships to get clear.
-    if not grid and most >= _ROOM_TO_BE_QUICK and (quick := quick_ash(pattern, last_age)):
+    if not grid and most >= _ROOM_TO_BE_QUICK and (quick := settle_quickly(pattern, last_age)):
         return _within(limit, _from_ash(pattern, *quick))
     for age in _ages(last_age):
         more = history[0].generation + age - pattern.generation
@@ -142,7 +133,7 @@ def _within(limit: int, found: Fate) -> Fate:
 
 def _unsettled(history: list[Pattern], searched: int, outgrown: bool) -> Fate:
     rule = history[0].rule
-    if grid_of(rule) or is_ranged(rule) or not (found := linear.explain(history)):
+    if grid_of(rule) or is_ranged(rule) or not (found := linear_growth.explain(history)):
         return Fate(searched=searched, outgrown=outgrown)
     growing, untouched = ranked(found.codes), fate(found.untouched).census
     return Fate(
@@ -168,16 +159,16 @@ def _on_the_plane(
     """Populations only say when a proof is worth trying. A long window finds long periods."""
     now, ash = history[-1], None
     if now.population == now.advance(_COMMON_PERIOD).population:
-        ash = as_ash(now, _SHORT_WINDOW, max_area, progress)
+        ash = prove_settled(now, SHORT_WINDOW, max_area, progress)
     is_growing = 4 * now.population > 5 * min(before.population for before in history[-3:-1])
     if not ash and (is_last or (age >= _PATIENT_AGE and not is_growing)):
-        ash = as_ash(now, age // 4, max_area, progress)
+        ash = prove_settled(now, age // 4, max_area, progress)
     if not ash:
         return None
     return _from_ash(history[0], ash, _first([*history, ash.now], ash.may_explain))
 
 
-def _from_ash(start: Pattern, ash: Ash, first: Pattern, is_sure: bool = False) -> Fate:
+def _from_ash(start: Pattern, ash: Flight, first: Pattern, is_sure: bool = False) -> Fate:
     """`first` begins to look like the ash. Nearly always it is the ash, and stays so."""
     now = ash.now
     if not is_sure:
@@ -197,7 +188,7 @@ def _on_a_grid(history: list[Pattern], grid: Grid, age: int) -> Fate | None:
         return None
     even = lcm(period.generations, 2)  # Equal cells on opposite backgrounds are not one state.
     first = _first(history, lambda pattern: pattern.advance(even) == pattern)
-    census = enclosed.census(first, grid, period.generations)
+    census = on_grids.census(first, grid, period.generations)
     lifespan = first.generation - history[0].generation
     return Fate(lifespan, first.population, None if census is None else ranked(census), ash=first)
 
@@ -214,7 +205,7 @@ def _first(history: list[Pattern], is_settled: Callable[[Pattern], bool]) -> Pat
     return settled
 
 
-def _describe(ash: Ash, first: Pattern, lifespan: int) -> Fate:
+def _describe(ash: Flight, first: Pattern, lifespan: int) -> Fate:
     objects = ash.objects()
     census = Counter([part.code.text for _, _, part in objects])
     time = first.generation - ash.now.generation

@@ -12,26 +12,22 @@ from fractions import Fraction
 from itertools import chain, count, islice, pairwise
 from operator import index
 
-from hashlife.analysis.checks import (
-    DEFAULT_LIMIT,
-    Callback,
-    as_count,
-    check_patterns,
-    not_found,
-    span,
-)
-from hashlife.analysis.emission import classify
 from hashlife.analysis.fate import fate
 from hashlife.analysis.history import series
-from hashlife.analysis.names import NAMES
+from hashlife.clusters.apgcodes import has_codes
+from hashlife.clusters.engines import classify
+from hashlife.clusters.linear_growth import vanishes
+from hashlife.clusters.names import NAMES, names_of
 from hashlife.core.walks import queries
-from hashlife.engine.apgcodes import has_codes
-from hashlife.engine.memory import STORE
 from hashlife.errors import InputError
 from hashlife.numbers import LIMIT, format_brief
-from hashlife.pattern import Pattern, Progress, tree_of, with_only_walls
+from hashlife.pattern import Pattern, tree_of, with_only_walls
+from hashlife.pickles import public
+from hashlife.questions import DEFAULT_LIMIT, as_count, check_patterns, not_found, span
 from hashlife.results import Result, in_full
 from hashlife.rules import grid_of, is_ranged
+from hashlife.runtime.memory import STORE
+from hashlife.runtime.progress import Callback, OverworkedError, limit_work
 
 MAX_PERIOD = 100_000
 
@@ -50,6 +46,7 @@ _KINDS = {"other": "not a plain gun, puffer or rake", "unknown": "too large to c
 _RUN = 256  # generations in a row
 
 
+@public
 @dataclass(frozen=True, repr=False)
 class Growth(Result):
     """From `start` generations on, the population at t is `polynomials[t % period]` at t.
@@ -74,7 +71,7 @@ class Growth(Result):
     @property
     def names(self) -> dict[str, str]:
         """The common name of each object emitted that has one."""
-        return {code: NAMES[code] for code in self.emits or () if code in NAMES}
+        return names_of(self.emits)
 
     def population_at(self, t: int) -> int:
         """What the law says of the population t generations from now."""
@@ -121,7 +118,7 @@ def growth(
     search = _Search(pattern, limit, as_count(max_nodes, "max_nodes"), progress)
     try:
         law = next(filter(None, map(search.law, search.lags())), None)
-    except _OutgrownError:
+    except OverworkedError:
         return Growth(searched=search.age, outgrown=True)
     if not law:
         return Growth(searched=limit)
@@ -129,10 +126,6 @@ def growth(
         return law
     kind, emits = classify(pattern, law.start or 0, len(law.polynomials))
     return replace(law, kind=kind, emits=emits)
-
-
-class _OutgrownError(Exception):
-    pass
 
 
 class _Search:
@@ -145,7 +138,7 @@ class _Search:
         self.first = self.now = pattern
         self.limit, self.max_nodes, self.age = limit, max_nodes, 0
         self.seen = {0: pattern.population}
-        self.span = span(pattern)
+        self.span, self.most_work = span(pattern), _WORK_FOR_A_NODE * max_nodes
         self.has_memo, self.began = not is_ranged(pattern.rule), STORE.work
         end = pattern.generation + limit
         self.report = progress and (
@@ -167,14 +160,11 @@ class _Search:
                 if (is_due or taken == last) and (lag := _lag(samples)):
                     yield lag * stride
                 if taken % 8 == 0 and queries.size(tree_of(self.now)) > self.max_nodes:
-                    raise _OutgrownError
-                if not self.has_memo and self.has_overworked(self.began):
-                    raise _OutgrownError
+                    raise OverworkedError
+                if not self.has_memo and STORE.work - self.began > self.most_work:
+                    raise OverworkedError
             if last < most:
                 return
-
-    def has_overworked(self, since: int) -> bool:
-        return STORE.work > since + _WORK_FOR_A_NODE * self.max_nodes
 
     def law(self, lag: int) -> Growth | None:
         """The law whose period divides a lag, if there is one."""
@@ -215,18 +205,12 @@ class _Search:
         return times
 
     def populations(self, times: Iterable[int]) -> Iterator[int]:
-        """A pattern may turn chaotic in the middle of a jump, so the work of each is capped."""
-
-        def watch(at: Progress) -> None:
-            if self.has_overworked(began):
-                raise _OutgrownError
-            if self.report:
-                self.report(at)
-
-        began = STORE.work
-        for later in series(self.now, times, progress=watch):
+        """Yield the population at each of some rising times from now."""
+        later, done = self.now, 0
+        for time in times:
+            later = later.advance(time - done, progress=limit_work(self.most_work, self.report))
+            done = time
             yield later.population
-            began = STORE.work
 
     def holds(self, law: Law, times: Sequence[int]) -> bool:
         """Whether the engine agrees with a law at these times from now."""
@@ -277,10 +261,7 @@ def _lag(samples: list[int]) -> int | None:
         for weights in _DIFFERENCES:
             reach = lag * (len(weights) - 1)
             first = min(end // 2, end - reach - _FEWEST_EQUATIONS)
-            if first >= 0 and not any(
-                sum(weight * samples[at + n * lag] for n, weight in enumerate(weights))
-                for at in range(first, end - reach)
-            ):
+            if first >= 0 and vanishes(samples, weights, lag, first):
                 return lag
     return None
 

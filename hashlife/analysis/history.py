@@ -6,22 +6,15 @@ A layered step logs each cell that changes, at any time, as part of its memoised
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from hashlife.analysis.checks import DEFAULT_LIMIT, Callback, as_count, check_patterns, span
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
-from hashlife.engine.memory import STORE
-from hashlife.engine.universe import Changes
 from hashlife.errors import InputError
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import LIMIT, check_coordinates, format_brief
-from hashlife.pattern import (
-    Pattern,
-    advance_noting,
-    as_mask,
-    tree_of,
-    with_only_walls,
-    without_marks,
-)
+from hashlife.pattern import Pattern, as_mask, changes_of, tree_of, with_only_walls, without_marks
+from hashlife.questions import DEFAULT_LIMIT, as_count, check_patterns, span
+from hashlife.runtime.memory import STORE
+from hashlife.runtime.progress import Callback
 
 _SLOWEST_SIGNAL = 1000  # in generations for each cell
 
@@ -52,9 +45,10 @@ def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -
     They have two states. Under Generations and Investigator, any state but 0 counts.
     """
     check_patterns(pattern)
-    count, changes = as_count(generations, "generations"), Changes()
-    advance_noting(with_only_walls(pattern), count, progress, changes)
-    return as_mask(pattern, algebra.union(_present(pattern), changes.found))
+    _, changed = changes_of(
+        with_only_walls(pattern), as_count(generations, "generations"), progress
+    )
+    return as_mask(pattern, algebra.union(_present(pattern), changed))
 
 
 def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
@@ -63,9 +57,9 @@ def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> 
     They have two states. Under Generations and Investigator, they keep any one state but 0.
     """
     check_patterns(pattern)
-    count, changes = as_count(generations, "generations"), Changes(present := _present(pattern))
-    advance_noting(with_only_walls(pattern), count, progress, changes)
-    return as_mask(pattern, algebra.difference(present, changes.found))
+    count, present = as_count(generations, "generations"), _present(pattern)
+    _, changed = changes_of(with_only_walls(pattern), count, progress, present)
+    return as_mask(pattern, algebra.difference(present, changed))
 
 
 def _present(pattern: Pattern) -> Tree:
@@ -89,8 +83,8 @@ def first_change(
 
     def after(count: int) -> Pattern | None:
         """The pattern so much later, unless the region changes on the way."""
-        later = advance_noting(pattern, count, report, changes := Changes(tree_of(mask)))
-        return None if algebra.intersection(changes.found, tree_of(mask)) else later
+        later, changed = changes_of(pattern, count, report, tree_of(mask))
+        return None if algebra.intersection(changed, tree_of(mask)) else later
 
     # The jumps double until one holds a change. Then they halve, to close in on it.
     jump, is_found = 1, False

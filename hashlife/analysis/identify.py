@@ -4,27 +4,22 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import gcd
 
-from hashlife.analysis.checks import (
-    DEFAULT_LIMIT,
-    Callback,
-    Reporter,
-    as_count,
-    check_patterns,
-    not_found,
-    population_bound,
-)
 from hashlife.analysis.details import Details, measure
-from hashlife.analysis.names import NAMES
-from hashlife.engine import apgcodes
-from hashlife.engine.periods import Period, Search, check_period, find_period
+from hashlife.clusters import apgcodes
+from hashlife.clusters.names import NAMES
 from hashlife.errors import InputError
 from hashlife.geometry import grown
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, cells_of, with_only_walls, with_tree
+from hashlife.pickles import public
+from hashlife.questions import DEFAULT_LIMIT, as_count, check_patterns, not_found, population_bound
 from hashlife.results import Result
 from hashlife.rules import grid_of
+from hashlife.runtime.progress import Callback, Reporter
+from hashlife.steppers.periods import Period, Search, check_period, find_period
 
 
+@public
 @dataclass(frozen=True, repr=False)
 class Identity(Result):
     """`kind` is empty, still life, oscillator, spaceship or unknown.
@@ -53,14 +48,14 @@ class Identity(Result):
         if self.searched is not None:
             text = f"unknown, {not_found('period', self.searched, self.outgrown)}"
             return f"{text}; it has grown, so try `{self.advice}`" if self.advice else text
-        facts = [self.kind]
+        fields = [self.kind]
         if self.period != 1:
-            facts.append(f"period {self.period}")
+            fields.append(f"period {self.period}")
         if self.speed:
-            facts.append(f"{self.speed}, displacement {self.displacement}")
+            fields.append(f"{self.speed}, displacement {self.displacement}")
         if self.apgcode:
-            facts.append(f"{self.apgcode} ({self.name})" if self.name else self.apgcode)
-        return ", ".join(facts) + (f"; {self.details}" if self.details else "")
+            fields.append(f"{self.apgcode} ({self.name})" if self.name else self.apgcode)
+        return ", ".join(fields) + (f"; {self.details}" if self.details else "")
 
 
 def identify(
@@ -85,13 +80,13 @@ def identify(
     if period is not None:
         if not (count := as_count(period, "a period")):
             raise InputError("a period must be 1 or more")
-        reporter = Reporter(progress, pattern, count)
+        reporter = Reporter(progress, pattern.generation, count)
         reporter.reach(0)
         if not (found := check_period(cells, rule, generation, count, progress and reporter.reach)):
             return Identity("unknown", searched=0, refuted=count)
     else:
         reporter, most = (
-            Reporter(progress, pattern, limit),
+            Reporter(progress, pattern.generation, limit),
             population_bound(pattern, max_population),
         )
         reporter.reach(0)

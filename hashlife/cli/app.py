@@ -4,10 +4,10 @@ import gc
 import signal
 import sys
 import warnings
+from collections.abc import Callable
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 import hashlife
 from hashlife.cli import streams
@@ -15,49 +15,50 @@ from hashlife.cli.output import say
 from hashlife.core.kernels.circuit import kernel_name
 from hashlife.messages import describe
 
+# The commands, by their module in commands/, in the order of the help.
 _COMMANDS = {
-    "commands": ["run", "convert", "patterns"],
-    "questions": ["identify", "fate", "growth"],
-    "engineering": ["objects", "ships", "gun", "synthesis"],
-    "building": ["glider", "rewind", "interact", "rule_range", "metafy"],
-    "searches": ["census"],
-    "reactions": ["collisions", "catalysts"],
-    "timeline": ["series", "envelope", "when"],
-    "browser": ["explore"],
-    "pictures": ["show", "view", "render", "animate", "plot"],
+    "patterns": "run convert patterns",
+    "analysis": "identify fate growth objects series envelope when rule-range",
+    "engineering": "ships gun synthesis glider rewind interact metafy collisions catalysts",
+    "soups": "census",
+    "explorer": "explore view",
+    "pictures": "show render animate plot",
 }
+_MODULES = {name: module for module, names in _COMMANDS.items() for name in names.split()}
 
 
-def build(asked: str | None = None) -> typer.Typer:
-    """With just the command that was asked for, if there is one, which starts faster."""
-    app = typer.Typer(
-        add_completion=False,
-        callback=_options,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    every = [(module, name) for module, names in _COMMANDS.items() for name in names]
-    for module, name in [entry for entry in every if entry[1].replace("_", "-") == asked] or every:
-        app.command()(getattr(import_module(f"hashlife.cli.{module}"), name))
-    return app
+class _Commands(click.Group):
+    """Imports only the command that is asked for, which starts faster."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name in _MODULES:
+            module = import_module(f"hashlife.cli.commands.{_MODULES[name]}")
+            self.add_command(getattr(module, name.replace("-", "_")))
+        else:  # With them all, the error can suggest one.
+            for each in _MODULES:
+                self.get_command(context, each)
+        return self.commands.get(name)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"hashlife {hashlife.__version__} ({kernel_name()} kernel)")
-        raise typer.Exit
+def _show_version(context: click.Context, _: click.Parameter, is_asked: bool) -> None:
+    if is_asked:
+        click.echo(f"hashlife {hashlife.__version__} ({kernel_name()} kernel)")
+        context.exit()
 
 
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_show_version, is_eager=True, help="Show the version and kernel."
-        ),
-    ] = False,
-) -> None:
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and kernel.",
+)
+def app() -> None:
     """A fast, exact engine for Conway's Life and its relatives.
 
     \b
@@ -70,25 +71,36 @@ def main() -> None:
     gc.freeze()  # What the imports made is never garbage, and searching it slows a short run.
     streams.prepare()
     sys.set_int_max_str_digits(0)
+    sys.exit(run(sys.argv[1:], _stop_by_exception))
+
+
+def run(arguments: list[str], on_start: Callable[[], None] = lambda: None) -> int:
+    """Carry out a command, and return its exit status."""
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-    app = build(*sys.argv[1:2])
     try:
         try:
-            _stop_by_exception()
-            app(prog_name="hashlife")
+            on_start()
+            with app.make_context("hashlife", arguments) as context:
+                app.invoke(context)
         finally:
             sys.stdout.flush()
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
     except KeyboardInterrupt:
-        sys.exit(130)
+        return 130
     except BrokenPipeError:  # The reader has left, which is no news to it.
-        sys.exit(1)
-    except (hashlife.HashlifeError, hashlife.HashlifeWarning, OSError, MemoryError) as fault:
-        say(f"error: {describe(fault)}")
-        sys.exit(1)
+        return 1
+    except (hashlife.HashlifeError, hashlife.HashlifeWarning, OSError, MemoryError) as error:
+        say(f"error: {describe(error)}")
+        return 1
+    return 0
 
 
 def _stop_by_exception() -> None:
-    """From now on there may be work to save. Until now, the package's own handler just exits."""
+    """Make signals raise `KeyboardInterrupt`, since from now on there may be work to save."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for number in signal.SIGINT, signal.SIGHUP:  # `nohup` and `&` ask for these to be ignored.
         if signal.getsignal(number) != signal.SIG_IGN:

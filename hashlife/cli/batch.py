@@ -5,26 +5,28 @@ import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-import typer
+import click
 
 import hashlife as hl
-from hashlife.cli.arguments import check_workers
-from hashlife.cli.facts import Facts
+from hashlife.cli import options
+from hashlife.cli.options import Jobs
 from hashlife.cli.output import say
-from hashlife.cli.progress import Tally
-from hashlife.cli.sources import from_a_path, items
-from hashlife.formats import carried
+from hashlife.cli.progress import Bar
+from hashlife.cli.records import Record
+from hashlife.cli.sources import Reader
+from hashlife.formats import embedded
 from hashlife.formats.lists import Item
 from hashlife.messages import describe, printable
 from hashlife.pattern import from_text
-from hashlife.rules.shelf import Shelf
+from hashlife.questions import DEFAULT_LIMIT
 
-Question = Callable[[hl.Pattern], tuple[Facts, str]]  # The answer for JSON, and in words.
+Question = Callable[[hl.Pattern], tuple[Record, str]]  # The answer for JSON, and in words.
 
 _LONGEST_LABEL = 60
 _CAUGHT = threading.local()  # A Dask worker has threads, which `catch_warnings` would confuse.
@@ -32,13 +34,13 @@ _CAUGHT = threading.local()  # A Dask worker has threads, which `catch_warnings`
 
 class Answer(NamedTuple):
     label: str
-    facts: Facts
+    record: Record
     words: str
     warnings: list[str]
 
 
 def answer(question: Question, rule: hl.Rule | str | None, marks: bool, item: Item) -> Answer:
-    """Workers run this, so only plain values go in and out."""
+    """Ask about one pattern. Workers run this, so only plain values go in and out."""
     label, content = item
     _catch_warnings()
     caught: list[str] = []
@@ -46,14 +48,14 @@ def answer(question: Question, rule: hl.Rule | str | None, marks: bool, item: It
     try:
         if isinstance(content, str):
             raise hl.InputError(content)
-        facts, words = question(from_text(content, rule, marks))
-    except (hl.HashlifeError, MemoryError) as fault:
-        cause = describe(fault).removeprefix(f"{label}: ")
-        facts, words = {"error": cause}, printable(f"error: {cause}")
+        record, words = question(from_text(content, rule, marks))
+    except (hl.HashlifeError, MemoryError) as error:
+        cause = describe(error).removeprefix(f"{label}: ")
+        record, words = {"error": cause}, printable(f"error: {cause}")
     finally:
         _CAUGHT.messages = None
-    doubts = dict.fromkeys(message.removeprefix(f"{label}: ") for message in caught)
-    return Answer(label, facts, words, list(doubts))
+    remarks = dict.fromkeys(message.removeprefix(f"{label}: ") for message in caught)
+    return Answer(label, record, words, list(remarks))
 
 
 @cache
@@ -70,83 +72,79 @@ def _catch_warnings() -> None:
     warnings.simplefilter("always", hl.HashlifeWarning)
 
 
-class Asking(NamedTuple):
-    """The options that every such command has."""
+@dataclass
+class Batch:
+    """The patterns that a command asks about, and where and how it answers."""
 
-    rule: str | None
-    rules: str | None
-    marks: bool
-    memory: int | None
-    jobs: int | None
-    scheduler: str | None
+    sources: tuple[str, ...]
+    reader: Reader
+    jobs: Jobs
     as_json: bool
 
+    def ask(self, question: Question) -> None:
+        if not self.sources and sys.stdin.isatty():
+            raise click.UsageError("give a PATTERN, or a list of them on standard input")
+        sources = self.sources or ("-",)
+        total = None if "-" in sources else len(sources)
+        bar, failures, first_failure = Bar(total), 0, ""
+        is_being_typed = total is None and sys.stdin.isatty()
+        with (
+            closing(self._answers(question, sources)) as answers,
+            nullcontext() if is_being_typed else bar,
+        ):
+            for label, record, words, remarks in answers:
+                brief = label if len(label) <= _LONGEST_LABEL else f"{label[:28]}...{label[-28:]}"
+                with bar.counting():
+                    for remark in remarks:
+                        say(f"warning: {brief}: {remark}")
+                    if self.as_json:
+                        print(json.dumps({"pattern": label} | record, default=str), flush=True)
+                    elif total != 1 or "error" not in record or label != sources[0]:
+                        rows = f"{printable(brief)}: {words}".split("\n")
+                        print("\n".join(map(printable, rows)), flush=True)
+                if "error" in record:
+                    failures += 1
+                    first_failure = first_failure or f"{brief}: {record['error']}"
+        if not bar.count:
+            raise hl.InputError("there is no pattern on standard input")
+        if failures:
+            summary = f"{failures} of {bar.count} patterns failed, first " if bar.count > 1 else ""
+            raise hl.InputError(summary + first_failure)
 
-def ask(question: Question, sources: list[str] | None, asking: Asking) -> None:
-    rule, rules, marks, memory, jobs, scheduler, as_json = asking
-    check_workers(jobs, scheduler)
-    if not sources and sys.stdin.isatty():
-        raise typer.BadParameter("give a PATTERN, or a list of them on standard input")
-    given = rule and from_a_path(rule)
-    if isinstance(given, str) and not re.fullmatch(r"[\w-]+(:.*)?", given):
-        hl.Rule(given)  # A name may be that of a file which comes with the pattern.
-    Shelf.of(rules)
-    if memory is not None:
-        hl.set_memory_limit(memory)
-    sources = sources or ["-"]
-    work = partial(answer, question, given, marks)
-    patterns = items(sources, rules, rule)
-    if scheduler:
-        patterns = (_with_its_rules(item, given) for item in patterns)
-    total = None if "-" in sources else len(sources)
-
-    failures, first_failure = 0, ""
-    with (
-        closing(_answers(work, patterns, jobs, scheduler, memory)) as answers,
-        Tally(total) as tally,
-    ):
-        for label, facts, words, doubts in answers:
-            brief = label if len(label) <= _LONGEST_LABEL else f"{label[:28]}...{label[-28:]}"
-            with tally.counting():
-                for doubt in doubts:
-                    say(f"warning: {brief}: {doubt}")
-                if as_json:
-                    print(json.dumps({"pattern": label} | facts, default=str), flush=True)
-                elif total != 1 or "error" not in facts:
-                    print(
-                        "\n".join(map(printable, f"{printable(brief)}: {words}".split("\n"))),
-                        flush=True,
-                    )
-            if "error" in facts:
-                failures += 1
-                first_failure = first_failure or f"{brief}: {facts['error']}"
-    if not tally.count:
-        raise hl.InputError("there is no pattern on standard input")
-    if failures:
-        summary = f"{failures} of {tally.count} patterns failed, first " if tally.count > 1 else ""
-        raise hl.InputError(summary + first_failure)
+    def _answers(self, question: Question, sources: Iterable[str]) -> Generator[Answer, None, None]:
+        rule = self.reader.given_rule()
+        if isinstance(rule, str) and not re.fullmatch(r"[\w-]+(:.*)?", rule):
+            self.reader.lone_rule()  # It is not the name of a table, so it is checked once, now.
+        work, items = partial(answer, question, rule, self.reader.marks), self.reader.items(sources)
+        if self.jobs.scheduler:
+            items = (_with_its_rules(item, rule) for item in items)
+        if self.jobs.scheduler or self.jobs.jobs:
+            yield from self.jobs.workers(self.reader).map(work, items, is_long=False)
+        else:
+            yield from map(work, items)
 
 
 def _with_its_rules(item: Item, rule: hl.Rule | str | None) -> Item:
-    """A worker on another machine has none of this one's files."""
+    """Return an item with its rule files, since a worker on another machine has none of them."""
     if isinstance(content := item.content, str):
         return item
-    return item._replace(content=carried.packed(content, rule if isinstance(rule, str) else None))
+    return item._replace(content=embedded.packed(content, rule if isinstance(rule, str) else None))
 
 
-def _answers(
-    work: Callable[[Item], Answer],
-    patterns: Iterator[Item],
-    jobs: int | None,
-    scheduler: str | None,
-    memory: int | None,
-) -> Generator[Answer, None, None]:
-    if scheduler is None and jobs in (None, 1):
-        yield from map(work, patterns)
-        return
-    from hashlife.search import executors
+_SOURCES = options.argument(
+    "sources",
+    "[PATTERN]...",
+    "Files, bundled names, apgcodes or lines of RLE. Default: a list on standard input.",
+    nargs=-1,
+)
+BATCH = options.group("batch", Batch, _SOURCES, options.READER, options.JOBS, options.JSON)
+MAX_POPULATION = options.number(
+    "--max-population",
+    "Give up on a pattern that grows past N cells. Default: 10 times its own + 100,000.",
+)
+LIMIT = options.number("--limit", "Search no further than N generations.", default=DEFAULT_LIMIT)
 
-    if scheduler is None:
-        yield from executors.in_processes(work, patterns, jobs or 1)
-    else:
-        yield from executors.on_cluster(work, patterns, scheduler, memory)
+
+def lines(first: str, rest: Iterable[object]) -> str:
+    """Return an answer of several lines."""
+    return "\n  ".join([first, *map(str, rest)])

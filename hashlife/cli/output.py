@@ -4,16 +4,98 @@ import json
 import os
 import sys
 from contextlib import redirect_stdout, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
-import typer
+import click
 
-from hashlife import Box, InputError, Pattern, Stats, files, formats, stats
+from hashlife import Box, InputError, Pattern, files, formats, stats
 from hashlife.cli import streams
 from hashlife.formats import registry
 from hashlife.formats.registry import Format
 from hashlife.messages import describe, printable
 from hashlife.rules import has_marks
+
+
+@dataclass
+class Output:
+    """How a command's pattern is saved and reported. Making one checks it, before any work."""
+
+    path: str | None = None
+    format: str | None = None
+    window: Box | None = None
+    stats: bool = False
+    as_json: bool = False
+
+    def __post_init__(self) -> None:
+        if self.format is not None and self.path is None:
+            raise click.UsageError("--format needs -o FILE, or -o - for standard output")
+        if self.path == "-" and (self.as_json or self.stats):
+            raise click.UsageError("with -o -, standard output has no room for --json or --stats")
+        self.chosen_format()
+
+    def chosen_format(self) -> Format | None:
+        if self.path == "-":
+            return registry.by_name(self.format or "rle")
+        return None if self.path is None else formats.check_destination(self.path, self.format)
+
+    def save(self, pattern: Pattern) -> None:
+        if self.path == "-":
+            sys.stdout.buffer.write(pattern.to_text(self.format or "rle").encode())
+        elif self.path is not None:
+            pattern.write(self.path, self.format)
+
+    def deliver(self, pattern: Pattern) -> None:
+        """Save a result if that was asked for, and report it even if the saving fails."""
+        pattern, path = pattern.crop(self.window) if self.window else pattern, self.path or ""
+        is_stream = path == "-" or files.is_stream(path)
+        try:
+            self.save(pattern)
+        except (InputError, OSError) as error:
+            if is_stream and isinstance(error, OSError):
+                raise
+            with redirect_stdout(sys.stderr if is_stream else sys.stdout):
+                self.report(pattern)
+            if is_stream or not (name := _save_beside(pattern, path)):
+                raise
+            raise InputError(f"{describe(error)}. The result is saved in {name} instead") from None
+        if path != "-":
+            self.report(pattern)
+
+    def report(self, pattern: Pattern) -> None:
+        used = stats() if self.stats else None
+        if self.as_json:
+            print(json.dumps(summary(pattern) | ({"stats": asdict(used)} if used else {})))
+            return
+        rows = {
+            "rule": pattern.rule,
+            "generation": pattern.generation,
+            "population": pattern.population,
+        }
+        if has_marks(pattern.rule):
+            rows["live"] = pattern.live.population
+        if pattern.rule.states > 2:
+            counts = (f"{n} in state {state}" for state, n in pattern.populations.items())
+            rows["states"] = ", ".join(counts) or "none"
+        box = pattern.bounding_box
+        rows["bounding box"] = (
+            f"{box.width} x {box.height} at ({box.x}, {box.y})" if box else "none"
+        )
+        if used:
+            peak, limit = megabytes(used.peak_memory_bytes), megabytes(used.memory_limit_bytes)
+            rows["nodes"] = used.nodes
+            rows["memory"] = f"{megabytes(used.memory_bytes)} (peak {peak}, limit {limit})"
+            rows["collections"] = used.collections
+            rows["time"] = f"{used.step_seconds:.3f} s ({used.collection_seconds:.3f} s collecting)"
+        print_rows(rows)
+
+
+def _save_beside(pattern: Pattern, path: str) -> str | None:
+    """Save a Macrocell, which holds any pattern, beside a file that failed. Return its name."""
+    name = files.free_name(os.path.splitext(path.removesuffix(".gz"))[0], ".mc")
+    with suppress(InputError, OSError):
+        pattern.write(name)
+        return name
+    return None
 
 
 def say(message: str) -> None:
@@ -23,116 +105,26 @@ def say(message: str) -> None:
         streams.discard(sys.stderr.fileno())
 
 
-def print_rows(rows: list[tuple[str, object]]) -> None:
-    width = max(len(label) for label, _ in rows)
-    for label, value in rows:
+def print_rows(rows: dict[str, object]) -> None:
+    width = max(map(len, rows))
+    for label, value in rows.items():
         print(f"{label:{width}}  {value}")
 
 
 def summary(pattern: Pattern) -> dict[str, object]:
+    """Return what the JSON of a pattern says."""
     box = pattern.bounding_box
-    facts: dict[str, object] = {
+    fields: dict[str, object] = {
         "rule": str(pattern.rule),
         "generation": pattern.generation,
         "population": pattern.population,
         "bounding_box": box and box._asdict(),
     }
     if pattern.rule.states > 2:
-        facts["states"] = pattern.populations
+        fields["states"] = pattern.populations
     if has_marks(pattern.rule):
-        facts["live"] = pattern.live.population
-    return facts
-
-
-def deliver(
-    pattern: Pattern,
-    window: object,
-    path: str | None,
-    format: str | None,
-    with_stats: bool,
-    as_json: bool,
-) -> None:
-    """Save a command's result if it was asked to, and report it even if that fails."""
-    if isinstance(window, Box):
-        pattern = pattern.crop(window)
-    try:
-        if path is not None:
-            save(pattern, path, format)
-    except (InputError, OSError) as fault:
-        if isinstance(fault, OSError) and (path == "-" or files.is_stream(path or "")):
-            raise
-        rescued = _save_beside(pattern, path)
-        with redirect_stdout(sys.stderr if path == "-" else sys.stdout):
-            _report(pattern, as_json, stats() if with_stats else None)
-        if not rescued:
-            raise
-        raise InputError(f"{describe(fault)}. The result is saved in {rescued} instead") from None
-    if path != "-":
-        _report(pattern, as_json, stats() if with_stats else None)
-
-
-def _save_beside(pattern: Pattern, path: str | None) -> str | None:
-    """Save a Macrocell, which holds any pattern, beside a file that failed. Return its name."""
-    if path is None or path == "-" or files.is_stream(path):
-        return None
-    name = files.free_name(os.path.splitext(path.removesuffix(".gz"))[0], ".mc")
-    with suppress(InputError, OSError):
-        pattern.write(name)
-        return name
-    return None
-
-
-def _report(pattern: Pattern, as_json: bool, stats: Stats | None) -> None:
-    if as_json:
-        print(json.dumps(summary(pattern) | ({"stats": asdict(stats)} if stats else {})))
-        return
-    box = pattern.bounding_box
-    rows: list[tuple[str, object]] = [
-        ("rule", pattern.rule),
-        ("generation", pattern.generation),
-        ("population", pattern.population),
-        ("bounding box", f"{box.width} x {box.height} at ({box.x}, {box.y})" if box else "none"),
-    ]
-    if pattern.rule.states > 2:
-        counts = ", ".join(f"{n} in state {state}" for state, n in pattern.populations.items())
-        rows.insert(3, ("states", counts or "none"))
-    if has_marks(pattern.rule):
-        rows.insert(3, ("live", pattern.live.population))
-    if stats:
-        peak, limit = megabytes(stats.peak_memory_bytes), megabytes(stats.memory_limit_bytes)
-        rows += [
-            ("nodes", stats.nodes),
-            ("memory", f"{megabytes(stats.memory_bytes)} (peak {peak}, limit {limit})"),
-            ("collections", stats.collections),
-            ("time", f"{stats.step_seconds:.3f} s ({stats.collection_seconds:.3f} s collecting)"),
-        ]
-    print_rows(rows)
-
-
-def check_output(path: str | None, format: str | None, needs_stdout: bool = False) -> None:
-    """Fail before the work, not after it."""
-    if format is not None and path is None:
-        raise typer.BadParameter("--format needs -o FILE, or -o - for standard output")
-    if path == "-" and needs_stdout:
-        raise typer.BadParameter("with -o -, standard output has no room for --json or --stats")
-    if path is not None and path != "-":
-        formats.check_destination(path, format)
-
-
-def format_for(path: str, format: str | None) -> Format:
-    """Return the format that a result is to be saved in."""
-    return (
-        registry.by_name(format or "rle")
-        if path == "-"
-        else formats.check_destination(path, format)
-    )
-
-
-def save(pattern: Pattern, path: str, format: str | None) -> None:
-    if path == "-":
-        sys.stdout.buffer.write(pattern.to_text(format or "rle").encode())
-    else:
-        pattern.write(path, format)
+        fields["live"] = pattern.live.population
+    return fields
 
 
 def megabytes(size: int) -> str:

@@ -1,4 +1,4 @@
-"""Progress bars, which appear on a terminal once a command has taken a second."""
+"""The progress bar, which appears on a terminal once a command has taken a second."""
 
 import sys
 import threading
@@ -20,105 +20,48 @@ _DELAY_SECONDS = 1.0
 _REDRAW_SECONDS = 0.2
 
 
-class ProgressBar:
-    """A context manager, and the `progress` callback of a run from generation `start`."""
+class Bar:
+    """A context manager that draws a bar from a thread of its own.
 
-    def __init__(self, start: int) -> None:
-        self._start = start
-        self._due = time.monotonic() + _DELAY_SECONDS
+    It shows a `count` out of a `total`, which may be unknown. It is also a `progress` callback for
+    a run from generation `start`.
+    """
+
+    def __init__(self, total: int | None = None, start: int = 0) -> None:
+        self.count, self.total, self.start = 0, total, start
+        self.words, self.detail = "", ""
+        self._notes: list[str] = []
         self._bar: rich.progress.Progress | None = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._bar:
-            self._bar.stop()
-
-    def __call__(self, report: Progress) -> None:
-        if not self._bar:
-            finished = report.generation == report.target
-            if finished or time.monotonic() < self._due or not sys.stderr.isatty():
-                return
-            self._bar = _new_bar()
-        self._bar.update(
-            self._bar.task_ids[0],
-            completed=(report.generation - self._start) / (report.target - self._start),
-            description=f"generation {format_brief(report.generation)}",
-            held=f"{report.nodes:,} nodes, {megabytes(report.memory_bytes)}",
-        )
-        self._bar.start()
-
-
-class SoupBar:
-    """A context manager that shows how a census goes, and its finds, if anyone is there to see."""
-
-    def __init__(self, done: int, total: int) -> None:
-        self._began, self._done_before, self._total = time.monotonic(), done, total
-        self._bar: rich.progress.Progress | None = None
-        self._finds: list[str] = []
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._bar:
-            self._bar.stop()
-
-    def show(self, done: int, finds: list[str]) -> None:
-        if not sys.stderr.isatty():
-            return
-        self._finds += finds
-        if (seconds := time.monotonic() - self._began) < _DELAY_SECONDS:
-            return
-        self._bar = self._bar or _new_bar()
-        self._bar.update(
-            self._bar.task_ids[0],
-            completed=done / self._total,
-            description=f"{done:,} soups",
-            held=f"{(done - self._done_before) / seconds:,.0f} a second",
-        )
-        self._bar.start()
-        for find in self._finds:
-            self._bar.console.print(
-                f"found {find}", markup=False, highlight=False, emoji=False, soft_wrap=True
-            )
-        self._finds = []
-
-
-class Tally:
-    """A context manager that counts the lines of output. `total` may be unknown."""
-
-    def __init__(self, total: int | None) -> None:
-        self.count = 0
-        self._total = total
-        self._bar: rich.progress.Progress | None = None
-        self._drawing = threading.Lock()
-        self._finished = threading.Event()
+        self._drawing, self._finished = threading.Lock(), threading.Event()
         self._last_line = time.monotonic()
-        self._thread = threading.Thread(target=self._keep_drawing, daemon=True)
 
     def __enter__(self) -> Self:
-        is_being_typed = self._total is None and sys.stdin.isatty()
-        if sys.stderr.isatty() and not is_being_typed:
-            self._thread.start()
+        if sys.stderr.isatty():
+            threading.Thread(target=self._keep_drawing, daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._finished.set()
         with self._drawing:
-            if self._bar:
-                self._bar.stop()
+            self._hide()
+
+    def __call__(self, at: Progress) -> None:
+        self.count, self.total = at.generation - self.start, at.target - self.start
+        self.words = f"generation {format_brief(at.generation)}"
+        self.detail = f"{at.nodes:,} nodes, {megabytes(at.memory_bytes)}"
+
+    def note(self, line: str) -> None:
+        """Show a line above the bar, if anyone is there to see it."""
+        if sys.stderr.isatty():
+            self._notes.append(line)
 
     @contextmanager
     def counting(self) -> Iterator[None]:
-        """Print a line inside this. If it goes to the terminal, the bar makes way for a while."""
+        """Count a line that is printed inside this. On a terminal, the bar makes way for it."""
         with self._drawing:
             if sys.stdout.isatty():
                 self._last_line = time.monotonic()
-                if self._bar:
-                    self._bar.stop()
-                    self._bar = None
+                self._hide()
             yield
             self.count += 1
 
@@ -128,31 +71,48 @@ class Tally:
             self.count += 1
             yield thing
 
+    def _hide(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
     def _keep_drawing(self) -> None:
         while not self._finished.wait(_REDRAW_SECONDS):
             with self._drawing:
-                if (
-                    time.monotonic() > self._last_line + _DELAY_SECONDS
-                    and not self._finished.is_set()
-                ):
-                    self._bar = self._bar or _new_bar(self._total)
-                    done = f"{self.count:,} done" if self.count else "working"
-                    self._bar.update(self._bar.task_ids[0], completed=self.count, description=done)
-                    self._bar.start()
+                is_due = time.monotonic() > self._last_line + _DELAY_SECONDS
+                if is_due and not self._finished.is_set():
+                    self._draw()
+
+    def _draw(self) -> None:
+        self._bar = bar = self._bar or _new_bar()
+        words = self.words or (f"{self.count:,} done" if self.count else "working")
+        share = min(self.count, self.total) / self.total if self.total else None
+        bar.update(
+            bar.task_ids[0],
+            total=self.total and 1,
+            completed=share,
+            description=words,
+            detail=self.detail,
+        )
+        bar.start()
+        while self._notes:
+            bar.console.print(
+                self._notes.pop(0), markup=False, highlight=False, emoji=False, soft_wrap=True
+            )
 
 
-def _new_bar(total: int | None = 1) -> "rich.progress.Progress":
+def _new_bar() -> "rich.progress.Progress":
     from rich import console, progress
 
     bar = progress.Progress(
         progress.BarColumn(bar_width=None),
         progress.TaskProgressColumn(),
         "{task.description}",
-        "[dim]{task.fields[held]}",
+        "[dim]{task.fields[detail]}",
         progress.TimeElapsedColumn(),
         console=console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,
     )
-    bar.add_task("", total=total, held="")
+    bar.add_task("", total=None, detail="")
     return bar

@@ -5,11 +5,11 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 
 import hashlife as hl
-from hashlife import InputError, Pattern, Rule, catalogue, formats, set_memory_limit
-from hashlife.cli.output import format_for
+from hashlife import InputError, Pattern, Rule, catalogue, formats
+from hashlife.cli.output import Output
 from hashlife.formats import Text, lists, writing
 from hashlife.formats.dispatch import in_a_zip
 from hashlife.formats.lists import Item
@@ -17,45 +17,100 @@ from hashlife.formats.recognition import is_inline
 from hashlife.messages import describe
 from hashlife.pattern import document_of, from_text
 from hashlife.rules import find_rule
-from hashlife.rules.shelf import ENDINGS, Shelf
+from hashlife.rules.path import ENDINGS, RulePath
 
 # As in the address of a soup on Catagolue.
 _SOUP = re.compile(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?P<rule>.+))?")
 
 
-def load(
-    source: str,
-    rule: str | None,
-    rules: str | None,
-    memory: int | None,
-    marks: bool,
-    output: str | None = None,
-    format: str | None = None,
-) -> Pattern:
-    """Return the pattern that an argument stands for.
+@dataclass
+class Reader:
+    """Turns arguments into patterns, as the options say. Making one sets the engine's limits."""
 
-    If it is to be saved in `output`, a loss that can be foreseen is an error now, before any work.
-    """
-    if memory is not None:
-        set_memory_limit(memory)
-    text, given = _shelved(fetch(source, rule, rules), rules), rule and from_a_path(rule)
-    pattern = from_text(text, given, marks)
-    if output is not None:
-        chosen = format_for(output, format)
-        writing.check_rule(pattern.rule, chosen)
-        if is_same_file(source, output):
-            writing.check_replacement(output, text, document_of(pattern), chosen)
-    return pattern
+    rule: str | None = None
+    rules: str | None = None
+    marks: bool = True
+    memory: int | None = None
+    threads: int | None = None
 
+    def __post_init__(self) -> None:
+        self.path = RulePath.of(self.rules)
+        if self.memory is not None:
+            hl.set_memory_limit(self.memory)
+        if self.threads is not None:
+            hl.set_threads(self.threads)
 
-def load_all(sources: Iterable[str], rule: str | None) -> list[Pattern]:
-    """Return the patterns of some arguments, of which each may hold several."""
-    patterns = []
-    for _, content in items(sources, None, rule):
-        if isinstance(content, str):
-            raise InputError(content)
-        patterns.append(from_text(content, rule and from_a_path(rule)))
-    return patterns
+    def given_rule(self) -> Rule | str | None:
+        """Return the rule of --rule, or its name, which may be that of a pattern's own table."""
+        path, _, grid = (self.rule or "").partition(":")
+        return Rule.read(path).with_grid(grid) if path.lower().endswith(ENDINGS) else self.rule
+
+    def lone_rule(self, default: str = "B3/S23") -> Rule:
+        """Return the rule of --rule, where there is no pattern."""
+        rule = self.given_rule() or default
+        return find_rule(rule, self.path) if isinstance(rule, str) else rule
+
+    def load(self, source: str, output: Output | None = None) -> Pattern:
+        """Return the pattern of an argument. Refuse now if its `output` would lose data."""
+        pattern = from_text(text := self.fetch(source), self.given_rule(), self.marks)
+        if output and (format := output.chosen_format()):
+            writing.check_rule(pattern.rule, format)
+            if output.window:
+                check_kept(source, output, "a window")
+            if is_same_file(source, output.path):
+                writing.check_replacement(output.path or "", text, document_of(pattern), format)
+        return pattern
+
+    def load_all(self, sources: Iterable[str]) -> list[Pattern]:
+        """Return the patterns of some arguments, of which each may hold several."""
+        patterns = []
+        for _, content in self.items(sources):
+            if isinstance(content, str):
+                raise InputError(content)
+            patterns.append(from_text(content, self.given_rule(), self.marks))
+        return patterns
+
+    def items(self, sources: Iterable[str]) -> Iterator[Item]:
+        """Yield the texts of a batch. Standard input may hold many, and so may a file."""
+        for source in sources:
+            if source == "-":
+                stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+                found = lists.split(stream, self._item)
+            else:
+                found = lists.split_file(self._item(source), self._item)
+            for label, content in found:
+                yield Item(
+                    label, content if isinstance(content, str) else self._with_rules(content)
+                )
+
+    def _item(self, source: str) -> Item:
+        try:
+            return Item(source, self.fetch(source))
+        except (InputError, OSError) as error:
+            return Item(source, describe(error))
+
+    def _with_rules(self, text: Text) -> Text:
+        return text._replace(rule_path=text.rule_path._replace(rules=self.path.rules))
+
+    def fetch(self, source: str) -> Text:
+        """Return the text that an argument stands for."""
+        is_file = os.path.exists(source) and not os.path.isdir(source)
+        if source == "-":
+            text = formats.load(sys.stdin.buffer)
+        elif not is_file and (bundled := catalogue.find_file(source)):
+            text = Text(formats.load(bundled).text, source)
+        elif os.path.exists(source) or in_a_zip(source):
+            text = formats.load(source)
+        elif soup := _SOUP.fullmatch(source):
+            rule = self.lone_rule(soup["rule"] or "Life")  # It may mirror the soup.
+            text = Text(hl.hashsoup(soup["seed"], soup["symmetry"], rule).to_rle())
+        elif is_inline(source):
+            text = Text(source)
+        elif re.fullmatch(r"[\w -]+", source):
+            raise InputError(f"{source}: no such file or pattern; {catalogue.suggestion(source)}")
+        else:
+            raise InputError(f"{source}: no such file")
+        return self._with_rules(text)
 
 
 def is_same_file(source: str, output: str | None) -> bool:
@@ -69,62 +124,7 @@ def is_same_file(source: str, output: str | None) -> bool:
     return False
 
 
-def check_kept(source: str, output: str | None, what: str) -> None:
+def check_kept(source: str, output: Output, what: str) -> None:
     """Refuse to replace a pattern's file with something that is only drawn from the pattern."""
-    if is_same_file(source, output):
-        raise InputError(f"{output} is the input, and {what} holds less: name another file")
-
-
-def from_a_path(rule: str) -> Rule | str:
-    """Only the user may give a path. Anything else is a name, which a pattern's shelf may know."""
-    path, _, grid = rule.partition(":")
-    return Rule.read(path).with_grid(grid) if path.lower().endswith(ENDINGS) else rule
-
-
-def rule_of(rule: str, rules: str | None) -> Rule:
-    """Where there is no pattern."""
-    found = from_a_path(rule)
-    return find_rule(found, Shelf.of(rules)) if isinstance(found, str) else found
-
-
-def _shelved(text: Text, rules: str | None) -> Text:
-    return text._replace(shelf=text.shelf._replace(rules=Shelf.of(rules).rules)) if rules else text
-
-
-def items(sources: Iterable[str], rules: str | None, rule: str | None) -> Iterator[Item]:
-    """The patterns of a batch. Standard input may hold many, and so may a file."""
-    item = partial(_item, rule, rules)
-    for source in sources:
-        found: Iterable[Item]
-        if source == "-":
-            found = lists.split(open(sys.stdin.fileno(), "rb", closefd=False), item)  # noqa: SIM115
-        else:
-            found = lists.split_file(item(source), item)
-        for label, content in found:
-            yield Item(label, content if isinstance(content, str) else _shelved(content, rules))
-
-
-def _item(rule: str | None, rules: str | None, source: str) -> Item:
-    try:
-        return Item(source, fetch(source, rule, rules))
-    except (InputError, OSError) as fault:
-        return Item(source, describe(fault))
-
-
-def fetch(source: str, rule: str | None, rules: str | None) -> Text:
-    """Return the text of an argument. The rule matters only to a soup, which it may mirror."""
-    if source == "-":
-        return formats.load(sys.stdin.buffer)
-    is_file = os.path.exists(source) and not os.path.isdir(source)
-    if bundled := None if is_file else catalogue.find_file(source):
-        return Text(formats.load(bundled).text, source)
-    if os.path.exists(source) or in_a_zip(source):
-        return formats.load(source)
-    if soup := _SOUP.fullmatch(source):
-        its_rule = rule_of(rule or soup["rule"] or "Life", rules)
-        return Text(hl.hashsoup(soup["seed"], soup["symmetry"], its_rule).to_rle())
-    if is_inline(source):
-        return Text(source)
-    if re.fullmatch(r"[\w -]+", source):
-        raise InputError(f"{source}: no such file or pattern; {catalogue.suggestion(source)}")
-    raise InputError(f"{source}: no such file")
+    if is_same_file(source, output.path):
+        raise InputError(f"{output.path} is the input, and {what} holds less: name another file")

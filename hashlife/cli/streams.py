@@ -15,9 +15,9 @@ class _StandardOutput(io.FileIO):
     def write(self, data: "ReadableBuffer") -> int:
         try:
             return os.write(self.fileno(), data)
-        except OSError as fault:
+        except OSError as error:
             discard(self.fileno())
-            raise OSError(fault.errno, fault.strerror, "standard output") from None
+            raise OSError(error.errno, error.strerror, "standard output") from None
 
 
 def discard(descriptor: int) -> None:

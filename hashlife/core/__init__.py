@@ -1,16 +1,19 @@
-"""The engine: a memoised quadtree of canonical squares. Private, and compiled by Cython.
+"""Plain two-state Hashlife: a memoised quadtree of canonical squares, compiled by Cython.
 
-**Squares.** A square of level k is 2^k cells on a side. A *leaf* (level 5) holds 32x32 cells as
-bits: 32 rows, top first, with bit x for column x. A *node* holds the ids of its four quadrants, nw,
-ne, sw and se. x grows to the right and y downward. Squares are *canonical*: each is stored once, so
-equal squares have equal ids, and a pattern costs memory only for what is distinct in it. A `Tree`
-is the smallest node that holds a pattern and is centred on the top-left corner of cell (0, 1),
-which is where Macrocell files put their roots.
+**Squares.** The plane is a quadtree. A square of level k is 2^k cells on a side. A *leaf* (level 5)
+holds 32x32 cells as bits: 32 rows, top first, with bit x for column x. A larger square is a *node*,
+which holds the ids of its four quadrants: nw, ne, sw and se. x grows to the right and y downward.
+
+Squares are hash-consed, or *canonical*: before one is made, the store looks for an equal one, and
+gives that one's id if it exists. So equal squares have equal ids, and a pattern costs memory only
+for what is distinct in it. A `Tree` is Python's handle on a pattern's root, and keeps it from being
+collected. The root is the smallest node that holds the pattern and is centred on the top-left
+corner of cell (0, 1), which is where Macrocell files put their roots.
 
 **Results.** No signal outruns one cell a generation, so a node of level k decides its own middle,
 a square of level k-1, for 2^(k-2) generations. That future middle is its *result*. It is computed
-once and remembered in the node. For a node of four leaves, a *base case* computes it. A larger node
-is seen as a 4x4 grid, which holds nine overlapping squares of level k-1:
+once and memoised in the node. For a node of four leaves, a *base case* computes it from the bits.
+A larger node is seen as a 4x4 grid, which holds nine overlapping squares of level k-1:
 
     +---+---+---+---+
     |   |   |   |   |     The nine are centred on a to i. Their results tile a 3x3 grid,
@@ -22,22 +25,41 @@ is seen as a 4x4 grid, which holds nine overlapping squares of level k-1:
     |   |   |   |   |     as it can and the second half the rest, so any count is one pass.
     +---+---+---+---+
 
-**Lists.** Nearly all the time goes in waiting for memory. So the recursion takes a list of nodes of
-one level, and each of its passes asks for many cache lines before it reads the first.
+**Batches.** Nearly all the time goes in waiting for memory. So where a textbook's recursion takes
+one node, this one takes a list of nodes of one level. Each of its passes prefetches for the whole
+list before it reads the first, and the cache misses overlap.
 
-Each folder uses only those above it in this list. The plain engine is the modules that are named,
-and is best read in that order:
+**A reading list.** These files are all that steps a Life pattern and counts it. Read them in this
+order, each with the `.pxd` beside it, which declares its structs and C methods.
 
-    store/      layout.pxd (the structs), arena (canonical ids), store (memory, roots and the
-                lock), collector, cache (the memo of one walk)
-    kernels/    base (the seam), plain, circuit, kernel.h, next.h and square.h (the base case)
-    walks/      queries (population, box, one cell), algebra (set operations, shifts)
-    stepping/   recursion
-    codecs/     canvas and scan (cells in and out)
+    core/store/layout.pxd        the structs: ids, leaves, nodes and memos
+    core/store/system.h          memory and the clock, from the operating system
+    core/store/arena.py          hash-consing
+    core/store/store.py          who owns memory, and `Tree`
+    core/store/collector.py      mark-compact garbage collection
+    core/store/cache.py          the memo of one walk over a tree
+    core/kernels/base.py         the interface of a base case
+    core/kernels/plain.py        the two-state base case
+    core/kernels/circuit.py      a rule, in the form that the kernel takes
+    core/kernels/kernel.h        what the kernel takes and gives
+    core/kernels/instances.h     compiling it for each instruction set
+    core/kernels/next.h          one generation of some rows
+    core/kernels/square.h        up to 16 generations of 64x64 cells
+    core/stepping/recursion.py   the recursion
+    core/stepping/jumps.py       the way into it
+    core/walks/queries.py        population and bounding box
+    core/walks/algebra.py        set operations and shifts
+    core/codecs/canvas.py        a tree from cells
+    core/codecs/scan.py          cells from a tree
+    steppers/__init__.py         a map of the other steppers
+    steppers/step.py             their interface
+    steppers/hashlife.py         the plain stepper
+    steppers/auto.py             when another takes over
+    steppers/choice.py           the stepper for a rule
 
-More states are another base case, `kernels/planes`. Threads (`stepping/team`) and StreamLife
-(`streams/`) are subclasses of the stepper. `tiles/` is a second stepper, with no memo. It shares
-the store and the kernels, and the rest of the core does not know of it.
+Each folder here has an `__init__.py` of one line. The rest of `core/` is more walks and codecs:
+
+    symmetry (turns and reflections), digest (hashes), node_lines (Macrocell), audit (for tests)
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES

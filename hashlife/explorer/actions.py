@@ -5,30 +5,30 @@ from enum import Enum
 from typing import NamedTuple
 
 from hashlife import catalogue
-from hashlife.analysis.checks import Callback
 from hashlife.errors import InputError, LimitError
 from hashlife.explorer import picking, transfer
-from hashlife.explorer.desk import Desk
+from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Facts, Message, spelt
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
 from hashlife.pattern import Pattern, check_backgrounds
 from hashlife.rules import Rule, grid_of
-from hashlife.rules.shelf import Shelf
+from hashlife.rules.path import RulePath
+from hashlife.runtime.progress import Callback
 
 MOST_DRAWN_CELLS = 200_000  # in one stroke
 
 
 class Order(NamedTuple):
-    desk: Desk
+    desk: EditorState
     message: Message
-    shelf: Shelf
+    rule_path: RulePath
     progress: Callback
 
 
 class Outcome(NamedTuple):
     """The desk, if it has changed, what to tell the page, and a rule to know from now on."""
 
-    desk: Desk | None = None
+    desk: EditorState | None = None
     facts: Facts | None = None
     data: bytes = b""
     rule: Rule | None = None
@@ -102,7 +102,7 @@ def clear(order: Order) -> Outcome:
 
 
 def set_rule(order: Order) -> Outcome:
-    pattern = transfer.under_rule(order.desk.pattern, order.message.text("rule"), order.shelf)
+    pattern = transfer.under_rule(order.desk.pattern, order.message.text("rule"), order.rule_path)
     return Outcome(order.desk.edited(pattern))
 
 
@@ -110,36 +110,38 @@ def set_rule(order: Order) -> Outcome:
 
 
 def new(order: Order) -> Outcome:
-    return Outcome(Desk.of(transfer.blank(order.desk.pattern.rule)), {"opened": True})
+    return Outcome(EditorState.of(transfer.blank(order.desk.pattern.rule)), {"opened": True})
 
 
 def open_named(order: Order) -> Outcome:
-    return Outcome(Desk.of(catalogue.named(order.message.text("name"))), {"opened": True})
+    return Outcome(EditorState.of(catalogue.named(order.message.text("name"))), {"opened": True})
 
 
 def open_file(order: Order) -> Outcome:
     """It is a rule, a pattern, or a zip file of several, from which the user must choose."""
-    desk, message, shelf, _ = order
+    desk, message, rule_path, _ = order
     name, choice = message.text("name"), message.text("choice") if message.has("choice") else None
     if rule := transfer.as_rule(message.data, name):
         if message.has("forLater"):
             return Outcome(rule=rule)
-        return Outcome(desk.edited(transfer.under_rule(desk.pattern, rule, shelf)), rule=rule)
+        return Outcome(desk.edited(transfer.under_rule(desk.pattern, rule, rule_path)), rule=rule)
     if not choice and len(choices := transfer.choices(message.data)) > 1:
         return Outcome(None, {"choices": choices})
     with transfer.doubts() as notes:
-        pattern = transfer.opened(message.data, name, choice, shelf)
-    return Outcome(Desk.of(pattern, choice or name), {"opened": True, "notes": notes})
+        pattern = transfer.opened(message.data, name, choice, rule_path)
+    return Outcome(EditorState.of(pattern, choice or name), {"opened": True, "notes": notes})
 
 
 def paste(order: Order) -> Outcome:
     """Onto an empty desk, that is to open it. Otherwise it is lifted, around (x, y)."""
-    desk, message, shelf, _ = order
+    desk, message, rule_path, _ = order
     is_new = not (any(desk.origins) or desk.selection)
     with transfer.doubts() as notes:
-        cells = transfer.pasted(message.data, desk.pattern, is_new, shelf)
+        cells = transfer.pasted(message.data, desk.pattern, is_new, rule_path)
     if is_new:
-        return Outcome(Desk.of(cells)._replace(is_edited=True), {"opened": True, "notes": notes})
+        return Outcome(
+            EditorState.of(cells)._replace(is_edited=True), {"opened": True, "notes": notes}
+        )
     if not (box := cells.bounding_box):
         raise InputError("the pasted pattern has no cells")
     x, y = message.number("x") - box.width // 2, message.number("y") - box.height // 2

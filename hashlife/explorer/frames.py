@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hashlife.core.walks import sketch
+from hashlife.cells import planes
 from hashlife.core.walks.queries import ORIGIN
-from hashlife.engine import planes
 from hashlife.errors import LimitError
+from hashlife.explorer import sketch
 from hashlife.explorer.wire import Facts, Message
 from hashlife.geometry import Box
 from hashlife.numbers import LIMIT_LOG2, format_digits

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from hashlife.errors import HashlifeError, HashlifeWarning
 from hashlife.messages import describe
-from hashlife.pattern import Progress
+from hashlife.runtime.progress import Progress
 
 T = TypeVar("T")
 

@@ -3,10 +3,10 @@
 from operator import index
 from typing import TYPE_CHECKING
 
-from hashlife.analysis.checks import check_patterns
 from hashlife.errors import InputError
 from hashlife.extras import require
 from hashlife.pattern import Pattern
+from hashlife.questions import check_patterns
 
 if TYPE_CHECKING:
     from hashlife.explorer.widget import View

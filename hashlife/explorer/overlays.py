@@ -6,11 +6,11 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from hashlife.analysis.history import envelope
-from hashlife.analysis.objects import ships
 from hashlife.core.walks import algebra
+from hashlife.engineering.ships import ships
 from hashlife.errors import LimitError
-from hashlife.explorer.desk import Desk
 from hashlife.explorer.jobs import Job, Line
+from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Facts, spelt
 from hashlife.geometry import Box, grown
 from hashlife.numbers import LIMIT, LIMIT_LOG2, format_digits
@@ -86,7 +86,7 @@ class Overlays:
         self.points: list[tuple[str, str]] = []
         self.origin: Pattern | None = None
 
-    def ask_for_trail(self, desk: Desk) -> bool:
+    def ask_for_trail(self, desk: EditorState) -> bool:
         """It starts at the last edit."""
         if self.origin is not desk.origin:
             self.origin = desk.origin
@@ -97,7 +97,7 @@ class Overlays:
     def ask_for_fleet(self, pattern: Pattern, view: Box) -> bool:
         return self.fleet.ask((pattern, pattern.generation, view), partial(_fleet, pattern, view))
 
-    def ask_for_chart(self, desk: Desk, timeline: int, power: int) -> bool:
+    def ask_for_chart(self, desk: EditorState, timeline: int, power: int) -> bool:
         """Its `points` come one by one, for 2^power generations from the first."""
         if not CHART_POWER <= power <= LIMIT_LOG2:
             raise LimitError(f"a chart spans 2^{CHART_POWER} to 2^{LIMIT_LOG2} generations")

@@ -3,17 +3,18 @@
 import re
 from typing import NamedTuple
 
-from hashlife.analysis.checks import Callback
 from hashlife.analysis.fate import fate
-from hashlife.analysis.guns import gun
 from hashlife.analysis.identify import identify
-from hashlife.analysis.objects import Object, objects, ships
+from hashlife.analysis.objects import Object, objects
+from hashlife.engineering.guns import gun
+from hashlife.engineering.ships import ships
 from hashlife.errors import InputError
 from hashlife.geometry import Box, grown
 from hashlife.numbers import parse_number
 from hashlife.pattern import Pattern
 from hashlife.results import in_full
 from hashlife.rules import without_grid
+from hashlife.runtime.progress import Callback
 
 _RADII = 96, 384, 1536
 _RIM = 24  # An object that is this near to a cut may have lost something by it.

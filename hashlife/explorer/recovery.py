@@ -9,7 +9,7 @@ import shutil
 import time
 from pathlib import Path
 
-from hashlife.explorer.desk import Desk
+from hashlife.explorer.state import EditorState
 from hashlife.formats import macrocell
 from hashlife.pattern import document_of, read
 from hashlife.private_files import state_folder, write_private
@@ -17,7 +17,7 @@ from hashlife.private_files import state_folder, write_private
 _SHOWN = "pattern.mc"
 
 
-def save(desk: Desk) -> Path:
+def save(desk: EditorState) -> Path:
     """Write a desk's patterns, and return the file of the one that has every edit in it."""
     folder = state_folder() / f"unsaved-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}"
     patterns = {f"edit-{number}.mc": each for number, each in enumerate(desk.origins, 1)}
@@ -32,10 +32,10 @@ def newest() -> Path | None:
     return max((path.parent for path in state_folder().glob(f"unsaved-*/{_SHOWN}")), default=None)
 
 
-def restore(folder: Path) -> Desk:
+def restore(folder: Path) -> EditorState:
     count = len(list(folder.glob("edit-*.mc")))
     origins = tuple(read(folder / f"edit-{number}.mc") for number in range(1, count + 1))
-    return Desk(read(folder / _SHOWN), origins, is_edited=True)
+    return EditorState(read(folder / _SHOWN), origins, is_edited=True)
 
 
 def discard(folder: Path) -> None:

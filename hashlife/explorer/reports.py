@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hashlife import catalogue
 from hashlife.explorer import transfer
-from hashlife.explorer.desk import Desk
+from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Facts, spelt
 from hashlife.geometry import Box
 from hashlife.numbers import format_digits
@@ -19,7 +19,7 @@ _WALL = 6
 class Shown(NamedTuple):
     """A desk, with what takes time to count. A page knows by the numbers what it must ask again."""
 
-    desk: Desk
+    desk: EditorState
     population: str
     live: str | None  # Only if the population counts marks too.
     box: Box | None
@@ -30,7 +30,7 @@ class Shown(NamedTuple):
     setting: int = 0  # of the pattern, by a program
 
     @staticmethod
-    def of(desk: Desk, before: "Shown | None") -> "Shown":
+    def of(desk: EditorState, before: "Shown | None") -> "Shown":
         if before and before.desk.pattern is desk.pattern:
             return before._replace(desk=desk)
         pattern = desk.pattern
@@ -57,7 +57,7 @@ class Shown(NamedTuple):
         } | {key: getattr(self, key) for key in self._fields[4:]}
 
 
-def _words(desk: Desk) -> tuple[object, ...]:
+def _words(desk: EditorState) -> tuple[object, ...]:
     pattern = desk.pattern
     return (
         desk.file,

@@ -11,16 +11,16 @@ from pathlib import Path
 from hashlife.errors import LimitError
 from hashlife.explorer import frames, recovery, reports
 from hashlife.explorer.actions import Outcome
-from hashlife.explorer.desk import Desk
+from hashlife.explorer.editor import MOST_JOBS, Editor
 from hashlife.explorer.jobs import FAULTS, Job
 from hashlife.explorer.overlays import Overlays
+from hashlife.explorer.state import EditorState
 from hashlife.explorer.transfer import MOST_FILE_BYTES
 from hashlife.explorer.wire import Facts, Message
-from hashlife.explorer.workshop import MOST_JOBS, Workshop
 from hashlife.geometry import Box
 from hashlife.messages import describe
 from hashlife.pattern import Pattern
-from hashlife.rules.shelf import Shelf
+from hashlife.rules.path import RulePath
 
 _MOST_PAGES = 16
 _WAIT_SECONDS = 0.025
@@ -37,8 +37,11 @@ class Page:
 
 
 class Session:
-    def __init__(self, pattern: Pattern, shelf: Shelf, file: str | None = None) -> None:
-        self.name, self.workshop = secrets.token_hex(8), Workshop(Desk.of(pattern, file), shelf)
+    def __init__(self, pattern: Pattern, rule_path: RulePath, file: str | None = None) -> None:
+        self.name, self.workshop = (
+            secrets.token_hex(8),
+            Editor(EditorState.of(pattern, file), rule_path),
+        )
         self._tickets, self._jobs = count(1), dict[int, Job[Outcome]]()
         self._pages: dict[str, Page] = {}
         self._lock = threading.Lock()

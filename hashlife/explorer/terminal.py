@@ -17,10 +17,11 @@ from hashlife.errors import HashlifeError, InputError
 from hashlife.explorer.transfer import doubts
 from hashlife.messages import describe, printable
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
-from hashlife.pattern import Pattern, Progress, population_text
+from hashlife.pattern import Pattern, population_text
 from hashlife.pictures import blocks, images
 from hashlife.pictures.drawing import aligned
 from hashlife.pictures.view import View, extent, fixed_box
+from hashlife.runtime.progress import Progress
 
 _CLOSEST = -2
 _FRAME_SECONDS = 0.05

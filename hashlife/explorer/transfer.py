@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hashlife import files
-from hashlife.engine import placing
+from hashlife.cells import placing
 from hashlife.errors import FormatError, HashlifeWarning, LimitError
 from hashlife.formats import Text, archives, dispatch, registry, rle
 from hashlife.geometry import Box
@@ -23,8 +23,8 @@ from hashlife.rules import (
     model_of,
     without_grid,
 )
+from hashlife.rules.path import ENDINGS, RulePath, RuleText
 from hashlife.rules.rule import rule_in
-from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
 
 MOST_FILE_BYTES = 256 << 20
 MOST_COPIED_CELLS = 5_000_000
@@ -59,9 +59,9 @@ def choices(data: bytes) -> list[str]:
     return archives.choices(data) if data.startswith(files.ZIP_MAGIC) else []
 
 
-def opened(data: bytes, name: str, choice: str | None, shelf: Shelf) -> Pattern:
-    text = dispatch.unpack(data, name, choice, shelf)
-    return from_text(text._replace(shelf=_after(text.shelf, shelf.carried)), None)
+def opened(data: bytes, name: str, choice: str | None, rule_path: RulePath) -> Pattern:
+    text = dispatch.unpack(data, name, choice, rule_path)
+    return from_text(text._replace(rule_path=_after(text.rule_path, rule_path.embedded)), None)
 
 
 def as_rule(data: bytes, name: str) -> Rule | None:
@@ -70,32 +70,32 @@ def as_rule(data: bytes, name: str) -> Rule | None:
     return rule_in(RuleText(stem, files.as_text(data, name), name)) if is_rule else None
 
 
-def under_rule(pattern: Pattern, rule: Rule | str, shelf: Shelf) -> Pattern:
+def under_rule(pattern: Pattern, rule: Rule | str, rule_path: RulePath) -> Pattern:
     """Cells that are off a new grid are moved to its middle."""
     if isinstance(rule, str):
-        rule = find_rule(rule.strip(), knowing(shelf, pattern.rule))
+        rule = find_rule(rule.strip(), knowing(rule_path, pattern.rule))
     return pattern.with_rule(rule)
 
 
-def knowing(shelf: Shelf, rule: Rule) -> Shelf:
+def knowing(rule_path: RulePath, rule: Rule) -> RulePath:
     """With a table that is in hand, by its name."""
     if not (is_from_a_file(rule) and rule.definition):
-        return shelf
-    first = shelf._replace(carried=(RuleText(model_of(rule).text, rule.definition, None),))
-    return _after(first, shelf.carried[:_MOST_RULES])
+        return rule_path
+    first = rule_path._replace(embedded=(RuleText(model_of(rule).text, rule.definition, None),))
+    return _after(first, rule_path.embedded[:_MOST_RULES])
 
 
-def _after(shelf: Shelf, more: tuple[RuleText, ...]) -> Shelf:
-    return shelf._replace(carried=tuple(dict.fromkeys(shelf.carried + more)))
+def _after(rule_path: RulePath, more: tuple[RuleText, ...]) -> RulePath:
+    return rule_path._replace(embedded=tuple(dict.fromkeys(rule_path.embedded + more)))
 
 
-def pasted(data: bytes, onto: Pattern, is_new: bool, shelf: Shelf) -> Pattern:
+def pasted(data: bytes, onto: Pattern, is_new: bool, rule_path: RulePath) -> Pattern:
     """It keeps a rule that it names if it is a new pattern, or if that only adds marks.
 
     Cells that come with no rule, or with another, take the background of what they are pasted onto.
     """
     present = onto.rule
-    text = Text(files.as_text(data, None), None, knowing(shelf, present))
+    text = Text(files.as_text(data, None), None, knowing(rule_path, present))
     has_header = rle.HEADER_LINE.search(text.text)
     try:
         own = from_text(text, None)

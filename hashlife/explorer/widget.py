@@ -7,12 +7,12 @@ from typing import Any
 import anywidget
 import traitlets
 
-from hashlife.analysis.checks import check_patterns
-from hashlife.explorer.desk import Desk
 from hashlife.explorer.session import Session
+from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Message
 from hashlife.pattern import Pattern
-from hashlife.rules.shelf import Shelf
+from hashlife.questions import check_patterns
+from hashlife.rules.path import RulePath
 
 _PAGE = files("hashlife.explorer") / "page"
 
@@ -32,7 +32,7 @@ class View(anywidget.AnyWidget):
     pattern = traitlets.Any()
 
     def __init__(self, pattern: Pattern, height: int) -> None:
-        self._session = Session(pattern, Shelf())
+        self._session = Session(pattern, RulePath())
         self._told, self._followed = self._session.news, pattern
         super().__init__(pattern=pattern, _height=height)
         self.on_msg(self._answer)
@@ -44,7 +44,7 @@ class View(anywidget.AnyWidget):
         check_patterns(pattern)
         if pattern is not self._followed:
             self._followed = pattern
-            self._session.workshop.take_up(Desk.of(pattern))
+            self._session.workshop.take_up(EditorState.of(pattern))
             self._tell(None)
         return pattern
 

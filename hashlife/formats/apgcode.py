@@ -7,17 +7,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from hashlife.cells import placing, planes
+from hashlife.cells.planes import Cells
+from hashlife.cells.states import lifelib_numbers
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.walks import queries
-from hashlife.engine import placing, planes
-from hashlife.engine.memory import STORE
-from hashlife.engine.planes import Cells
-from hashlife.engine.states import lifelib_numbers
 from hashlife.formats import header
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.rules import Rule, grid_of, has_marks
+from hashlife.runtime.memory import STORE
 
 if TYPE_CHECKING:
     from lark import Token

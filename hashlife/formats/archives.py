@@ -14,7 +14,7 @@ from typing import IO
 from hashlife import files
 from hashlife.errors import FormatError
 from hashlife.formats.document import Text
-from hashlife.rules.shelf import ENDINGS, RuleText, Shelf
+from hashlife.rules.path import ENDINGS, RulePath, RuleText
 
 MOST_RULE_BYTES = 256 << 20  # in all
 
@@ -37,7 +37,7 @@ _DAMAGE = (
 )
 
 
-def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> Text:
+def open_pattern(data: bytes, name: str | None, choice: str | None, rule_path: RulePath) -> Text:
     """The pattern that the `choice` names, or else the only one."""
     most = max(len(data) * _BEST_COMPRESSION, _ALWAYS_INFLATED_BYTES)
     try:
@@ -50,7 +50,7 @@ def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf
             rules.sort(key=lambda entry: _rank(entry.filename, chosen))
             if sum(entry.file_size for entry in rules) > most:
                 raise _bomb(name)
-            carried = tuple(
+            embedded = tuple(
                 RuleText(
                     posixpath.basename(entry.filename).rpartition(".")[0],
                     *_read(archive, entry, name, most),
@@ -58,12 +58,12 @@ def open_pattern(data: bytes, name: str | None, choice: str | None, shelf: Shelf
                 for entry in rules
             )
             return Text(
-                *_read(archive, entries[chosen], name, most), shelf._replace(carried=carried)
+                *_read(archive, entries[chosen], name, most), rule_path._replace(embedded=embedded)
             )
     except FormatError:
         raise
-    except _DAMAGE as fault:
-        cause = f"the zip file is damaged, cut short or locked ({str(fault)[:100]})"
+    except _DAMAGE as error:
+        cause = f"the zip file is damaged, cut short or locked ({str(error)[:100]})"
     raise FormatError(cause, name)
 
 

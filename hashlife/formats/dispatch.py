@@ -5,16 +5,16 @@ import re
 from typing import IO
 
 from hashlife import files
-from hashlife.engine import placing, states
+from hashlife.cells import placing, states
 from hashlife.errors import FormatError, InputError
 from hashlife.files import StrPath
-from hashlife.formats import carried, rle, several
+from hashlife.formats import embedded, rle, several
 from hashlife.formats.document import Document, Text, split_lines
 from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format
 from hashlife.rules import LIFE, Rule, base_of, find_rule, has_marks
-from hashlife.rules.shelf import RuleText, Shelf
+from hashlife.rules.path import RulePath, RuleText
 
 # What web pages and forums leave in a paste, invisible characters and the tags around code, and
 # what DOS leaves at the end of a file.
@@ -24,14 +24,14 @@ _LITTER_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.es
 
 def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:
     """A path may go on inside a zip file. `rules` is a folder."""
-    shelf = Shelf.of(rules)
+    rule_path = RulePath.of(rules)
     if isinstance(file, str | os.PathLike):
         path, choice = in_a_zip(os.fspath(file)) or (os.fspath(file), None)
         with open(path, "rb") as opened:
-            return _load(opened, path, choice, shelf)
+            return _load(opened, path, choice, rule_path)
     if not hasattr(file, "read"):
         raise TypeError(f"expected a path or a binary file, not {type(file).__name__}")
-    return _load(file, str(file.name) if hasattr(file, "name") else None, None, shelf)
+    return _load(file, str(file.name) if hasattr(file, "name") else None, None, rule_path)
 
 
 def in_a_zip(path: str) -> tuple[str, str] | None:
@@ -40,34 +40,34 @@ def in_a_zip(path: str) -> tuple[str, str] | None:
     return next((split for split in splits if os.path.isfile(split[0])), None)
 
 
-def _load(file: IO[bytes], name: str | None, choice: str | None, shelf: Shelf) -> Text:
+def _load(file: IO[bytes], name: str | None, choice: str | None, rule_path: RulePath) -> Text:
     if name and os.path.isfile(name):
-        shelf = shelf._replace(beside=os.path.dirname(name) or ".")
-    return unpack(files.read_bounded(file, name), name, choice, shelf)
+        rule_path = rule_path._replace(beside=os.path.dirname(name) or ".")
+    return unpack(files.read_bounded(file, name), name, choice, rule_path)
 
 
-def unpack(data: bytes, name: str | None, choice: str | None, shelf: Shelf) -> Text:
+def unpack(data: bytes, name: str | None, choice: str | None, rule_path: RulePath) -> Text:
     """The name is only for messages. `choice` is a pattern in a zip file."""
     if choice or data.startswith(files.ZIP_MAGIC):
         from hashlife.formats import archives
 
-        return archives.open_pattern(data, name, choice, shelf)
-    return Text(files.as_text(data, name), name, shelf)
+        return archives.open_pattern(data, name, choice, rule_path)
+    return Text(files.as_text(data, name), name, rule_path)
 
 
 def parse(given: Text, rule: Rule | str | None, marks: bool = True) -> Document:
     """Return the one pattern in a text. `rule` overrides its own."""
-    text, name, shelf = given
+    text, name, rule_path = given
     own: tuple[RuleText, ...] = ()
     if "@RULE" in text:
-        text, own = carried.taken_from(_with_newlines(text), name)
-        shelf = shelf._replace(carried=own + shelf.carried)
+        text, own = embedded.taken_from(_with_newlines(text), name)
+        rule_path = rule_path._replace(embedded=own + rule_path.embedded)
     if rule is not None and not isinstance(rule, Rule):
-        rule = find_rule(rule, shelf)
+        rule = find_rule(rule, rule_path)
     if (marks or not rule) and (bare := rle.read_bare(text, rule or LIFE)):
         return bare
     text, format, titles = recognised(text, name)
-    reading = Reading(text, name, rule, marks, shelf)
+    reading = Reading(text, name, rule, marks, rule_path)
     if (second := several.second_pattern(text, format, skips_quoted=True)) is not None:
         advice = "give each a file of its own, or give them all to a command that takes a list"
         raise reading.error(f"another pattern starts here: {advice}", second)
@@ -75,14 +75,14 @@ def parse(given: Text, rule: Rule | str | None, marks: bool = True) -> Document:
         document = format.read(reading)
         if rule is not None:  # The file's positions were not meant for a grid that this has.
             document = document._replace(cells=placing.fitted_on_grid(document.cells, rule))
-    except FormatError as fault:
-        if reading.marks_refused and "state" in fault.cause:
+    except FormatError as error:
+        if reading.marks_refused and "state" in error.cause:
             advice = "give --no-marks or marks=False for the live cells alone"
             cause = f"{reading.marks_refused} cannot have the file's marks: {advice}"
-            raise FormatError(cause, name, fault.line, fault.column) from None
+            raise FormatError(cause, name, error.line, error.column) from None
         raise
-    except InputError as fault:
-        raise FormatError(str(fault), name) from None
+    except InputError as error:
+        raise FormatError(str(error), name) from None
     if has_marks(document.rule) and not marks:
         live = states.live(document.cells, document.rule)
         document = document._replace(cells=live, rule=base_of(document.rule))

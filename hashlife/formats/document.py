@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from hashlife.cells.planes import Cells, occupied
 from hashlife.core.store.store import Tree
-from hashlife.engine.planes import Cells, occupied
 from hashlife.rules import Rule
-from hashlife.rules.shelf import Shelf
+from hashlife.rules.path import RulePath
 
 # Golly reads a Macrocell line in pieces of 10,000 bytes, and takes the later ones for cells. Its
 # other readers do the same further on. This leaves room for any tag.
@@ -18,7 +18,7 @@ class Text(NamedTuple):
 
     text: str
     name: str | None = None
-    shelf: Shelf = Shelf()
+    rule_path: RulePath = RulePath()
 
 
 class Notes(NamedTuple):

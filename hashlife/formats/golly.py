@@ -8,7 +8,7 @@ from hashlife.formats import mcell
 from hashlife.formats.document import Document
 from hashlife.formats.registry import LIFE_105, LIFE_106, MACROCELL, MCELL, RLE, Format
 from hashlife.rules import Rule, background_of, grid_of, is_from_a_file, model_of
-from hashlife.rules.shelf import is_known_to_golly
+from hashlife.rules.path import is_known_to_golly
 
 # Outside Macrocell, Golly keeps x and -y in signed 32-bit integers, which wrap around.
 _REACH = 1 << 31
@@ -35,10 +35,10 @@ def objection(document: Document, format: Format, path: StrPath) -> str | None:
             return f"{_STROBING}, and misplaces cells past coordinate 2^31 in any other format"
         return f"{_STROBING}; it can open RLE (.rle)"
     if format in (RLE, LIFE_105, LIFE_106) and _is_far(document):
-        fault = f"Golly misplaces cells past coordinate 2^31 in {format.title}"
+        error = f"Golly misplaces cells past coordinate 2^31 in {format.title}"
         if strobes:
-            return f"{fault}, and cannot open Macrocell under this B0 rule"
-        return f"{fault}; it reads them rightly from Macrocell (.mc)"
+            return f"{error}, and cannot open Macrocell under this B0 rule"
+        return f"{error}; it reads them rightly from Macrocell (.mc)"
     return None
 
 

@@ -8,11 +8,10 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from hashlife.cells import planes
+from hashlife.cells.state_runs import as_two_states
 from hashlife.core.codecs.canvas import Canvas
-from hashlife.core.codecs.state_runs import as_two_states
 from hashlife.core.walks import algebra, queries
-from hashlife.engine import planes
-from hashlife.engine.memory import STORE
 from hashlife.errors import InputError, RuleError
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
@@ -30,6 +29,7 @@ from hashlife.rules import (
     with_marks,
 )
 from hashlife.rules.marks import NUMBERS
+from hashlife.runtime.memory import STORE
 
 if TYPE_CHECKING:
     from lark import Token
@@ -60,12 +60,12 @@ def read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
         if (marked := _MARKED.fullmatch(text)) and not (is_rule(text) and Rule(text).states == 2):
             family = marked[2].lower()
             base = marked[1] + (marked[3] or "")
-            is_known = is_rule(text) or reading.shelf.any(text.partition(":")[0])
+            is_known = is_rule(text) or reading.rule_path.any(text.partition(":")[0])
             if not is_known and is_rule(base) and Rule(base).states == 2:
                 text = base  # Its live cells can run, though it cannot.
         if not reading.given_rule:
             with reading.blame(token):
-                rules.append(find_rule(text, reading.shelf))
+                rules.append(find_rule(text, reading.rule_path))
                 if base_of(rules[-1]) != base_of(rules[0]) or _clash(rules[-1], rules[0]):
                     raise InputError(f"the rule is both {rules[0]} and {rules[-1]}; name one")
     rule = reading.given_rule or max(rules, key=lambda each: each.states, default=LIFE)

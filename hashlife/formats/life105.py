@@ -4,14 +4,14 @@ from collections import defaultdict
 
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.walks import queries
-from hashlife.engine.memory import STORE
-from hashlife.formats import carried, header
+from hashlife.formats import embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import add_pairs, listed_cells
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.numbers import format_digits
 from hashlife.rules import LIFE
+from hashlife.runtime.memory import STORE
 
 _BLOCK_SIDE = 64  # A line may have 80 characters.
 _TO_RUNS = bytes.maketrans(b".*O", b"boo")
@@ -52,7 +52,7 @@ def write(document: Document) -> str:
     lines += [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]
     lines.append("#N" if document.rule == LIFE else f"#R {rule}")
     lines += header.state_line(document, with_position=False)
-    lines += [f"#D{line}" for line in carried.as_comments(document.rule)]
+    lines += [f"#D{line}" for line in embedded.as_comments(document.rule)]
     glyphs = str.maketrans("01", ".*")
     for (y, x), rows in sorted(blocks.items()):
         lines.append(f"#P {format_digits(x)} {format_digits(y + min(rows))}")

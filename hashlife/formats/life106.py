@@ -10,13 +10,13 @@ from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import queries
-from hashlife.engine.memory import STORE
 from hashlife.errors import LimitError
 from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
 from hashlife.numbers import format_brief, format_digits, parse_digits
+from hashlife.runtime.memory import STORE
 
 if TYPE_CHECKING:
     from lark import Token

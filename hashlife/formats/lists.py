@@ -54,7 +54,9 @@ def split_file(item: Item, fetch: Fetch) -> Iterator[Item]:
         return
     for part, text in _split(_Lines(io.StringIO(content.text, None)), fetch, label):
         own = (
-            text._replace(shelf=content.shelf) if isinstance(text, Text) and not text.name else text
+            text._replace(rule_path=content.rule_path)
+            if isinstance(text, Text) and not text.name
+            else text
         )
         yield Item(f"{label}: {part}" if content.name else part, own)
 

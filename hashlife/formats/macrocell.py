@@ -6,19 +6,19 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from hashlife.cells import planes
+from hashlife.cells.planes import Cells, Planes
+from hashlife.cells.states import lifelib_numbers
 from hashlife.core.codecs import node_lines
 from hashlife.core.store.store import Tree
-from hashlife.engine import planes
-from hashlife.engine.memory import STORE
-from hashlife.engine.planes import Cells, Planes
-from hashlife.engine.states import lifelib_numbers
-from hashlife.formats import carried, header
+from hashlife.formats import embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.numbers import check_generation, format_brief, format_digits
 from hashlife.rules import has_marks
+from hashlife.runtime.memory import STORE
 
 if TYPE_CHECKING:
     from lark import Token
@@ -120,7 +120,7 @@ def write(document: Document) -> str:
         lines.append(f"#G {format_digits(document.generation)}")
     if isinstance(document.cells, Planes):
         lines.append("#CLL state-numbering golly")  # Without this, lifelib assumes its own.
-    lines += [*document.notes.hash_lines(), *carried.as_comments(document.rule)]
+    lines += [*document.notes.hash_lines(), *embedded.as_comments(document.rule)]
     return "\n".join([*lines, listed])
 
 

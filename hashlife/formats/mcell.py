@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from hashlife.core.codecs import state_runs
+from hashlife.cells import placing, planes, state_runs
+from hashlife.cells.planes import Cells
 from hashlife.core.walks import algebra, queries
-from hashlife.engine import placing, planes
-from hashlife.engine.planes import Cells
 from hashlife.errors import InputError
-from hashlife.formats import carried, header, rle
+from hashlife.formats import embedded, header, rle
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
@@ -100,7 +99,7 @@ def write(document: Document) -> str:
         "#MCell 4.20",
         *_rule_lines(document.rule),
         *header.state_line(document),
-        *(f"#D{line}" for line in carried.as_comments(document.rule)),
+        *(f"#D{line}" for line in embedded.as_comments(document.rule)),
         *(f"#D {line}".rstrip() for line in [*filter(None, [name, author]), *comments]),
         *(f"#L {line}" for line in state_runs.encode(cells, x, y, ord(_PREFIX), _LONGEST_LINE)),
     ]

@@ -6,19 +6,19 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from hashlife.cells import placing
+from hashlife.cells.planes import Cells, Planes
 from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.walks import algebra, queries
-from hashlife.engine import placing
-from hashlife.engine.memory import STORE
-from hashlife.engine.planes import Cells, Planes
 from hashlife.errors import LimitError
-from hashlife.formats import carried, header
+from hashlife.formats import embedded, header
 from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.numbers import format_brief
 from hashlife.rules import LIFE
+from hashlife.runtime.memory import STORE
 
 if TYPE_CHECKING:
     from lark import Token
@@ -92,7 +92,7 @@ def write(document: Document) -> str:
         lines.append(f"!Rule: {document.rule}")
     lines += [f"!{line}" for line in header.state_line(document)]
     lines += [f"! {line}" if _MISTAKABLE.match(line) else f"!{line}" for line in comments]
-    definition = [f"!{line}" for line in carried.as_comments(document.rule)]
+    definition = [f"!{line}" for line in embedded.as_comments(document.rule)]
     rows = picture(document.cells, x, y, width, height)
     return "\n".join([*(lines or ["!"]), *rows, *definition, ""])
 

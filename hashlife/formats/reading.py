@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hashlife.grammars import Parsing, start_of
 from hashlife.rules import Rule, is_rule
-from hashlife.rules.shelf import Shelf
+from hashlife.rules.path import RulePath
 
 if TYPE_CHECKING:
     from lark import Token
@@ -37,13 +37,13 @@ def _rule_in(token: Token) -> Token | None:
 
 
 class Reading(Parsing):
-    """A rule that the text names is looked for on the `shelf`."""
+    """A rule that the text names is looked for on the `rule_path`."""
 
     def __init__(
-        self, text: str, name: str | None, rule: Rule | None, marks: bool, shelf: Shelf
+        self, text: str, name: str | None, rule: Rule | None, marks: bool, rule_path: RulePath
     ) -> None:
         super().__init__(text, name)
-        self.given_rule, self.keeps_marks, self.shelf = rule, marks, shelf
+        self.given_rule, self.keeps_marks, self.rule_path = rule, marks, rule_path
         self.omitted: list[str] = []  # What the file holds, but a pattern cannot.
         self.marks_refused: Rule | None = None  # The rule, if it cannot have the file's marks.
 

@@ -6,20 +6,20 @@ import re
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from hashlife.core.codecs import scan, state_runs
+from hashlife.cells import placing, planes, state_runs
+from hashlife.cells.planes import Planes
+from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import small_tree
 from hashlife.core.walks import queries
-from hashlife.engine import placing, planes
-from hashlife.engine.memory import STORE
-from hashlife.engine.planes import Planes
 from hashlife.errors import LimitError
 from hashlife.files import MAX_TEXT_BYTES
-from hashlife.formats import carried, header
+from hashlife.formats import embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
 from hashlife.numbers import format_brief, format_digits
 from hashlife.rules import Rule, grid_of
+from hashlife.runtime.memory import STORE
 
 if TYPE_CHECKING:
     from lark import Token
@@ -149,7 +149,7 @@ def write(document: Document) -> str:
     else:
         lines += state_runs.encode(document.cells, x, y, ord(_PREFIX), _LONGEST_LINE - 1)
         lines[-1] += "!\n"
-    lines[-1] += carried.at_the_end(document.rule)
+    lines[-1] += embedded.at_the_end(document.rule)
     return "\n".join(lines)
 
 

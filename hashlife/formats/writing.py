@@ -3,8 +3,8 @@
 import warnings
 
 from hashlife import files
+from hashlife.cells import planes
 from hashlife.core.walks import queries
-from hashlife.engine import planes
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.files import StrPath
 from hashlife.formats import dispatch, golly, header, registry

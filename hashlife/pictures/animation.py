@@ -9,18 +9,18 @@ from operator import index
 from PIL import Image
 
 from hashlife import files
-from hashlife.analysis.checks import check_patterns, not_found
 from hashlife.analysis.history import series
-from hashlife.engine.periods import Period
 from hashlife.errors import InputError, LimitError
 from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.pictures.drawing import densities, draw
-from hashlife.pictures.paints import Layers, Paints
+from hashlife.pictures.paints import Layers, Style
 from hashlife.pictures.view import Size, extent, fixed_box, lay_out
+from hashlife.questions import check_patterns, not_found
 from hashlife.rules import has_marks
+from hashlife.steppers.periods import Period
 
 ENDINGS = ("gif",)
 _MOST_FRAMES = 5000
@@ -57,7 +57,7 @@ def animate(
         raise InputError("frames and step must be 1 or more")
     if not 0.1 <= fps <= 50:
         raise InputError(f"a GIF can show from 0.1 to 50 frames a second, not {fps}")
-    paints = Paints.of(colour, under, over)
+    paints = Style.of(colour, under, over)
     window = fixed_box(paints.whole(pattern), window)
 
     if frames is None:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
-from hashlife.core.walks import raster
 from hashlife.core.walks.queries import ORIGIN
 from hashlife.pattern import Pattern, tree_of
-from hashlife.pictures.paints import INK, Coat, Paints
+from hashlife.pictures import raster
+from hashlife.pictures.paints import INK, Coat, Style
 from hashlife.pictures.view import Layout, View
 
 PAPER, GRID = "#ffffff", "#dde2ea"
@@ -82,9 +82,7 @@ def _pixels(view: View) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
     return np.arange(top, top + view.height), np.arange(left, left + view.width)
 
 
-def draw(
-    pattern: Pattern, layout: Layout, paints: Paints, peak: float | None = None
-) -> Image.Image:
+def draw(pattern: Pattern, layout: Layout, paints: Style, peak: float | None = None) -> Image.Image:
     """`peak` is the density that gets the darkest shade: by default, the highest in view."""
     view, is_plain = layout.view, paints.are_plain(pattern)
     if is_plain:
@@ -125,7 +123,7 @@ def _merged(coats: list[Coat]) -> list[Coat]:
         return coats
     size = ceil(len(coats) / _MOST_FAR_COATS)
     runs = [coats[:-1][at : at + size] for at in range(0, len(coats) - 1, size)] + [coats[-1:]]
-    return [Coat(Paints(under=tuple(run)).whole(run[0].cells), run[-1].colour) for run in runs]
+    return [Coat(Style(under=tuple(run)).whole(run[0].cells), run[-1].colour) for run in runs]
 
 
 def scale_strip(layout: Layout) -> Image.Image:

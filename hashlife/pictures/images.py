@@ -10,15 +10,15 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from hashlife import files
-from hashlife.analysis.checks import check_patterns
 from hashlife.core.codecs import scan
 from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, population_text, tree_of
 from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
-from hashlife.pictures.paints import Layers, Paints
+from hashlife.pictures.paints import Layers, Style
 from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
+from hashlife.questions import check_patterns
 
 ENDINGS = "png", "svg"
 
@@ -69,7 +69,7 @@ def render(
     """
     check_patterns(pattern)
     ending = path is not None and files.check_ending(path, ENDINGS)
-    picture = _framed(pattern, Paints.of(colour, under, over), window, size, _USUAL_SIDE)
+    picture = _framed(pattern, Style.of(colour, under, over), window, size, _USUAL_SIDE)
     strip = scale_strip(picture.layout) if scale_bar else None
     if path is None:
         return _image(picture, strip)
@@ -79,17 +79,17 @@ def render(
 
 def as_file(pattern: Pattern, ending: str, window: Box | None, size: Size | None) -> bytes:
     """What `render` would write."""
-    return _encoded(_framed(pattern, Paints(), window, size, _USUAL_SIDE), None, ending)
+    return _encoded(_framed(pattern, Style(), window, size, _USUAL_SIDE), None, ending)
 
 
 class _Picture(NamedTuple):
     pattern: Pattern
     layout: Layout
-    paints: Paints
+    paints: Style
 
 
 def _framed(
-    pattern: Pattern, paints: Paints, window: Box | None, size: Size | None, usual_side: int
+    pattern: Pattern, paints: Style, window: Box | None, size: Size | None, usual_side: int
 ) -> _Picture:
     if box := fixed_box(paints.whole(pattern), window):
         pattern, paints = pattern.crop(box), paints.crop(box)
@@ -159,13 +159,13 @@ def _svg(picture: _Picture, strip: Image.Image | None) -> bytes:
 
 def _caption(pattern: Pattern) -> str:
     generation, population = format_brief(pattern.generation), population_text(pattern)
-    facts = f"{pattern.rule}, generation {generation}, population {population}"
-    return f"{pattern.name}: {facts}" if pattern.name else facts
+    fields = f"{pattern.rule}, generation {generation}, population {population}"
+    return f"{pattern.name}: {fields}" if pattern.name else fields
 
 
 def for_notebook(pattern: Pattern) -> dict[str, str]:
     """The picture is inside the HTML, so it needs no network."""
-    png = _png(draw(*_framed(pattern, Paints(), None, None, _NOTEBOOK_SIDE)))
+    png = _png(draw(*_framed(pattern, Style(), None, None, _NOTEBOOK_SIDE)))
     text = _caption(pattern)
     if box := pattern.bounding_box:
         text += f", {format_brief(box.width)} x {format_brief(box.height)}"

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from PIL import ImageColor
 
-from hashlife.analysis.checks import check_patterns
+from hashlife.cells import planes
 from hashlife.core.walks import algebra
-from hashlife.engine import planes
 from hashlife.errors import InputError
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, without_marks
+from hashlife.questions import check_patterns
 from hashlife.rules import Rule, colours_of, has_marks, is_ranged, states_of
 
 RGB = tuple[int, ...]
@@ -37,7 +37,7 @@ class Coat(NamedTuple):
     colour: RGB
 
 
-class Paints(NamedTuple):
+class Style(NamedTuple):
     """What the user asked for: one colour for the pattern, and fixed layers around it."""
 
     colour: RGB | None = None
@@ -45,11 +45,11 @@ class Paints(NamedTuple):
     over: tuple[Coat, ...] = ()
 
     @staticmethod
-    def of(colour: str | None, under: Layers, over: Layers) -> "Paints":
+    def of(colour: str | None, under: Layers, over: Layers) -> "Style":
         below, above = (tuple(_coat(*layer) for layer in _pairs(each)) for each in (under, over))
-        return Paints(None if colour is None else _rgb(colour), below, above)
+        return Style(None if colour is None else _rgb(colour), below, above)
 
-    def crop(self, box: Box) -> "Paints":
+    def crop(self, box: Box) -> "Style":
         under, over = (
             tuple(Coat(cells.crop(box), colour) for cells, colour in coats) for coats in self[1:]
         )

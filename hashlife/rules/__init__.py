@@ -1,7 +1,7 @@
 """Rules and their spellings. Private, but for `Rule`.
 
 Each family has a module whose `parse` gives a `Model`, or None for a text that is not its own.
-A table has only a name, and its file is looked for on a `Shelf`.
+A table has only a name, and its file is looked for on a `RulePath`.
 """
 
 from hashlife.rules.rule import (

@@ -4,13 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hashlife.rules.colours import Recolouring
 from hashlife.rules.shapes import Shape
-from hashlife.rules.transitions import (
-    HEXAGON_SYMMETRIES,
-    MOORE,
-    SYMMETRIES,
-    Matrix,
-    keeps,
-)
+from hashlife.rules.transitions import HEXAGON_SYMMETRIES, MOORE, SYMMETRIES, Matrix, keeps
 
 if TYPE_CHECKING:
     from hashlife.rules.tables.rule_file import Table

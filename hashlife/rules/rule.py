@@ -11,17 +11,19 @@ from operator import index
 from hashlife import files
 from hashlife.errors import HashlifeError, InputError, RuleError
 from hashlife.files import StrPath
+from hashlife.pickles import public
 from hashlife.rules import colours, grid, marks, names, spelling
 from hashlife.rules.colours import RGB, Recolouring
 from hashlife.rules.model import Model, States
-from hashlife.rules.shelf import RuleText, Shelf
+from hashlife.rules.path import RulePath, RuleText
 from hashlife.rules.transitions import SYMMETRIES, Matrix, background
 
 _LONGEST = 300
 _LONGEST_RANGED = 1_000_000
-_NO_SHELF = Shelf()
+_DEFAULT_PATH = RulePath()
 
 
+@public
 class Rule:
     """A rule, and perhaps a bounded grid: `Rule("B36/S23")`, `Rule("WireWorld:T64,64")`.
 
@@ -36,7 +38,7 @@ class Rule:
     _grid: grid.Grid | None
 
     def __new__(cls, rule: "Rule | str") -> "Rule":
-        return rule if isinstance(rule, Rule) else find_rule(rule, _NO_SHELF)
+        return rule if isinstance(rule, Rule) else find_rule(rule, _DEFAULT_PATH)
 
     @staticmethod
     def read(path: StrPath) -> "Rule":
@@ -82,8 +84,8 @@ class Rule:
         """The same rule on a grid such as "T30,20", or with None, on the unbounded plane."""
         try:
             return _on_grid(self._model, "".join((grid or "").split()).removeprefix(":"))
-        except RuleError as fault:
-            raise RuleError(f"{self._model.text} cannot run on {grid!r}: {fault}") from None
+        except RuleError as error:
+            raise RuleError(f"{self._model.text} cannot run on {grid!r}: {error}") from None
 
     def write(self, path: StrPath) -> None:
         """Save a table as a `.rule` file, which Golly knows by the file's name."""
@@ -110,7 +112,15 @@ class Rule:
     def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[object, ...]]:
         if not self._model.table:
             return Rule, (self._text,)
-        return _unpickle, (1, self._text, _packed(self._model.table.text))
+        return Rule._unpickle, (1, self._text, _packed(self._model.table.text))
+
+    @classmethod
+    def _unpickle(cls, version: int, text: str, packed: bytes) -> "Rule":
+        if version != 1:
+            raise HashlifeError(
+                f"this pickle's rule has format {version}, and needs a newer hashlife"
+            )
+        return with_definition(text, zlib.decompress(packed).decode())
 
 
 @lru_cache(maxsize=8)
@@ -118,11 +128,7 @@ def _packed(text: str) -> bytes:
     return zlib.compress(text.encode())
 
 
-def _unpickle(version: int, text: str, packed: bytes) -> Rule:
-    """Stored pickles name this function, so it must stay here and read every past version."""
-    if version != 1:
-        raise HashlifeError(f"this pickle's rule has format {version}, and needs a newer hashlife")
-    return with_definition(text, zlib.decompress(packed).decode())
+_unpickle = Rule._unpickle  # The name that it has in the pickles of 0.1.
 
 
 def rule_in(file: RuleText) -> Rule:
@@ -130,7 +136,7 @@ def rule_in(file: RuleText) -> Rule:
     if file.has_only_colours:
         name = (file.blocks() or [file])[0].name
         spelling = name if is_rule(name) else name.replace("_", "/")
-        return find_rule(spelling, Shelf((file._replace(name=str(Rule(spelling))),)))
+        return find_rule(spelling, RulePath((file._replace(name=str(Rule(spelling))),)))
     return _make(file.model(by_title=True), None)
 
 
@@ -154,7 +160,7 @@ def _on_grid(model: Model, suffix: str) -> Rule:
     return _make(model, grid.parse(suffix))
 
 
-def find_rule(text: str, shelf: Shelf) -> Rule:
+def find_rule(text: str, rule_path: RulePath) -> Rule:
     """The rule that a text spells, or names."""
     if not isinstance(text, str):
         raise TypeError(f"a rule is a Rule or a str, not {type(text).__name__}")
@@ -163,12 +169,12 @@ def find_rule(text: str, shelf: Shelf) -> Rule:
         if len(text) > longest:
             raise RuleError(f"the rule {text[:30]!r}... is longer than {longest:,} characters")
     try:
-        rule = _formula(str(text)) or _named(str(text), shelf)
+        rule = _formula(str(text)) or _named(str(text), rule_path)
         check_runs(rule)
-        return rule if shelf is _NO_SHELF else _recoloured(rule, shelf)
-    except RuleError as fault:
+        return rule if rule_path is _DEFAULT_PATH else _recoloured(rule, rule_path)
+    except RuleError as error:
         brief = text.strip() if len(text) <= _LONGEST else f"{text[:60]}..."
-        raise RuleError(f"the rule {brief!r} is not supported: {fault}") from None
+        raise RuleError(f"the rule {brief!r} is not supported: {error}") from None
 
 
 def check_runs(rule: Rule) -> None:
@@ -180,10 +186,10 @@ def check_runs(rule: Rule) -> None:
         )
 
 
-def _recoloured(rule: Rule, shelf: Shelf) -> Rule:
-    if not (file := shelf.colours(rule._model.text)):
+def _recoloured(rule: Rule, rule_path: RulePath) -> Rule:
+    if not (file := rule_path.colours(rule._model.text)):
         return rule
-    recolouring = Recolouring(file.text, is_embedded=file in shelf.carried)
+    recolouring = Recolouring(file.text, is_embedded=file in rule_path.embedded)
     return _make(rule._model._replace(recolouring=recolouring), rule._grid)
 
 
@@ -194,22 +200,22 @@ def _formula(text: str) -> Rule | None:
     return _on_grid(model, suffix) if model else None
 
 
-def _named(text: str, shelf: Shelf) -> Rule:
+def _named(text: str, rule_path: RulePath) -> Rule:
     name, _, suffix = "".join(text.split()).partition(":")
-    if found := shelf.own(name):
+    if found := rule_path.own(name):
         return _on_grid(found.model(), suffix)
     try:
         model = _known(name)
         cause = "it is not written like B3/S23, B2-a/S12, 345/2/4, LifeHistory or R2,C0,S6-9,B7-8"
-    except RuleError as fault:
+    except RuleError as error:
         if names.is_name(name):
             raise
-        model, cause = None, str(fault)
-    if not model and (found := shelf.any(name)):
+        model, cause = None, str(error)
+    if not model and (found := rule_path.any(name)):
         model = found.model()
     if not model:
         is_a_name = re.fullmatch(r"[^/,]*[^\W0-9][^/,]*", name)
-        raise RuleError(f"{cause}, and {shelf.lacks(name)}" if is_a_name else cause)
+        raise RuleError(f"{cause}, and {rule_path.lacks(name)}" if is_a_name else cause)
     return _on_grid(model, suffix)
 
 

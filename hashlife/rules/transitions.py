@@ -43,6 +43,11 @@ HEXAGON_SYMMETRIES: dict[str, Matrix] = {
 ORIENTATIONS = SYMMETRIES | HEXAGON_SYMMETRIES
 
 
+def turned(matrix: Matrix, cell: tuple[int, int]) -> tuple[int, int]:
+    (a, b, c, d), (x, y) = matrix, cell
+    return a * x + b * y, c * x + d * y
+
+
 def tabulate(next_state: Callable[[int], object]) -> int:
     return sum(1 << cells for cells in range(512) if next_state(cells))
 

@@ -8,9 +8,9 @@ from golly import COLLECTION, needs_golly
 from helpers import FAMILIES, box_of, moved, naive_advance, random_rule, soup_cells
 
 import hashlife as hl
-from hashlife.analysis import encounters
-from hashlife.analysis.names import NAMES
-from hashlife.engine.periods import Period
+from hashlife.clusters import encounters
+from hashlife.clusters.names import NAMES
+from hashlife.steppers.periods import Period
 
 GLIDER, BLOCK = hl.named("glider"), hl.named("block")
 

@@ -4,8 +4,7 @@ from collections import Counter
 
 import pytest
 from helpers import cell_sets, soup_cells
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 from hashlife.rules.transitions import HEXAGON_SYMMETRIES

@@ -6,8 +6,7 @@ from itertools import islice
 
 import pytest
 from helpers import box_of, cell_sets, clumps, moved, soup_cells
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import hashlife as hl
 

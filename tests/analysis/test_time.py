@@ -19,8 +19,7 @@ from helpers import (
     run_json,
     totalistic_rules,
 )
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 from hashlife.analysis.sampling import spread

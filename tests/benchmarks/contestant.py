@@ -46,7 +46,7 @@ def shape(engine, path, generations):
     """Its answer is JSON: how the step's time divides. See `landmarks.scaling`."""
     import json
 
-    from hashlife.core.stepping.team import measures
+    from hashlife.steppers.parallel.stepper import measures
 
     start = engine.read(path)
 

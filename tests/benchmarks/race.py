@@ -67,14 +67,14 @@ def heavy(options):
 def commands(options):
     """Whole processes, start-up included."""
     heading("command", "hashlife s", "compared with", "its s", "ratio")
-    imports = process([sys.executable, "-c", "import lark, typer"])
+    imports = process([sys.executable, "-c", "import lark, click"])
     gun = command_line("gosper-gun", "1e9")
     ours, floor = race({"hashlife": gun, "imports": imports}, 7 * options.rounds).values()
     ratio = f"{ours.seconds / floor.seconds:.2f} times as long"
     row(
         "gosper-gun at 10^9",
         f"{ours.seconds:.3f}",
-        "`import lark, typer`",
+        "`import lark, click`",
         f"{floor.seconds:.3f}",
         ratio,
     )

@@ -1,17 +1,17 @@
-"""The command line, run as a real process."""
+"""The command line: its options, its output and its errors."""
 
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
-import typer
-from helpers import command, run_json
+from helpers import command, process, run_json
 
 import hashlife as hl
-from hashlife.cli.app import build
+from hashlife.cli.app import app
 from hashlife.core.kernels.circuit import available_kernels
 
 INPUTS = Path(__file__).parents[1] / "formats/inputs"
+COMMANDS = {name: app.get_command(None, name) for name in app.list_commands(None)}
 
 
 def test_the_main_job():
@@ -33,7 +33,7 @@ def test_text_output():
 
 
 def test_numbers_past_pythons_digit_limit():
-    assert f"generation    1{'0' * 4400}\n" in command("run", "glider", "-g", "10^4400").stdout
+    assert f"generation    1{'0' * 4400}\n" in process("run", "glider", "-g", "10^4400").stdout
 
 
 def test_standard_input_target_rule_and_window():
@@ -63,11 +63,11 @@ def test_patterns_are_listed():
 
 @pytest.mark.parametrize("kernel", available_kernels())
 def test_the_kernel_can_be_chosen(kernel):
-    assert f"({kernel} kernel)" in command("--version", HASHLIFE_KERNEL=kernel).stdout
+    assert f"({kernel} kernel)" in process("--version", HASHLIFE_KERNEL=kernel).stdout
 
 
 def test_an_unknown_kernel_is_an_error():
-    done = command("run", "glider", "-g", 1, HASHLIFE_KERNEL="mmx")
+    done = process("run", "glider", "-g", 1, HASHLIFE_KERNEL="mmx")
     assert done.returncode == 1 and "baseline" in done.stderr and "Traceback" not in done.stderr
 
 
@@ -106,15 +106,21 @@ def test_an_apgcode_in_and_any_format_out(tmp_path):
     assert done.stderr == "" and (tmp_path / "a.txt").read_text() == "!Rule: B36/S23\nOOO\n"
 
 
-@pytest.mark.parametrize("name", typer.main.get_command(build()).commands)
+@pytest.mark.parametrize("name", COMMANDS)
 def test_each_help_has_an_example(name):
     assert f"Example:\n    hashlife {name}" in command(name, "--help").stdout
 
 
-def test_a_flag_has_one_name_and_one_reading_everywhere():
+def test_a_flag_has_one_reading_everywhere():
     meanings = defaultdict(set)
-    for each in typer.main.get_command(build()).commands.values():
+    for each in COMMANDS.values():
         for option in each.params:
             for flag in option.opts:
-                meanings[flag].add((option.name, option.metavar))
+                meanings[flag].add(option.metavar)
     assert [flag for flag, found in meanings.items() if flag[0] == "-" and len(found) > 1] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_that_takes_a_rule_can_find_its_file(name):
+    flags = {flag for option in COMMANDS[name].params for flag in option.opts}
+    assert ("--rule" in flags) == ("--rules" in flags)

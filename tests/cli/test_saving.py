@@ -9,7 +9,7 @@ import pytest
 from helpers import COMMAND, command
 
 import hashlife as hl
-from hashlife.search.logs import as_log
+from hashlife.soups.apgsearch_log import as_log
 
 MARKED = hl.Pattern("#C A post\nx = 3, y = 3, rule = LifeHistory\n.C$2.A$3A!").shift(5, 5)
 TIMELINE = "[M2]\n#FRAMES 2 0 2^0\n**$**$\n4 1 0 0 0\n#FRAME 0 2\n#FRAME 1 2\n"

@@ -11,13 +11,15 @@ import pytest
 from helpers import COMMAND, command, run_json
 
 import hashlife as hl
-from hashlife.search import logs
+from hashlife.soups import checkpoint
 
 CENSUS = "census", "--seed", "k_test"
 
 
 def as_json(found):
-    return json.loads(json.dumps(logs.as_facts(found) | {"names": found.names, "unproved": []}))
+    return json.loads(
+        json.dumps(checkpoint.as_json(found) | {"names": found.names, "unproved": []})
+    )
 
 
 def test_the_table_the_log_and_json(tmp_path):
@@ -62,7 +64,7 @@ def test_a_stopped_census_resumes(tmp_path, stop):
 
 @pytest.mark.parametrize("change", [("--seed", "k_other"), ("-n", 4), ("--start", 1), ()])
 def test_the_checkpoint_of_another_census_or_a_damaged_one_is_left_alone(tmp_path, change):
-    logs.save(str(path := tmp_path / "census.json"), hl.census("k_test", 5))
+    checkpoint.save(str(path := tmp_path / "census.json"), hl.census("k_test", 5))
     if not change:
         path.write_text(path.read_text().replace('"soups": 5', '"soups": 4'))
     before = path.read_bytes()

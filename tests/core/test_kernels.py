@@ -9,18 +9,18 @@ from helpers import moved, random_states, soup, soup_cells, states_in
 from random_rules import random_ranged
 
 import hashlife as hl
+from hashlife.cells.planes import Planes
 from hashlife.core.codecs import scan
-from hashlife.core.kernels import layers
 from hashlife.core.kernels.circuit import Circuit, available_kernels
 from hashlife.core.kernels.plain import PlainCase
-from hashlife.core.kernels.planes import PlanesCase
-from hashlife.core.kernels.stacks import stack_all, unstack
 from hashlife.core.stepping import jumps
-from hashlife.core.tiles import stepper
-from hashlife.engine.planes import Planes
 from hashlife.pattern import cells_of, tree_of
 from hashlife.rules import model_of, transitions_of
 from hashlife.rules.transitions import relative_transitions
+from hashlife.steppers.layered import layers
+from hashlife.steppers.multistate.base_case import PlanesCase
+from hashlife.steppers.multistate.stacks import stack_all, unstack
+from hashlife.steppers.tiles import stepper
 
 ANY_RULE = "MAP" + base64.b64encode(b"\x7f" + random.Random(0).randbytes(63)).decode()
 RULES = [

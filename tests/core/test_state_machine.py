@@ -13,13 +13,12 @@ from helpers import (
     soup,
     totalistic_rules,
 )
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, consumes, invariant, rule
 
 import hashlife as hl
 from hashlife.core.store import audit
-from hashlife.engine.memory import STORE
+from hashlife.runtime.memory import STORE
 
 
 class AlarmError(Exception):
@@ -105,7 +104,7 @@ class Engine(RuleBasedStateMachine):
     @invariant()
     def all_is_sound(self):
         if self.audited != (work := (hl.stats().nodes, hl.stats().collections)):
-            assert audit.faults(STORE) == []
+            assert audit.errors(STORE) == []
             self.audited = work
         for pattern, cells in self.held.values():
             assert set(pattern.cells()) == cells

@@ -15,8 +15,7 @@ from helpers import (
     soup_cells,
     totalistic_rules,
 )
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 

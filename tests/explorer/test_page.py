@@ -9,7 +9,7 @@ from PIL import Image
 
 import hashlife as hl
 from hashlife.explorer import recovery
-from hashlife.explorer.desk import Desk
+from hashlife.explorer.state import EditorState
 
 pytestmark = [pytest.mark.unsanitized, pytest.mark.skipif(not CHROMIUM, reason="needs chromium")]
 
@@ -284,7 +284,7 @@ def test_a_narrow_page_has_every_control_and_its_keys(visit):
 
 def test_unsaved_edits_are_offered_and_restored(stage, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    recovery.save(Desk.of(GUN.with_rule("LifeHistory").advance(1)))
+    recovery.save(EditorState.of(GUN.with_rule("LifeHistory").advance(1)))
     with serving() as server:
         page = stage[0].new_page()
         page.goto(server.address)

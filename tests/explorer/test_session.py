@@ -18,11 +18,10 @@ from helpers import (
 )
 
 import hashlife as hl
-from hashlife.explorer import session as sessions
-from hashlife.explorer import workshop
+from hashlife.explorer import editor as workshop, session as sessions
 from hashlife.explorer.actions import ACTIONS
 from hashlife.explorer.wire import Message
-from hashlife.rules.shelf import Shelf
+from hashlife.rules.path import RulePath
 
 GLIDER, GUN = hl.named("glider"), hl.named("gosper-gun")
 VIEW = {"x": "-50", "y": "-50", "level": 0, "columns": 200, "rows": 200}
@@ -32,7 +31,7 @@ FLIP = "@RULE Flip\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none
 
 class Tab:
     def __init__(self, pattern=None, session=None):
-        self.session = session or sessions.Session(pattern, Shelf())
+        self.session = session or sessions.Session(pattern, RulePath())
 
     @property
     def pattern(self):

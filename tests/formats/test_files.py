@@ -5,7 +5,7 @@ import io
 import os
 
 import pytest
-from helpers import command
+from helpers import command, process
 
 import hashlife as hl
 from hashlife import files
@@ -81,7 +81,7 @@ def test_an_unknown_extension_is_refused(tmp_path):
 @pytest.mark.parametrize("home", [{"HOME": "nowhere"}, {"HOME": "~", "XDG_CACHE_HOME": "here"}])
 def test_no_cache_litters_the_working_folder(tmp_path, monkeypatch, home):
     monkeypatch.chdir(tmp_path)
-    assert command("run", "3o!", **{"XDG_CACHE_HOME": ""} | home).returncode == 0
+    assert process("run", "3o!", **{"XDG_CACHE_HOME": ""} | home).returncode == 0
     assert os.listdir() == []
 
 
@@ -98,10 +98,10 @@ def test_a_folder_that_cannot_be_written_is_found_before_the_work(tmp_path):
 def test_parser_tables_are_not_unpickled_if_others_could_have_written_them(
     tmp_path, open_to_others
 ):
-    assert command("run", "glider", XDG_CACHE_HOME=str(tmp_path)).returncode == 0
+    assert process("run", "glider", XDG_CACHE_HOME=str(tmp_path)).returncode == 0
     (tables,) = tmp_path.glob("hashlife/*")
     tables.write_bytes(b"cbuiltins\nprint\n(S'unpickled'\ntR.")
     if open_to_others:
         (tables if open_to_others == "file" else tables.parent).chmod(0o777)
-    done = command("run", "glider", XDG_CACHE_HOME=str(tmp_path))
+    done = process("run", "glider", XDG_CACHE_HOME=str(tmp_path))
     assert done.returncode == 0 and ("unpickled" in done.stdout) == (not open_to_others)

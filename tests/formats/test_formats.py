@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import cell_sets, clumps, picture, soup, totalistic_rules
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 
@@ -207,11 +206,7 @@ def test_no_comment_changes_what_a_file_holds(format):
 
 @pytest.mark.parametrize(
     ("format", "lost"),
-    [
-        ("cells", "position or generation"),
-        ("life106", "generation"),
-        ("lif", "generation"),
-    ],
+    [("cells", "position or generation"), ("life106", "generation"), ("lif", "generation")],
 )
 def test_a_format_says_what_it_cannot_hold(format, lost):
     with pytest.warns(hl.HashlifeWarning, match=f"cannot hold the pattern's {lost};"):

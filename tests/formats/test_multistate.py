@@ -12,8 +12,7 @@ from helpers import (
     run_json,
     states_in,
 )
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 

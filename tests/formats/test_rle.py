@@ -2,8 +2,7 @@
 
 import pytest
 from helpers import cell_sets, picture, totalistic_rules
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import hashlife as hl
 from hashlife.formats import rle
@@ -11,7 +10,7 @@ from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import recognise
 from hashlife.formats.registry import RLE
 from hashlife.rules import LIFE
-from hashlife.rules.shelf import Shelf
+from hashlife.rules.path import RulePath
 
 GLIDER = picture(".O. ..O OOO")
 
@@ -148,10 +147,9 @@ def test_astronomical_rle_is_refused(generations):
 def test_a_bare_line_reads_as_it_does_by_the_grammar(pieces):
     text = "".join(pieces) + "!"
     if bare := rle.read_bare(text, LIFE):
-        assert bare == rle.read(Reading(text, None, None, False, Shelf())) and recognise(text) == (
-            RLE,
-            [],
-        )
+        assert bare == rle.read(Reading(text, None, None, False, RulePath())) and recognise(
+            text
+        ) == (RLE, [])
 
 
 def test_a_bare_line_at_the_edge_of_what_is_small():

@@ -7,8 +7,7 @@ import zipfile
 
 import pytest
 from helpers import FAMILIES, GRIDS, STATE_FAMILIES, command, random_rule, random_state_rule
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from random_rules import random_ranged, random_table
 
 import hashlife as hl

@@ -11,15 +11,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from helpers import cell_sets, command
-from hypothesis import given
-from hypothesis import strategies as st
+from helpers import cell_sets, command, process
+from hypothesis import given, strategies as st
 from PIL import Image, ImageSequence
 
 import hashlife as hl
 from hashlife.analysis.sampling import for_a_plot
-from hashlife.core.walks import raster
 from hashlife.pattern import tree_of
+from hashlife.pictures import raster
 from hashlife.pictures.plots import chart
 
 GUN, GLIDER = hl.named("gosper-gun"), hl.named("glider")
@@ -157,7 +156,7 @@ def test_a_real_notebook_kernel():
 
 @pytest.mark.parametrize("generations", [0, 200, 10**18])
 def test_show_fits_the_terminal(generations):
-    lines = command(
+    lines = process(
         "show", "gosper-gun", "-g", generations, COLUMNS="40", LINES="15"
     ).stdout.splitlines()
     assert len(lines) < 15 and max(map(len, lines[:-1])) in range(20, 41)

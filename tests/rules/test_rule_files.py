@@ -5,8 +5,7 @@ import random
 
 import pytest
 from helpers import states_in
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from random_rules import random_tree, table_text
 
 import hashlife as hl

@@ -16,8 +16,7 @@ from helpers import (
     random_rule,
     soup_cells,
 )
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
 from hashlife.rules import hensel

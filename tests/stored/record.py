@@ -17,10 +17,8 @@ import warnings
 from fractions import Fraction
 from pathlib import Path
 
-import typer
-
 import hashlife as hl
-from hashlife.cli.app import build
+from hashlife.cli.app import app
 
 COMMAND = [sys.executable, "-m", "hashlife"]
 RULES = [
@@ -129,10 +127,15 @@ def library():
 
 
 def flags():
-    commands = typer.main.get_command(build())
+    commands = {name: app.get_command(None, name) for name in app.list_commands(None)}
     return {
-        name: [flag for each in command.params for flag in each.opts if flag.startswith("-")]
-        for name, command in {"": commands, **commands.commands}.items()
+        name: [
+            flag
+            for each in command.params
+            for flag in each.opts + each.secondary_opts
+            if flag[0] == "-"
+        ]
+        for name, command in {"": app, **commands}.items()
     }
 
 

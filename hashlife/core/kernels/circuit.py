@@ -3,27 +3,23 @@
 import os
 
 import cython
-from cython.cimports.hashlife.core.kernels.circuit import (
-    HL_LIFE,
-    HL_LOOKUP,
-    HL_TOTALISTIC,
-    hl_kernel,
-    hl_rule,
+from cython.cimports.hashlife.core.kernels.circuit import HL_LIFE, HL_LOOKUP, HL_TOTALISTIC, hl_rule
+from cython.cimports.hashlife.core.kernels.square import (
+    hl_can_run,
+    hl_generation_for,
+    hl_square_for,
 )
-from cython.cimports.hashlife.core.kernels.instances import hl_find_kernel
 from cython.cimports.libc.stdint import uint64_t
 
 from hashlife.errors import InputError
 from hashlife.rules.transitions import counts_of
 
+_INSTRUCTION_SETS = "baseline", "avx2", "avx512", "avx512vbmi"  # as in instances.h
+
 
 def available_kernels() -> list[str]:
-    """The kernels that this processor can run, fastest first."""
-    names = []
-    for name in ("avx512vbmi", "avx512", "avx2", "baseline"):
-        if hl_find_kernel(name.encode()):
-            names.append(name)
-    return names
+    """Return the instruction sets that this processor has a kernel for, fastest first."""
+    return [name for number, name in enumerate(_INSTRUCTION_SETS) if hl_can_run(number)][::-1]
 
 
 _CHOSEN = os.environ.get("HASHLIFE_KERNEL", "").strip().lower() or available_kernels()[0]
@@ -37,8 +33,8 @@ def kernel_name() -> str:
     return _CHOSEN
 
 
-def chosen_kernel() -> cython.pointer[cython.const[hl_kernel]]:
-    return hl_find_kernel(kernel_name().encode())
+def chosen_instruction_set() -> cython.int:
+    return _INSTRUCTION_SETS.index(kernel_name())
 
 
 @cython.final
@@ -51,10 +47,11 @@ class Circuit:
     """
 
     def __init__(self, first: int, second: int, kernel: str | None = None) -> None:
-        found = hl_find_kernel((kernel or kernel_name()).encode())
-        if not found:
+        if kernel and kernel not in available_kernels():
             raise InputError(f"this processor cannot run the kernel {kernel!r}")
-        self.kernel = found[0]
+        self.instruction_set = _INSTRUCTION_SETS.index(kernel or kernel_name())
+        self.square = hl_square_for(self.instruction_set)
+        self.generation = hl_generation_for(self.instruction_set)
         counts = [counts_of(first), counts_of(second)]
         turn: cython.int
         for turn in range(2):

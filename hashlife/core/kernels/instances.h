@@ -1,4 +1,6 @@
-/* The kernel for each instruction set, since vectors wider than the registers compile very badly.
+/* Compiles the file that KERNEL names once for each instruction set, since vectors wider than the
+ * registers compile very badly. There `Rows` is a vector of LANES words, and NAMED(f) gives each
+ * function a name of its own. Afterwards, INSTANCE(f, set) is the function for one set.
  *
  * With HL_EMULATE, the SIMDe library stands in for the processor, so any machine can test them all.
  */
@@ -6,7 +8,7 @@
 
 #include <string.h>
 
-#include "kernel.h"
+enum { HL_BASELINE, HL_AVX2, HL_AVX512, HL_AVX512VBMI };
 
 #ifdef HL_EMULATE
 #define SIMDE_ENABLE_NATIVE_ALIASES
@@ -45,16 +47,22 @@
 #define NAMED(name) hl_##name##_avx512vbmi
 #define TARGET FOR("avx512f,avx512bw,avx512vbmi")
 #include "instances.h"
+
+#define INSTANCE(f, set) \
+    ((set) == HL_AVX512VBMI ? hl_##f##_avx512vbmi : (set) == HL_AVX512 ? hl_##f##_avx512 \
+     : (set) == HL_AVX2 ? hl_##f##_avx2 : hl_##f##_baseline)
+#else
+#define INSTANCE(f, set) hl_##f##_baseline
 #endif
 
-/* The kernel of that name, or NULL if this processor cannot run it. */
-static inline const hl_kernel *hl_find_kernel(const char *name) {
+/* Whether this processor has an instruction set. */
+static inline int hl_can_run(int set) {
 #ifdef FOR
-    if (!strcmp(name, "avx512vbmi") && HAS("avx512vbmi")) return &hl_kernel_avx512vbmi;
-    if (!strcmp(name, "avx512") && HAS("avx512bw")) return &hl_kernel_avx512;
-    if (!strcmp(name, "avx2") && HAS("avx2")) return &hl_kernel_avx2;
+    if (set == HL_AVX512VBMI) return HAS("avx512vbmi") != 0;
+    if (set == HL_AVX512) return HAS("avx512bw") != 0;
+    if (set == HL_AVX2) return HAS("avx2") != 0;
 #endif
-    return strcmp(name, "baseline") ? NULL : &hl_kernel_baseline;
+    return set == HL_BASELINE;
 }
 
 #else /* One instance. */
@@ -62,20 +70,7 @@ static inline const hl_kernel *hl_find_kernel(const char *name) {
 #define Rows NAMED(rows)
 typedef uint64_t Rows __attribute__((vector_size(8 * LANES)));
 
-#include "next.h"
-#include "square.h"
-#include "strip.h"
-#include "states.h"
-#include "widths.h"
-#define Sum uint16_t
-#define SUMS(name) NAMED(short_##name)
-#include "sums.h"
-#define Sum uint32_t
-#define SUMS(name) NAMED(long_##name)
-#include "sums.h"
-
-static const hl_kernel NAMED(kernel) = {
-    NAMED(square), NAMED(generation), NAMED(strip), NAMED(states), {NAMED(short_ranged), NAMED(long_ranged)}};
+#include KERNEL
 
 #undef LANES
 #undef NAMED

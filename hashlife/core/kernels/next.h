@@ -25,6 +25,13 @@ INLINE Rows NAMED(join)(Rows first, Rows second, int n) {
 #endif
 }
 
+#undef IS_EMPTY
+#if LANES == 8
+#define IS_EMPTY(a) !_mm512_test_epi64_mask((__m512i)(a), (__m512i)(a))
+#else
+#define IS_EMPTY(a) !((a)[0] | (a)[1] | (a)[LANES - 2] | (a)[LANES - 1])
+#endif
+
 /* LOGIC applies a function of three vectors. AVX-512 has one instruction for any such function,
    named by its truth table. It overwrites its first operand, so that is one not needed again. */
 #undef LOGIC

@@ -21,7 +21,7 @@ from cython.cimports.libc.stdint import uint32_t
 @cython.final
 @cython.cclass
 class PlainCase(BaseCase):
-    circuit: Circuit
+    circuit = cython.declare(Circuit, visibility="readonly")
 
     def __init__(self, circuit: Circuit) -> None:
         super().__init__(LEAF_LEVEL, nodes_each=0, leaves_each=1)
@@ -53,7 +53,7 @@ class PlainCase(BaseCase):
             quad = squares[i]
             if quad.nw | quad.ne | quad.sw | quad.se:
                 middle = middles[size].rows
-                if self.circuit.kernel.square(
+                if self.circuit.square(
                     self.circuit.rules, quadrants, cython.NULL, generations, middle, cython.NULL
                 ):
                     destinations[size] = out + i

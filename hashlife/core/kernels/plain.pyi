@@ -5,4 +5,6 @@ from hashlife.core.kernels.circuit import Circuit
 
 @final
 class PlainCase(BaseCase):
+    @property
+    def circuit(self) -> Circuit: ...
     def __init__(self, circuit: Circuit) -> None: ...

@@ -3,17 +3,24 @@
  * The new row i is computed from the old rows i, i+1 and i+2. The part that is still known therefore
  * stays at the top and loses two rows a generation, and later generations need fewer vectors.
  */
+#ifndef LANES
+#include "kernel.h"
+#define KERNEL "square.h"
+#include "instances.h"
+
+static inline hl_square hl_square_for(int set) { return INSTANCE(square, set); }
+static inline hl_generation hl_generation_for(int set) { return INSTANCE(generation, set); }
+
+#else /* One instance. */
+#include "next.h"
 
 /* ROWS_ON is vector i of an array, moved on by n rows. Only AVX-512 has registers for the whole
    square; the others keep it in memory, where an unaligned load moves it for free. */
 #undef ROWS_ON
-#undef IS_EMPTY
 #if LANES == 8
 #define ROWS_ON(rows, i, n) NAMED(join)(rows[i], rows[i + 1], n)
-#define IS_EMPTY(a) !_mm512_test_epi64_mask((__m512i)(a), (__m512i)(a))
 #else
 #define ROWS_ON(rows, i, n) NAMED(load)(rows, i * LANES + n)
-#define IS_EMPTY(a) !((a)[0] | (a)[1] | (a)[LANES - 2] | (a)[LANES - 1])
 #endif
 
 /* Run the last `generations` of a schedule of 16. It has four stages, each with a fixed number of
@@ -120,3 +127,5 @@ static TARGET void NAMED(generation)(const hl_rule *rule, uint64_t *rows) {
         memcpy(rows + y, &next, sizeof next);
     }
 }
+
+#endif

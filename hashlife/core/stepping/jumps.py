@@ -4,14 +4,10 @@ from collections.abc import Callable
 
 import cython
 from cython.cimports.hashlife.core.kernels.base import BaseCase
-from cython.cimports.hashlife.core.stepping.recursion import USUAL_LEVELS
-from cython.cimports.hashlife.core.stepping.team import Member
+from cython.cimports.hashlife.core.stepping.recursion import USUAL_LEVELS, Stepper
 from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_SIDE
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.walks.queries import root_level
-
-from hashlife.core.stepping.team import ForkedError
-from hashlife.errors import MemoryLimitError
 
 
 def advance(
@@ -20,12 +16,12 @@ def advance(
     generations: int,
     report: Callable[[int], object] | None = None,
     window: object = None,
-    kind: type = Member,
+    kind: object = Stepper,
 ) -> Tree:
-    """The tree so many generations on. `report` gets estimates of the generations done.
+    """Return the tree so many generations on. `report` gets estimates of the generations done.
 
-    Given a box as `window`, the result may be wrong outside it, which can save work. `kind` is the
-    class of stepper.
+    Given a box as `window`, the result may be wrong outside it, which can save work. `kind` makes
+    the stepper, from a store and a number of levels.
     """
     if not generations or not tree.root:
         return tree
@@ -35,21 +31,10 @@ def advance(
         level = root_level(tree, generations)
         if window is not None:
             level = min(level, max(tree.level, window_level(window, generations)))
-        stepper: Member = store.spare_steppers.pop(kind, None)
+        stepper: Stepper = store.spare_steppers.pop(kind, None)
         if stepper is None or stepper.levels < level:
             stepper = kind(store, max(level, USUAL_LEVELS))
-        stepper.had_help = False
-        try:
-            result = stepper.run(tree, level, base_case, generations, report)
-        except (ForkedError, MemoryLimitError):
-            if not stepper.had_help or not store.is_held():
-                raise
-            result = None
-        if result is None:  # One thread needs less memory.
-            stepper = None
-            stepper = kind(store, level)
-            stepper.is_alone = True
-            return stepper.run(tree, level, base_case, generations, report)
+        result = stepper.run(tree, level, base_case, generations, report)
         if stepper.levels == USUAL_LEVELS:
             store.spare_steppers[kind] = stepper
         return result

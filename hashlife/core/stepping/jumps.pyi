@@ -9,5 +9,5 @@ def advance(
     generations: int,
     report: Callable[[int], object] | None = None,
     window: tuple[int, int, int, int] | None = None,
-    kind: type = ...,
+    kind: Callable[..., object] = ...,
 ) -> Tree: ...

@@ -24,7 +24,7 @@ cdef struct Frame:        # the recursion's memory at one level, where one call 
     size_t jobs
     size_t start, size    # of the chunk in hand
     size_t end            # of the jobs that are this thread's to do
-    size_t loans          # runs of jobs that other threads are doing
+    size_t stolen         # ranges of jobs that other threads are doing
     Pace pace
     bint second_half
 

@@ -12,7 +12,7 @@ from cython.cimports.hashlife.core.store.layout import (
 from cython.cimports.hashlife.core.store.store import Store
 
 
-def faults(store: Store) -> list[str]:
+def errors(store: Store) -> list[str]:
     """Whatever is wrong with the store."""
     return store.run(_faults)
 

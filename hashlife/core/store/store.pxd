@@ -33,7 +33,7 @@ cdef class Store:
     cdef object lock
     cdef unsigned long holder           # a thread, or 0
     cdef int waiting
-    cdef public object count_threads
+    cdef public object count_threads, index_in_parallel
     cdef dict spare_steppers            # by class
     cdef list spare_boards
 
@@ -41,7 +41,7 @@ cdef class Store:
     cdef void leave(self) noexcept
     cdef bint is_held(self) noexcept
     cdef int settle(self) except -1
-    cdef int index(self, Arena* arena) except -1
+    cdef int index(self, int kind) except -1
 
     cdef Id join(self, Id nw, Id ne, Id sw, Id se) except 0xFFFFFFFF
     cdef Leaf* blank_leaf(self) noexcept

@@ -25,7 +25,6 @@ from cython.cimports.hashlife.core.store.arena import (
     resize,
 )
 from cython.cimports.hashlife.core.store.collector import begin_collection
-from cython.cimports.hashlife.core.store.crew import Crew
 from cython.cimports.hashlife.core.store.layout import (
     BASE_LEVEL,
     LEAF_FLAG,
@@ -41,7 +40,6 @@ from cython.cimports.hashlife.core.store.layout import (
     seconds,
     stack_left,
 )
-from cython.cimports.hashlife.core.store.shares import index_together
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
@@ -72,7 +70,8 @@ class StoreFullError(Exception):
 class Store:
     """`find_limit`, if given, is asked for the real limit when the first one begins to matter.
 
-    `count_threads` is asked how many threads may work, whenever there is enough for several.
+    The store starts no threads itself. runtime/threads.py sets `count_threads`, which says how many
+    may work, and `index_in_parallel`, which rebuilds a large index on them.
     """
 
     def __cinit__(self, limit_bytes: cython.size_t, find_limit: object = None) -> None:
@@ -161,18 +160,20 @@ class Store:
             PyErr_CheckSignals()
         for kind in range(2):
             if self.arenas[kind].indexed < self.arenas[kind].count:
-                self.index(self.arenas + kind)
+                self.index(kind)
         return 0
 
-    def index(self, arena: cython.pointer[Arena]) -> cython.int:
+    def index(self, kind: cython.int) -> cython.int:
+        """Finish rebuilding the index of the nodes (0) or of the leaves (1)."""
+        arena: cython.pointer[Arena] = self.arenas + kind
         most: cython.size_t = arena.count // ITEMS_A_THREAD
-        crew: Crew = Crew(min(most, self.count_threads()) if most > 1 else 1)
+        if most > 1 and self.index_in_parallel is not None:
+            threads = min(most, self.count_threads())
+            if threads > 1:
+                self.index_in_parallel(self, kind, threads)
         while arena.indexed < arena.count:
             with cython.nogil:
-                if crew.size > 1:
-                    index_together(arena, crew, INDEX_SLICE * crew.size)
-                else:
-                    index_more(arena, INDEX_SLICE)
+                index_more(arena, INDEX_SLICE)
             PyErr_CheckSignals()
         return 0
 

@@ -8,6 +8,7 @@ class StoreFullError(Exception): ...
 @final
 class Store:
     last_tag: int
+    index_in_parallel: Callable[[Store, int, int], None] | None
     count_threads: Callable[[], int]
     def __new__(cls, limit_bytes: int, find_limit: Callable[[], int] | None = None) -> Self: ...
     @property

@@ -113,7 +113,7 @@ class Diagram:
     def _is_same_at(self, pairs: list[tuple[int, int]]) -> bool:
         """Whether telling it each state at a pair's second place is as good as at the first."""
         partners: dict[tuple[int, int], int] = {}
-        facts: dict[tuple[int, int], dict[int, int]] = {}
+        fields: dict[tuple[int, int], dict[int, int]] = {}
 
         def agree(own: int, other: int, depth: int) -> bool:
             if own < self.states or other < self.states:
@@ -123,7 +123,7 @@ class Diagram:
             partners[own, depth] = other
             place, image = pairs[depth]
             for state, branch in enumerate(self.nodes.branches(own, place)):
-                known = facts.setdefault((image, state), {})
+                known = fields.setdefault((image, state), {})
                 if not agree(branch, self.nodes.given(other, image, state, known), depth + 1):
                     return False
             return True

@@ -54,11 +54,11 @@ def read(text: str, name: str | None, lines_before: int = 0) -> Table:
         raise FormatError("this is not a text file; if it is UTF-16, save it as UTF-8", name)
     try:
         return _read(text)
-    except FormatError as fault:
-        line = fault.line and fault.line + lines_before
-        raise FormatError(fault.cause, name, line, fault.column) from None
-    except LimitError as fault:
-        raise FormatError(str(fault), name) from None
+    except FormatError as error:
+        line = error.line and error.line + lines_before
+        raise FormatError(error.cause, name, line, error.column) from None
+    except LimitError as error:
+        raise FormatError(str(error), name) from None
 
 
 @lru_cache(maxsize=16)
@@ -222,13 +222,13 @@ class _Reader:
                 word = word.strip("[]()") if entry is _VALUE else word
                 words[at] = word.lstrip("0") or "0" if word.isdigit() else word
             if words[at] not in values:
-                raise self.error(self.fault(word), line, [*entry.finditer(line)][at].start())
+                raise self.error(self.objection(word), line, [*entry.finditer(line)][at].start())
         if len(words) < size:
             cause = f"a transition has {size} entries in this neighbourhood, not {len(words)}"
             raise self.error(cause, line)
         return words
 
-    def fault(self, word: str) -> str:
+    def objection(self, word: str) -> str:
         if "{" in word:
             return "a set of states needs a name: declare it above, as in var a={0,1}"
         if not word.isdigit():

@@ -1,0 +1,58 @@
+# The public names. `lazy_loader` reads this list, and so do type checkers.
+
+from . import naive as naive
+from .analysis.components import components as components
+from .analysis.details import Details as Details, rule_range as rule_range
+from .analysis.fate import Fate as Fate, fate as fate
+from .analysis.find import Match as Match, Matches as Matches, find as find, replace as replace
+from .analysis.growth import Growth as Growth, growth as growth
+from .analysis.history import (
+    envelope as envelope,
+    first_change as first_change,
+    series as series,
+    stator as stator,
+)
+from .analysis.identify import Identity as Identity, identify as identify
+from .analysis.objects import Object as Object, objects as objects
+from .analysis.ships import Ship as Ship
+from .catalogue import named as named, names as names
+from .engineering.catalysts import (
+    Catalysis as Catalysis,
+    Placement as Placement,
+    catalysts as catalysts,
+)
+from .engineering.collisions import Collision as Collision, collisions as collisions
+from .engineering.guns import Gun as Gun, Output as Output, gun as gun
+from .engineering.interaction import first_interaction as first_interaction
+from .engineering.metapixels import metafy as metafy, unmetafy as unmetafy
+from .engineering.rewind import rewind as rewind
+from .engineering.ships import glider as glider, ships as ships
+from .engineering.synthesis import (
+    Synthesis as Synthesis,
+    syntheses as syntheses,
+    synthesis as synthesis,
+)
+from .errors import (
+    FormatError as FormatError,
+    HashlifeError as HashlifeError,
+    HashlifeWarning as HashlifeWarning,
+    InputError as InputError,
+    LimitError as LimitError,
+    MemoryLimitError as MemoryLimitError,
+    RuleError as RuleError,
+)
+from .explorer.notebook import explore as explore
+from .geometry import Box as Box
+from .pattern import Pattern as Pattern, read as read
+from .pictures.animation import animate as animate
+from .pictures.images import render as render
+from .rules import Rule as Rule
+from .runtime.memory import Stats as Stats, set_memory_limit as set_memory_limit, stats as stats
+from .runtime.progress import Progress as Progress, SearchProgress as SearchProgress
+from .runtime.threads import set_threads as set_threads
+from .soups.hashsoup import hashsoup as hashsoup
+from .soups.result import Census as Census
+from .soups.search import census as census
+from .soups.soup import soup as soup
+
+__version__: str

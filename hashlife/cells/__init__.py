@@ -1,0 +1,1 @@
+"""Cells with any number of states, as trees: bit planes, numpy arrays, and places on a grid."""

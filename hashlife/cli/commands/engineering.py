@@ -1,0 +1,320 @@
+"""The commands for ships, guns and syntheses, and those that search for reactions."""
+
+import json
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import hashlife as hl
+from hashlife.analysis.history import default_limit
+from hashlife.cli import options as opt
+from hashlife.cli.batch import BATCH, LIMIT, MAX_POPULATION, Batch, lines
+from hashlife.cli.options import Checkpoint, Jobs, command
+from hashlife.cli.output import Output, say
+from hashlife.cli.progress import Bar
+from hashlife.cli.records import Record, cells_text, fate_record, pick, print_when, ship_record
+from hashlife.cli.sources import Reader, check_kept
+from hashlife.clusters.names import NAMES
+from hashlife.engineering import catalysts as placing, collisions as meeting
+from hashlife.numbers import parse_number
+from hashlife.runtime.checkpoints import SEARCH_SECONDS
+
+
+@command(BATCH)
+def ships(batch: Batch) -> None:
+    """List the free spaceships in patterns, with their lanes and timings.
+
+    \b
+    Example:
+      hashlife ships glider lwss
+    """
+    batch.ask(_ships)
+
+
+def _ships(pattern: hl.Pattern) -> tuple[Record, str]:
+    found = hl.ships(pattern)
+    count = f"{len(found)} ship{'s' * (len(found) != 1)}"
+    return {"ships": [ship_record(ship) for ship in found]}, lines(count, found)
+
+
+@command(LIMIT, MAX_POPULATION, BATCH)
+def gun(limit: int, max_population: int | None, batch: Batch) -> None:
+    """Measure guns, rakes and puffers: the period, the box, and what each fires.
+
+    \b
+    Example:
+      hashlife gun gosper-gun simkin-gun
+    """
+    batch.ask(partial(_gun, limit, max_population))
+
+
+def _gun(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[Record, str]:
+    found = hl.gun(pattern, limit, max_population=max_population)
+    outputs = [
+        {"ship": ship_record(each.ship)} | pick(each, "direction", "lane", "spacing")
+        for each in found.outputs
+    ]
+    box = found.bounding_box and found.bounding_box._asdict()
+    record: Record = {"period": found.period, "bounding_box": box, "outputs": outputs}
+    keys = "proved", "searched", "outgrown", "oscillates", "speed", "displacement"
+    return record | pick(found, *keys), str(found)
+
+
+@command(
+    opt.flag("--whole", "Take each pattern as one synthesis, and do not split it."), LIMIT, BATCH
+)
+def synthesis(whole: bool, limit: int, batch: Batch) -> None:
+    """Check glider syntheses. A sheet of many is split first.
+
+    \b
+    Example:
+      hashlife synthesis '2bo$obo$b2o3$2b2o$2bobo$2bo!'
+    """
+    batch.ask(partial(_syntheses, whole, limit))
+
+
+def _syntheses(whole: bool, limit: int, pattern: hl.Pattern) -> tuple[Record, str]:
+    found = [hl.synthesis(pattern, limit)] if whole else hl.syntheses(pattern, limit)
+    keys = "valid", "cost", "inputs", "outputs", "names", "start", "lifespan", "proved", "reason"
+    record, rows = [], []
+    for each in found:
+        x, y, _, _ = each.pattern.bounding_box or (0, 0, 0, 0)
+        record.append(pick(each, *keys) | {"position": (x, y), "rle": cells_text(each.pattern)})
+        rows.append(f"at ({x}, {y}): {each}")
+    valid = f"{sum(each.valid for each in found)} of {len(found)} valid" if found else "no gliders"
+    return {"syntheses": record}, str(found[0]) if len(found) == 1 else lines(valid, rows)
+
+
+@command(
+    opt.argument("direction", "DIRECTION", "NE, NW, SE or SW."),
+    opt.number("--lane", "Cells to the left of the origin.", None, default=0),
+    opt.number("--timing", "When it passes the origin.", None, default=0),
+    opt.SAVE,
+    opt.FORMAT,
+    opt.JSON,
+    opt.RULE,
+)
+def glider(
+    direction: str,
+    lane: int,
+    timing: int,
+    path: str | None,
+    format: str | None,
+    as_json: bool,
+    reader: Reader,
+) -> None:
+    """Make a glider from its direction, lane and timing. By default it is written as RLE.
+
+    \b
+    Example:
+      hashlife glider NE --lane 3 --timing 17
+    """
+    output = Output("-" if path is None and not as_json else path, format, as_json=as_json)
+    output.deliver(hl.glider(direction, lane, timing, rule=reader.lone_rule()))
+
+
+@command(
+    opt.SOURCE,
+    opt.number("--generations -g", "Go back by N generations.", required=True),
+    opt.output(),
+    opt.READER,
+)
+def rewind(source: str, generations: int, output: Output, reader: Reader) -> None:
+    """Move ships back and oscillators to an earlier phase, unless they would have met.
+
+    \b
+    Example:
+      hashlife rewind glider -g 100 -o -
+    """
+    pattern = reader.load(source, output)
+    with Bar(start=pattern.generation) as bar:
+        earlier = hl.rewind(pattern, generations, progress=bar)
+    output.deliver(earlier)
+
+
+def _offset(text: str) -> tuple[int, int]:
+    match [parse_number(part) for part in text.split(",")]:
+        case x, y:
+            return x, y
+    raise hl.InputError("give two numbers, X,Y, with no commas inside them")
+
+
+@command(
+    opt.SOURCE,
+    opt.argument("other", "OTHER", "The second pattern."),
+    opt.option("--shift", "X,Y", "Move the second pattern by this.", _offset, default="0,0"),
+    opt.LIMIT,
+    opt.READER,
+    opt.JSON,
+)
+def interact(
+    source: str,
+    other: str,
+    shift: tuple[int, int],
+    limit: int | None,
+    reader: Reader,
+    as_json: bool,
+) -> None:
+    """Find after how many generations two patterns first interact.
+
+    By default it waits for a million generations, or a thousand for each cell of distance if that
+    is more.
+
+    \b
+    Example:
+      hashlife interact glider block --shift 1e12,1e12
+    """
+    a, b = reader.load(source), reader.load(other).shift(*shift)
+    limit = default_limit(a, b) if limit is None else limit
+    with Bar(start=a.generation) as bar:
+        count = hl.first_interaction(a, b, limit, progress=bar)
+    print_when(a.generation, count, limit, "interaction", as_json)
+
+
+@command(
+    opt.SOURCE,
+    opt.option("--on", "PATTERN", "The tile for a live cell.", required=True),
+    opt.option("--off", "PATTERN", "The tile for a dead one.", required=True),
+    opt.number("--pitch", "From one tile to the next.", 1, default=2048),
+    opt.flag("--inverse", "Read the cells back from a pattern of tiles."),
+    opt.output(opt.window()),
+    opt.READER,
+)
+def metafy(
+    source: str, on: str, off: str, pitch: int, inverse: bool, output: Output, reader: Reader
+) -> None:
+    """Put a tile in place of each cell of a pattern's box, or of a --window.
+
+    \b
+    Example:
+      hashlife metafy glider --on pulsar --off block --pitch 16 -o -
+    """
+    for each in source, on, off:
+        check_kept(each, output, "what is made of it")
+    pattern, on_tile, off_tile = map(reader.load, (source, on, off))
+    if not inverse:
+        replace(output, window=None).deliver(
+            hl.metafy(pattern, on_tile, off_tile, pitch, box=output.window)
+        )
+        return
+    if not (cells := hl.unmetafy(pattern, on_tile, off_tile, pitch)):
+        say(f"warning: no tile is on; is {pitch} the right --pitch?")
+    output.deliver(cells)
+
+
+@command(
+    opt.argument("gliders", "GLIDERS", "How many gliders.", type=int),
+    opt.option("--target", "PATTERN", "Aim them at this."),
+    opt.number(
+        "--within",
+        "All must join the reaction within N generations of its start.",
+        default=meeting.WITHIN,
+    ),
+    opt.option("--makes", "PATTERN", "List only those that leave its objects."),
+    opt.flag("--cleanly", "And that leave nothing else."),
+    opt.option("--ship", "PATTERN", "Use this in the glider's place."),
+    opt.READER,
+    opt.JOBS,
+    opt.CHECKPOINT,
+    opt.JSON,
+)
+def collisions(
+    gliders: int,
+    target: str | None,
+    within: int,
+    makes: str | None,
+    cleanly: bool,
+    ship: str | None,
+    reader: Reader,
+    jobs: Jobs,
+    saving: Checkpoint,
+    as_json: bool,
+) -> None:
+    """List every distinct way for a few gliders to meet, with its fate.
+
+    \b
+    Example:
+      hashlife collisions 2 --makes eater --cleanly
+    """
+    saving.check()
+    aim, flier = (reader.load(each) if each else None for each in (target, ship))
+    is_named = makes in (None, meeting.NOTHING, *NAMES, *NAMES.values())
+    wanted = makes if is_named else reader.load(makes or "")
+    rule = reader.lone_rule() if reader.rule else None
+    search = meeting.plan(gliders, aim, within, wanted, cleanly, rule, flier)
+    path, tried, listed = saving.checkpoint, 0, 0
+    steps = meeting.run(
+        search, jobs.workers(reader), path, saving.checkpoint_every or SEARCH_SECONDS
+    )
+    try:
+        with closing(steps), Bar() as bar:
+            for batch in steps:
+                for each in batch.found:
+                    with bar.counting():
+                        print(json.dumps(_collision(each)) if as_json else each, flush=True)
+                tried, listed = tried + batch.tried, listed + len(batch.found)
+                bar.count = tried
+    except (KeyboardInterrupt, hl.HashlifeError) as stop:
+        if path is not None and not isinstance(stop, hl.InputError):
+            say(f"{tried:,} collisions are saved in {path}; run the command again to resume")
+        raise
+    say(f"{tried:,} collisions" if makes is None else f"{listed:,} of {tried:,} collisions make it")
+
+
+def _collision(found: hl.Collision) -> Record:
+    record = {"rle": cells_text(found.pattern)} | pick(found, "start", "proved")
+    return record | {"fate": fate_record(found.fate)}
+
+
+@command(
+    opt.SOURCE,
+    opt.argument(
+        "candidates", "CATALYST...", "Still lifes or oscillators to place.", nargs=-1, required=True
+    ),
+    opt.number("--count", "Place up to N at a time.", 1, default=1),
+    opt.number("--within", "They must be hit within N generations.", default=placing.WITHIN),
+    opt.number(
+        "--recovery", "They must be back N generations after that.", default=placing.RECOVERY
+    ),
+    opt.number("--hold", "And stay whole for N.", 1, default=placing.HOLD),
+    opt.flag("--lasting", "List only those that are there for good."),
+    opt.READER,
+    opt.PROCESSES,
+    opt.JSON,
+)
+def catalysts(
+    source: str,
+    candidates: tuple[str, ...],
+    lasting: bool,
+    reader: Reader,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """List the places where a reaction hits catalysts that recover.
+
+    \b
+    Example:
+      hashlife catalysts glider eater --within 8 --lasting
+    """
+    reaction, given = reader.load(source), reader.load_all(candidates)
+    with Bar() as bar:
+        found = hl.catalysts(
+            reaction, given, progress=lambda at: setattr(bar, "count", at.tried), **settings
+        )
+        tried, bar.count = bar.count, 0
+        for each in found:
+            if not lasting or each.proved:
+                words = f"{meeting.one_line(each.pattern)}  {each}"
+                with bar.counting():
+                    print(json.dumps(_catalysis(each)) if as_json else words)
+    say(f"{bar.count:,} of {tried:,} placements {'last' if lasting else 'recover'}")
+
+
+def _catalysis(found: hl.Catalysis) -> Record:
+    placements = [
+        pick(each, "catalyst", "position", "hit", "back") | {"rle": cells_text(each.pattern)}
+        for each in found.placements
+    ]
+    texts = {"rle": cells_text(found.pattern), "product": cells_text(found.product)}
+    return {"placements": placements} | pick(found, "hit", "back") | texts

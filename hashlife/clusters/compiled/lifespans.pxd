@@ -1,0 +1,5 @@
+from libc.stdint cimport int64_t
+
+from hashlife.steppers.tiles.board cimport Board
+
+cdef int64_t go_back(Board board, list history, list clusters, int64_t now) except -1

@@ -1,0 +1,97 @@
+"""Going back from a board's ash to the first generation that was just that ash."""
+
+import cython
+from cython.cimports.hashlife.clusters.compiled.shapes import Known, Placed
+from cython.cimports.hashlife.core.store.store import Tree
+from cython.cimports.hashlife.steppers.tiles.board import (
+    ORIGIN_X,
+    ORIGIN_Y,
+    STRIDE,
+    Board,
+    take_board,
+)
+from cython.cimports.hashlife.steppers.tiles.orbits import cells_on, has_all, population
+from cython.cimports.hashlife.steppers.tiles.trees import load
+from cython.cimports.libc.stdint import int64_t, uint64_t
+
+MOST_PHASES_KEPT = cython.declare(cython.const[int64_t], 16)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def go_back(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
+    """Give the board a generation that the clusters explain, and not its predecessor. Say which.
+
+    `history` has ages and their trees, from age 0 on. The clusters are as at the age `now`.
+    """
+    age = search(board, history, clusters, now)
+    each: Placed
+    for each in clusters:
+        if each.known.period > MOST_PHASES_KEPT:
+            each.known.phases = None
+    return age
+
+
+@cython.cfunc
+def search(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
+    age: int64_t
+    tree: Tree
+    for age, tree in reversed(history):
+        load(board, tree, -1)
+        if not explain(clusters, board, age - now):
+            break
+    else:
+        return 0
+    rounds: int64_t = 0
+    while age + STRIDE < now:
+        board.step(STRIDE)
+        if explain(clusters, board, age + STRIDE - now):
+            break
+        age, rounds = age + STRIDE, rounds + 1
+    load(board, tree, -1)
+    for _ in range(rounds):
+        board.step(STRIDE)
+    while age < now and not explain(clusters, board, age - now):
+        board.step(1)
+        age += 1
+    return age
+
+
+@cython.cfunc
+def explain(clusters: list, board: Board, time: int64_t) -> cython.bint:
+    """Whether the board has the clusters as they were at a negative time, and so many cells."""
+    count: cython.Py_ssize_t = 0
+    each: Placed
+    for each in clusters:
+        count += len(phase(each.known, board, time)) // 16
+    if count != population(board):
+        return False
+    for each in clusters:
+        known = each.known
+        laps = (known.period - 1 - time) // known.period
+        x, y = each.x - ORIGIN_X - laps * known.dx, each.y - ORIGIN_Y - laps * known.dy
+        if not has_all(board, phase(known, board, time), x, y):
+            return False
+    return True
+
+
+@cython.cfunc
+def phase(known: Known, like: Board, time: int64_t) -> bytes:
+    """Its cells in that part of a lap, had it begun the lap at the origin."""
+    if known.phases is None:
+        board = take_board(like.store, like.circuit)
+        cell: uint64_t = 1
+        for x, y in known.cells:
+            board.flip(
+                ORIGIN_X + cython.cast(int64_t, x),
+                ORIGIN_Y + cython.cast(int64_t, y),
+                cython.address(cell),
+                1,
+            )
+        phases: list = []
+        for _ in range(known.period):
+            phases.append(cells_on(board))
+            board.step(1)
+        known.phases = phases
+        board.put_away()
+    return known.phases[(time % known.period + known.period) % known.period]

@@ -1,0 +1,241 @@
+"""Running a small pattern until it has provably settled. What takes too much is given up."""
+
+from collections.abc import Callable, Iterable
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.hashlife.clusters.compiled.clusters import periodic_clusters, stay_apart
+from cython.cimports.hashlife.clusters.compiled.lifespans import go_back
+from cython.cimports.hashlife.clusters.compiled.shapes import Placed, Shapes
+from cython.cimports.hashlife.clusters.compiled.ships import BEAT, Ships
+from cython.cimports.hashlife.core.kernels.circuit import Circuit
+from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
+from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.steppers.tiles.board import (
+    ORIGIN_X,
+    ORIGIN_Y,
+    STRIDE,
+    Board,
+    rows_of,
+    take_board,
+)
+from cython.cimports.hashlife.steppers.tiles.trees import as_tree, load
+from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+
+MOST_LEAVES = cython.declare(cython.const[int64_t], 256)
+WIDEST_LEVEL = cython.declare(cython.const[cython.int], 24)
+MOST_AGE = cython.declare(cython.const[int64_t], 1 << 16)
+MOST_WORK = cython.declare(cython.const[cython.size_t], 1 << 21)
+MOST_WORK_A_ROUND = cython.declare(cython.const[cython.size_t], 2048)
+
+SURVEY_INTERVAL = cython.declare(cython.const[int64_t], 32)
+HISTORY_INTERVAL = cython.declare(cython.const[int64_t], 128)  # at first
+PULSE_INTERVAL = cython.declare(cython.const[int64_t], 240)  # The common periods divide it.
+PULSES_KEPT = cython.declare(cython.const[cython.int], 32)
+FIRST_WINDOW = cython.declare(cython.const[cython.int], 16)
+LAST_WINDOW = cython.declare(cython.const[cython.int], 256)
+MOST_FAILURES = cython.declare(cython.const[cython.int], 5)
+
+
+def settle(
+    tree: Tree, circuit: Circuit, shapes: Shapes, limit: object
+) -> tuple[int, list[tuple[int, int, object]], int, Tree, bool] | None:
+    """An age by which it had settled, and each cluster then, after the corner of its box.
+
+    Then come the age and the tree of a generation that began to look so, and whether that is
+    surely the lifespan. It is unless the clusters have passed close to each other since.
+    """
+    board = take_board(tree.store, circuit)
+    found = None
+    if tree.level <= WIDEST_LEVEL and load(board, tree, MOST_LEAVES):
+        age: int64_t = 0
+        history: list = [(0, tree)]
+        clusters = run(board, shapes, min(limit, MOST_AGE), cython.address(age), history)
+        if clusters is not None:
+            listed: list = []
+            each: Placed
+            for each in clusters:
+                listed.append((each.x - ORIGIN_X, each.y - ORIGIN_Y, each.known.cluster))
+            first = go_back(board, history, clusters, age)
+            found = age, listed, first, as_tree(board), stay_apart(clusters, [], first - age)
+    board.put_away()
+    return found
+
+
+def settle_soups(
+    store: Store,
+    circuit: Circuit,
+    shapes: Shapes,
+    layout: list[list[tuple[int, int]]],
+    bits_of: Callable[[int], bytes],
+    numbers: Iterable[int],
+    most_samples: cython.Py_ssize_t,
+) -> tuple[list[tuple[object, int, list[int]]], list[tuple[int, int]], list[int]]:
+    """`settle` for each soup, which has the cells that `layout` lists for each of its set bits.
+
+    Returns each cluster with its count and its first soups, each settled soup after an age by
+    which it had, and the soups that were given up.
+    """
+    stencil: Stencil = Stencil(layout)
+    tallies: dict = {}
+    ages: list = []
+    given_up: list = []
+    board = take_board(store, circuit)
+    age: int64_t = 0
+    each: Placed
+    for number in numbers:
+        PyErr_CheckSignals()
+        board.clear()
+        stencil.draw(board, bits_of(number))
+        clusters = run(board, shapes, MOST_AGE, cython.address(age), None)
+        if clusters is None:
+            given_up.append(number)
+            continue
+        ages.append((age, number))
+        for each in clusters:
+            tally: Tally = tallies.get(each.known)
+            if tally is None:
+                tally = tallies[each.known] = Tally()
+            tally.count += 1
+            kept = len(tally.samples)
+            if kept < most_samples and (not kept or tally.samples[kept - 1] is not number):
+                tally.samples.append(number)
+    board.put_away()
+    counted: list = []
+    for known, tally in tallies.items():
+        counted.append((known.cluster, tally.count, tally.samples))
+    return counted, ages, given_up
+
+
+@cython.final
+@cython.cclass
+class Tally:
+    count: int64_t
+    samples: list
+
+    def __cinit__(self) -> None:
+        self.samples = []
+
+
+@cython.final
+@cython.cclass
+class Stencil:
+    """Draws soups of up to 8 cells a bit, in a box from (0, 0) of up to 256 x 40."""
+
+    counts: cython.int[256]
+    words: cython.int[2048]  # eight for each bit: in `rows`, which are strips of 32 columns
+    masks: uint64_t[2048]
+    rows: uint64_t[320]
+    strips: cython.int
+    height: cython.int
+
+    def __cinit__(self, layout: list) -> None:
+        bit: cython.int
+        x: cython.int
+        y: cython.int
+        for bit, cells in enumerate(layout):
+            for x, y in cells:
+                if bit >= 256 or self.counts[bit] == 8 or not (0 <= x < 256 and 0 <= y < 40):
+                    raise ValueError("the layout is too large")
+                self.words[8 * bit + self.counts[bit]] = x // 32 * 40 + y
+                self.masks[8 * bit + self.counts[bit]] = cython.cast(uint64_t, 1) << x % 32
+                self.counts[bit] += 1
+                self.strips, self.height = max(self.strips, x // 32 + 1), max(self.height, y + 1)
+
+    @cython.cfunc
+    def draw(self, board: Board, bits: bytes) -> cython.int:
+        """The high bit of a byte comes first."""
+        memset(self.rows, 0, self.strips * 40 * cython.sizeof(uint64_t))
+        data: cython.p_uchar = bits
+        for bit in range(8 * min(len(bits), 32)):
+            is_set: uint64_t = -cython.cast(uint64_t, data[bit >> 3] >> 7 - (bit & 7) & 1)
+            for i in range(self.counts[bit]):
+                self.rows[self.words[8 * bit + i]] |= self.masks[8 * bit + i] & is_set
+        for strip in range(self.strips):
+            board.flip(ORIGIN_X + 32 * strip, ORIGIN_Y, self.rows + 40 * strip, self.height)
+        return 0
+
+
+@cython.cfunc
+def run(
+    board: Board,
+    shapes: Shapes,
+    limit: int64_t,
+    found_at: cython.pointer[int64_t],
+    history: list | None,
+) -> list:
+    """The clusters, or None. A proof is tried when all sleeps, or when the pulse recurs."""
+    ships: Ships = Ships.__new__(Ships, board, shapes)
+    pulses = cython.declare(uint64_t[32])
+    taken: cython.int = 0
+    failures: cython.int = 0
+    age: int64_t = 0
+    next_kept: int64_t = HISTORY_INTERVAL
+    while age <= limit and board.work < MOST_WORK and board.last_work < MOST_WORK_A_ROUND:
+        for _ in range(BEAT // STRIDE):
+            board.step(STRIDE)
+        age += BEAT
+        if not board.first_awake[board.turn]:
+            ships.move_on(age)
+            clusters = periodic_clusters(board, shapes, 0, STRIDE)
+            found_at[0] = age
+            if clusters is None or not stay_apart(clusters, ships.lifted, 0):
+                return None
+            return clusters + ships.lifted
+
+        if history is not None and age >= next_kept:
+            ships.move_on(age)
+            history.append((age, ships.with_the_board()))
+            next_kept = age + (HISTORY_INTERVAL << highest_bit(1 + age // (16 * HISTORY_INTERVAL)))
+
+        if age % PULSE_INTERVAL == 0:
+            now = pulse(board)
+            recurs: cython.bint = False
+            for i in range(min(taken, PULSES_KEPT)):
+                recurs |= pulses[i] == now
+            pulses[taken % PULSES_KEPT] = now
+            taken += 1
+            if recurs:
+                window: cython.int = min(FIRST_WINDOW << 2 * failures, LAST_WINDOW)
+                ships.move_on(age)
+                ships.put_all_back()
+                clusters = periodic_clusters(board, shapes, window, window)
+                found_at[0] = age + window
+                if clusters is not None and stay_apart(clusters, [], 0):
+                    return clusters
+                age += 2 * window
+                failures += clusters is None
+                if failures == MOST_FAILURES:
+                    return None
+                continue
+
+        if age >= ships.due:
+            ships.move_on(age)
+            ships.check()
+        elif age % SURVEY_INTERVAL == 0:
+            ships.move_on(age)
+            ships.survey()
+    return None
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def pulse(board: Board) -> uint64_t:
+    """Some counts of the last round's changes, which do not depend on where things are."""
+    counts: uint64_t[3] = [0, 0, 0]
+    words = cython.declare(uint64_t[12])
+    tile = board.first_awake[board.turn]
+    while tile:
+        bands: uint32_t = tile.changed
+        while bands:
+            top: cython.int = STRIDE * lowest_bit(bands)
+            now, then = rows_of(tile, board.turn) + top, rows_of(tile, 1 - board.turn) + top
+            for y in range(4):
+                words[y] = now[y] ^ then[y]
+                words[4 + y], words[8 + y] = words[y] & now[y + 1], words[y] & now[y - 2]
+            for i in range(3):
+                counts[i] += count_bits(words + 4 * i, 4)
+            bands &= bands - 1
+        tile = tile.next_awake[board.turn]
+    return mix(counts[0] << 32 | counts[1], counts[2])

@@ -1,0 +1,21 @@
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from hashlife.clusters.compiled.shapes import Shapes
+from hashlife.core.kernels.circuit import Circuit
+from hashlife.core.store.store import Store, Tree
+
+_T = TypeVar("_T")
+
+def settle(
+    tree: Tree, circuit: Circuit, shapes: Shapes[_T], limit: int
+) -> tuple[int, list[tuple[int, int, _T]], int, Tree, bool] | None: ...
+def settle_soups(
+    store: Store,
+    circuit: Circuit,
+    shapes: Shapes[_T],
+    layout: list[list[tuple[int, int]]],
+    bits_of: Callable[[int], bytes],
+    numbers: Iterable[int],
+    most_samples: int,
+) -> tuple[list[tuple[_T, int, list[int]]], list[tuple[int, int]], list[int]]: ...

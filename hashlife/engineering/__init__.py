@@ -1,0 +1,1 @@
+"""Tools for building patterns: ships, guns, syntheses, and searches for reactions."""

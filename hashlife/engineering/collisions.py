@@ -1,0 +1,288 @@
+"""Every way for a few gliders to meet, and what comes of each."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, islice
+from operator import index
+from typing import Any, NamedTuple
+
+from hashlife import catalogue
+from hashlife.analysis.fate import Fate, fate
+from hashlife.analysis.objects import objects
+from hashlife.cells.states import common_rule
+from hashlife.clusters.names import NAMES
+from hashlife.engineering.approaches import (
+    Approach,
+    Job,
+    Planner,
+    Projectile,
+    Setup,
+    can_share_a_birth,
+    planner,
+)
+from hashlife.engineering.ships import glider
+from hashlife.errors import InputError, LimitError
+from hashlife.files import StrPath
+from hashlife.pattern import Pattern, period_of
+from hashlife.pickles import public
+from hashlife.questions import as_count, on_the_plane, span
+from hashlife.results import Result
+from hashlife.rules import LIFE, Rule, is_plain, orientations_of, transitions_of
+from hashlife.rules.transitions import turned
+from hashlife.runtime import checkpoints, executors
+from hashlife.runtime.checkpoints import SEARCH_SECONDS
+from hashlife.runtime.executors import Workers
+from hashlife.runtime.progress import SearchProgress
+
+WITHIN, NOTHING = 16, "nothing"
+MOST_SHIPS, LONGEST_WAIT, LONGEST_PERIOD, LARGEST_SIDE = 8, 1000, 120, 200
+
+_LEAD = 8  # generations, at the least, for which a collision's pattern runs before it begins
+
+
+@public
+@dataclass(frozen=True, repr=False)
+class Collision(Result):
+    """The parts of `pattern` first interact at generation `start`. A target keeps its place."""
+
+    pattern: Pattern
+    start: int
+    fate: Fate
+
+    @property
+    def proved(self) -> bool:
+        """Whether it is proved to settle."""
+        return self.fate.lifespan is not None
+
+    def __str__(self) -> str:
+        return f"{one_line(self.pattern)}  {self.fate}"
+
+
+def one_line(pattern: Pattern) -> str:
+    """Return RLE with no header, which does not say where it is."""
+    return "".join(
+        line for line in pattern.to_rle().splitlines() if not line.startswith(("#", "x"))
+    )
+
+
+class Search(NamedTuple):
+    setup: Setup
+    rule: Rule
+    makes: dict[str, int] | None
+    cleanly: bool
+    corner: tuple[int, int]  # of the target
+
+
+class Batch(NamedTuple):
+    tried: int
+    found: list[Collision]
+
+
+def collisions(
+    gliders: int,
+    target: Pattern | None = None,
+    *,
+    within: int = WITHIN,
+    makes: Pattern | str | None = None,
+    cleanly: bool = False,
+    rule: Rule | str | None = None,
+    ship: Pattern | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[SearchProgress], object] | None = None,
+    checkpoint: StrPath | None = None,
+) -> Iterator[Collision]:
+    """Yield each way for so many gliders and a target to meet, once up to symmetry and time.
+
+    They all join one reaction, at most `within` generations after it starts. With `makes`, only
+    those are given that leave its objects, and `cleanly` means nothing else. `ship` takes the
+    glider's place. A long search uses `jobs` processes, by default one a core, or an executor.
+    Given a `checkpoint` file, it saves itself there as it goes, and resumes from there.
+    """
+    search = plan(gliders, target, within, makes, cleanly, rule, ship)
+    return _collisions(run(search, Workers.of(jobs, executor), checkpoint), progress)
+
+
+def _collisions(
+    steps: Generator[Batch, None, None], progress: Callable[[SearchProgress], object] | None
+) -> Iterator[Collision]:
+    tried = found = 0
+    with closing(steps):
+        for batch in steps:
+            tried, found = tried + batch.tried, found + len(batch.found)
+            if progress:
+                progress(SearchProgress(tried, found))
+            yield from batch.found
+
+
+def plan(
+    gliders: int,
+    target: Pattern | None,
+    within: int,
+    makes: Pattern | str | None,
+    cleanly: bool,
+    rule: Rule | str | None,
+    ship: Pattern | None,
+) -> Search:
+    """Check the arguments of a search, and return them as its workers take them."""
+    target, ship = (
+        each if each is None else on_the_plane(each, "a collision") for each in (target, ship)
+    )
+    if rule is None:
+        rules = [each.rule for each in (target, ship) if each is not None] or [LIFE]
+        rule = common_rule(rules[0], rules[-1])
+    rule = on_the_plane(Pattern(None, rule), "a collision").rule
+    if not is_plain(rule) or transitions_of(rule) & 1:
+        raise InputError("collisions need a rule with two states, range 1 and no B0")
+    if not 2 - bool(target) <= (gliders := index(gliders)) <= MOST_SHIPS:
+        raise InputError(f"a collision takes 2 to {MOST_SHIPS} gliders, or 1 or more and a target")
+    if as_count(within, "within") > LONGEST_WAIT:
+        raise LimitError(f"within is at most {LONGEST_WAIT} generations")
+    if cleanly and makes is None:
+        raise InputError("cleanly needs something to make, which may be `nothing`")
+    flier = _projectile(glider(rule=rule) if ship is None else ship.with_rule(rule))
+    if not flier.period or not any(flier.period[1:]):
+        raise InputError(f"the ship is no spaceship of period {LONGEST_PERIOD} or less in {rule}")
+    aim = _projectile(target.with_rule(rule).normalized()) if target else None
+    setup = Setup(
+        transitions_of(rule),
+        tuple(orientations_of(rule).values()),
+        flier,
+        gliders,
+        aim,
+        index(within),
+    )
+    x, y, _, _ = (target and target.bounding_box) or (0, 0, 0, 0)
+    wanted = None if makes is None else _wanted(makes, rule)
+    return Search(setup, rule, wanted, cleanly or wanted == {}, (x, y))
+
+
+def _projectile(pattern: Pattern) -> Projectile:
+    if span(pattern) > LARGEST_SIDE:
+        raise LimitError(f"a ship or a target is at most {LARGEST_SIDE} cells wide and high")
+    return Projectile(
+        tuple(pattern.normalized().cells()), period_of(pattern, LONGEST_PERIOD).period
+    )
+
+
+def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
+    """Return the objects to make. Text is a common name, an apgcode, a bundled name or RLE."""
+    if makes == NOTHING:
+        return {}
+    if isinstance(makes, str):
+        if code := next((code for code, name in NAMES.items() if makes in (code, name)), None):
+            return {code: 1}
+        is_name = catalogue.find_file(makes) or makes.replace("-", " ").replace(" ", "").isalpha()
+        makes = catalogue.named(makes) if is_name else Pattern(makes, rule)
+    codes = [each.apgcode for each in objects(on_the_plane(makes, "an outcome").with_rule(rule))]
+    if None in codes:
+        raise InputError("what a collision makes must be still lifes, oscillators or spaceships")
+    return dict(Counter(filter(None, codes)))
+
+
+class _Record(NamedTuple):
+    """How far a search has come: the jobs done, the collisions tried, and those found."""
+
+    jobs: int
+    tried: int
+    found: int
+    last: Batch
+
+
+def run(
+    search: Search, workers: Workers, path: StrPath | None, every_seconds: float = SEARCH_SECONDS
+) -> Generator[Batch, None, None]:
+    """Yield a batch for each job. Given a checkpoint's path, the first has all that was saved."""
+    setup = search.setup
+    asked = [str(search.rule), setup.ship, setup.ships, setup.target, setup.within, *search[2:]]
+    saved = (path is not None and _load(path, asked, setup)) or {"jobs": 0, "tried": 0, "found": []}
+    found: list[tuple[str, int, int, int]] = saved["found"]  # The RLE, corner and start of each.
+    earlier = [(Pattern(text, search.rule).shift(x, y), start) for text, x, y, start in found]
+    first = Batch(saved["tried"], [Collision(*each, fate(each[0])) for each in earlier])
+
+    def add(record: _Record, batch: Batch) -> _Record:
+        for each in batch.found:
+            x, y, _, _ = each.pattern.bounding_box or (0, 0, 0, 0)
+            found.append((one_line(each.pattern), x, y, each.start))
+        return _Record(record.jobs + 1, record.tried + batch.tried, len(found), batch)
+
+    def save(record: _Record) -> None:
+        fields = {"search": asked, "jobs": record.jobs, "tried": record.tried}
+        checkpoints.save(path or "", "collisions", 2, fields | {"found": found[: record.found]})
+
+    jobs = islice(planner(setup).jobs(), saved["jobs"], None)
+    is_long = setup.ships + bool(setup.target) > 2
+    with closing(workers.map(partial(_try_all, search), jobs, is_long)) as batches:
+        if path is None:
+            yield from batches
+            return
+        records = accumulate(
+            batches, add, initial=_Record(saved["jobs"], first.tried, len(found), first)
+        )
+        start = next(records)
+        yield first
+        with closing(checkpoints.saving(start, records, save, every_seconds)) as later:
+            yield from (record.last for record in later)
+
+
+def _load(path: StrPath, asked: list[Any], setup: Setup) -> dict[str, Any] | None:
+    saved = checkpoints.load(path, "collisions", [1, 2])
+    if saved and saved["search"] != json.loads(json.dumps(asked)):
+        raise InputError(f"{path} is the checkpoint of another search, and is left alone")
+    if saved and saved["version"] == 1 and can_share_a_birth(setup.transitions):
+        return None  # It passed over some collisions. Those that it has are found again.
+    return saved
+
+
+def _try_all(search: Search, job: Job) -> Batch:
+    plans, tried, found = planner(search.setup), 0, []
+    for tried, approach in enumerate(plans.children(*job, plans.size), 1):  # noqa: B007
+        pattern, start = _drawn(search, plans, approach)
+        if _is_wanted(search, end := fate(pattern)):
+            found.append(Collision(pattern, start, end))
+        executors.sweep_up()
+    return Batch(tried, found)
+
+
+def _is_wanted(search: Search, end: Fate) -> bool:
+    if search.makes is None:
+        return True
+    if end.census is None and not end.growing:
+        return False
+    left, wanted = (
+        Counter(end.census or end.growing) + Counter(end.untouched),
+        Counter(search.makes),
+    )
+    return left == wanted if search.cleanly else left >= wanted
+
+
+def _drawn(search: Search, plans: Planner, approach: Approach) -> tuple[Pattern, int]:
+    """Return a collision's pattern a little before it begins, and when it does."""
+    target = search.setup.target
+    if not target:
+        cells = [cell for piece in approach for cell in plans.cells(piece, -_LEAD)]
+        return Pattern.from_cells(cells, search.rule).normalized(), _LEAD + plans.first_hit(
+            approach
+        )
+    if not target.period:
+        cells = [cell for piece in approach for cell in plans.cells(piece, 0)]
+        return Pattern.from_cells(cells, search.rule).shift(*search.corner), plans.first_hit(
+            approach
+        )
+    (aim,) = (piece for piece in approach if plans.forms[piece.form].is_target)
+    for lead in range(_LEAD, _LEAD + target.period.generations):
+        for matrix in search.setup.symmetries:
+            image = [turned(matrix, cell) for cell in plans.cells(aim, -lead)]
+            left, top = map(min, zip(*image, strict=True))
+            if {(x - left, y - top) for x, y in image} == set(target.cells):
+                cells = [
+                    turned(matrix, cell) for each in approach for cell in plans.cells(each, -lead)
+                ]
+                pattern = Pattern.from_cells(cells, search.rule).shift(-left, -top)
+                return pattern.shift(*search.corner), lead + plans.first_hit(approach)
+    raise AssertionError("every form of the target is a turn of one of its phases")

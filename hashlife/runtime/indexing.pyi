@@ -1,0 +1,3 @@
+from hashlife.core.store.store import Store
+
+def index_in_parallel(store: Store, kind: int, threads: int) -> None: ...

@@ -1,0 +1,155 @@
+"""The one store that all patterns share: its limit and its statistics."""
+
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from operator import index
+
+from hashlife.core.store.store import Store, Tree
+from hashlife.errors import InputError, MemoryLimitError
+from hashlife.pickles import public
+from hashlife.runtime.dask_workers import watch_dask_workers
+
+SMALLEST_LIMIT = 1 << 20
+_LARGEST_LIMIT = 1 << 60
+_SIZE = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*(?:([KMGT])I?)?B?", re.IGNORECASE)
+
+
+@public
+@dataclass(frozen=True)
+class Stats:
+    """What the engine holds, and what it has done in this process."""
+
+    nodes: int
+    memory_bytes: int
+    peak_memory_bytes: int
+    memory_limit_bytes: int
+    collections: int
+    step_seconds: float
+    collection_seconds: float
+
+
+def machine_bytes() -> int:
+    """Return the physical memory, or the share of it that a container or a batch job has."""
+    import proclimits
+
+    share = proclimits.get_memory_budget()
+    return share.limit if share else os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def parse_size(size: int | str) -> int:
+    """Return the bytes in a memory limit. K, M, G and T are powers of 1024."""
+    if isinstance(size, str):
+        if not (match := _SIZE.fullmatch(size.strip())):
+            raise InputError(f"{size!r} is not an amount of memory, such as 500M or 4G")
+        size = int(Decimal(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))
+    if index(size) < SMALLEST_LIMIT:
+        raise InputError(
+            f"a memory limit of {size} bytes is below 1M; give a unit, as in 500M or 4G"
+        )
+    return min(index(size), _LARGEST_LIMIT)
+
+
+def _default_limit() -> int:
+    """Return half of the machine's memory. The workers of a pool share that among the cores."""
+    from hashlife.runtime.threads import is_pool_worker, machine_cores
+
+    return machine_bytes() // 2 // (machine_cores() if is_pool_worker() else 1)
+
+
+# Asking the system takes longer than a small run does.
+STORE = Store(32 << 20, find_limit=_default_limit)
+EMPTY = Tree(STORE)
+_is_chosen = False  # Whether the limit is the program's own, and not the default.
+
+# A child must not be forked while another thread is halfway through changing the store.
+os.register_at_fork(before=STORE.hold, after_in_parent=STORE.let_go, after_in_child=STORE.let_go)
+
+
+def _fit_worker(room_bytes: int) -> None:
+    """Take half of the room on a Dask worker. The rest is for Python's side of the work."""
+    share = max((room_bytes + stats().memory_bytes) // 2, SMALLEST_LIMIT)
+    with suppress(MemoryLimitError):
+        STORE.set_limit(min(share, STORE.limit()))
+
+
+def _share_after_fork() -> None:
+    """Give a child a default of its own, on top of what it shares with its parent."""
+    if not _is_chosen:
+        inherited = STORE.usage()[1]
+        STORE.defer_limit(lambda: min(inherited + _default_limit(), machine_bytes() // 2))
+    watch_dask_workers(_fit_worker)
+
+
+class _InheritedLimit:
+    """Unpickling this gives a process the limit of the one that pickled it."""
+
+    def __reduce__(self) -> tuple[object, tuple[int]]:
+        return _inherit, (STORE.limit(),)
+
+
+def _inherit(limit_bytes: int) -> _InheritedLimit:
+    with suppress(MemoryLimitError):  # The script, which was imported first, holds more than that.
+        _choose(limit_bytes)
+    return _InheritedLimit()
+
+
+def _choose(limit_bytes: int) -> None:
+    global _is_chosen
+    STORE.set_limit(limit_bytes)
+    _is_chosen = True
+
+
+_borrowed: list[int] = []  # The limit that stood before, once for each job that has another.
+_borrowing = threading.Lock()
+
+
+@contextmanager
+def temporary_limit(limit_bytes: int) -> Iterator[None]:
+    """Set a limit for one job, in a process that does other work too. Jobs may overlap."""
+    with _borrowing:
+        before = _borrowed[0] if _borrowed else STORE.limit()
+        STORE.set_limit(limit_bytes)
+        _borrowed.append(before)
+    try:
+        yield
+    finally:
+        with _borrowing, suppress(MemoryLimitError):
+            _borrowed.pop()
+            if not _borrowed:
+                STORE.set_limit(before)
+
+
+def set_memory_limit(limit: int | str) -> None:
+    """Cap all that the engine holds, in bytes or as in "500M" or "4G".
+
+    The default is half of the machine's memory, which the workers of a pool share among the cores.
+    If the patterns in use do not fit under the new limit, this raises `MemoryLimitError` and the
+    old one stands. Each process that `multiprocessing` starts from now on has the same limit.
+    """
+    from multiprocessing import current_process
+
+    _choose(parse_size(limit))
+    # A child that is not forked gets a pickle of these settings. The environment would not do,
+    # since a fork server keeps the one that it started with.
+    current_process()._config["hashlife"] = _InheritedLimit()  # type: ignore[attr-defined]  # noqa: SLF001
+
+
+def stats() -> Stats:
+    """The engine's statistics. This never waits for a step in another thread."""
+    return Stats(
+        *STORE.usage(),
+        STORE.peak_bytes,
+        STORE.limit(),
+        STORE.collections,
+        STORE.step_seconds,
+        STORE.collection_seconds,
+    )
+
+
+watch_dask_workers(_fit_worker)
+os.register_at_fork(after_in_child=_share_after_fork)

@@ -1,0 +1,1 @@
+"""Random soups, and the census of what they leave."""

@@ -1,0 +1,83 @@
+"""Choosing among the algorithms for two-state rules, which all give the same answers.
+
+Most steps are so small that plain Hashlife finishes them before another stepper could be loaded, so
+it has the first try. A larger step goes to the tile race (tiles/race.py), which chooses between
+tiles and Hashlife. Hashlife there is itself a choice (streamlife/choice.py) between StreamLife and
+the ordinary recursion, and both of those use threads (parallel/).
+"""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from hashlife.core.kernels.plain import PlainCase
+from hashlife.core.store.store import Tree
+from hashlife.geometry import grown
+from hashlife.runtime.memory import STORE
+from hashlife.steppers.hashlife import HashlifeStepper
+from hashlife.steppers.step import Report, Step
+
+if TYPE_CHECKING:
+    from hashlife.steppers.streamlife.choice import StreamChoice
+    from hashlife.steppers.tiles.race import TileChoice
+
+ONE_PASS = 16  # So few generations take one call of the kernel a leaf, which tiles cannot beat.
+LONG_JUMP = 1 << 14  # Between the two, tiles are often quicker even for a small step.
+_SMALL_STEP_WORK = 10_000  # in results, which take a few milliseconds
+
+
+class _LargeStepError(Exception):
+    """Ends plain Hashlife's try. What it has memoised is kept."""
+
+
+class AutoStepper:
+    """Advances a two-state pattern on the unbounded plane, by the algorithm that suits the step."""
+
+    def __init__(self, transitions: int) -> None:
+        self.plain = HashlifeStepper(transitions)
+        self.has_seen_large_step = False
+
+    def advance(self, tree: Tree, step: Step) -> Tree:
+        if not self.has_seen_large_step and _suits_plain_hashlife(step):
+            most = STORE.work + _SMALL_STEP_WORK
+
+            def check_work(done: int) -> None:
+                if STORE.work > most:
+                    raise _LargeStepError
+
+            try:
+                return self.plain.advance(tree, step._replace(report=check_work))
+            except _LargeStepError:
+                self.has_seen_large_step = True
+        return _advance(tree, step, *choices_of(self.plain.base_cases[step.start & 1]))
+
+
+def _suits_plain_hashlife(step: Step) -> bool:
+    if step.walls or step.changes:
+        return False
+    if step.algorithm == "auto":
+        return not ONE_PASS < step.count < LONG_JUMP
+    return step.algorithm == "hashlife"
+
+
+@lru_cache(maxsize=1024)
+def choices_of(base_case: PlainCase) -> "tuple[TileChoice, StreamChoice]":
+    """Return the two choosers for a base case. They learn from each step, so they are kept."""
+    from hashlife.steppers.streamlife.choice import StreamChoice
+    from hashlife.steppers.tiles.race import TileChoice
+
+    return TileChoice(base_case.circuit), StreamChoice(base_case)
+
+
+def _advance(tree: Tree, step: Step, tiles: "TileChoice", streams: "StreamChoice") -> Tree:
+    def jump(tree: Tree, count: int, report: Report) -> Tree:
+        """Do the first `count` generations that are left, by some form of Hashlife."""
+        if step.walls or step.changes:
+            from hashlife.steppers.layered import stepper as layered
+
+            return layered.advance(tree, tiles.circuit, step._replace(count=count, report=report))
+        window = step.window and grown(step.window, step.count - count)
+        return streams.jump(tree, count, report, step.algorithm, window)
+
+    if step.changes or (step.algorithm == "auto" and step.count <= ONE_PASS):
+        return jump(tree, step.count, step.report)
+    return tiles.advance(tree, step, jump)

@@ -1,0 +1,55 @@
+cimport cython
+
+from hashlife.core.stepping.recursion cimport USUAL_LEVELS, Frame, Pace, Stepper
+from hashlife.core.store.layout cimport Arena
+from hashlife.runtime.atomics cimport Event
+from hashlife.runtime.thread_pool cimport ThreadPool
+
+cdef enum:                # A thread's request is one of these; or its ceiling; or, once it has been
+    BUSY = 0              # granted, the address of the frame that the jobs come from.
+    CLAIMED = 1
+    HIGHEST_CEILING = USUAL_LEVELS + 1
+
+cdef struct JobRange:     # jobs of one thread's frame that another thread is to do
+    Frame* frame
+    size_t start, count
+    int level
+    size_t ceiling        # of the request that it answers
+    Event* owner          # to notify when they are done
+
+cdef struct Mailbox:      # what other threads know of a thread
+    char apart[64]        # keeps the rest out of the cache lines that the thread is working in
+    JobRange jobs
+    size_t is_working     # on the store, that is
+
+@cython.final
+cdef class Team:
+    cdef list steppers    # the leader's first
+    cdef ThreadPool pool
+    cdef Mailbox* mailboxes[256]
+    cdef size_t is_stopping
+    cdef size_t requests[256]
+
+cdef class ParallelStepper(Stepper):
+    cdef Team team
+    cdef int number       # 0 for the leader
+    cdef bint had_help, is_alone
+    cdef double stopped_at
+    cdef Arena shares[2]
+    cdef size_t wanted[2]
+    cdef Mailbox mailbox
+
+    cdef Event* event_of(self, int number) noexcept nogil
+    cdef void grant_requests(self, int level) noexcept nogil
+    cdef bint take_back(self, Frame* frame) noexcept nogil
+    cdef int steal_jobs(self, Frame* frame, size_t ceiling) except -1 nogil
+    cdef int wait_for_news(self, size_t seen) except -1 nogil
+    cdef void leave_store(self) noexcept nogil
+    cdef int enter_store(self) except -1 nogil
+    cdef int wait_out_stop(self) except -1 nogil
+    cdef int stop_all(self) except -1
+    cdef int resume_all(self) except -1
+    cdef int add_helpers(self) except -1
+    cdef void follow(self, ParallelStepper leader) noexcept
+    cdef void end_helpers(self) noexcept
+    cdef size_t width(self) noexcept

@@ -1,0 +1,181 @@
+"""Choosing between Hashlife and tiles by what each is measured to cost, as a run goes.
+
+What tiles cost can be told from a pattern's size, but what Hashlife costs only by trying. So
+Hashlife starts on the whole jump, and is judged at its pauses. If tiles would have gone as far in
+much less time, they take over. Each time that they have doubled their total, Hashlife gets another
+try, with a small share of the time that the rest would take. Its memos carry over.
+"""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from hashlife.core.kernels.circuit import Circuit
+from hashlife.core.store.store import Tree
+from hashlife.errors import MemoryLimitError
+from hashlife.geometry import Box, grown
+from hashlife.steppers.auto import LONG_JUMP
+from hashlife.steppers.step import Report, Step
+from hashlife.steppers.tiles import stepper
+from hashlife.steppers.tiles.trees import count_leaves
+
+Jump = Callable[[Tree, int, Report], Tree]  # Hashlife, from an even number of generations on.
+
+_LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fraction to measure.
+_COPY_SECONDS = 4e-7  # for a leaf, to a board and back
+_BANDS_A_LEAF = 5
+_LEAVES_IN_CACHE = 4096
+_MARGIN = 1.5  # by which tiles must seem better
+_SHARE = 1 / 64  # of the rest, for a try
+_FIRST_TRY_SECONDS = 0.005
+_SHORTEST_STINT_SECONDS = 0.0005
+
+
+def round_number(done: int) -> int:
+    """An even count, short of where a jump has come, whose results are among its memos."""
+    return done & -1 << max(done.bit_length() - 2, 4)
+
+
+def _size(tree: Tree, most: int) -> int:
+    """In leaves; or more than `most`. Out of the cache, a tile is slow however little it holds."""
+    leaves = count_leaves(tree, min(most, _LEAVES_IN_CACHE))
+    return leaves if leaves <= _LEAVES_IN_CACHE else count_leaves(tree, most, least=16)
+
+
+class TileChoice:
+    """Chooses between tiles and Hashlife under one circuit, and learns how fast tiles are."""
+
+    def __init__(self, circuit: Circuit) -> None:
+        self.circuit = circuit
+        self.band_seconds = 3e-8 if circuit.looks_up else 1e-8  # Until it is measured.
+
+    def advance(self, tree: Tree, step: Step, jump: Jump) -> Tree:
+        """Do a step on tiles, by Hashlife's `jump`, or by each in turn, as its algorithm says."""
+        count, report, algorithm = step.count, step.report, step.algorithm
+        if not count or not tree or algorithm in ("hashlife", "streamlife"):
+            return jump(tree, count, report)
+        room = step.walls or (step.window and grown(step.window, count))
+        if algorithm == "tiles":
+            tree, done, _, _ = stepper.advance(tree, self.circuit, count, report, room)
+            return tree if done else jump(tree, count, report)
+        if not room and (later := stepper.hop(tree, self.circuit, count)) is not None:
+            return later
+        if count > _LONGEST_RACE:
+            return jump(tree, count, report)
+        return _Race(self, tree, count, report, jump, room).run()
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+class _TooFarError(Exception):
+    pass
+
+
+class _Race:
+    def __init__(
+        self,
+        tiles: TileChoice,
+        tree: Tree,
+        count: int,
+        report: Report,
+        jump: Jump,
+        room: Box | None,
+    ) -> None:
+        self.tiles, self.report, self.jump, self.room = tiles, report, jump, room
+        self.tree, self.left, self.count = tree, count, count
+        self.reported = 0
+        self.tile_seconds = 0.0
+        self.awake_bands = float(_BANDS_A_LEAF)  # for each leaf
+
+    def run(self) -> Tree:
+        while True:
+            try:
+                return self.try_hashlife()
+            except _TooSlowError:
+                pass
+            try:
+                while self.run_tiles():
+                    pass
+            except (MemoryLimitError, _TooFarError):  # Hashlife may need less memory.
+                return self.jump(self.tree, self.left, self.reporter())
+            if not self.left:
+                return self.tree
+
+    def reporter(self) -> Callable[[int], None]:
+        before = self.count - self.left
+
+        def tell(more: int) -> None:
+            if self.report and before + more >= self.reported:
+                self.reported = before + more
+                self.report(self.reported)
+
+        return tell
+
+    def leaf_seconds(self, generations: int) -> float:
+        """What tiles would take for each leaf."""
+        return _COPY_SECONDS + generations / 4 * self.awake_bands * self.tiles.band_seconds
+
+    def try_hashlife(self) -> Tree:
+        """Finish, or else get as far as can be had from the memos, and raise."""
+        tell, began = self.reporter(), perf_counter()
+        samples = [(began, 0)]
+        known, known_at = self.tree, 0
+
+        def is_slow(now: float, done: int) -> bool:
+            """Judged by the later half of the try, since Hashlife gets faster as it learns."""
+            then, done_then = next(
+                sample for sample in samples[::-1] if 2 * sample[0] <= began + now
+            )
+            most = int((now - then) / _MARGIN / self.leaf_seconds(max(done - done_then, 0)))
+            if now - began > _FIRST_TRY_SECONDS and not self.tile_seconds:
+                most *= known.store.count_threads()  # By now Hashlife has them, and so would tiles.
+            if (leaves := _size(known, most)) > most:
+                return False
+            share = _SHARE * leaves * self.leaf_seconds(self.left - done)
+            if self.count >= LONG_JUMP:  # What is small now may have grown by the end.
+                share = max(share, _FIRST_TRY_SECONDS)
+            first_try = max(_FIRST_TRY_SECONDS, 8 * leaves * _COPY_SECONDS)
+            return now - began > min(share, max(self.tile_seconds, first_try))
+
+        def judge(done: int) -> None:
+            nonlocal known, known_at
+            tell(done)
+            if (now := perf_counter()) - began < 1.3 * (samples[-1][0] - began):
+                return
+            if is_slow(now, done):
+                if (further := round_number(done)) > known_at:  # The pattern may have grown.
+                    known, known_at = self.jump(known, further - known_at, None), further
+                if is_slow(now, done):
+                    self.tree, self.left = known, self.left - known_at
+                    raise _TooSlowError
+            samples.append((now, done))
+
+        return self.jump(self.tree, self.left, judge)
+
+    def run_tiles(self) -> bool:
+        """One stint. Says whether to go straight on, since the rest is too short for a try."""
+        stint = max(self.tile_seconds, _SHORTEST_STINT_SECONDS)
+        leaves = _size(self.tree, _LONGEST_RACE)
+        copy_seconds = leaves * _COPY_SECONDS
+        least_try = 4 * copy_seconds + _SHORTEST_STINT_SECONDS / 2
+        if _SHARE * leaves * self.leaf_seconds(self.left) < least_try:
+            stint = max(stint, least_try / _SHARE)
+        began = perf_counter()
+        self.tree, done, bands, last_bands = stepper.advance(
+            self.tree,
+            self.tiles.circuit,
+            self.left,
+            self.reporter(),
+            self.room,
+            max(stint, 8 * copy_seconds),
+        )
+        if not done:
+            raise _TooFarError
+        took = perf_counter() - began
+        self.left -= done
+        self.tile_seconds += took
+        if self.left:
+            self.tiles.band_seconds = took / max(bands, 1)
+            self.awake_bands = last_bands / max(_size(self.tree, _LONGEST_RACE), 1)
+        return bool(self.left) and _SHARE * self.left / 4 * last_bands / bands * took < least_try

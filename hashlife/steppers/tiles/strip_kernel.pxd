@@ -1,0 +1,4 @@
+from hashlife.steppers.tiles.strip cimport hl_strip
+
+cdef extern from "strip_kernel.h" nogil:
+    hl_strip hl_strip_for(int instruction_set)

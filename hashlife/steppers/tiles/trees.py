@@ -1,0 +1,189 @@
+"""A board from a tree, and back. Both cost time in the leaves, however many are alike."""
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.hashlife.core.store.layout import (
+    CENTRE_Y,
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    Arena,
+    Id,
+    Leaf,
+    highest_bit,
+    leaf_at,
+    lowest_bit,
+    node_at,
+    quadrant,
+)
+from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.steppers.tiles.board import (
+    HEIGHT,
+    LARGEST_LEVEL,
+    ORIGIN_X,
+    ORIGIN_Y,
+    STRIDE,
+    WIDTH,
+    Board,
+    Tile,
+)
+from cython.cimports.hashlife.steppers.tiles.trees import Piece
+from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
+
+PIECES_A_TILE = cython.declare(cython.const[cython.size_t], 12)
+LEVEL_OF_SIGNALS = cython.declare(cython.const[cython.int], 10)
+
+
+@cython.ccall
+@cython.exceptval(-1, check=False)
+def count_leaves(tree: Tree, most: int64_t, least: int64_t = 0) -> int64_t:
+    """The leaves with cells, if a board can take them and there are so few. If not, more.
+
+    Any square of 128x128 that has cells counts as at `least` so many.
+    """
+    if tree.level > LARGEST_LEVEL:
+        return most + 1
+    tree.store.enter()
+    count = count_below(tree.store.nodes, tree.root, tree.level, most, least)
+    tree.store.leave()
+    return count
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def count_below(
+    nodes: cython.pointer[Arena], square: Id, level: cython.int, most: int64_t, least: int64_t
+) -> int64_t:
+    if level == LEAF_LEVEL:
+        return 1
+    quad = node_at(nodes, square).quad
+    count: int64_t = 0
+    for i in range(4):
+        if quadrant(quad, i) and count <= most:
+            count += count_below(nodes, quadrant(quad, i), level - 1, most - count, least)
+    return max(count, least) if level == LEAF_LEVEL + 2 else count
+
+
+def load(board: Board, tree: Tree, most_leaves: int64_t) -> cython.bint:
+    """Draw a tree on an empty board, unless it has more leaves. A negative limit is none."""
+    return tree.level <= LARGEST_LEVEL and board.store.run(_load, board, tree, most_leaves)
+
+
+def _load(store: Store, board: Board, tree: Tree, most: int64_t) -> bool:
+    if most >= 0 and count_below(store.nodes, tree.root, tree.level, most, 0) > most:
+        return False
+    room = board.room
+    board.clear()  # This may be a second try.
+    board.room = room
+    half: int64_t = cython.cast(int64_t, 1) << tree.level - 1
+    draw(board, tree.root, tree.level, ORIGIN_X - half, ORIGIN_Y + CENTRE_Y - half)
+    return True
+
+
+@cython.cfunc
+def draw(board: Board, square: Id, level: cython.int, x: int64_t, y: int64_t) -> cython.int:
+    if level == LEAF_LEVEL:
+        rows = cython.declare(uint64_t[32])
+        cells = leaf_at(board.store.leaves, square).rows
+        for i in range(32):
+            rows[i] = cells[i]
+        return board.flip(x, y, rows, LEAF_SIDE)
+    if level == LEVEL_OF_SIGNALS:
+        PyErr_CheckSignals()
+    quad = node_at(board.store.nodes, square).quad
+    half: int64_t = cython.cast(int64_t, 1) << level - 1
+    for i in range(4):
+        if quadrant(quad, i):
+            draw(board, quadrant(quad, i), level - 1, x + half * (i & 1), y + half * (i >> 1))
+    return 0
+
+
+def as_tree(board: Board) -> Tree:
+    return board.store.run(_as_tree, board)
+
+
+def _as_tree(store: Store, board: Board) -> Tree:
+    size: cython.size_t = (board.count * PIECES_A_TILE + 1) * cython.sizeof(Piece)
+    pieces = cython.cast(cython.pointer[Piece], store.claim(size))
+    try:
+        count: cython.size_t = 0
+        tile = board.first
+        while tile:
+            count += cut(board, tile, pieces + count)
+            tile = tile.next
+        return joined(store, pieces, count)
+    finally:
+        store.release(pieces, size)
+
+
+def joined(store: Store, pieces: cython.pointer[Piece], count: cython.size_t) -> Tree:
+    reach: uint64_t = 0
+    for i in range(count):
+        reach |= max(pieces[i].x, ~pieces[i].x) | max(pieces[i].y, ~pieces[i].y)
+    levels: cython.int = highest_bit(2 * reach + 1) + 1
+    for i in range(count):
+        pieces[i].x += cython.cast(int64_t, 1) << levels - 1
+        pieces[i].y += cython.cast(int64_t, 1) << levels - 1
+    return store.tree(assemble(store, pieces, count, levels), LEAF_LEVEL + levels)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def cut(board: Board, tile: cython.pointer[Tile], pieces: cython.pointer[Piece]) -> cython.int:
+    """List the leaves in which a tile has cells. Its neighbour may list one of them too."""
+    board.measure(tile)
+    if not tile.bands:
+        return 0
+    PyErr_CheckSignals()
+    left: int64_t = tile.column * WIDTH - STRIDE - ORIGIN_X
+    first: int64_t = left + lowest_bit(tile.columns) >> LEAF_LEVEL
+    last: int64_t = left + highest_bit(tile.columns) >> LEAF_LEVEL
+    rows = cython.declare(uint64_t[32])
+    leaf = cython.declare(Leaf)
+    count: cython.int = 0
+    for quarter in range(4):
+        top: int64_t = tile.row * HEIGHT + quarter * LEAF_SIDE
+        x: int64_t = first
+        while x <= last and tile.bands >> 8 * quarter & 0xFF:
+            board.read(board.turn, ORIGIN_X + x * LEAF_SIDE, top, rows, LEAF_SIDE)
+            cells: uint32_t = 0
+            for i in range(32):
+                leaf.rows[i] = rows[i]
+                cells |= leaf.rows[i]
+            if cells:
+                y: int64_t = top - ORIGIN_Y - CENTRE_Y >> LEAF_LEVEL
+                pieces[count] = Piece(x, y, board.store.intern(cython.address(leaf)))
+                count += 1
+            x += 1
+    return count
+
+
+@cython.cfunc
+@cython.exceptval(0xFFFFFFFF, check=False)
+def assemble(
+    store: Store, pieces: cython.pointer[Piece], count: cython.size_t, levels: cython.int
+) -> Id:
+    if not count or not levels:
+        return pieces.leaf if count else 0
+    bit: int64_t = cython.cast(int64_t, 1) << levels - 1
+    starts = cython.declare(cython.size_t[5])
+    starts[0], starts[2], starts[4] = 0, partition(pieces, count, 0, bit), count
+    starts[1] = partition(pieces, starts[2], bit, 0)
+    starts[3] = starts[2] + partition(pieces + starts[2], count - starts[2], bit, 0)
+    out = cython.declare(Id[4])
+    for i in range(4):
+        out[i] = assemble(store, pieces + starts[i], starts[i + 1] - starts[i], levels - 1)
+    return store.join(out[0], out[1], out[2], out[3])
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def partition(
+    pieces: cython.pointer[Piece], count: cython.size_t, x_bit: int64_t, y_bit: int64_t
+) -> cython.size_t:
+    """Put the pieces that have neither bit first, and say how many they are."""
+    low: cython.size_t = 0
+    for i in range(count):
+        piece = pieces[i]
+        pieces[i], pieces[low] = pieces[low], piece
+        low += not piece.x & x_bit | piece.y & y_bit
+    return low

@@ -1,0 +1,182 @@
+"""Several threads in one step. There are more of them here than cores, to shake out races."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from helpers import command, run_json
+
+import hashlife as hl
+from hashlife.core.store import audit
+from hashlife.runtime.memory import STORE
+from hashlife.steppers import auto
+from hashlife.steppers.parallel import stepper as team
+from hashlife.steppers.parallel.stepper import measures
+
+pytestmark = pytest.mark.usefixtures("restore_threads", "restore_limit")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+
+CHAOS = "B34/S34"
+TREES = [
+    ("B3/S23", 700, 700, "hashlife"),
+    ("B3/S23", 300, 1500, "streamlife"),
+    ("B017/S1", 600, 301, "hashlife"),
+    ("B2-a3-cq4k/S2-c35a:T600,500", 500, 400, "streamlife"),
+    ("B34/S34:P600,500", 500, 400, "hashlife"),
+    ("LifeHistory", 500, 300, "auto"),
+    ("345/2/4", 400, 200, "auto"),
+    ("JvN29", 300, 60, "auto"),
+]
+BOARDS = [
+    (CHAOS, 1100, 603),
+    ("B3/S23", 1500, 1000),
+    ("B017/S1:P1300,1000", 1000, 401),
+    ("R5,C0,M1,S34..58,B34..45,NM", 400, 120),
+    ("R3,C4,S8-14,B8-11,NC:T400,300", 300, 120),
+]
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    monkeypatch.setattr(team, "HELP_AFTER_SECONDS", 0)
+    monkeypatch.setattr(auto, "_suits_plain_hashlife", lambda step: False)
+
+
+def afresh(pattern, count, algorithm, threads, **options):
+    STORE.collect(keep_results=False)
+    hl.set_threads(threads)
+    return pattern.advance(count, algorithm=algorithm, **options)
+
+
+def running():
+    return len(os.listdir("/proc/self/task"))
+
+
+@pytest.mark.parametrize(("rule", "side", "count", "algorithm"), TREES)
+def test_a_tree_has_one_answer_for_any_count(eager, rule, side, count, algorithm):
+    start = hl.soup(1, side, rule=rule.partition(":")[0]).shift(-side // 2, -side // 2)
+    start, helped = start.with_rule(rule), measures["helped"]
+    answers = {afresh(start, count, algorithm, threads) for threads in (1, 2, 8, 16)}
+    assert len(answers) == 1 and measures["helped"] > helped
+
+
+@pytest.mark.parametrize(("rule", "side", "count"), BOARDS)
+def test_tiles_have_one_answer_for_any_count(rule, side, count):
+    start = hl.soup(1, side, rule=rule.partition(":")[0]).shift(-side // 2, -side // 2)
+    start = start.with_rule(rule)
+    answers = {afresh(start, count, "tiles", threads) for threads in (1, 2, 8, 16)}
+    assert len(answers) == 1 and answers.pop().population > side
+
+
+def test_a_log_of_changes_is_the_same(eager):
+    start, found = hl.soup(2, 200, rule=CHAOS), set()
+    for threads in 1, 8:
+        STORE.collect(keep_results=False)
+        hl.set_threads(threads)
+        found.add(hl.stator(start, 100) | hl.envelope(start, 300).shift(1000, 0))
+    assert len(found) == 1
+
+
+@pytest.mark.parametrize("algorithm", ["hashlife", "streamlife"])
+@pytest.mark.parametrize(("threads", "limit"), [(8, "3M"), (2, "8M"), (16, "24M")])
+def test_collections_in_mid_step(algorithm, threads, limit):
+    start = hl.soup(5, 1400 if threads > 8 else 600, rule=CHAOS)
+    expected = afresh(start, 1000, "tiles", 1)
+    hl.set_memory_limit(limit)
+    before, helped = hl.stats().collections, measures["helped"]
+    assert afresh(start, 1000, algorithm, threads) == expected
+    assert hl.stats().collections > before + 1
+    assert measures["helped"] > helped or limit == "3M"  # That has no room for a helper.
+    assert hl.stats().peak_memory_bytes <= hl.stats().memory_limit_bytes
+    assert audit.errors(STORE) == []
+
+
+def test_an_index_that_many_have_built_is_whole():
+    start = hl.soup(6, 1400, rule=CHAOS)
+    expected = afresh(start, 1200, "tiles", 1)
+    assert afresh(start, 1200, "hashlife", 8) == expected and hl.stats().nodes > 400_000
+    hl.set_threads(1)
+    before = hl.stats().nodes
+    assert hl.Pattern(expected.to_macrocell()) == expected and hl.stats().nodes == before
+
+
+def test_python_threads_each_have_helpers(eager):
+    starts = [hl.soup(seed, 500, rule=CHAOS) for seed in range(6)]
+    expected = [afresh(start, 500, "tiles", 1) for start in starts]
+    hl.set_threads(4)
+    hl.set_memory_limit("24M")
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda p: p.advance(500, algorithm="hashlife"), starts)) == expected
+    assert audit.errors(STORE) == []
+
+
+@on_linux
+@pytest.mark.parametrize("algorithm", ["hashlife", "streamlife", "tiles"])
+def test_helpers_sleep_during_a_report_and_end_with_ctrl_c(algorithm):
+    def watch(_):
+        if running() > alone + 3:
+            time.sleep(0.02)
+            began = time.process_time()
+            time.sleep(0.1)
+            used.append(time.process_time() - began)
+            os.kill(os.getpid(), signal.SIGINT)
+
+    start, used = hl.soup(1, 1100, rule=CHAOS), []
+    alone = running()
+    with pytest.raises(KeyboardInterrupt):
+        afresh(start, 2**30, algorithm, 8, progress=watch)
+    time.sleep(0.02)  # A thread that has been joined is listed for a moment longer.
+    assert used[0] < 0.05 and running() <= alone
+    assert start.advance(8, algorithm="hashlife") == start.advance(8, algorithm="tiles")
+
+
+def test_small_work_has_no_helpers():
+    helped, pattern = measures["helped"], hl.named("r-pentomino")
+    hl.set_threads(8)
+    for _ in range(200):
+        pattern = pattern.advance(3, algorithm="hashlife")
+    assert measures["helped"] == helped
+
+
+@pytest.mark.parametrize(("algorithm", "side"), [("hashlife", 900), ("tiles", 2500)])
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.unsanitized
+def test_both_sides_of_a_fork_in_mid_step_finish_it(algorithm, side):
+    def fork_once(_):
+        if not children:
+            children.append(os.fork())
+
+    start, children, is_right = hl.soup(1, side, rule=CHAOS), [], False
+    expected = afresh(start, 1500, "tiles", 1)
+    try:
+        is_right = afresh(start, 1500, algorithm, 4, progress=fork_once) == expected
+    finally:
+        if children == [0]:
+            os._exit(not is_right)
+    assert is_right and os.waitpid(children[0], 0)[1] == 0
+
+
+def threads_here():
+    return STORE.count_threads()
+
+
+def test_a_worker_has_one_thread_unless_it_asks():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(threads_here).result() == 1
+        pool.submit(hl.set_threads, 3).result()
+        assert pool.submit(threads_here).result() == 3
+
+
+@pytest.mark.parametrize("count", [0, -1, 257])
+def test_a_bad_count_is_refused(count):
+    with pytest.raises(hl.InputError, match="1 to 256"):
+        hl.set_threads(count)
+    assert command("run", "glider", "--threads", count).returncode == 2
+
+
+def test_on_the_command_line():
+    assert run_json("run", "acorn", "-g", 5206, "--threads", 3)["population"] == 633
