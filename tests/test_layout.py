@@ -112,11 +112,7 @@ def test_the_reading_list_is_all_that_the_main_job_steps_with():
     folders = "steppers", "core/store", "core/kernels", "core/stepping"
     stepping = {file for name in folders for file in (PACKAGE / name).rglob("*.py")}
     assert PACKAGE / "core/stepping/recursion.py" in files
-    assert {file.name for file in files & stepping - reading_list()} == {
-        "__init__.py",
-        "grids.py",
-        "periods.py",
-    }
+    assert {file.name for file in files & stepping - reading_list()} == {"periods.py"}
     assert not [name for name in loaded if re.match(r"hashlife\.steppers\.\w+\.", name)]
 
 
