@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hashlife.errors import InputError
 from hashlife.geometry import Box
 from hashlife.numbers import check_coordinates, format_brief
-from hashlife.pattern import Pattern, with_cells
+from hashlife.pattern import Pattern, reoriented, with_cells
 from hashlife.rules import grid_of
 from hashlife.rules.transitions import SYMMETRIES, turned
 from hashlife.runtime.progress import Callback
@@ -96,8 +96,10 @@ class EditorState(NamedTuple):
 
     def turned(self, orientation: str) -> "EditorState":
         """About the middle of the selection, so that four quarter turns bring it back."""
+        if orientation not in SYMMETRIES:
+            raise InputError(f"a selection turns by one of {', '.join(SYMMETRIES)}")
         (x, y, width, height), cells, rest = self.parts()
-        cells = cells.shift(-x, -y).transform(orientation)
+        cells = reoriented(cells.shift(-x, -y), orientation)
         far_x, far_y = turned(SYMMETRIES[orientation], (width - 1, height - 1))
         across, down = abs(far_x) + 1, abs(far_y) + 1
         x, y = x + _half(width - across), y + _half(height - down)

@@ -4,11 +4,11 @@ import gzip
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from hashlife import files
 from hashlife.cells import placing
-from hashlife.errors import FormatError, HashlifeWarning, LimitError
+from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError, RuleError
 from hashlife.formats import Text, archives, dispatch, registry, rle
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, cells_of, from_text, with_tree
@@ -21,6 +21,8 @@ from hashlife.rules import (
     has_marks,
     is_from_a_file,
     model_of,
+    states_of,
+    with_marks,
     without_grid,
 )
 from hashlife.rules.path import ENDINGS, RulePath, RuleText
@@ -71,10 +73,21 @@ def as_rule(data: bytes, name: str) -> Rule | None:
 
 
 def under_rule(pattern: Pattern, rule: Rule | str, rule_path: RulePath) -> Pattern:
-    """Cells that are off a new grid are moved to its middle."""
+    """Return the pattern under another rule, which keeps its marks or else is refused."""
     if isinstance(rule, str):
         rule = find_rule(rule.strip(), knowing(rule_path, pattern.rule))
+    rule = _with_marks_of(pattern.rule, rule)
+    if has_marks(pattern.rule) and rule.states == 2 and pattern.populations.keys() - {1}:
+        raise InputError(f"{rule} cannot have the pattern's marks: open it with --no-marks")
     return pattern.with_rule(rule)
+
+
+def _with_marks_of(old: Rule, new: Rule) -> Rule:
+    """Return `new`, or if it has two states and can be the base of `old`'s marks, that rule."""
+    if (states := states_of(old)) and states.are_marks and new.states == 2:
+        with suppress(RuleError):
+            return with_marks(new, states.family)
+    return new
 
 
 def knowing(rule_path: RulePath, rule: Rule) -> RulePath:
@@ -107,14 +120,13 @@ def pasted(data: bytes, onto: Pattern, is_new: bool, rule_path: RulePath) -> Pat
         return own.with_rule(present).with_generation(own.generation if is_new else onto.generation)
     if is_new:
         return own
-    plain, (_, _, grid) = without_grid(present), str(present).partition(":")
-    if has_marks(own.rule) and base_of(own.rule) == plain:
-        _doubt(f"the rule is now {own.rule}, for the marks that were pasted")
-        return own.with_rule(own.rule.with_grid(grid))
-    if without_grid(own.rule) not in (plain, base_of(plain)):
-        _doubt(f"that was in {own.rule}, and is now in {present}")
+    rule = _with_marks_of(own.rule, present)
+    if rule != present:
+        _doubt(f"the rule is now {rule}, for the marks that were pasted")
+    if without_grid(own.rule) not in map(without_grid, (rule, base_of(rule))):
+        _doubt(f"that was in {own.rule}, and is now in {rule}")
         own = own.with_generation(onto.generation)
-    return own.with_rule(present)
+    return own.with_rule(rule)
 
 
 def _doubt(words: str) -> None:

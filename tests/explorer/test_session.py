@@ -287,3 +287,55 @@ def test_a_request_that_makes_no_sense_gets_an_answer():
         ask = chance.choice([*ACTIONS, "look", "chart", "upload", "collect", "undo", "what"])
         facts = {key: chance.choice(values) for key in keys.split()}
         assert "bug" not in tab.tries(ask, **facts).get("error", ""), (ask, facts)
+
+
+@pytest.mark.parametrize("orientation", ["rcw", "rccw", "flip_x", "flip_y"])
+@pytest.mark.parametrize("grid", ["T20,20", "P21,20", "T0,14"])
+def test_a_selection_or_a_paste_turns_on_a_grid_as_on_the_plane(grid, orientation):
+    def turned(rule):
+        tab = Tab(hl.Pattern.from_cells([(-4, -4), (-3, -4), (-4, -3)], rule))
+        tab.do("select_all")
+        tab.do("turn", orientation=orientation)
+        tab.do("paste", "9o$o!", x=2, y=1)
+        tab.do("turn", orientation=orientation)
+        return set(tab.pattern.cells())
+
+    assert turned(f"Life:{grid}") == turned("Life")
+
+
+@pytest.mark.parametrize("orientation", ["rcw60", "sideways"])
+def test_a_selection_turns_only_as_a_square_does(orientation):
+    tab = Tab(GLIDER)
+    tab.do("select_all")
+    assert "a selection turns by" in tab.tries("turn", orientation=orientation)["error"]
+
+
+@pytest.mark.parametrize("family", ["History", "Super"])
+@pytest.mark.parametrize("rule", ["B36/S23", "Life", "B2/S34H:T9,9"])
+def test_a_two_state_rule_becomes_the_base_of_the_marks(rule, family):
+    tab = Tab(hl.Pattern(text := MARKED.replace("History", family)))
+    tab.do("set_rule", rule=rule)
+    assert tab.pattern.normalized() == hl.Pattern(text, rule).normalized()
+    assert tab.pattern.populations == hl.Pattern(text).populations
+
+
+@pytest.mark.parametrize("rule", ["B0/S", "R2,C0,S6-9,B7-8,NM", "W110"])
+def test_a_rule_that_cannot_have_marks_loses_none(rule):
+    tab = Tab(marked := hl.Pattern(MARKED))
+    assert "cannot have the pattern's marks" in tab.tries("set_rule", rule=rule)["error"]
+    assert tab.pattern is marked
+    tab = Tab(GLIDER.with_rule("LifeHistory"))
+    tab.do("set_rule", rule=rule)
+    assert tab.pattern == GLIDER.with_rule(rule)
+
+
+def test_a_two_state_table_loses_no_marks():
+    tab = Tab(hl.Pattern(MARKED))
+    table = FLIP.replace("n_states:3", "n_states:2").replace("0,2\n", "0,0\n")
+    assert "pattern's marks" in tab.tries("open_file", table, name="Flip.rule")["error"]
+
+
+def test_a_paste_from_another_rule_keeps_its_marks():
+    tab = Tab(scene := GLIDER.with_rule("B36/S23").shift(50, 50))
+    tab.do("paste", MARKED, x=1, y=1)
+    assert tab.pattern == hl.Pattern(MARKED, "B36/S23") | scene
