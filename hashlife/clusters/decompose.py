@@ -7,14 +7,15 @@ cluster that is found later takes the place of any smaller ones inside it.
 2. Ever longer windows, around whatever moves or is unknown, find slow oscillators and ships.
 3. The rest is grouped by distance, and crowds are taken apart: see crowds.py.
 4. With the ships taken away, 1 and 2 are tried again, for what those are about to hit.
-5. Wider distances find ships that are loosely knit, as a Cordership is, when others are near.
+5. Wider distances find ships that are loosely knit, as a Cordership is. The last try is
+   the whole pattern.
 """
 
 from typing import NamedTuple
 
 from hashlife.clusters import crowds
 from hashlife.clusters.figures import Placed, drawn, figures_in, near, reach_of, trails
-from hashlife.clusters.shapes import SHORT_WINDOW, Cluster, cut, together
+from hashlife.clusters.shapes import SHORT_WINDOW, Cluster, as_cluster, cut, together
 from hashlife.core.store.store import Tree
 from hashlife.geometry import Box, grown
 from hashlife.pattern import Pattern, envelope_of, tree_of
@@ -28,6 +29,7 @@ LOOSE_GAPS, LOOSE_PERIOD = (2, 4, 8, 16, 32), 400  # of a loosely knit ship
 _LARGEST_FLOTILLA = 2000  # cells. A longer stream is quicker to take apart by distance.
 _MOST_EFFORT = 2**29  # restless cells times the generations of a window
 _MARGIN = 64  # around the pattern. What goes further is no part of an oscillator.
+_WIDE_GAPS = 32, 128  # Parts this far apart are tried for any period that a ship may have.
 _LOOSE_SIDE, _LOOSE_CELLS = 256, 20_000
 _MOST_UNKNOWN = 500  # distinct parts. More than that are chaos, and steps 4 and 5 are left out.
 
@@ -69,7 +71,9 @@ def decompose(
         around = pattern & search.rest.dilate(_LOOSE_SIDE)
         search.look_behind(around, search.ships(settled) & around)
         for gap in LOOSE_GAPS:
-            search.look_for_loose_ships(around, gap)
+            search.look_for_loose_ships(around, gap, LOOSE_PERIOD)
+        if limit > LOOSE_PERIOD and pattern.population <= _LOOSE_CELLS:
+            search.look_for_wide_ships(min(limit, LONGEST_SHIP_PERIOD))
 
     close = {each[:2]: each for each in search.close}
     clusters: list[Cluster] = []
@@ -143,14 +147,19 @@ class _Search:
             self.add([Cluster(x, y, shape) for x, y, _, shape in parts if shape], are_close=True)
             self.add(self.slow_clusters(calm, self.rest), are_close=True)
 
-    def look_for_loose_ships(self, scene: Pattern, gap: int) -> None:
+    def look_for_wide_ships(self, longest: int) -> None:
+        """Find the ships whose parts are far apart, of any period up to `longest`."""
+        for gap in _WIDE_GAPS:
+            self.look_for_loose_ships(self.pattern, gap, longest)
+        if self.rest and (whole := as_cluster(list(self.pattern.cells()), self.pattern, longest)):
+            self.add([whole])
+
+    def look_for_loose_ships(self, scene: Pattern, gap: int, longest: int) -> None:
         """Find the ships whose cells are up to `gap` apart, and that last for a period."""
         if not self.rest:
             return
         found, region = [], near(scene, gap * scene.rule.range)
-        for x, y, figure, shape in cut(
-            scene, region, LOOSE_PERIOD, tree_of(self.rest), _LOOSE_CELLS
-        ):
+        for x, y, figure, shape in cut(scene, region, longest, tree_of(self.rest), _LOOSE_CELLS):
             self.reporter.reach(0)
             if shape and shape.moves:
                 later = scene.advance(shape.period.generations)

@@ -217,14 +217,14 @@ def _moving(pattern: Pattern, limit: int, progress: Callback) -> Gun | None:
         return None
     horizon, longest = horizon_for(pattern, law.period), _LAPS * lcm(law.period, 2)
     now = pattern.advance((law.start or 0) + horizon)
-    _, engine = find_engine(now, horizon)
+    free, engine = find_engine(now, horizon)
     for period in (n for n in range(1, min(longest, limit) + 1) if longest % n == 0):
-        later = engine.advance(period)
-        if period % beat_of(now.rule) or not (shift := shift_within(engine, later)):
+        if period % beat_of(now.rule) or not (shift := shift_within(engine, now.advance(period))):
             continue
         again = engine.shift(_LAPS * shift[0], _LAPS * shift[1])
         if any(shift) and again <= now.advance(_LAPS * period):
-            fired = later - engine.shift(*shift)
+            later = now.advance(period)
+            fired = later - engine.shift(*shift) - Flight(now, free).at(period)
             ships = ships_among(decompose(fired, LOOSE_PERIOD).clusters, fired)
             outputs = tuple(Output(ship, ship.direction, None, period) for ship in ships)
             motion = speed(Period(period, *shift))

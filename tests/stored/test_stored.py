@@ -11,6 +11,7 @@ from helpers import command
 from stored import record
 
 import hashlife as hl
+from hashlife import pickles
 from hashlife.explorer import recovery
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
@@ -228,3 +229,19 @@ def test_the_formats_of_0_2_open_and_resume(tmp_path):
     path = shutil.copy(folder / "collisions.json", tmp_path)
     done = command("collisions", 2, "--rule", "B36/S23", "--checkpoint", path)
     assert len(done.stdout.splitlines()) == 71
+
+
+def test_every_name_in_old_pickles_still_leads_somewhere():
+    for module, names in pickles.OLD_NAMES.items():
+        for name in names:
+            assert callable(pickle.loads(f"c{module}\n{name}\n.".encode()))
+
+
+def test_new_pickles_name_no_private_module():
+    glider, gun = hl.named("glider"), hl.named("gosper-gun")
+    answers = [
+        *(ask(glider) for ask in (hl.fate, hl.objects, hl.ships, hl.identify, hl.growth)),
+        *(hl.gun(gun), hl.find(gun, hl.named("block")), hl.synthesis(glider), hl.stats()),
+        *(hl.census("k_a", 2), next(hl.collisions(2)), hl.Rule("WireWorld"), hl.InputError("x")),
+    ]
+    assert b"hashlife." not in pickle.dumps(answers)
