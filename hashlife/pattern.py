@@ -30,10 +30,12 @@ from hashlife.rules import (
     beat_of,
     grid_of,
     has_marks,
+    is_triangular,
     key_of,
     orientations_of,
     renamed,
     states_of,
+    without_grid,
 )
 from hashlife.rules.transitions import ORIENTATIONS
 from hashlife.runtime.memory import EMPTY, STORE
@@ -206,7 +208,7 @@ class Pattern:
             phases = accumulate(repeat(1, period.generations - 1), Pattern.advance, initial=self)
             return _digest_of_phases(phases, ignore_orientation)
         if ignore_orientation:
-            return min(each.digest() for each in self.orientations())
+            return min(each.digest() for each in _normalized_orientations(self))
         key = key_of(self._rule) + ("\nodd" if is_inverted(self) else "")
         trees = planes.trees_of((self.normalized() if ignore_position else self)._cells)
         return digest.digest(*((tree, f"{key}\n{tree.level}\n".encode()) for tree in trees))
@@ -225,14 +227,13 @@ class Pattern:
 
     def crop(self, box: Box) -> "Pattern":
         """The cells inside a box, where they are."""
-        box = as_box(box)
-        return self._moved(lambda tree: algebra.crop(tree, *box))
+        return with_tree(self, planes.cropped(self._cells, as_box(box)))
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """The pattern moved right by dx and down by dy."""
         dx, dy = index(dx), index(dy)
         check_coordinates(dx // 2, dy // 2)
-        return self._moved(lambda tree: algebra.shift(tree, dx, dy))
+        return with_tree(self, planes.shifted(self._cells, dx, dy))
 
     def transform(self, orientation: str) -> "Pattern":
         """Return the pattern turned or reflected about the cell (0, 0), or its grid's middle.
@@ -247,17 +248,24 @@ class Pattern:
         return with_tree(self, placing.turned_on_grid(self._cells, self._rule, matrix))
 
     def orientations(self) -> "list[Pattern]":
-        """Each distinct turn or reflection that the rule allows, normalized. Its own is first."""
-        turned = (reoriented(self, name) for name in orientations_of(self._rule))
-        return list(dict.fromkeys(each.normalized() for each in turned))
+        """Return each distinct turn or reflection that the rule allows, with its own first.
 
-    def _moved(self, change: Callable[[Tree], Tree]) -> "Pattern":
-        return with_tree(self, planes.each(self._cells, change))
+        Each is normalized, or centred if it would then lie off its grid. Any that the grid has no
+        room for is left out.
+        """
+        own, *others = _normalized_orientations(self)
+        if grid := grid_of(self._rule):
+            boxes = ((each, planes.box_of(each._cells)) for each in others)
+            others = [each for each, box in boxes if grid.has_room(box.width, box.height)]
+        fitted = (placing.fitted_on_grid(each._cells, self._rule) for each in (own, *others))
+        return [with_tree(self, cells) for cells in fitted]
 
     def normalized(self) -> "Pattern":
-        """The pattern moved so that its bounding box starts at (0, 0)."""
-        box = self.bounding_box
-        return self.shift(-box.x, -box.y) if box else self
+        """Return the pattern moved so that its bounding box starts at (0, 0).
+
+        Under a triangular rule it starts at (1, 0) if that keeps each cell pointing the same way.
+        """
+        return self.shift(*placing.normalizing_shift(self._cells, self._rule))
 
     def dilate(self, radius: int = 1) -> "Pattern":
         """The cells within `radius` of one of its own, in both x and y. They have two states.
@@ -290,11 +298,12 @@ class Pattern:
         """Return the same cells under another rule. If that has two states, the live ones.
 
         They stay where they are, unless they would lie outside a new grid. Then they are centred.
+        Under a triangular rule they may move by one more cell, to keep pointing the same way.
         """
         rule = renamed(self._rule, rule)
         cells = recast(self._cells, self._rule, rule)
         if grid_of(rule) != grid_of(self._rule):
-            cells = placing.fitted_on_grid(cells, rule)
+            cells = placing.moved_to_grid(cells, self._rule, rule)
         return _make(cells, rule, self._generation, self._notes)
 
     def with_generation(self, generation: int) -> "Pattern":
@@ -496,7 +505,13 @@ def population_text(pattern: Pattern) -> str:
 
 def reoriented(pattern: Pattern, orientation: str) -> Pattern:
     """Return a shape turned about the cell (0, 0), even if that takes it off its grid."""
-    return pattern._moved(lambda tree: placing.reoriented(tree, ORIENTATIONS[orientation]))
+    matrix = ORIENTATIONS[orientation]
+    return with_tree(pattern, placing.turned(pattern._cells, pattern._rule, matrix))
+
+
+def _normalized_orientations(pattern: Pattern) -> list[Pattern]:
+    turned = (reoriented(pattern, name) for name in orientations_of(pattern._rule))
+    return list(dict.fromkeys(each.normalized() for each in turned))
 
 
 def as_mask(pattern: Pattern, tree: Tree) -> Pattern:
@@ -574,7 +589,17 @@ def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -
 
 
 def from_text(text: Text, rule: Rule | str | None, marks: bool = True) -> Pattern:
-    return from_document(formats.parse(text, rule, marks), text.name)
+    """Return the pattern in a text. `rule` overrides its own."""
+    document = formats.parse(text, rule, marks)
+    if rule is not None and is_triangular(document.rule):
+        # Its triangles must point as they do on the text's own grid, or on the plane.
+        try:
+            own = formats.parse(text, None, marks)
+        except InputError:
+            own = formats.parse(text, without_grid(document.rule), marks)
+        cells = placing.aligned(document.cells, document.rule, own.cells, own.rule)
+        document = document._replace(cells=cells)
+    return from_document(document, text.name)
 
 
 def from_document(document: Document, name: str | None) -> Pattern:

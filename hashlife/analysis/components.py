@@ -41,13 +41,8 @@ def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
 def _joined_across_edges(
     groups: Iterator[list[Cell]], pattern: Pattern, grid: Grid, distance: int
 ) -> Iterator[list[Cell]]:
-    def near_images(tree: Tree) -> set[Cell]:
-        """Return the pattern's cells that are near to these across an edge."""
-        images = algebra.difference(grids.with_images(tree, grid, distance), tree)
-        near = algebra.intersection(grids.dilated(images, distance, None), tree_of(pattern))
-        return set(scan.cells(near))
-
-    at_edges = near_images(tree_of(pattern))
+    whole = tree_of(pattern)
+    at_edges = set(scan.cells(grids.near_images(whole, grid, distance)))
     owners: dict[Cell, Group[Cell]] = {}
     held: list[tuple[Group[Cell], set[Cell]]] = []
     for cells in groups:
@@ -57,7 +52,8 @@ def _joined_across_edges(
         else:
             yield cells
     for group, own in held:
-        for cell in near_images(tree_of(with_cells(pattern, own))):
+        near = grids.near_images(tree_of(with_cells(pattern, own)), grid, distance, whole)
+        for cell in scan.cells(near):
             group.join(owners[cell])
     yield from (group.members for group, _ in held if group.members)
 

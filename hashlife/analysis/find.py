@@ -7,8 +7,9 @@ from itertools import islice
 from operator import index
 from typing import overload
 
-from hashlife.cells import planes
+from hashlife.cells import placing, planes
 from hashlife.cells.planes import Cells
+from hashlife.core.codecs import scan
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.errors import InputError, LimitError
@@ -26,8 +27,8 @@ from hashlife.pattern import (
 from hashlife.pickles import public
 from hashlife.questions import as_count, check_patterns, not_found
 from hashlife.results import Result
-from hashlife.rules import background_of, grid_of, has_marks, turns_of, without_grid
-from hashlife.runtime.memory import EMPTY
+from hashlife.rules import background_of, grid_of, has_marks, is_triangular, turns_of, without_grid
+from hashlife.runtime.memory import EMPTY, STORE
 from hashlife.steppers import grids
 
 MAX_SHAPE_CELLS = 1_000_000  # with its halo
@@ -125,7 +126,10 @@ def _search(
     halo = as_count(halo, "a halo")
     if not phases:
         check_backgrounds(pattern, shape)
-    shape = without_marks(shape).with_rule(without_grid(pattern.rule))
+    shape, grid = without_marks(shape), grid_of(pattern.rule)
+    if orientations or phases or not (grid and grid.kind == "T" and grid == grid_of(shape.rule)):
+        _check_in_one_piece(shape, max(halo, 2 * pattern.rule.range if phases else 1))
+    shape = shape.with_rule(without_grid(pattern.rule))
     if not shape:
         raise InputError("the shape to find is empty of live cells; to find marks, use select")
     if orientations not in (True, False) or phases not in (True, False):
@@ -135,11 +139,20 @@ def _search(
     for phase in _phases(shape, pattern) if phases else [0]:
         for orientation in turns_of(shape.rule) if orientations else ["identity"]:
             turned = shape.advance(phase).transform(orientation)
-            if (at_origin := turned.normalized()) not in seen:
-                seen.add(at_origin)
-                if corners := _corners_on_its_grid(pattern, at_origin, halo):
+            if (normalized := turned.normalized()) not in seen:
+                seen.add(normalized)
+                if corners := _shifts(pattern, normalized, halo):
                     variants.append((orientation, phase, turned, as_mask(pattern, corners)))
     return variants
+
+
+def _check_in_one_piece(shape: Pattern, distance: int) -> None:
+    """Refuse a shape that comes within a distance of itself across an edge of its own grid."""
+    if (grid := grid_of(shape.rule)) and grids.near_images(tree_of(shape), grid, distance):
+        raise InputError(
+            f"the shape lies across an edge of {grid}, or meets itself there: give it in one "
+            "piece, on the plane"
+        )
 
 
 def replace(
@@ -159,12 +172,13 @@ def replace(
     check_patterns(pattern, new)
     searched = without_marks(pattern)
     variants = _search(searched, old, halo, orientations, phases)
-    check_backgrounds(old, new)
+    if new:
+        check_backgrounds(old, new)
     new = new.with_rule(without_grid((pattern if has_marks(new.rule) else searched).rule))
     copies = pattern - pattern
     for orientation, phase, shape, corners in variants:
-        x, y, _, _ = shape.bounding_box or (0, 0, 0, 0)
-        copies = _stamped(corners, new.advance(phase).transform(orientation).shift(-x, -y), copies)
+        move = placing.normalizing_shift(cells_of(shape), shape.rule)
+        copies = _stamped(corners, new.advance(phase).transform(orientation).shift(*move), copies)
     return (pattern - Matches(searched, variants).pattern) | copies
 
 
@@ -178,20 +192,43 @@ def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
     return [n for n in phases if background_of(shape.rule, shape.generation + n) == wanted]
 
 
+def _shifts(pattern: Pattern, shape: Pattern, halo: int) -> Tree:
+    """Return each (x, y) by which a normalized shape can be shifted to match."""
+    if not is_triangular(pattern.rule):
+        return _corners_on_its_grid(pattern, shape, halo)
+    indent = planes.box_of(cells_of(shape)).x
+    corners = _corners_on_its_grid(pattern, shape.shift(-indent, 0), halo)
+    return _of_parity(algebra.shift(corners, -indent, 0), placing.parity(pattern.rule, 0, 0))
+
+
+def _of_parity(cells: Tree, parity: int) -> Tree:
+    """Return the cells whose x + y has this parity, by masking them with a chequerboard."""
+    x, y, width, height = planes.box_of(cells)
+    board, side = algebra.rectangle(STORE, 0, 0, 1, 1), 2
+    board = algebra.union(board, algebra.shift(board, 1, 1))
+    while side <= max(width, height):
+        board = algebra.union(board, algebra.shift(board, side, 0))
+        board = algebra.union(board, algebra.shift(board, 0, side))
+        side *= 2
+    return algebra.intersection(cells, algebra.shift(board, x - (x + y + parity) % 2, y))
+
+
 def _corners_on_its_grid(pattern: Pattern, shape: Pattern, halo: int) -> Tree:
     """Return the corners of the matches. On a joined grid, a search sees across the edges."""
     grid, cells = grid_of(pattern.rule), cells_of(pattern)
+    dead = algebra.difference(tree_of(_small(shape.dilate(halo))), tree_of(shape))
     if not grid or grid.kind == "P":
-        return _corners(cells, shape, halo)
+        return _corners(cells, shape, dead)
     grids.check_inside(cells, grid)
-    _, _, width, height = shape.bounding_box or (0, 0, 0, 0)
-    if width > (grid.width or width) or height > (grid.height or height):
+    _, _, width, height = planes.box_of(cells_of(shape))
+    if not grid.has_room(width, height):
         return EMPTY
     margin = max(width, height) + halo
     seen = planes.each(cells, lambda tree: grids.with_images(tree, grid, margin))
-    corners = _corners(seen, shape, halo)
-    if grid.kind == "T":
-        return grids.cropped(corners, grid)
+    if grid.kind == "T":  # The halo may go round to the shape's own cells.
+        dead = algebra.difference(dead, grids.unrolled(tree_of(shape), grid, halo, (0, 0)))
+        return grids.cropped(_corners(seen, shape, dead), grid)
+    corners = _corners(seen, shape, dead)
     # Beyond a twisted edge the rest of a shape is mirrored, which a Match has no way to say.
     x, y, across, down = grid.left, grid.top, grid.width, grid.height
     inside = algebra.crop(corners, x, y, across - width + 1, down - height + 1)
@@ -203,16 +240,20 @@ def _corners_on_its_grid(pattern: Pattern, shape: Pattern, halo: int) -> Tree:
     return inside
 
 
-def _corners(cells: Cells, shape: Pattern, halo: int) -> Tree:
-    """Walk the candidates over the shape's cells. They thin out fast, so most moves are cheap."""
-    surroundings = _small(shape.dilate(halo)) - shape
-    walks = [
-        (shape.select(state), algebra.intersection, planes.select(cells, state))
+def _corners(cells: Cells, shape: Pattern, dead: Tree) -> Tree:
+    """Return the shifts of a shape at which its cells match, and those of `dead` are in state 0.
+
+    The candidates are shifted to each cell of the shape in turn, and those that fail there are
+    dropped. They thin out fast, so most of the shifts are cheap.
+    """
+    tests = [
+        (planes.select(cells_of(shape), state), algebra.intersection, planes.select(cells, state))
         for state in shape.populations
     ]
-    (x, y), candidates = next(walks[0][0].cells()), walks[0][2]
-    for part, keep, tree in [*walks, (surroundings, algebra.difference, planes.occupied(cells))]:
-        for next_x, next_y in part.cells():
+    first_part, _, candidates = tests[0]
+    x, y = next(scan.cells(first_part))
+    for part, keep, tree in [*tests, (dead, algebra.difference, planes.occupied(cells))]:
+        for next_x, next_y in scan.cells(part):
             if not candidates:
                 return candidates
             candidates = keep(algebra.shift(candidates, next_x - x, next_y - y), tree)
@@ -238,7 +279,7 @@ def _on_its_grid(stamped: Tree, onto: Pattern, shape: Pattern) -> Tree:
     if grid.kind != "T":
         grids.check_inside(stamped, grid)
         return stamped
-    x, y, width, height = shape.bounding_box or (0, 0, 0, 0)
+    x, y, width, height = planes.box_of(cells_of(shape))
     return grids.folded(stamped, grid, max(abs(x) + width, abs(y) + height))
 
 

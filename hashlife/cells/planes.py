@@ -10,6 +10,7 @@ from hashlife.core.codecs.canvas import Canvas
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, queries
 from hashlife.errors import InputError
+from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.runtime.memory import EMPTY, STORE
 
@@ -63,6 +64,19 @@ def each(cells: C, change: Callable[[Tree], Tree]) -> C:
     if isinstance(cells, Planes):
         return cast(C, Planes(map(change, cells.trees)))
     return change(cells)  # type: ignore[return-value]
+
+
+def shifted(cells: C, dx: int, dy: int) -> C:
+    return each(cells, lambda tree: algebra.shift(tree, dx, dy)) if dx or dy else cells
+
+
+def cropped(cells: C, box: Box) -> C:
+    return each(cells, lambda tree: algebra.crop(tree, *box))
+
+
+def box_of(cells: Cells) -> Box:
+    """Return the bounding box. That of no cells is empty, and at (0, 0)."""
+    return Box(*queries.bounding_box(occupied(cells)) or (0, 0, 0, 0))
 
 
 def check_state(state: int, number: int) -> int:

@@ -34,6 +34,9 @@ class Grid(NamedTuple):
     def is_finite(self) -> bool:
         return bool(self.width and self.height)
 
+    def has_room(self, width: int, height: int) -> bool:
+        return width <= (self.width or width) and height <= (self.height or height)
+
     def holds(self, box: tuple[int, int, int, int] | None) -> bool:
         x, y, width, height = box or (0, 0, 0, 0)
         across = not self.width or self.left <= x <= self.left + self.width - width

@@ -141,6 +141,12 @@ def with_images(tree: Tree, grid: Grid, margin: int) -> Tree:
     return cropped(tree if grid.kind == "P" else unrolled(tree, grid, margin, (0, 0)), grid, margin)
 
 
+def near_images(tree: Tree, grid: Grid, distance: int, among: Tree | None = None) -> Tree:
+    """Return the cells, or those `among` others, that are near to these across a joined edge."""
+    images = algebra.difference(with_images(tree, grid, distance), tree)
+    return algebra.intersection(dilated(images, distance, None), among or tree)
+
+
 def folded(tree: Tree, grid: Grid, margin: int) -> Tree:
     """Return the cells of a joined grid that these stand for. They may lie a margin beyond it."""
     return cropped(unrolled(tree, grid, 2 * margin + max(grid.width, grid.height), (0, 0)), grid)

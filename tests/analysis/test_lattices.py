@@ -1,4 +1,4 @@
-"""Shapes on hexagons, and across the joined edges of a grid."""
+"""Shapes on hexagons and triangles, and across the joined edges of a grid."""
 
 from collections import Counter
 
@@ -98,3 +98,87 @@ def test_components_are_those_of_a_flood_fill_by_the_naive_stepper(grid, seed):
         expected.add(frozenset(part))
     parts = hl.components(hl.Pattern.from_cells(cells, f"Life:{grid}"))
     assert {frozenset(part.cells()) for part in parts} == expected
+
+
+@pytest.mark.parametrize("grid", ["T12,12", "T12+5,12", "T12,12-2", "T12,0"])
+def test_a_shape_that_lies_across_an_edge_of_a_torus_finds_itself(grid):
+    for now in hl.series(GLIDER.with_rule(f"Life:{grid}"), range(0, 100, 3)):
+        for halo in 1, 3:
+            matches = hl.find(now, now, halo=halo)
+            assert len(matches) == 1 and matches.pattern == now
+
+
+def test_a_shape_in_pieces_is_refused_wherever_it_cannot_match():
+    cells = [(-1, -4), (0, -4), (-1, 3), (0, 3)]
+    on_torus, twisted = (hl.Pattern.from_cells(cells, f"Life:{g}") for g in ("T8,8", "K8*,8"))
+    for pattern, shape, options in [
+        (on_torus, on_torus, {"orientations": True}),
+        (on_torus, on_torus, {"phases": True}),
+        (BLOCK, on_torus, {}),
+        (twisted, twisted, {}),
+    ]:
+        with pytest.raises(hl.InputError, match="the shape lies across an edge"):
+            hl.find(pattern, shape, **options)
+
+
+@pytest.mark.parametrize(("grid", "count"), [("T8,8", 8), ("P8,8", 8), ("T8,6", 4)])
+def test_orientations_lie_on_their_grid(grid, count):
+    turned = hl.soup(1, 7, 5, rule=f"Life:{grid}").orientations()
+    assert len({each.advance(1) for each in turned}) == count
+
+
+def test_a_shape_is_erased_at_an_odd_generation_of_a_strobing_rule():
+    block = BLOCK.with_rule("B03/S23").with_generation(1)
+    assert hl.replace(block | block.shift(9, 0), block, hl.Pattern(rule="B03/S23")) == block - block
+
+
+TRIANGULAR = "R1,C0,S3-4,B4-6,NL"
+TRIANGLES = hl.soup(3, 7, 6, rule=TRIANGULAR)
+GRIDS = ["", ":T40,40", ":T42,40", ":P41,43"]
+
+
+def future(pattern):
+    return [each.population for each in hl.series(pattern, range(6))]
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("dx", [0, 1, 100, 101])
+def test_triangles_keep_their_future_when_they_are_placed(grid, dx):
+    pattern, rule = TRIANGLES.shift(dx, 0), TRIANGULAR + grid
+    expected, placed = future(pattern), pattern.with_rule(rule)
+    assert expected != future(pattern.shift(1, 0))
+    copies = [placed, placed.normalized(), *placed.orientations()]
+    copies += [placed.transform(turn) for turn in ("flip_x", "flip_y", "rot180")]
+    copies += [placed.with_rule(TRIANGULAR + other) for other in GRIDS]
+    copies += [hl.Pattern(each.to_rle(), rule) for each in (pattern, placed)]
+    copies += [hl.Pattern(placed.to_rle(), TRIANGULAR), hl.Pattern(pattern.to_text("cells"), rule)]
+    assert [future(each) for each in copies] == [expected] * len(copies)
+
+
+@pytest.mark.parametrize("grid", [":T40,40", ":T42,40"])
+def test_triangles_with_no_position_are_read_onto_a_grid_as_they_are_on_the_plane(grid):
+    text = TRIANGLES.to_rle().partition(TRIANGULAR)[2]
+    for header in "", "x = 7, y = 6", f"x = 8, y = 6, rule = {TRIANGULAR}":
+        assert future(hl.Pattern(header + text, TRIANGULAR + grid)) == future(TRIANGLES)
+
+
+def test_triangles_that_fit_a_grid_only_upside_down_are_refused():
+    with pytest.raises(hl.InputError, match="pointing the other way"):
+        TRIANGLES.shift(1, 0).with_rule(TRIANGULAR + ":P7,6")
+
+
+def test_a_digest_tells_which_way_triangles_point():
+    digests = [TRIANGLES.shift(dx, 2).digest(ignore_position=True) for dx in range(4)]
+    assert digests[0] == digests[2] == TRIANGLES.digest() != digests[1] == digests[3]
+
+
+@pytest.mark.parametrize("grid", ["", ":T80,80", ":T82,80"])
+def test_triangles_are_found_only_where_they_point_the_same_way(grid):
+    rule, even, odd = TRIANGULAR + grid, TRIANGLES.shift(-19, 3), TRIANGLES.shift(11, 0)
+    scene = (even | odd).with_rule(rule)
+    for shape, other in (even, odd), (odd, even):
+        matches = hl.find(scene, shape)
+        assert matches.pattern == shape.with_rule(rule)
+        assert set(shape.normalized().shift(matches[0].x, matches[0].y).cells()) <= {*scene.cells()}
+        moved = (other | shape.shift(0, 20)).with_rule(rule)
+        assert hl.replace(scene, shape, shape.shift(0, 20)) == moved
