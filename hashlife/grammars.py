@@ -46,13 +46,13 @@ def start_of(token: Token) -> int:
 
 
 class Parsing:
-    """A text, from a file of that `name` in which so many lines come before it."""
+    """A text being parsed. In its file, which is called `name`, it follows `lines_before` lines."""
 
     def __init__(self, text: str, name: str | None, lines_before: int = 0) -> None:
         self.text, self.name, self.lines_before = text, name, lines_before
 
     def tokens(self, grammar: str, title: str, subject: str) -> list[Token]:
-        """The named tokens, in order. Messages say "in `title`", and "`subject` ends"."""
+        """Return the named tokens in order. Messages say "in `title`", and "`subject` ends"."""
         from lark import Token, UnexpectedInput, UnexpectedToken
 
         try:
@@ -68,9 +68,12 @@ class Parsing:
         raise self.error(cause, at)  # Out here it does not hold lark's, which Dask cannot pickle.
 
     def error(self, cause: str, at: int) -> FormatError:
-        """An error at an offset into the text."""
+        """Return an error at an offset into the text."""
         line, column = self.text.count("\n", 0, at) + 1, at - self.text.rfind("\n", 0, at)
         return FormatError(cause, self.name, self.lines_before + line, column)
+
+    def error_at_end(self, cause: str) -> FormatError:
+        return self.error(cause, len(self.text.rstrip()))
 
     @contextmanager
     def blame(self, token: Token) -> Iterator[None]:

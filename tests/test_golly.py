@@ -166,6 +166,26 @@ def test_the_warning_begins_where_golly_misplaces_cells(tmp_path, x, y):
     assert golly.bounding_box(tmp_path / "ours.mc") == beyond.bounding_box
 
 
+@pytest.mark.parametrize(
+    ("format", "rule", "words"),
+    [
+        ("cells", "HighLife", "run plaintext as Life"),
+        ("lif", "B03/S23", "at generation 0"),
+        ("mcl", "B03/S23", "at generation 0"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*cannot hold")
+def test_a_comment_that_golly_would_need_draws_a_warning(format, rule, words):
+    with pytest.warns(hl.HashlifeWarning, match=words):
+        hl.Pattern("3o!", rule).with_generation(1).to_text(format)
+
+
+def test_triangles_in_mcell_point_the_right_way_without_the_position():
+    pattern = hl.soup(1, 9, rule="R1,C0,S3-5,B4,NL").shift(1, 0)
+    lines = pattern.to_text("mcl").splitlines(keepends=True)
+    assert hl.Pattern("".join(line for line in lines if "#CXRLE" not in line)) == pattern
+
+
 def test_a_strobing_rule_in_macrocell_draws_a_warning():
     with pytest.warns(hl.HashlifeWarning, match="cannot open a Macrocell.*can open RLE"):
         hl.Pattern("3o!", "B03/S23").to_macrocell()

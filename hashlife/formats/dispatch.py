@@ -8,22 +8,23 @@ from hashlife import files
 from hashlife.cells import placing, states
 from hashlife.errors import FormatError, InputError
 from hashlife.files import StrPath
-from hashlife.formats import embedded, rle, several
+from hashlife.formats import directives, embedded, rle, several
 from hashlife.formats.document import Document, Text, split_lines
 from hashlife.formats.reading import Reading
 from hashlife.formats.recognition import DOS_END, recognise
 from hashlife.formats.registry import Format
+from hashlife.grammars import Parsing
 from hashlife.rules import LIFE, Rule, base_of, find_rule, has_marks
 from hashlife.rules.path import RulePath, RuleText
 
 # What web pages and forums leave in a paste, invisible characters and the tags around code, and
 # what DOS leaves at the end of a file.
-_LITTER = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]", DOS_END]
-_LITTER_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _LITTER)))
+_STRAY = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]", DOS_END]
+_STRAY_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _STRAY)))
 
 
 def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:
-    """A path may go on inside a zip file. `rules` is a folder."""
+    """Return the text of a file, whose path may lead into a zip file. `rules` is a folder."""
     rule_path = RulePath.of(rules)
     if isinstance(file, str | os.PathLike):
         path, choice = in_a_zip(os.fspath(file)) or (os.fspath(file), None)
@@ -35,7 +36,7 @@ def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:
 
 
 def in_a_zip(path: str) -> tuple[str, str] | None:
-    """The zip file that a path leads into, and the rest of it."""
+    """Return the zip file that a path leads into, and the rest of it."""
     splits = ((path[: at.end() - 1], path[at.end() :]) for at in re.finditer(r"(?i)\.zip/", path))
     return next((split for split in splits if os.path.isfile(split[0])), None)
 
@@ -47,7 +48,7 @@ def _load(file: IO[bytes], name: str | None, choice: str | None, rule_path: Rule
 
 
 def unpack(data: bytes, name: str | None, choice: str | None, rule_path: RulePath) -> Text:
-    """The name is only for messages. `choice` is a pattern in a zip file."""
+    """Return the text in a file's bytes. `choice` names a pattern in a zip file."""
     if choice or data.startswith(files.ZIP_MAGIC):
         from hashlife.formats import archives
 
@@ -58,19 +59,16 @@ def unpack(data: bytes, name: str | None, choice: str | None, rule_path: RulePat
 def parse(given: Text, rule: Rule | str | None, marks: bool = True) -> Document:
     """Return the one pattern in a text. `rule` overrides its own."""
     text, name, rule_path = given
-    own: tuple[RuleText, ...] = ()
     if "@RULE" in text:
-        text, own = embedded.taken_from(_with_newlines(text), name)
-        rule_path = rule_path._replace(embedded=own + rule_path.embedded)
+        rule_path = rule_path._replace(embedded=rules_in(given) + rule_path.embedded)
     if rule is not None and not isinstance(rule, Rule):
         rule = find_rule(rule, rule_path)
     if (marks or not rule) and (bare := rle.read_bare(text, rule or LIFE)):
         return bare
     text, format, titles = recognised(text, name)
-    reading = Reading(text, name, rule, marks, rule_path)
-    if (second := several.second_pattern(text, format, skips_quoted=True)) is not None:
-        advice = "give each a file of its own, or give them all to a command that takes a list"
-        raise reading.error(f"another pattern starts here: {advice}", second)
+    _check_one_whole_pattern(Parsing(text, name), format)
+    text, _ = embedded.taken_from(directives.without_end(text), name)
+    reading = Reading(text, name, rule, marks, embedded.path_for(text, rule_path))
     try:
         document = format.read(reading)
         if rule is not None:  # The file's positions were not meant for a grid that this has.
@@ -89,11 +87,22 @@ def parse(given: Text, rule: Rule | str | None, marks: bool = True) -> Document:
     omitted = reading.omitted
     if "\ufffd" in text:
         omitted.append("text that is not UTF-8")
-    if len(own) > 1:
-        omitted.append("other rules")
     comments = *split_lines(filter(str.strip, titles)), *document.notes.comments
     notes = document.notes._replace(comments=comments)
     return document._replace(notes=notes, omitted=tuple(omitted))
+
+
+def rules_in(given: Text) -> tuple[RuleText, ...]:
+    """Return the rule files that are embedded in a text."""
+    return embedded.taken_from(directives.without_end(_with_newlines(given.text)), given.name)[1]
+
+
+def _check_one_whole_pattern(parsing: Parsing, format: Format) -> None:
+    if cause := directives.missing_end(parsing.text):
+        raise parsing.error_at_end(f"the file is cut short: {cause}")
+    if (second := several.second_pattern(parsing.text, format)) is not None:
+        advice = "give each a file of its own, or give them all to a command that takes a list"
+        raise parsing.error(f"another pattern starts here: {advice}", second)
 
 
 def recognised(text: str, name: str | None) -> tuple[str, Format, list[str]]:
@@ -103,8 +112,8 @@ def recognised(text: str, name: str | None) -> tuple[str, Format, list[str]]:
     if "\0" in text:
         raise FormatError("this is not a text file; if it is UTF-16, save it as UTF-8", name)
     text = _with_newlines(text)
-    if any(litter in text for litter in _LITTER):
-        text = _LITTER_OR_COMMENT.sub(r"\1", text.rstrip(DOS_END))
+    if any(stray in text for stray in _STRAY):
+        text = _STRAY_OR_COMMENT.sub(r"\1", text.rstrip(DOS_END))
     if not text or text.isspace():
         raise FormatError("there is no pattern: it is empty", name)
     if re.match(r"\s*+@RULE\b", text) and not rle.HEADER_LINE.search(text):

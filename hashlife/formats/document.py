@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hashlife.cells.planes import Cells, occupied
 from hashlife.core.store.store import Tree
+from hashlife.core.walks import queries
 from hashlife.rules import Rule
 from hashlife.rules.path import RulePath
 
@@ -44,10 +45,15 @@ class Notes(NamedTuple):
         return cls(titles.get("#N"), titles.get("#O"), tuple(comments))
 
     def wrapped(self) -> "Notes":
-        """In lines that Golly can read. The rest of a long name or author becomes comments."""
+        """Return the notes in lines that Golly can read. A long title runs on as comments."""
         name, author = (list(_wrap(title or "")) for title in (self.name, self.author))
         comments = (line for comment in self.comments for line in _wrap(comment))
         return Notes(name[0] or None, author[0] or None, (*name[1:], *author[1:], *comments))
+
+    def untagged_lines(self) -> list[str]:
+        """Return the `#D` lines of a format that has no tag for a name or an author."""
+        name, author, comments = self.wrapped()
+        return [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]
 
     def hash_lines(self) -> Iterator[str]:
         name, author, comments = self.wrapped()
@@ -72,7 +78,7 @@ def _wrap(text: str) -> Iterator[str]:
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:
-    """The texts as lines that a file can hold."""
+    """Yield the texts as lines that a file can hold."""
     for text in texts:
         encodable = text.replace("\0", "\ufffd").encode(errors="replace").decode()
         for line in encodable.splitlines() or [""]:
@@ -80,6 +86,8 @@ def split_lines(texts: Iterable[str]) -> Iterator[str]:
 
 
 class Document(NamedTuple):
+    """The contents of a pattern file."""
+
     cells: Cells  # Under a rule with more states, a tree stands for cells in state 1.
     rule: Rule
     generation: int = 0
@@ -93,3 +101,8 @@ class Document(NamedTuple):
     def tree(self) -> Tree:
         """The cells that are not in state 0."""
         return occupied(self.cells)
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """The bounding box, which is all zeros if there are no cells."""
+        return queries.bounding_box(self.tree) or (0, 0, 0, 0)

@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 
 from hashlife.errors import InputError
+from hashlife.formats import directives
 from hashlife.formats.document import Text
 from hashlife.rules import Rule, is_from_a_file, is_rule, model_of
 from hashlife.rules.path import RulePath, RuleText
@@ -17,7 +18,7 @@ _LONGEST_PIECE = 2000  # Golly cannot pass over a much longer comment.
 _NAMING = re.compile(r"(?im)(?:\br(?:ules?)?\s*+[:=]|^#(?:r|rule|golly)\b)\s*+([^\s:,]++)")
 
 
-def at_the_end(rule: Rule) -> str:
+def definition(rule: Rule) -> str:
     """Return the rule file that must go with a pattern: its table, or colours that came with it."""
     if is_from_a_file(rule):
         return rule.definition or ""
@@ -25,12 +26,14 @@ def at_the_end(rule: Rule) -> str:
     return colours.text.rstrip() + "\n" if colours and colours.is_embedded else ""
 
 
-def as_comments(rule: Rule) -> list[str]:
-    return [
+def as_comments(rule: Rule, tag: str = "") -> list[str]:
+    """Return the comments that tell which table a rule's name means. Each starts with the tag."""
+    pieces = [
         f"{_MORE if at else _LINE}{line[at : at + _LONGEST_PIECE]}"
-        for line in at_the_end(rule).split("\n")[:-1]
+        for line in definition(rule).split("\n")[:-1]
         for at in range(0, len(line) or 1, _LONGEST_PIECE)
     ]
+    return [tag + line for line in directives.for_rule(rule) + pieces]
 
 
 def taken_from(text: str, name: str | None) -> tuple[str, tuple[RuleText, ...]]:
@@ -39,22 +42,37 @@ def taken_from(text: str, name: str | None) -> tuple[str, tuple[RuleText, ...]]:
         return text, ()
     if found := re.search(rf"(?m)^{_TAG}#@ @RULE +\S.*\n(?:{_TAG}#@.*\n?)*+", text):
         rest = "\n" * found[0].count("\n") + text[found.end() :]
-        definition = re.sub(rf"\n{_TAG}#@\+|^{_TAG}#@ ?", "", found[0], flags=re.MULTILINE)
+        rules = re.sub(rf"\n{_TAG}#@\+|^{_TAG}#@ ?", "", found[0], flags=re.MULTILINE)
     elif found := re.search(r"(?m)^[^\S\n]*+@RULE +\S", text):
-        rest, definition = "", text[found.start() :]
+        rest, rules = "", text[found.start() :]
         if "!" not in text[: found.start()]:
             return text, ()
     else:
         return text, ()
     before = text[: found.start()]
-    return before + rest, tuple(RuleText("", definition, name, before.count("\n")).blocks())
+    return before + rest, tuple(RuleText("", rules, name, before.count("\n")).blocks())
+
+
+class _BuiltInFirst(RulePath):
+    """A path on which no file in a folder takes the place of a built-in rule."""
+
+    def own(self, name: str) -> RuleText | None:
+        found = super().own(name)
+        return found if found in self.embedded or not is_rule(name) else None
+
+
+def path_for(text: str, rule_path: RulePath) -> RulePath:
+    """Return where to look for the rule that a text names."""
+    is_built_in = directives.BUILT_IN in text and directives.BUILT_IN_LINE.search(text)
+    return _BuiltInFirst(*rule_path) if is_built_in else rule_path
 
 
 def packed(text: Text, given: str | None) -> Text:
-    """With the file of each rule that it may name, or of the `given` one, and needing no folder."""
+    """Return a text that needs no folder: it has the file of the `given` rule, or of its own."""
+    path = text.rule_path if given else path_for(text.text, text.rule_path)
     names = [given.partition(":")[0].strip()] if given else _NAMING.findall(text.text)
     found = []
     for name in dict.fromkeys(names):
         with suppress(OSError, InputError):
-            found.append(text.rule_path.own(name) if is_rule(name) else text.rule_path.any(name))
+            found.append(path.own(name) if is_rule(name) else path.any(name))
     return text._replace(rule_path=RulePath(tuple(filter(None, found))))

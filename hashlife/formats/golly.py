@@ -2,33 +2,40 @@
 
 import os
 
-from hashlife.core.walks import queries
 from hashlife.files import StrPath
 from hashlife.formats import mcell
 from hashlife.formats.document import Document
-from hashlife.formats.registry import LIFE_105, LIFE_106, MACROCELL, MCELL, RLE, Format
-from hashlife.rules import Rule, background_of, grid_of, is_from_a_file, model_of
+from hashlife.formats.registry import LIFE_105, LIFE_106, MACROCELL, MCELL, PLAINTEXT, RLE, Format
+from hashlife.rules import LIFE, beat_of, grid_of, is_from_a_file, is_triangular, model_of
 from hashlife.rules.path import is_known_to_golly
 
 # Outside Macrocell, Golly keeps x and -y in signed 32-bit integers, which wrap around.
-_REACH = 1 << 31
+_LIMIT = 1 << 31
 
 _STROBING = "Golly cannot open a Macrocell file whose rule has B0 and a strobing background"
 
 
-def objection(document: Document, format: Format, path: StrPath) -> str | None:
-    """Why Golly cannot read the pattern in this format, and which format it can."""
-    is_gzipped = os.fspath(path).lower().endswith(".gz")
-    if path and (format is not RLE or is_gzipped) and _needs_its_file(document.rule):
+def warning(document: Document, format: Format, path: StrPath) -> str | None:
+    """Return why Golly would misread the pattern in this format, and which format it can read."""
+    rule, name, grid = document.rule, model_of(document.rule).text, grid_of(document.rule)
+    strobes = beat_of(rule) == 2
+    if format is PLAINTEXT and rule != LIFE:
+        return f"Golly will run plaintext as Life, and not as {rule}; it reads the rule from RLE"
+    if format in (LIFE_105, MCELL) and strobes and document.generation % 2:
         return (
-            f"Golly will not find the rule {model_of(document.rule).text} in this file: it reads a "
-            "table only from plain RLE (.rle), or from a .rule file in its own folder"
+            f"Golly will open {format.title} at generation 0, where this B0 rule has the other "
+            "background; it reads the generation from RLE"
         )
-    grid = grid_of(document.rule)
-    if format is MCELL and grid and grid.kind == "P" and not mcell.is_centred(document):
+    is_plain_rle = format is RLE and not os.fspath(path).lower().endswith(".gz")
+    if path and not is_plain_rle and is_from_a_file(rule) and not is_known_to_golly(name):
+        return (
+            f"Golly will not find the rule {name} in this file: it reads a table only from plain "
+            "RLE (.rle), or from a .rule file in its own folder"
+        )
+    place_matters = grid and (grid.kind == "P" or is_triangular(rule))
+    if format is MCELL and place_matters and not mcell.is_centred(document):
         return "Golly and MCell will move these cells to the middle of the board; not so in RLE"
-    strobes = background_of(document.rule, 0) != background_of(document.rule, 1)
-    if format is MACROCELL and model_of(document.rule).ranged:
+    if format is MACROCELL and model_of(rule).ranged:
         return "Golly cannot open a Macrocell file under Larger than Life; it can open RLE (.rle)"
     if format is MACROCELL and strobes:
         if _is_far(document):
@@ -42,10 +49,6 @@ def objection(document: Document, format: Format, path: StrPath) -> str | None:
     return None
 
 
-def _needs_its_file(rule: Rule) -> bool:
-    return is_from_a_file(rule) and not is_known_to_golly(model_of(rule).text)
-
-
 def _is_far(document: Document) -> bool:
-    x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 1, 1)
-    return not all(-_REACH <= n < _REACH for n in (x, x + width - 1, -y, 1 - y - height))
+    x, y, width, height = document.box
+    return not all(-_LIMIT <= n < _LIMIT for n in (x, x + width - 1, -y, 1 - y - height))

@@ -44,7 +44,7 @@ class FileRule(NamedTuple):
     states: Sequence[int | None]
 
     def bits(self) -> list[bytes]:
-        """For each bit plane: 1 for the states that are in it, 0 for the rest, and 2 for None."""
+        """Return a table for each bit plane: 1 for a state in it, 0 for others, 2 for None."""
         return [
             bytes(2 if state is None else state >> bit & 1 for state in self.states)
             for bit in range(planes.depth(self.rule.states))
@@ -52,7 +52,7 @@ class FileRule(NamedTuple):
 
 
 def read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
-    """The caller's rule, or else the one that the tokens agree on."""
+    """Return the caller's rule, or else the one that the tokens agree on."""
     rules: list[Rule] = []
     family = None
     for token in tokens:
@@ -86,12 +86,12 @@ def _takes_marks(rule: Rule) -> bool:
 
 
 def _clash(first: Rule, second: Rule) -> bool:
-    """Marks do not contradict their base."""
+    """Return whether two rules on one base differ by more than marks."""
     return first != second and not all(has_marks(r) or r.states == 2 for r in (first, second))
 
 
 def survival_first(rule: Rule) -> str:
-    """As older programs spell a totalistic rule: 23/3. Any other keeps its own spelling."""
+    """Spell a totalistic rule as older programs do: 23/3. Any other keeps its own spelling."""
     return re.sub(r"^B([0-8]*)/S([0-8]*)$", r"\2/\1", str(rule))
 
 
@@ -102,7 +102,7 @@ def state_line(document: Document, with_position: bool = True) -> list[str]:
     """
     fields = []
     if with_position and position_matters(document.rule):
-        x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+        x, y, _, _ = document.box
         fields.append(f"Pos={format_digits(x)},{format_digits(y)}")
     if beat_of(document.rule) == 2 and document.generation:
         fields.append(f"Gen={format_digits(document.generation)}")
@@ -130,7 +130,7 @@ def with_state(reading: Reading, tokens: list[Token], document: Document) -> Doc
 def draw_runs(
     reading: Reading, blocks: list[Token], rule: FileRule, prefix: str, corner: tuple[int, int]
 ) -> list[Canvas]:
-    """A canvas for each bit plane, with run-length code drawn on it."""
+    """Return a canvas for each bit plane, with run-length code drawn on it."""
     canvases = []
     for is_set in rule.bits():
         canvases.append(canvas := Canvas(STORE))

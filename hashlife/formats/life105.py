@@ -3,8 +3,7 @@
 from collections import defaultdict
 
 from hashlife.core.codecs.canvas import Canvas
-from hashlife.core.walks import queries
-from hashlife.formats import embedded, header
+from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import add_pairs, listed_cells
 from hashlife.formats.reading import Reading
@@ -40,23 +39,21 @@ def read(reading: Reading) -> Document:
 
 
 def write(document: Document) -> str:
-    left, top, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    left, top, _, _ = document.box
     blocks: dict[tuple[int, int], dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for x, y in listed_cells(document.tree, "Life 1.05"):
         column, row = (x - left) % _BLOCK_SIDE, (y - top) % _BLOCK_SIDE
         blocks[y - row, x - column][row] |= 1 << column
 
     rule = header.survival_first(document.rule)
-    name, author, comments = document.notes.wrapped()
-    lines = ["#Life 1.05"]
-    lines += [f"#D {line}".rstrip() for line in (name, author, *comments) if line is not None]
+    lines = ["#Life 1.05", f"#D{directives.OPENING}", *document.notes.untagged_lines()]
     lines.append("#N" if document.rule == LIFE else f"#R {rule}")
     lines += header.state_line(document, with_position=False)
-    lines += [f"#D{line}" for line in embedded.as_comments(document.rule)]
+    lines += embedded.as_comments(document.rule, "#D")
     glyphs = str.maketrans("01", ".*")
     for (y, x), rows in sorted(blocks.items()):
         lines.append(f"#P {format_digits(x)} {format_digits(y + min(rows))}")
         lines += [
             f"{rows[row]:b}"[::-1].translate(glyphs) for row in range(min(rows), max(rows) + 1)
         ]
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, f"#D{directives.END}", ""])

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, cast
 
 from hashlife import files
 from hashlife.errors import FormatError
-from hashlife.formats import rle, several
+from hashlife.formats import directives, rle, several
 from hashlife.formats.dispatch import load, recognised
 from hashlife.formats.document import Text
 from hashlife.formats.recognition import DOS_END, is_inline, is_rle_header, opens_a_file
@@ -22,6 +22,9 @@ STDIN = "<stdin>"
 _FIRST_FIELD = re.compile(
     r'"?(?:(?P<code>x[spq]\w++)"?(?:[\s,;].*)?|(?P<other>[^"#]++)"?\s*+(?:#.*)?)'
 )
+_OWN_LINE = re.compile(
+    rf"#CXRLE\b|#N |#C{directives.OPENING}|#C{directives.BUILT_IN}"
+)  # Of the next RLE.
 _WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
 
 
@@ -36,14 +39,14 @@ Fetch = Callable[[str], Item]
 
 
 def split(stream: io.BufferedReader, fetch: Fetch) -> Iterator[Item]:
-    """The patterns, as they arrive. `fetch` gets the lines that only name one."""
+    """Yield the patterns as they arrive. `fetch` gets the lines that only name one."""
     if stream.peek(2).startswith(files.GZIP_MAGIC):
         return _split(_Lines(io.StringIO(files.read_text(stream, STDIN), None)), fetch)
     if stream.peek(4).startswith(files.ZIP_MAGIC):
         return iter([Item(STDIN, load(stream))])
-    arrivals = _Arrivals(stream)
-    text = io.TextIOWrapper(cast(IO[bytes], arrivals), "utf-8-sig", "replace")
-    return _split(_Lines(text, None if stream.seekable() else arrivals), fetch)
+    pipe = _CountingPipe(stream)
+    text = io.TextIOWrapper(cast(IO[bytes], pipe), "utf-8-sig", "replace")
+    return _split(_Lines(text, None if stream.seekable() else pipe), fetch)
 
 
 def split_file(item: Item, fetch: Fetch) -> Iterator[Item]:
@@ -62,7 +65,7 @@ def split_file(item: Item, fetch: Fetch) -> Iterator[Item]:
 
 
 def _second_pattern(text: str) -> int | None:
-    """Whatever is wrong with the text is for its reader to say."""
+    """Return where a second pattern starts. Any error is left for the reader to report."""
     with suppress(FormatError):
         text, format, _ = recognised(text, None)
         return several.second_pattern(text, format)
@@ -82,7 +85,7 @@ def _whole_files(text: str, label: str, first: int) -> Iterator[Item]:
         return
 
 
-class _Arrivals(io.BufferedIOBase):
+class _CountingPipe(io.BufferedIOBase):
     """A stream that counts the lines which have begun to come out of it."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
@@ -102,7 +105,7 @@ class _Arrivals(io.BufferedIOBase):
 class _Lines(Iterator[str]):
     """Lines as they arrive. Those put back in `ahead` come first, from its end."""
 
-    def __init__(self, stream: IO[str], pipe: _Arrivals | None = None) -> None:
+    def __init__(self, stream: IO[str], pipe: _CountingPipe | None = None) -> None:
         self.stream = stream
         self.pipe = pipe
         self.taken = 0
@@ -122,8 +125,22 @@ class _Lines(Iterator[str]):
         self.taken += 1
         return line.replace(DOS_END, "").strip().lstrip("\ufeff")
 
-    def may_wait(self) -> bool:
+    def may_block(self) -> bool:
+        """Return whether the next line is still to be sent."""
         return not self.ahead and self.pipe is not None and self.taken >= self.pipe.begun
+
+    def take_arrived(self, is_wanted: Callable[[str], object]) -> list[str]:
+        """Take the next lines while they are wanted, but wait for none.
+
+        A program may await an answer before it sends more.
+        """
+        taken = []
+        while not self.may_block() and (line := next(self, None)) is not None:
+            if not is_wanted(line):
+                self.ahead.append(line)
+                break
+            taken.append(line)
+        return taken
 
     def peek(self) -> str:
         self.ahead.append(next(self, ""))
@@ -141,20 +158,34 @@ def _split(lines: _Lines, fetch: Fetch, name: str = STDIN) -> Iterator[Item]:
         if not line or line.startswith("#"):
             comments.append(line)
             continue
+        if follows_a_file and _is_prose(line):
+            continue
         if is_rle_header(line) or _is_wrapped(line, lines):
             names = [comment[3:].strip() for comment in comments if comment.startswith("#N ")]
             label = names[0] if names else f"pattern {count + 1}"
-            item, follows_a_file = Item(label, _joined(chain(comments, _rle(line, lines)))), True
-        elif isinstance((item := _one_line(line, comments, lines, fetch)).content, str):
-            is_title = not count and is_rle_header(lines.peek())
-            if is_title or (follows_a_file and " " in line and not re.match("[0-9bo$]++!", line)):
-                continue  # Words may stand above a file's cells, and below them.
+            has_end_line = any(map(directives.OPENING_LINE.match, comments))
+            item = Item(label, _joined(chain(comments, _rle(line, lines, has_end_line))))
+            follows_a_file = True
+        else:
+            item = _one_line(line, comments, lines, fetch)
+            is_unknown = isinstance(item.content, str)
+            if is_unknown and not count and is_rle_header(lines.peek()):
+                continue  # It is a title.
+            follows_a_file = follows_a_file and (is_unknown or line.endswith("!"))
         yield item
         comments, count = [], count + 1
 
 
+def _is_prose(line: str) -> bool:
+    """Return whether a line under a pattern's cells is words, and not a pattern or its name."""
+    name = line.partition(" #")[0].strip('" ')
+    if several.FIRST_LINE.match(name) or os.path.exists(name):
+        return False
+    return " " in name or (is_inline(name) and "$" not in name)
+
+
 def _one_line(line: str, comments: list[str], lines: _Lines, fetch: Fetch) -> Item:
-    """It may have quotes, a comment, or after an apgcode the other columns of a census."""
+    """Return the pattern on a line, which may also have quotes, a comment or a census's columns."""
     if not os.path.exists(line) and (cells := _FIRST_FIELD.fullmatch(line)):
         line = cells["code"] or cells["other"].rstrip()
     if re.search(r"!\s*+[0-9bo$]++!", line):
@@ -166,7 +197,7 @@ def _one_line(line: str, comments: list[str], lines: _Lines, fetch: Fetch) -> It
 
 
 def _is_wrapped(first: str, lines: _Lines) -> bool:
-    """Whether RLE with no header goes on, in full lines, to a `!`."""
+    """Return whether RLE with no header goes on, in full lines, to a `!`."""
     if lines.ahead and lines.is_unwrapped:
         return False
     read = [first]
@@ -177,8 +208,8 @@ def _is_wrapped(first: str, lines: _Lines) -> bool:
     return not lines.is_unwrapped
 
 
-def _rle(first: str, lines: _Lines) -> Iterator[str]:
-    """The lines up to the `!` and its comments, or to the next header."""
+def _rle(first: str, lines: _Lines, has_end_line: bool = False) -> Iterator[str]:
+    """Yield the lines up to the `!` and what belongs after it, or up to the next header."""
     for count, line in enumerate(chain([first], lines)):
         if count and is_rle_header(line):
             lines.ahead.append(line)
@@ -186,44 +217,50 @@ def _rle(first: str, lines: _Lines) -> Iterator[str]:
         yield line
         if "!" in line and not line.startswith("#"):
             yield from _closing_comments(lines)
-            yield from _carried_rule(lines)
+            yield from _embedded_rule(lines, has_end_line)
             return
 
 
-def _carried_rule(lines: _Lines) -> Iterator[str]:
-    """The rule file after a `!`, if one has arrived. It goes on until the next pattern."""
-    gap: list[str] = []
-    while not lines.may_wait() and (line := next(lines, None)) is not None:
-        gap.append(line)
-        if line:
-            break
-    if not gap or not gap[-1].startswith("@RULE"):
-        lines.ahead += reversed(gap)
-        return
-    yield gap[-1]
+def _embedded_rule(lines: _Lines, has_end_line: bool) -> Iterator[str]:
+    """Yield the rule files after a `!`, if there are any, up to the next pattern."""
+    if not has_end_line:
+        lines.take_arrived(lambda line: not line)
+        if lines.may_block() or not lines.peek().startswith("@RULE"):
+            return
+    in_a_section = False  # Above its sections, a rule file may give a pattern as an example.
     for line in lines:
-        if is_rle_header(line) or re.match(r"#CXRLE\b|#N ", line):
+        if has_end_line:
+            is_next = directives.OPENING_LINE.match(line)
+        else:
+            is_next = in_a_section and (several.FIRST_LINE.match(line) or _OWN_LINE.match(line))
+        if is_next:
             lines.ahead.append(line)
             return
         yield line
+        if directives.END_LINE.match(line):
+            return
+        if line.startswith("@"):
+            in_a_section = bool(several.RULE_SECTION.match(line))
 
 
 def _closing_comments(lines: _Lines) -> list[str]:
-    """Take the comments that belong to the `!` above them.
-
-    A program may await an answer before it sends more, so this reads only what has arrived.
-    """
-    gap: list[str] = []
-    while not lines.may_wait() and (line := next(lines, None)) is not None:
-        if line and not line.startswith("#"):
-            lines.ahead.append(line)
+    """Take the comments that belong to the `!` above them, with any pattern that they quote."""
+    taken: list[str] = []
+    while True:
+        gap = lines.take_arrived(lambda line: not line or line.startswith("#"))
+        if not lines.ahead:  # No pattern follows yet.
+            count = len(list(takewhile(lambda line: not line or rle.REMARK.match(line), gap)))
+        elif several.introduces_a_quote("\n".join(gap)) and several.FIRST_LINE.match(lines.peek()):
+            taken += gap
+            for line in lines:
+                taken.append(line)
+                if "!" in line and not line.startswith("#"):
+                    break
+            continue
+        else:
             count = rle.count_closing_comments(gap)
-            break
-        gap.append(line)
-    else:
-        count = len(list(takewhile(lambda line: not line or rle.REMARK.match(line), gap)))
-    lines.ahead += reversed(gap[count:])
-    return gap[:count]
+        lines.ahead += reversed(gap[count:])
+        return taken + gap[:count]
 
 
 def _joined(lines: Iterable[str]) -> Text:

@@ -25,11 +25,14 @@ if TYPE_CHECKING:
 
 _BANNER = "[M2] (hashlife)"
 _FILLED_LINE = re.compile(r"\S.*")
-_LIFELIB_MARKS = 16  # Its bits are: alive, has been alive, is as at the start, and marked.
+# The History state for each of lifelib's numbers, whose bits are: alive, has been alive, is as at
+# the start, and marked.
+_LIFELIB_MARKS = 0, 1, 2, 1, 0, 1, 2, 1, 4, 3, 4, 3, 4, 5, 4, 5
 
 
 def read(reading: Reading) -> Document:
     tokens = reading.parse("macrocell", "Macrocell", "the Macrocell file")
+    _check_whole(reading, tokens)
     last = {token.type: token for token in tokens}
     file_rule = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     rule = file_rule.rule
@@ -39,7 +42,6 @@ def read(reading: Reading) -> Document:
     else:
         reading.omitted.append("timeline")
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
-    _check_whole(reading, tokens)
     if "NODES" not in last and not root:
         return Document(Tree(STORE), rule, generation, notes)
 
@@ -54,7 +56,7 @@ def read(reading: Reading) -> Document:
 
     if unused and root is None:
         cause = f"{unused:,} of its nodes are not part of the last one"
-        raise reading.error(f"the file is cut short: {cause}", len(reading.text.rstrip()))
+        raise reading.error_at_end(f"the file is cut short: {cause}")
     return Document(cells, rule, generation, notes)
 
 
@@ -73,26 +75,20 @@ def _check_whole(reading: Reading, tokens: list[Token]) -> None:
         cause = "it has no rule and no nodes"
     else:
         return
-    raise reading.error(f"the file is cut short: {cause}", len(reading.text.rstrip()))
+    raise reading.error_at_end(f"the file is cut short: {cause}")
 
 
 def _as_in_lifelib(file_rule: FileRule) -> FileRule:
-    rule = file_rule.rule
-    if len(file_rule.states) > 2 and (rule.states == 2 or has_marks(rule)):
-        return _marks_as_in_lifelib(file_rule)
+    """Return a file's rule with its states numbered as lifelib numbers them."""
+    rule, states = file_rule
+    if len(states) > 2 and (rule.states == 2 or has_marks(rule)):
+        return FileRule(rule, [states[state] for state in _LIFELIB_MARKS])
     known = {number: state for state, number in enumerate(lifelib_numbers(rule))}
     return FileRule(rule, list(map(known.get, range(max(known) + 1))))
 
 
-def _marks_as_in_lifelib(file_rule: FileRule) -> FileRule:
-    marks = (
-        (4, 5 if n & 4 else 3)[n & 1] if n & 8 else n & 1 or n & 2 for n in range(_LIFELIB_MARKS)
-    )
-    return FileRule(file_rule.rule, [file_rule.states[state] for state in marks])
-
-
 def _last_frame(reading: Reading, tokens: list[Token]) -> tuple[int | None, int]:
-    """The node and the generation of a timeline's last frame. The node is None if there is none."""
+    """Return the node and generation of a timeline's last frame, or None and 0."""
     last = {token.type: token for token in tokens}
     roots = {
         header.read_integer(reading, frame): header.read_integer(reading, root)
@@ -101,9 +97,7 @@ def _last_frame(reading: Reading, tokens: list[Token]) -> tuple[int | None, int]
     }
     count = header.read_integer(reading, last.get("FRAME_COUNT"))
     if count and count - 1 not in roots:
-        raise reading.error(
-            "the timeline lacks its last frame; is it cut short?", len(reading.text)
-        )
+        raise reading.error_at_end("the timeline lacks its last frame; is it cut short?")
     if not roots:
         return None, 0
     first, step = (header.read_generation(reading, last.get(kind)) for kind in ("FIRST", "STEP"))
@@ -125,6 +119,7 @@ def write(document: Document) -> str:
 
 
 def nodes(cells: Cells) -> str:
+    """Return the node lines of some cells."""
     if isinstance(cells, Planes):
         return node_lines.encode_states(cells.trees)
     return node_lines.encode(cells)

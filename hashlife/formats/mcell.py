@@ -9,12 +9,12 @@ from hashlife.cells import placing, planes, state_runs
 from hashlife.cells.planes import Cells
 from hashlife.core.walks import algebra, queries
 from hashlife.errors import InputError
-from hashlife.formats import embedded, header, rle
+from hashlife.formats import directives, embedded, header, rle
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
-from hashlife.rules import Rule, grid_of, is_rule, without_grid
+from hashlife.rules import Rule, grid_of, is_rule, is_triangular, without_grid
 from hashlife.rules.generations import MOST_STATES
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ def read(reading: Reading) -> Document:
     blocks = [token for token in tokens if token.type == "CELLS"]
     canvases = header.draw_runs(reading, blocks, file_rule, _PREFIX, (0, 0))
     if canvases[0].count_is_pending:
-        cause = "a count has no letter after it; is the file cut short?"
-        raise reading.error(cause, len(reading.text.rstrip()))
+        raise reading.error_at_end("a count has no letter after it; is the file cut short?")
     notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
     cells = planes.from_trees(canvas.finish() for canvas in canvases)
     if "OTHER_SETTING" in last:
@@ -72,7 +71,7 @@ def _with_board(reading: Reading, rule: Rule, last: dict[str, Token]) -> Rule:
 
 
 def _placed(cells: Cells, rule: Rule) -> Cells:
-    """In the middle of the board, rounding as MCell does."""
+    """Return the cells in the middle of the board, rounding as MCell does."""
     if not (grid := grid_of(rule)) or not (box := queries.bounding_box(planes.occupied(cells))):
         return cells
     x, y, width, height = box
@@ -86,24 +85,26 @@ def _placed(cells: Cells, rule: Rule) -> Cells:
 
 def is_centred(document: Document) -> bool:
     """Return whether the cells are where MCell and Golly would put them."""
-    x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    x, y, _, _ = document.box
     return _placed(algebra.shift(document.tree, -x, -y), document.rule) == document.tree
 
 
 def write(document: Document) -> str:
-    x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    x, y, width, height = document.box
     rle.check_size(queries.population(document.tree), width, height)
-    name, author, comments = document.notes.wrapped()
+    if is_triangular(document.rule) and not grid_of(document.rule):
+        x -= (x + y) % 2  # Golly starts at (0, 0), so this keeps which triangles point up.
     cells = state_runs.cells(document.tree, planes.trees_of(document.cells))
     lines = [
         "#MCell 4.20",
+        f"#D{directives.OPENING}",
         *_rule_lines(document.rule),
         *header.state_line(document),
-        *(f"#D{line}" for line in embedded.as_comments(document.rule)),
-        *(f"#D {line}".rstrip() for line in [*filter(None, [name, author]), *comments]),
+        *embedded.as_comments(document.rule, "#D"),
+        *document.notes.untagged_lines(),
         *(f"#L {line}" for line in state_runs.encode(cells, x, y, ord(_PREFIX), _LONGEST_LINE)),
     ]
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, f"#D{directives.END}", ""])
 
 
 def _rule_lines(rule: Rule) -> list[str]:

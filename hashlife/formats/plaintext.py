@@ -10,9 +10,9 @@ from hashlife.cells import placing
 from hashlife.cells.planes import Cells, Planes
 from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
-from hashlife.core.walks import algebra, queries
+from hashlife.core.walks import algebra
 from hashlife.errors import LimitError
-from hashlife.formats import embedded, header
+from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
@@ -44,7 +44,7 @@ def read(reading: Reading) -> Document:
     )
     canvas = Canvas(STORE)
     for block in blocks:
-        rows = re.sub(r"\A\s*\n", "", block) if block is tokens[0] else block
+        rows = block if start_of(block) else re.sub(r"\A\s*\n", "", block)
         if blanks_are_cells:
             rows = re.sub(r"[^\S\n]", ".", re.sub(rf"(?m)^[^\S\n]{{0,{indent}}}", "", rows))
         elif gap := re.search(r"(?<=\S)[^\S\n]++(?=\S)", block):
@@ -59,7 +59,7 @@ def read(reading: Reading) -> Document:
 
 
 def _check_cursor(reading: Reading, tokens: list[Token]) -> None:
-    """Above the cells, a cursor line would only move them all. As in Golly, it is an empty row."""
+    """Refuse a cursor line below any cells. Above them it is an empty row, as in Golly."""
     has_cells = False
     for token in tokens:
         if token.type == "CURSOR" and has_cells:
@@ -80,33 +80,29 @@ def _read_notes(lines: Iterable[str]) -> Notes:
 
 
 def write(document: Document) -> str:
-    x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    x, y, width, height = document.box
     if width * height > MAX_AREA:
         raise LimitError(
             f"a pattern of {format_brief(width)} x {format_brief(height)} is too large for "
             "plaintext: write it as Macrocell (.mc), or crop it first"
         )
     name, author, comments = document.notes.wrapped()
-    lines = [f"!Name: {name}"] * bool(name) + [f"!Author: {author}"] * bool(author)
-    if document.rule != LIFE:
-        lines.append(f"!Rule: {document.rule}")
+    titles = {"Name": name, "Author": author, "Rule": document.rule != LIFE and document.rule}
+    lines = [f"!{directives.OPENING}", *(f"!{key}: {text}" for key, text in titles.items() if text)]
     lines += [f"!{line}" for line in header.state_line(document)]
     lines += [f"! {line}" if _MISTAKABLE.match(line) else f"!{line}" for line in comments]
-    definition = [f"!{line}" for line in embedded.as_comments(document.rule)]
-    rows = picture(document.cells, x, y, width, height)
-    return "\n".join([*(lines or ["!"]), *rows, *definition, ""])
+    lines += picture(document.cells, x, y, width, height)
+    return "\n".join([*lines, *embedded.as_comments(document.rule, "!"), f"!{directives.END}", ""])
 
 
 def picture(cells: Cells, left: int, top: int, width: int, height: int) -> Iterator[str]:
-    """The rows of a box that holds all the cells. States are RLE's letters, and * past those."""
+    """Draw the rows of a box that holds all the cells. States are RLE's letters, and then *."""
     if isinstance(cells, Planes):
         letters = {(x, y): chr(ord("A") + n - 1) if n <= 24 else "*" for x, y, n in cells}
         xs, ys = range(left, left + width), range(top, top + height)
         return ("".join(letters.get((x, y), ".") for x in xs) for y in ys)
-    packed, stride = (
-        scan.packed_rows(algebra.shift(cells, -left, -top), width, height),
-        -(-width // 8),
-    )
+    packed = scan.packed_rows(algebra.shift(cells, -left, -top), width, height)
+    stride = (width + 7) // 8
     rows = (int.from_bytes(packed[y * stride : (y + 1) * stride], "little") for y in range(height))
     glyphs = str.maketrans("01", ".O")
     return (f"{row:0{width}b}"[::-1].translate(glyphs) for row in rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from hashlife.formats import directives
 from hashlife.grammars import Parsing, start_of
 from hashlife.rules import Rule, is_rule
 from hashlife.rules.path import RulePath
@@ -26,7 +27,7 @@ def _state_in(token: Token) -> Token | None:
 
 
 def _rule_in(token: Token) -> Token | None:
-    """The rule that a comment states, in any of the ways that the formats have between them."""
+    """Return the rule that a comment states, in the style of any format, as a RULE."""
     if token.type != "COMMENT" or not (line := _RULE_LINE.fullmatch(token)):
         return None
     text = line["text"].strip()
@@ -37,7 +38,7 @@ def _rule_in(token: Token) -> Token | None:
 
 
 class Reading(Parsing):
-    """A rule that the text names is looked for on the `rule_path`."""
+    """A pattern's text being parsed. A rule that it names is looked for on the `rule_path`."""
 
     def __init__(
         self, text: str, name: str | None, rule: Rule | None, marks: bool, rule_path: RulePath
@@ -48,6 +49,10 @@ class Reading(Parsing):
         self.marks_refused: Rule | None = None  # The rule, if it cannot have the file's marks.
 
     def parse(self, grammar: str, title: str, subject: str) -> list[Token]:
-        """The tokens, in which a comment that gives the rule is a RULE, and so on."""
+        """Return the tokens, less the directives. Some comments become a RULE or a STATE."""
         tokens = self.tokens(f"formats/{grammar}", title, subject)
-        return [_rule_in(token) or _state_in(token) or token for token in tokens]
+        return [
+            _rule_in(token) or _state_in(token) or token
+            for token in tokens
+            if token.type != "COMMENT" or not directives.ANY_LINE.fullmatch(token)
+        ]

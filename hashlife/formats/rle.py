@@ -13,7 +13,7 @@ from hashlife.core.codecs.canvas import small_tree
 from hashlife.core.walks import queries
 from hashlife.errors import LimitError
 from hashlife.files import MAX_TEXT_BYTES
-from hashlife.formats import embedded, header
+from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
 from hashlife.grammars import start_of
@@ -28,7 +28,7 @@ MAX_CELLS = 100_000_000
 
 HEADER = r"[xX][^\S\n]*+=[^\S\n]*+[-+]?[0-9]"
 HEADER_LINE = re.compile(rf"(?m)^[^\S\n]*+{HEADER}")
-REMARK = re.compile(r"#[CcD]\b")  # A comment that cannot state a name, a rule or a position.
+REMARK = re.compile(r"#[CcD]\b(?!#)")  # A comment that cannot state a name, a rule or a position.
 
 # Above a header, these lines are not prose: cells, and the header's other fields.
 _CELLS_LINE = re.compile(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
@@ -39,7 +39,7 @@ _NO_NOTES = Notes()
 
 
 def read_bare(text: str, rule: Rule) -> Document | None:
-    """One short line of cells, as searches give by the million, needs no grammar."""
+    """Read one short line of cells without the grammar, for speed. Return None for other text."""
     tree = None if grid_of(rule) else small_tree(STORE, text)
     return None if tree is None else Document(tree, rule, 0, _NO_NOTES)
 
@@ -49,7 +49,7 @@ def read(reading: Reading) -> Document:
     tokens = reading.parse("rle", "RLE", "the RLE")
     last = {token.type: token for token in tokens}
     if not last.keys() & {"CELLS", "END", "WIDTH"}:
-        raise reading.error("there are comments but no cells", len(reading.text.rstrip()))
+        raise reading.error_at_end("there are comments but no cells")
     file_rule = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
     rule = file_rule.rule
     generation = header.read_generation(reading, last.get("GENERATION"))
@@ -77,7 +77,9 @@ def read(reading: Reading) -> Document:
             raise reading.error(f"the file seems cut short: {cause}", end)
     if height != 1:
         _refuse_lookalikes(reading, blocks, height)
-    if "X" not in last:
+    if "X" not in last and ("WIDTH" not in last or (reading.given_rule and not width * height)):
+        cells = placing.centred_on_grid(cells, rule)
+    elif "X" not in last:
         placing.check_fits(rule, x + across - left, y + down - top)
 
     words = prose | {start_of(token): token for token in tokens if token.type == "COMMENT"}
@@ -86,7 +88,7 @@ def read(reading: Reading) -> Document:
 
 
 def _take_prose(reading: Reading) -> dict[int, str]:
-    """The lines of prose above the header, by their offsets. Blanks take their place."""
+    """Return the lines of prose above the header by their offsets, and blank them in the text."""
     text = reading.text
     end = found.start() if (found := HEADER_LINE.search(text)) else 0
     prose = {}
@@ -115,14 +117,14 @@ def _comments_after(text: str) -> list[str]:
 
 
 def count_closing_comments(lines: list[str]) -> int:
-    """Of the lines between a `!` and the next pattern, how many are surely not the next one's."""
+    """Count the lines between a `!` and the next pattern that surely belong to the first."""
     count = len(list(takewhile(REMARK.match, lines)))
-    is_parted = count < len(lines) and re.match(r"$|#N\b|#CXRLE\b", lines[count])
+    is_parted = count < len(lines) and re.match(r"$|#N\b|#CXRLE\b|#C#", lines[count])
     return count if is_parted else 0
 
 
 def _refuse_lookalikes(reading: Reading, blocks: list[Token], height: int) -> None:
-    """Line breaks mean nothing in RLE, but in these texts they were surely meant."""
+    """Refuse a text whose line breaks surely mean something, as in RLE they do not."""
     if len(blocks) == 1 and re.fullmatch(
         r"(?:[bo.A-X \t]{1,59}+\n\s*+)++[bo.A-X \t]*+", blocks[0].strip()
     ):
@@ -134,23 +136,25 @@ def _refuse_lookalikes(reading: Reading, blocks: list[Token], height: int) -> No
 
 
 def write(document: Document) -> str:
-    x, y, width, height = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    x, y, width, height = document.box
     check_size(queries.population(document.tree), width, height)
     extended = f"#CXRLE Pos={format_digits(x)},{format_digits(y)}"
     if document.generation:
         extended += f" Gen={format_digits(document.generation)}"
-    lines = [
-        *([extended] if x or y or document.generation or grid_of(document.rule) else []),
-        *document.notes.hash_lines(),
-        f"x = {format_digits(width)}, y = {format_digits(height)}, rule = {document.rule}",
-    ]
-    if not isinstance(document.cells, Planes):
-        lines.append(scan.encode_runs(document.tree, x, y))
-    else:
+    lines = [extended] if x or y or document.generation or grid_of(document.rule) else []
+    # The `!` shows that the cells are whole, but a rule file has no such mark.
+    if definition := embedded.definition(document.rule):
+        lines.append(f"#C{directives.OPENING}")
+        definition += f"#C{directives.END}\n"
+    lines += [f"#C{line}" for line in directives.for_rule(document.rule)]
+    lines += document.notes.hash_lines()
+    lines.append(f"x = {format_digits(width)}, y = {format_digits(height)}, rule = {document.rule}")
+    if isinstance(document.cells, Planes):
         lines += state_runs.encode(document.cells, x, y, ord(_PREFIX), _LONGEST_LINE - 1)
         lines[-1] += "!\n"
-    lines[-1] += embedded.at_the_end(document.rule)
-    return "\n".join(lines)
+    else:
+        lines.append(scan.encode_runs(document.tree, x, y))
+    return "\n".join(lines) + definition
 
 
 def check_size(population: int, width: int, height: int) -> None:

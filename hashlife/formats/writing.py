@@ -1,16 +1,18 @@
 """Writing in any format. What is written reads back with the same future, or else is refused."""
 
 import warnings
+from contextlib import suppress
 
 from hashlife import files
 from hashlife.cells import planes
-from hashlife.core.walks import queries
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.files import StrPath
-from hashlife.formats import dispatch, golly, header, registry
+from hashlife.formats import dispatch, embedded, golly, header, registry
 from hashlife.formats.document import Document, Notes, Text
 from hashlife.formats.registry import Format
 from hashlife.rules import LIFE, Rule, beat_of, has_marks
+from hashlife.rules.path import RuleText
+from hashlife.rules.rule import rule_in
 
 
 def check_destination(path: StrPath, format: str | None) -> Format:
@@ -50,13 +52,13 @@ def losses(document: Document, format: Format) -> list[str]:
     """Return what a format leaves out of a document. None of it changes the pattern's future."""
     if not format.lacks:
         return []
-    x, y, _, _ = queries.bounding_box(document.tree) or (0, 0, 0, 0)
+    x, y, _, _ = document.box
     would_be_lost = {
         "position": (x or y) and not header.position_matters(document.rule),
         "generation": document.generation and beat_of(document.rule) == 1,
         "comments": document.notes != Notes(),
     }
-    return [fact for fact in format.lacks if would_be_lost.get(fact)]
+    return [field for field in format.lacks if would_be_lost.get(field)]
 
 
 def check_replacement(path: StrPath, old: Text, new: Document, format: Format) -> None:
@@ -70,10 +72,19 @@ def check_replacement(path: StrPath, old: Text, new: Document, format: Format) -
     lost = [*before.omitted, *losses(before, format)]
     if new.rule.states < before.rule.states and planes.select(before.cells, 1) != before.tree:
         lost.append("marks" if has_marks(before.rule) else "states")
+    if not all(format.has_comments and _is_written(each, new) for each in dispatch.rules_in(old)):
+        lost.append("@RULE section")
     if lost:
         raise InputError(
             f"{path} is the input, and would lose its {' and '.join(lost)}: name another file"
         )
+
+
+def _is_written(file: RuleText, document: Document) -> bool:
+    """Return whether a rule file is the one that is embedded when a document is written."""
+    with suppress(InputError):
+        return embedded.definition(rule_in(file)) == embedded.definition(document.rule) != ""
+    return False
 
 
 def format_text(document: Document, format: Format, path: StrPath = "") -> str:
@@ -82,9 +93,9 @@ def format_text(document: Document, format: Format, path: StrPath = "") -> str:
     text = format.write(document)
     if len(text) > files.MAX_TEXT_BYTES:
         raise LimitError(f"the text would be past the limit of {files.MAX_TEXT_BYTES >> 20} MB")
-    if lost := [fact for fact in losses(document, format) if fact != "comments"]:
+    if lost := [field for field in losses(document, format) if field != "comments"]:
         message = f"{format.title} cannot hold the pattern's {' or '.join(lost)}; RLE can"
         warnings.warn(message, HashlifeWarning, stacklevel=4)
-    if objection := golly.objection(document, format, path):
-        warnings.warn(objection, HashlifeWarning, stacklevel=4)
+    if warning := golly.warning(document, format, path):
+        warnings.warn(warning, HashlifeWarning, stacklevel=4)
     return text

@@ -12,6 +12,8 @@ import hashlife as hl
 from hashlife.soups.apgsearch_log import as_log
 
 MARKED = hl.Pattern("#C A post\nx = 3, y = 3, rule = LifeHistory\n.C$2.A$3A!").shift(5, 5)
+TABLE = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+TABLED = f"x = 1, y = 1, rule = Mine\nA!\n{TABLE}"
 TIMELINE = "[M2]\n#FRAMES 2 0 2^0\n**$**$\n4 1 0 0 0\n#FRAME 0 2\n#FRAME 1 2\n"
 
 
@@ -23,6 +25,14 @@ def test_a_run_in_place_keeps_the_marks(tmp_path):
     assert hl.read(path).live == MARKED.live and hl.read(path).state_at(6, 5) == 3
 
 
+@pytest.mark.parametrize("text", [TABLED, "#r Life\n3o!\n@RULE B3/S23\n@COLORS\n1 1 2 3\n"])
+def test_a_run_in_place_keeps_the_embedded_rule(tmp_path, text):
+    (path := tmp_path / "a.rle").write_text(text)
+    for _ in range(2):
+        assert command("run", path, "-g", 1, "-o", path).stderr == ""
+    assert text[text.index("@RULE") :] in path.read_text() and hl.read(path).generation == 2
+
+
 @pytest.mark.parametrize(
     ("text", "words", "loss"),
     [
@@ -31,6 +41,9 @@ def test_a_run_in_place_keeps_the_marks(tmp_path):
         (MARKED.live.to_rle(), ["run", "--format", "life106"], "lose its comments"),
         (MARKED.to_rle(), ["run", "--window", "0,0,7,7"], "a window holds less"),
         (MARKED.to_rle(), ["envelope", "-g", "4"], "its envelope holds less"),
+        (TABLED, ["run", "--rule", "/2/3"], "lose its @RULE"),
+        (f"3o!\n{TABLE}", ["run"], "lose its @RULE"),
+        (TABLED + TABLE.replace("Mine", "Other"), ["run"], "lose its @RULE"),
         (TIMELINE, ["run"], "lose its timeline"),
     ],
 )

@@ -9,6 +9,13 @@ from helpers import command
 import hashlife as hl
 
 GLIDER = "x = 3, y = 3\nbo$2bo$3o!"
+PROSE = [
+    "https://catagolue.hatsya.com/object/xq4_153/b3s23",
+    "xq4_153 is its apgcode",
+    "x = 5 is the answer",
+    "x = 5, y = 3 is where it ends",
+    "Boo!",
+]
 
 
 @pytest.mark.parametrize(
@@ -22,12 +29,16 @@ GLIDER = "x = 3, y = 3\nbo$2bo$3o!"
             "\n#C It may hit\n#C this:\nx = 1, y = 1\no!",
             ("It may hit", "this:", "x = 1, y = 1", "o!"),
         ),
+        *((f"\n{line}\n", (line,)) for line in PROSE),
     ],
 )
-def test_comments_after_the_cells_are_kept(tail, comments):
+def test_comments_after_the_cells_are_kept(tmp_path, tail, comments):
     pattern = hl.Pattern(GLIDER + tail)
     assert pattern == hl.named("glider")
     assert pattern.comments == comments == hl.Pattern(pattern.to_rle()).comments
+    (path := tmp_path / "a.rle").write_text(GLIDER + tail)
+    done = command("identify", path, "-", stdin=GLIDER + tail)
+    assert done.returncode == 0 and len(done.stdout.splitlines()) == 2
 
 
 def test_the_comments_of_the_next_pattern_are_its_own():

@@ -106,7 +106,7 @@ def test_the_known_answers():
         ("xq4_15y", 1, 7, "unexpected 'y'"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 1, 1, "holds no cells"),
         ("x = 2, y = 1, rule = LifeHistory\nAG!", 2, 2, "no such state"),
-        ("[M2]\n#FRAMES 2 0 1\n*$\n#FRAME 0 1\n", 5, 1, "last frame"),
+        ("[M2]\n#FRAMES 2 0 1\n*$\n#FRAME 0 1\n", 4, 11, "last frame"),
         ("[M2]\n*$\n#FRAME 0 7\n", 3, 1, "missing"),
     ],
 )
@@ -195,7 +195,7 @@ def test_plaintext_round_trips(cells, comments):
     pattern = hl.Pattern.from_cells(cells).with_comments(*comments)
     x, y, _, _ = pattern.bounding_box or (0, 0, 0, 0)
     again = hl.Pattern(pattern.shift(-x, -y).to_text("cells"))
-    assert again.shift(x, y) == pattern and again.comments == (pattern.comments or ("",))
+    assert again.shift(x, y) == pattern and again.comments == pattern.comments
 
 
 @pytest.mark.parametrize("format", ["rle", "mc", "cells", "life105", "life106"])

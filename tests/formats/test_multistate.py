@@ -40,7 +40,7 @@ def test_high_states_take_a_prefix():
     pattern = hl.Pattern("X2pA.qBxXyO!", "/2/256")
     assert list(states_in(pattern).values()) == [24, 25, 25, 50, 240, 255]
     assert pattern.to_rle().endswith("X2pA.qBxXyO!\n")
-    assert pattern.to_text("mcell").endswith("#RULE /2/256\n#L X2aA.bBiXjO\n")
+    assert pattern.to_text("mcell").endswith("#RULE /2/256\n#L X2aA.bBiXjO\n#D#End\n")
 
 
 def test_marks_are_kept_unless_the_live_cells_are_asked_for():
@@ -133,7 +133,7 @@ def test_the_commands(tmp_path):
     ]
     assert command("convert", path, "-").stdout == POSTED
     done = command("convert", path, "-", "--format", "cells", "--no-marks")
-    assert done.stdout.endswith(".O.\n..O\nOOO\n")
+    assert done.stdout.endswith(".O.\n..O\nOOO\n!#End\n")
 
     options = "run", path, "-g", 100, "--marks", "--checkpoint", tmp_path / "run.mc"
     assert run_json(*options) == run_json(*options)

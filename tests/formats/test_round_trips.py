@@ -4,6 +4,7 @@ import io
 import json
 import random
 import zipfile
+from pathlib import Path
 
 import pytest
 from helpers import FAMILIES, GRIDS, STATE_FAMILIES, command, random_rule, random_state_rule
@@ -11,6 +12,8 @@ from hypothesis import given, settings, strategies as st
 from random_rules import random_ranged, random_table
 
 import hashlife as hl
+from hashlife import formats
+from hashlife.formats import embedded
 
 GLIDER, BLOCK = hl.named("glider"), hl.named("block")
 
@@ -56,6 +59,50 @@ def test_an_rle_is_refused_if_it_is_cut_at_any_line():
             hl.Pattern("".join(lines[:count]))
 
 
+WIND = (
+    "@RULE Wind\nAn example:\nx = 1, y = 1\nA!\n@TABLE\nn_states:3\nneighborhood:vonNeumann\n"
+    "symmetries:none\n1,0,0,0,0,2\n2,0,0,0,0,1\n@COLORS\n1 1 2 3\n"
+)
+TABLED = hl.Pattern(f"#N Gust\nx = 2, y = 2, rule = Wind\nA$.A!\n{WIND}")
+
+
+@pytest.mark.parametrize("format", ["rle", "mc", "cells", "lif", "mcl"])
+@pytest.mark.filterwarnings("ignore:Golly will")
+def test_a_file_of_ours_is_refused_if_it_is_cut_at_any_line(format):
+    for pattern in TABLED, hl.soup(1, 20).normalized():
+        text = pattern.to_text(format)
+        assert hl.Pattern(text) == pattern
+        assert hl.Pattern(text).rule.definition == pattern.rule.definition
+        assert "#End" not in str(hl.Pattern(text).comments)
+        lines = text.splitlines(keepends=True)
+        for count in range(1, len(lines)):
+            with pytest.raises(hl.FormatError, match="cut short"):
+                hl.Pattern("".join(lines[:count]))
+
+
+def test_a_file_of_ours_may_be_edited():
+    text = BLOCK.to_text("cells")
+    assert hl.Pattern(text.replace("OO\nOO\n", "OOO\n")) == hl.Pattern("3o!")
+    assert hl.Pattern(text + "O\n!Mine\n") == hl.Pattern("2o$2o$o!")
+    assert hl.Pattern(text.replace("!#Ends with #End\n", "").replace("!#End\n", "")) == BLOCK
+    assert hl.Pattern(TABLED.to_rle() + "@NAMES\n1 gust\n").rule.state_names == {1: "gust"}
+
+
+@pytest.mark.parametrize("format", ["rle", "mc", "cells", "lif", "mcl"])
+@pytest.mark.filterwarnings("ignore:Golly will")
+def test_a_built_in_table_is_not_taken_for_a_file_of_its_name(tmp_path, format):
+    (tmp_path / "WireWorld.rule").write_text(WIND.replace("Wind", "WireWorld"))
+    (pattern := hl.Pattern("2A!", "WireWorld")).write(path := tmp_path / f"a.{format}")
+    assert (back := hl.read(path)) == pattern and not back.comments
+    assert hl.read(path, "WireWorld").rule.states == 3
+    assert not embedded.packed(formats.load(path), None).rule_path.embedded
+
+
+@pytest.mark.parametrize("text", ["bo$2bo$3o!", "#C Hi\n9bo$10bo$8b3o!", "x=0,y=0\nbo$2bo$3o!"])
+def test_an_rle_with_no_size_is_centred_on_a_given_grid(text):
+    assert hl.Pattern(text, "Life:P40,40").bounding_box == (-1, -1, 3, 3)
+
+
 TWO = {
     "headers": GLIDER.to_rle() + BLOCK.to_rle(),
     "no second header": GLIDER.to_rle() + "2o$2o!\n",
@@ -63,6 +110,15 @@ TWO = {
     "states": "x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A!\n2A$2A!\n",
     "apgcodes": "xq4_153\nxs4_33\n",
     "an apgcode second": GLIDER.to_rle() + "xs4_33\n",
+    "unnamed pictures": "".join(hl.Pattern(p).to_text("cells") for p in ("bo$2bo$3o!", "2o$2o!")),
+    "bare pictures": "!\n.O\n..O\nOOO\n!\nOO\nOO\n",
+    "pictures with rules": "!Rule: Life\n.O\n..O\nOOO\n!Rule: Life\nOO\nOO\n",
+    "a picture, then RLE": GLIDER.to_text("cells") + BLOCK.to_rle(),
+    "RLE, then a picture": GLIDER.to_rle() + BLOCK.to_text("cells"),
+    "after a rule": GLIDER.to_rle() + WIND + BLOCK.to_rle(),
+    "no header after a rule": GLIDER.to_rle() + WIND + "2o$2o!\n",
+    "named and introduced": GLIDER.to_rle() + "#N Block\n#C It is\n#C this:\n2o$2o!\n",
+    "prose between": GLIDER.to_rle() + "Boo!\nx = 5 is the answer\n" + BLOCK.to_rle(),
     "two formats": GLIDER.to_rle() + BLOCK.to_macrocell(),
     **{f: GLIDER.to_text(f) + BLOCK.to_text(f) for f in ("mc", "cells", "lif", "life106", "mcl")},
 }
@@ -87,6 +143,14 @@ def test_a_command_that_takes_lists_splits_a_file(tmp_path):
     assert command(*search, path).stdout == command(*search, "block", "eater").stdout != ""
 
 
+def test_patterns_with_tables_are_split_whole(tmp_path):
+    (path := tmp_path / "two.rle").write_text(TABLED.to_rle() * 2)
+    with pytest.raises(hl.FormatError, match="another pattern starts here"):
+        hl.read(path)
+    lines = command("identify", path, "--json").stdout.splitlines()
+    assert [json.loads(line)["period"] for line in lines] == [2, 2]
+
+
 def zipped(text, method):
     with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
         archive.writestr("a.rle", text)
@@ -102,3 +166,14 @@ def test_a_zip_is_not_inflated_past_reason(method):
     lying = bomb.replace((20_000_002).to_bytes(4, "little"), (9).to_bytes(4, "little"))
     with pytest.raises(hl.FormatError, match="damaged"):
         hl.read(io.BytesIO(lying))
+
+
+def test_the_stored_directives_are_obeyed(tmp_path):
+    folder = Path(__file__).parents[1] / "stored/comments-1"
+    (tmp_path / "WireWorld.rule").write_text(WIND)
+    for ending in "rle", "mc", "cells", "lif", "mcl":
+        assert hl.read(folder / f"built-in.{ending}", rules=tmp_path).rule == hl.Rule("WireWorld")
+        text = (folder / f"table.{ending}").read_text()
+        assert hl.Pattern(text) == hl.read(folder / "table.mc")
+        with pytest.raises(hl.FormatError, match="cut short"):
+            hl.Pattern(text.rstrip().rpartition("\n")[0])
