@@ -5,7 +5,7 @@ from operator import index
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern, with_only_walls
-from hashlife.rules import grid_of, is_triangular
+from hashlife.rules import position_matters
 from hashlife.steppers.periods import default_max_population
 
 DEFAULT_LIMIT = 1_000_000
@@ -22,7 +22,7 @@ def check_patterns(*patterns: object) -> None:
 def on_the_plane(pattern: Pattern, what: str) -> Pattern:
     """What a question about objects is asked of. Its marks are gone, but for walls."""
     check_patterns(pattern)
-    if grid_of(pattern.rule) or is_triangular(pattern.rule):
+    if position_matters(pattern.rule):
         raise InputError(
             f"{what} needs the unbounded plane of squares, which {pattern.rule} is not"
         )

@@ -10,7 +10,7 @@ from itertools import product
 from hashlife.cells import planes
 from hashlife.cells.planes import C, Cells
 from hashlife.core.store.store import Tree
-from hashlife.core.walks import algebra, symmetry
+from hashlife.core.walks import symmetry
 from hashlife.errors import InputError
 from hashlife.numbers import format_brief
 from hashlife.rules import Rule, grid_of, is_triangular

@@ -1,10 +1,10 @@
-"""Generations: a cell that does not survive takes some steps to fade, and is in the way."""
+"""Generations: a cell that does not survive fades through more states, and blocks births."""
 
 import re
 
 from hashlife.errors import RuleError
 from hashlife.rules import isotropic, maps
-from hashlife.rules.model import Model, States
+from hashlife.rules.model import ExtraStates, Model, MultistateModel
 
 MOST_STATES = 256
 
@@ -33,4 +33,5 @@ def parse(text: str) -> Model | None:
         text = f"{maps.spell(base, maps.MORE_STATES)}/{number}"
     else:
         text = re.sub(r"B(.*)/S(.*?)([HV]?)$", rf"\2/\1/{number}\3", base.text)
-    return base._replace(text=text, states=States("generations", number, base.text))
+    states = ExtraStates("generations", number, base.text)
+    return MultistateModel(text, base.transitions, base.neighbours, states=states)

@@ -85,9 +85,9 @@ def parse(text: str) -> Grid | None:
     return Grid(kind, *sides, axis, reduced[axis])
 
 
-def parse_ranged(text: str, reach: int) -> Grid | None:
-    """Under Larger than Life, as in Golly, a side is raised to twice the reach. So is one of 0."""
+def parse_ranged(text: str, radius: int) -> Grid | None:
+    """Under Larger than Life, as in Golly, a side is raised to twice the radius. So is one of 0."""
     found = parse(text) or (Grid(text[0].upper(), 0, 0) if "0" in text else None)
     if found and (found.kind not in "PT" or found.shift):
         raise RuleError("Larger than Life runs only on a plane, or on a torus with no shift")
-    return found and Grid(found.kind, max(found.width, 2 * reach), max(found.height, 2 * reach))
+    return found and Grid(found.kind, max(found.width, 2 * radius), max(found.height, 2 * radius))

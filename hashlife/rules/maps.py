@@ -2,6 +2,7 @@
 
 import base64
 import re
+from dataclasses import replace
 
 from hashlife.errors import RuleError
 from hashlife.rules.model import Model
@@ -32,7 +33,7 @@ def parse(text: str, orders: Orders = TWO_STATES) -> Model | None:
         return bits[sum(1 << place for place, cell in enumerate(order) if cells & cell)] == "1"
 
     model = Model("", tabulate(next_state), sum(order) & ~CENTRE)
-    return model._replace(text=spell(model, TWO_STATES))
+    return replace(model, text=spell(model, TWO_STATES))
 
 
 def spell(model: Model, orders: Orders) -> str:

@@ -4,13 +4,13 @@ import re
 
 from hashlife.errors import RuleError
 from hashlife.rules import isotropic, maps, names
-from hashlife.rules.model import Model, States
+from hashlife.rules.model import ExtraStates, Model, MultistateModel
 from hashlife.rules.transitions import background, relative_transitions
 
 NUMBERS = {"history": 7, "super": 26, "investigator": 21}
 WALL = 6  # In History and Super. It kills its live neighbours.
-MARKED_OFF = 4, 8  # A cell that is born there takes the state before.
-KILLER = 3  # Investigator's state that does just that.
+MARKED_OFF = 4, 8  # Marked dead cells. A cell that is born on one takes state 3 or 7.
+KILLER = 3  # The Investigator state that acts as a wall does.
 
 _LIFE = {"lifeh": "B3/S23H", "lifev": "B3/S23V"}
 
@@ -32,9 +32,9 @@ def marked(base: Model, family: str) -> Model:
     if base.text.startswith("W") or background(base.transitions, 0) != base.transitions & 1:
         raise RuleError(f"{family.title()} takes no Wolfram rule, nor B0 if the background strobes")
     text = maps.spell(base, maps.MORE_STATES) if base.text.startswith("MAP") else base.text
-    return Model(
+    return MultistateModel(
         ("Life" if text == "B3/S23" else text) + family.title(),
         relative_transitions(base.transitions, 0),
         base.neighbours,
-        States(family, NUMBERS[family], base.text),
+        states=ExtraStates(family, NUMBERS[family], base.text),
     )

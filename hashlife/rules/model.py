@@ -1,76 +1,136 @@
-"""What every family says about a rule."""
+"""A rule without its grid. Each family of rules has a class, which answers questions about it."""
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from hashlife.rules import grid
 from hashlife.rules.colours import Recolouring
-from hashlife.rules.shapes import Shape
-from hashlife.rules.transitions import HEXAGON_SYMMETRIES, MOORE, SYMMETRIES, Matrix, keeps
+from hashlife.rules.neighbourhood import Neighbourhood
+from hashlife.rules.transitions import MOORE, Matrix, keeps
 
 if TYPE_CHECKING:
     from hashlife.rules.tables.rule_file import Table
 
-Counts = tuple[tuple[int, int], ...]  # Spans of them, each with its least and its most.
+Counts = tuple[tuple[int, int], ...]  # Intervals of neighbour counts, each with both its ends.
 
 
-class States(NamedTuple):
+class ExtraStates(NamedTuple):
     """What a rule with more than two states adds to the two-state rule at its `base`."""
 
     family: str  # generations, history, super, investigator or table
     number: int  # counting state 0
     base: str
 
-    @property
-    def are_marks(self) -> bool:
-        """Whether the odd states are live cells, which only a wall can disturb."""
-        return self.family in ("history", "super")
 
+@dataclass(frozen=True)
+class Model:
+    """A two-state rule on the nearest cells. The other families override what differs."""
 
-class Ranged(NamedTuple):
-    """A cell sums, over a shape that may hold itself, each place's weight times its state's."""
-
-    shape: Shape
-    weights: bytes
-    birth: Counts
-    survival: Counts
-
-
-class Model(NamedTuple):
-    """The `transitions` are as in transitions.py. With more states they are the base's, and have
-    no B0. Of a ranged rule they tell only what becomes of an empty plane and of a full one.
-    """
-
-    text: str  # The canonical spelling, or a table's name. It has no grid.
-    transitions: int
+    text: str  # The canonical spelling, or a table's name.
+    transitions: int  # See transitions.py.
     neighbours: int = MOORE
-    states: States | None = None
+    states: ExtraStates | None = None
     table: "Table | None" = None
-    ranged: Ranged | None = None
-    alias: str | None = None  # The spelling that it shares with the rules that it equals.
-    fills_space: bool = False  # Whether it is a table in which empty space gives birth.
     recolouring: Recolouring | None = None
+
+    ranged = False  # Whether it is Larger than Life or HROT.
+    fills_space = False  # Whether it is a table in which empty space gives birth.
 
     @property
     def key(self) -> str:
-        """What it is compared by."""
-        return self.alias or (f"table {self.table.lookup.digest}" if self.table else self.text)
+        """The text by which rules are compared. Stored digests depend on it."""
+        return self.text
 
     @property
-    def felt(self) -> int:
-        """The neighbours whose marks a cell feels, whatever its transitions."""
-        return self.neighbours if self.states and self.states.family != "generations" else 0
+    def is_plain(self) -> bool:
+        """Whether the `transitions` are the whole of the rule."""
+        return not self.states
+
+    @property
+    def range(self) -> int:
+        return 1
+
+    @property
+    def is_triangular(self) -> bool:
+        return False
 
     def keeps(self, matrix: Matrix) -> bool:
         """Return whether the rule looks the same when turned or reflected."""
-        if self.ranged:
-            return self.ranged.shape.keeps(matrix)
-        if self.table and (self.states or self.fills_space):
-            return self.table.lookup.keeps(matrix)
+        return keeps(self.transitions, 0, matrix)
+
+    def parse_grid(self, text: str) -> grid.Grid | None:
+        return grid.parse(text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MultistateModel(Model):
+    """Generations, History, Super or Investigator. The `transitions` are the base's, with no B0."""
+
+    states: ExtraStates = field()
+
+    @property
+    def felt(self) -> int:
+        """The neighbours whose extra states affect a cell, even if the base ignores them."""
+        return 0 if self.states.family == "generations" else self.neighbours
+
+    def keeps(self, matrix: Matrix) -> bool:
         return keeps(self.transitions, self.felt, matrix)
 
-    def orientations(self) -> dict[str, Matrix]:
-        """Return the symmetries of the square that it has, or of the hexagon if those are more."""
-        square, hexagon = (
-            {name: matrix for name, matrix in group.items() if self.keeps(matrix)}
-            for group in (SYMMETRIES, HEXAGON_SYMMETRIES)
-        )
-        return hexagon if len(hexagon) > len(square) else square
+
+@dataclass(frozen=True, kw_only=True)
+class TableModel(Model):
+    """A rule from a `.rule` file. Its `transitions` are 0, unless it is plain."""
+
+    table: "Table" = field()
+    fills_space: bool = False
+    spelling: str | None = None  # Of a plain table: the two-state rule that it equals.
+
+    @property
+    def key(self) -> str:
+        return self.spelling or f"table {self.table.lookup.digest}"
+
+    @property
+    def is_plain(self) -> bool:
+        return bool(self.spelling)
+
+    def keeps(self, matrix: Matrix) -> bool:
+        return super().keeps(matrix) if self.is_plain else self.table.lookup.keeps(matrix)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RangedModel(Model):
+    """Larger than Life or HROT.
+
+    A cell's count is the sum, over its neighbourhood, of each place's weight times the weight of
+    the state there. The `transitions` say only what becomes of an empty plane and of a full one.
+    """
+
+    neighbourhood: Neighbourhood
+    state_weights: bytes
+    birth: Counts
+    survival: Counts
+    hrot_text: str  # The spelling that all equal rules share.
+
+    ranged = True
+
+    @property
+    def key(self) -> str:
+        return self.hrot_text
+
+    @property
+    def is_plain(self) -> bool:
+        return False
+
+    @property
+    def range(self) -> int:
+        return self.neighbourhood.range
+
+    @property
+    def is_triangular(self) -> bool:
+        return self.neighbourhood.is_triangular
+
+    def keeps(self, matrix: Matrix) -> bool:
+        return self.neighbourhood.keeps(matrix)
+
+    def parse_grid(self, text: str) -> grid.Grid | None:
+        return grid.parse_ranged(text, self.range)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hashlife.errors import RuleError
 from hashlife.rules.generations import MOST_STATES
-from hashlife.rules.model import Counts, Model, Ranged, States
-from hashlife.rules.shapes import Shape, shape_of
+from hashlife.rules.model import Counts, ExtraStates, Model, RangedModel
+from hashlife.rules.neighbourhood import Neighbourhood, neighbourhood_of
 from hashlife.rules.transitions import EVERY_CELL
 
 _N = "([0-9]{1,9})"
@@ -45,7 +45,8 @@ class _Spelling(NamedTuple):
             ",".join(f"{a}-{b}" if a < b else str(a) for a, b in counts)
             for counts in (self.survival, self.birth)
         )
-        return "{},S{},B{}".format(start, *lists) + f",N{self.shape}" * (self.shape != "M")
+        text = "{},S{},B{}".format(start, *lists)
+        return text if self.shape == "M" else f"{text},N{self.shape}"
 
 
 def parse(text: str) -> Model | None:
@@ -108,33 +109,41 @@ def _shifted(counts: Counts, by: int) -> Counts:
 
 
 def _model(spelling: _Spelling) -> Model:
-    shape = shape_of(spelling.radius, "M" if spelling.shape is None else spelling.shape)
+    shape = neighbourhood_of(spelling.radius, "M" if spelling.shape is None else spelling.shape)
     spelling = spelling._replace(shape=shape.code, number=(number := max(spelling.number, 2)))
     weights = shape.state_weights or [0, 1, *[0] * (min(number, MOST_STATES) - 2)]
     middle = 0 if shape.code[0] == "W" else spelling.middle or 0
     _check(spelling, shape, weights, middle)
 
     plain = spelling._replace(middle=None, survival=_shifted(spelling.survival, -middle))
-    survival = plain.survival if shape.is_weighed else _shifted(plain.survival, shape.centre)
-    ranged = Ranged(shape, bytes(weights), spelling.birth, survival)
-    empty, crowd = shape.total * weights[0], shape.total * weights[1]
+    survival = plain.survival if shape.is_weighted else _shifted(plain.survival, shape.centre)
+    empty, full = shape.total * weights[0], shape.total * weights[1]
     transitions = int(any(least <= empty <= most for least, most in spelling.birth))
-    transitions |= any(least <= crowd <= most for least, most in survival) << EVERY_CELL
-    base = "B3/S23" if shape.state_weights else spelling._replace(number=2)  # Or it has none.
+    transitions |= any(least <= full <= most for least, most in survival) << EVERY_CELL
+    # A rule that weights its states has no two-state base of its own, so Life stands in.
+    base = "B3/S23" if shape.state_weights else spelling._replace(number=2)
     if number > 2 and transitions & 1:
         raise RuleError("with more than two states, empty space cannot give birth (B0)")
-    states = States("generations", number, str(base)) if number > 2 else None
-    return Model(str(spelling), transitions, states=states, ranged=ranged, alias=str(plain))
+    states = ExtraStates("generations", number, str(base)) if number > 2 else None
+    return RangedModel(
+        str(spelling),
+        transitions,
+        states=states,
+        neighbourhood=shape,
+        state_weights=bytes(weights),
+        birth=spelling.birth,
+        survival=survival,
+        hrot_text=str(plain),
+    )
 
 
-def _check(spelling: _Spelling, shape: Shape, weights: list[int], middle: int) -> None:
+def _check(spelling: _Spelling, shape: Neighbourhood, weights: list[int], middle: int) -> None:
     if spelling.number > MOST_STATES:
         raise RuleError(f"it can have at most {MOST_STATES} states")
     if len(weights) != spelling.number:
         raise RuleError(f"it needs a weight for each of its {spelling.number} states")
-    largest = (shape.total - shape.least) * max(weights) + middle
-    largest -= 0 if shape.is_weighed else shape.centre
-    if (
-        count := max((most for _, most in spelling.birth + spelling.survival), default=0)
-    ) > largest:
+    largest = (shape.total - shape.negative_total) * max(weights) + middle
+    largest -= 0 if shape.is_weighted else shape.centre
+    count = max((most for _, most in spelling.birth + spelling.survival), default=0)
+    if count > largest:
         raise RuleError(f"a count is at most {largest:,} in this neighbourhood, not {count:,}")

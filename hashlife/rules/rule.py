@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from operator import index
 
@@ -14,9 +15,9 @@ from hashlife.files import StrPath
 from hashlife.pickles import public
 from hashlife.rules import colours, grid, marks, names, spelling
 from hashlife.rules.colours import RGB, Recolouring
-from hashlife.rules.model import Model, States
+from hashlife.rules.model import ExtraStates, Model
 from hashlife.rules.path import RulePath, RuleText
-from hashlife.rules.transitions import SYMMETRIES, Matrix, background
+from hashlife.rules.transitions import HEXAGON_SYMMETRIES, SYMMETRIES, Matrix, background
 
 _LONGEST = 300
 _LONGEST_RANGED = 1_000_000
@@ -68,17 +69,17 @@ class Rule:
     @property
     def range(self) -> int:
         """How far away, in x or y, a cell's furthest neighbour may be."""
-        return self._model.ranged.shape.reach if self._model.ranged else 1
+        return self._model.range
 
     @property
     def state_names(self) -> dict[int, str]:
         """What a rule file's `@NAMES` calls the states."""
-        return dict(self._model.table.names) if self._model.table else {}
+        return dict(table.names) if (table := self._model.table) else {}
 
     @property
     def definition(self) -> str | None:
         """The text of a table's `.rule` file. Any other rule is all in its spelling."""
-        return self._model.table.titled(self._model.text) if self._model.table else None
+        return table.titled(self._model.text) if (table := self._model.table) else None
 
     def with_grid(self, grid: str | None) -> "Rule":
         """The same rule on a grid such as "T30,20", or with None, on the unbounded plane."""
@@ -89,11 +90,11 @@ class Rule:
 
     def write(self, path: StrPath) -> None:
         """Save a table as a `.rule` file, which Golly knows by the file's name."""
-        if not self._model.table:
+        if not (table := self._model.table):
             raise InputError(f"{self} is no table, and needs no file: Golly takes its spelling")
         files.check_ending(path, ("rule",))
         name = os.path.splitext(os.path.basename(path))[0]
-        files.write_bytes(path, self._model.table.titled(name).encode())
+        files.write_bytes(path, table.titled(name).encode())
 
     def __str__(self) -> str:
         return self._text
@@ -110,9 +111,9 @@ class Rule:
         return hash(self._key or key_of(self))
 
     def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[object, ...]]:
-        if not self._model.table:
+        if not (table := self._model.table):
             return Rule, (self._text,)
-        return Rule._unpickle, (1, self._text, _packed(self._model.table.text))
+        return Rule._unpickle, (1, self._text, _packed(table.text))
 
     @classmethod
     def _unpickle(cls, version: int, text: str, packed: bytes) -> "Rule":
@@ -155,9 +156,7 @@ def _make(model: Model, on: grid.Grid | None) -> Rule:
 
 
 def _on_grid(model: Model, suffix: str) -> Rule:
-    if model.ranged:
-        return _make(model, grid.parse_ranged(suffix, model.ranged.shape.reach))
-    return _make(model, grid.parse(suffix))
+    return _make(model, model.parse_grid(suffix))
 
 
 def find_rule(text: str, rule_path: RulePath) -> Rule:
@@ -190,7 +189,7 @@ def _recoloured(rule: Rule, rule_path: RulePath) -> Rule:
     if not (file := rule_path.colours(rule._model.text)):
         return rule
     recolouring = Recolouring(file.text, is_embedded=file in rule_path.embedded)
-    return _make(rule._model._replace(recolouring=recolouring), rule._grid)
+    return _make(replace(rule._model, recolouring=recolouring), rule._grid)
 
 
 @lru_cache(maxsize=1024)
@@ -258,23 +257,28 @@ def is_from_a_file(rule: Rule) -> bool:
     """Whether it takes its definition to tell it to anyone else."""
     name = rule._model.text
     return bool(rule._model.table) and (
-        name != names.built_in_table(name) or _known(name) != rule._model._replace(recolouring=None)
+        name != names.built_in_table(name) or _known(name) != replace(rule._model, recolouring=None)
     )
 
 
 def is_plain(rule: Rule) -> bool:
     """Whether its transitions tell all, as the compiled loops need: two states, and range 1."""
-    return not (rule._model.states or rule._model.ranged or rule._model.fills_space)
+    return rule._model.is_plain
 
 
 def is_ranged(rule: Rule) -> bool:
     """Whether it is Larger than Life or HROT, so that time goes with the generations."""
-    return bool(rule._model.ranged)
+    return rule._model.ranged
 
 
 def is_triangular(rule: Rule) -> bool:
     """Whether a pattern runs another way when it is moved by one cell."""
-    return bool(rule._model.ranged and rule._model.ranged.shape.is_triangular)
+    return rule._model.is_triangular
+
+
+def position_matters(rule: Rule) -> bool:
+    """Return whether moving a pattern can change its future, as on a grid or among triangles."""
+    return bool(rule._grid) or rule._model.is_triangular
 
 
 def grid_of(rule: Rule) -> grid.Grid | None:
@@ -300,7 +304,11 @@ def beat_of(rule: Rule) -> int:
 @lru_cache(maxsize=256)
 def orientations_of(rule: Rule) -> dict[str, Matrix]:
     """Return the turns and reflections under which a rule looks the same, by name."""
-    return rule._model.orientations()
+    square, hexagon = (
+        {name: matrix for name, matrix in group.items() if rule._model.keeps(matrix)}
+        for group in (SYMMETRIES, HEXAGON_SYMMETRIES)
+    )
+    return hexagon if len(hexagon) > len(square) else square
 
 
 def is_hexagonal(rule: Rule) -> bool:
@@ -331,14 +339,14 @@ def model_of(rule: Rule) -> Model:
     return rule._model
 
 
-def states_of(rule: Rule) -> States | None:
+def states_of(rule: Rule) -> ExtraStates | None:
     """None stands for two."""
     return rule._model.states
 
 
 def has_marks(rule: Rule) -> bool:
     """Whether it is a History or Super rule."""
-    return bool(rule._model.states and rule._model.states.are_marks)
+    return bool(rule._model.states and rule._model.states.family in ("history", "super"))
 
 
 def base_of(rule: Rule) -> Rule:

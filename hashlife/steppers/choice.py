@@ -5,7 +5,7 @@ from typing import Any
 
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.rules import Rule, check_runs, grid_of, is_plain, model_of, transitions_of
-from hashlife.rules.model import Model
+from hashlife.rules.model import Model, MultistateModel, RangedModel, TableModel
 from hashlife.steppers.auto import AutoStepper
 from hashlife.steppers.hashlife import base_cases_of
 from hashlife.steppers.step import Stepper
@@ -15,12 +15,12 @@ from hashlife.steppers.step import Stepper
 def stepper_of(rule: Rule) -> Stepper[Any]:
     """Return the stepper for a rule and its grid."""
     model, grid = model_of(rule), grid_of(rule)
-    if model.ranged:
+    if isinstance(model, RangedModel):
         from hashlife.steppers.larger_than_life.stepper import RangedStepper
 
         return RangedStepper(model, grid)
     check_runs(rule)
-    if model.fills_space and grid:
+    if isinstance(model, TableModel) and model.fills_space and grid:
         from hashlife.steppers.tables.filled import FilledGridStepper
 
         return FilledGridStepper(model, grid)
@@ -32,11 +32,11 @@ def stepper_of(rule: Rule) -> Stepper[Any]:
 
 
 def _unbounded(model: Model) -> Stepper[Any]:
-    if model.table and model.states:
+    if isinstance(model, TableModel) and not model.is_plain:
         from hashlife.steppers.tables.stepper import TableStepper
 
         return TableStepper(model)
-    if model.states:
+    if isinstance(model, MultistateModel):
         from hashlife.steppers.multistate.stepper import MultistateStepper
 
         return MultistateStepper(model)

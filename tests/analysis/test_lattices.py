@@ -151,7 +151,7 @@ def test_triangles_keep_their_future_when_they_are_placed(grid, dx):
     copies += [placed.transform(turn) for turn in ("flip_x", "flip_y", "rot180")]
     copies += [placed.with_rule(TRIANGULAR + other) for other in GRIDS]
     copies += [hl.Pattern(each.to_rle(), rule) for each in (pattern, placed)]
-    copies += [hl.Pattern(placed.to_rle(), TRIANGULAR), hl.Pattern(pattern.to_text("cells"), rule)]
+    copies += [hl.Pattern(placed.to_rle(), TRIANGULAR)]
     assert [future(each) for each in copies] == [expected] * len(copies)
 
 

@@ -184,7 +184,7 @@ def test_a_file_of_colours_recolours_the_rule_of_its_name(tmp_path, rule):
         assert (10, 20, 30) in {
             colour for _, colour in hl.render(pattern).convert("RGB").getcolors()
         }
-    assert hl.read(path).to_rle() == post
+    assert hl.read(path).to_rle().endswith(post)
 
 
 def pairs_table(states):

@@ -19,7 +19,7 @@ from helpers import (
 from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
-from hashlife.rules import hensel
+from hashlife.rules import hensel, is_plain, position_matters
 
 SPELLINGS = {
     "B3/S23": "b3s23 S23/B3 s23b3 B3/23 3/S23 23/3 b33s32 B3_S23 LIFE Conway's_Life 23/3/2 23/3:",
@@ -220,3 +220,18 @@ def test_the_neighbours_of_a_triangle_are_at_its_edges_or_its_vertices():
 
     assert born("LE") == {(-1, 0), (1, 0), (0, -1)}
     assert len(born("LV")) == 9 and born("LV") | born("LE") == born("L")
+
+
+@pytest.mark.parametrize(
+    ("rule", "plain", "placed"),
+    [
+        ("Life", True, False),
+        ("Life:T9,9", True, True),
+        ("LifeHistory", False, False),
+        ("WireWorld", False, False),
+        ("Bosco", False, False),
+        ("B456/S34L", False, True),
+    ],
+)
+def test_each_family_says_whether_it_is_plain_and_whether_position_matters(rule, plain, placed):
+    assert (is_plain(hl.Rule(rule)), position_matters(hl.Rule(rule))) == (plain, placed)

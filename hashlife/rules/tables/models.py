@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from hashlife.errors import RuleError
 from hashlife.rules import hensel, isotropic, maps, spelling
-from hashlife.rules.model import Model, States
+from hashlife.rules.model import ExtraStates, Model, TableModel
 from hashlife.rules.tables import builtin, rule_file
 from hashlife.rules.tables.diagram import PLACES
 from hashlife.rules.tables.rule_file import Table
@@ -29,11 +29,11 @@ def model_of(table: Table, name: str) -> Model:
     name, lookup = check_name(name), table.lookup
     fills_space = bool(lookup.next_state([0] * len(PLACES)))
     if lookup.states > 2 or fills_space:
-        states = States("table", lookup.states, "B3/S23") if lookup.states > 2 else None
-        return Model(name, 0, states=states, table=table, fills_space=fills_space)
+        states = ExtraStates("table", lookup.states, "B3/S23") if lookup.states > 2 else None
+        return TableModel(name, 0, states=states, table=table, fills_space=fills_space)
     bits = [4 - x - 3 * y for x, y in PLACES]
     transitions = tabulate(lambda cells: lookup.next_state([cells >> bit & 1 for bit in bits]))
-    return Model(name, transitions, table=table, alias=_spelt(transitions))
+    return TableModel(name, transitions, table=table, spelling=_spelt(transitions))
 
 
 @cache

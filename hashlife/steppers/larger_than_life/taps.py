@@ -1,4 +1,4 @@
-"""A rule with a range, as the kernel takes it: a few taps of running sums. See kernels/sums.h."""
+"""A rule with a range, as the kernel takes it: a few taps of running sums. See sums.h."""
 
 from array import array
 from functools import lru_cache
@@ -6,8 +6,8 @@ from itertools import compress, count
 from operator import sub
 from typing import NamedTuple, TypeAlias
 
-from hashlife.rules.model import Counts, Model
-from hashlife.rules.shapes import Shape
+from hashlife.rules.model import Counts, RangedModel
+from hashlife.rules.neighbourhood import Neighbourhood
 from hashlife.rules.transitions import background
 
 _FEWEST_SAVED = 3  # taps, for which another kind of sum is worth keeping
@@ -17,8 +17,8 @@ _FEWEST_SAVED = 3  # taps, for which another kind of sum is worth keeping
 Taps: TypeAlias = "array[int]"
 
 
-class Law(NamedTuple):
-    reach: int
+class KernelRule(NamedTuple):
+    reach: int  # the rule's range, under the kernel's name for it
     weights: bytes  # of each state
     taps: Taps
     odd_taps: Taps  # for the other cells of a triangular grid
@@ -28,29 +28,30 @@ class Law(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def law_of(model: Model, parity: int) -> Law:
+def kernel_rule(model: RangedModel, parity: int) -> KernelRule:
     """For the cells that differ from the background, so it has no B0."""
-    assert model.ranged
-    shape, weights, birth, survival = model.ranged
-    least, most = shape.least * max(weights), (shape.total - shape.least) * max(weights)
+    shape, weights = model.neighbourhood, model.state_weights
+    birth, survival = model.birth, model.survival
+    least = shape.negative_total * max(weights)
+    most = shape.total * max(weights) - least
     if background(model.transitions, parity):
         both = shape.total * sum(weights)  # The count of some cells, plus that of their inverse.
         birth, survival = (tuple((both - b, both - a) for a, b in c) for c in (survival, birth))
     if background(model.transitions, parity + 1):
-        birth, survival = (_others(each, least, most) for each in (birth, survival))
+        birth, survival = (_complement(each, least, most) for each in (birth, survival))
     ends = [least, most, *(end for span in birth + survival for end in span)]
     is_long = max(ends) - min(ends) >= 1 << 16
-    return Law(shape.reach, weights, *_taps_of(shape), birth, survival, is_long)
+    return KernelRule(shape.range, weights, *_taps_of(shape), birth, survival, is_long)
 
 
-def _others(counts: Counts, least: int, most: int) -> Counts:
+def _complement(counts: Counts, least: int, most: int) -> Counts:
     ends = [least - 1, *(end for span in sorted(counts) for end in span), most + 1]
     gaps = zip(ends[::2], ends[1::2], strict=True)
     return tuple((after + 1, before - 1) for after, before in gaps if after + 1 < before)
 
 
 @lru_cache(maxsize=16)
-def _taps_of(shape: Shape) -> tuple[Taps, Taps]:
+def _taps_of(shape: Neighbourhood) -> tuple[Taps, Taps]:
     return _taps(shape.rows), _taps(shape.rows[::-1]) if shape.is_triangular else array("h")
 
 

@@ -1,13 +1,15 @@
 """Advancing bit planes on the unbounded plane."""
 
+from abc import ABC, abstractmethod
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from hashlife.cells.planes import Planes
 from hashlife.core.kernels.circuit import Circuit
 from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.errors import InputError
-from hashlife.rules.model import Model
+from hashlife.rules.model import Model, MultistateModel
 from hashlife.runtime.memory import EMPTY
 from hashlife.steppers.layered.stepper import wall_around
 from hashlife.steppers.multistate.base_case import PlanesCase
@@ -15,18 +17,13 @@ from hashlife.steppers.multistate.stacks import stack_all, unstack
 from hashlife.steppers.parallel import stepper as parallel
 from hashlife.steppers.step import Step
 
-
-@lru_cache(maxsize=1024)
-def _base_case(model: Model, logs_all: bool | None) -> PlanesCase:
-    assert model.states
-    circuit = Circuit(model.transitions, model.transitions)
-    return PlanesCase(circuit, model.states.family, model.states.number, model.felt, logs_all)
+M = TypeVar("M", bound=Model)
 
 
-class MultistateStepper:
-    """Advances bit planes by Hashlife. No rule with more states has a background that changes."""
+class PlanesStepper(ABC, Generic[M]):
+    """Stacks bit planes into one tree for Hashlife. The background must stay empty."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: M) -> None:
         self.model = model
 
     def advance(self, cells: Planes, step: Step) -> Planes:
@@ -51,7 +48,20 @@ class MultistateStepper:
             changes.add(algebra.symmetric_difference(layers[-1], watched or EMPTY))
         return Planes(layers[: len(cells.trees)])
 
+    @abstractmethod
     def jump(self, stacked: Tree, logs_all: bool | None, step: Step) -> Tree:
         """Advance stacked planes. Unless `logs_all` is None, a wall and a log lie on top."""
+
+
+class MultistateStepper(PlanesStepper[MultistateModel]):
+    """Advances bit planes under Generations, History, Super or Investigator."""
+
+    def jump(self, stacked: Tree, logs_all: bool | None, step: Step) -> Tree:
         base_case = _base_case(self.model, logs_all)
         return parallel.advance(stacked, base_case, step.count, step.report, step.window)
+
+
+@lru_cache(maxsize=1024)
+def _base_case(model: MultistateModel, logs_all: bool | None) -> PlanesCase:
+    circuit = Circuit(model.transitions, model.transitions)
+    return PlanesCase(circuit, model.states.family, model.states.number, model.felt, logs_all)

@@ -14,7 +14,7 @@ from hashlife.core.walks import algebra
 from hashlife.errors import RuleError
 from hashlife.rules.generations import MOST_STATES
 from hashlife.rules.grid import Grid
-from hashlife.rules.model import Model, States
+from hashlife.rules.model import TableModel
 from hashlife.runtime.memory import EMPTY, STORE
 from hashlife.steppers.grids import bounded
 from hashlife.steppers.step import Step, Stepper
@@ -22,14 +22,12 @@ from hashlife.steppers.tables.stepper import TableStepper
 
 
 class FilledGridStepper:
-    def __init__(self, model: Model, grid: Grid) -> None:
-        assert model.table
+    def __init__(self, model: TableModel, grid: Grid) -> None:
         self.grid, self.blank = grid, model.table.lookup.states  # That is the new state's number.
         if self.blank == MOST_STATES:
             most = MOST_STATES - 1
             raise RuleError(f"a table in which empty space gives birth has at most {most} states")
-        table = replace(model.table, lookup=model.table.lookup.with_blank())
-        larger = Model(model.text, 0, states=States("table", self.blank + 1, ""), table=table)
+        larger = replace(model, table=replace(model.table, lookup=model.table.lookup.with_blank()))
         self.inner: Stepper[Any] = bounded(TableStepper(larger), grid, larger)
 
     def advance(self, cells: Cells, step: Step) -> Cells:

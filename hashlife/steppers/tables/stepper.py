@@ -4,9 +4,10 @@ from functools import lru_cache
 
 from hashlife.cells import planes
 from hashlife.core.store.store import Tree
+from hashlife.rules.model import TableModel
 from hashlife.rules.tables.diagram import ORTHOGONAL, PLACES, Diagram
 from hashlife.rules.tables.scan import Scan
-from hashlife.steppers.multistate.stepper import MultistateStepper
+from hashlife.steppers.multistate.stepper import PlanesStepper
 from hashlife.steppers.parallel import stepper as parallel
 from hashlife.steppers.step import Step
 from hashlife.steppers.tables import byte_trees
@@ -40,15 +41,12 @@ class _Prepared:
 _prepared = lru_cache(maxsize=16)(_Prepared)
 
 
-class TableStepper(MultistateStepper):
+class TableStepper(PlanesStepper[TableModel]):
     """Advances bit planes by Hashlife, under a rule table."""
 
     def jump(self, stacked: Tree, logs_all: bool | None, step: Step) -> Tree:
-        assert self.model.table
-        table, depth = (
-            _prepared(self.model.table.lookup),
-            planes.depth(self.model.table.lookup.states),
-        )
+        lookup = self.model.table.lookup
+        table, depth = _prepared(lookup), planes.depth(lookup.states)
         layers = depth if logs_all is None else depth + 2
         tree = byte_trees.to_bytes(stacked, depth, layers, table.numbers)
         later = parallel.advance(tree, table.cases[logs_all], step.count, step.report, step.window)

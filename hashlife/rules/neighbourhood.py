@@ -17,7 +17,7 @@ def _within(half_width: int) -> range:
     return range(-half_width, half_width + 1)
 
 
-# The columns of row y at range r. Whatever is simplest is said of the centre.
+# The columns of row y at range r. The centre is included wherever that is simpler.
 _COLUMNS: dict[str, Callable[[int, int], range | set[int]]] = {
     "M": lambda r, y: _within(r),
     "N": lambda r, y: _within(r - abs(y)),
@@ -37,12 +37,12 @@ _COLUMNS: dict[str, Callable[[int, int], range | set[int]]] = {
 _DRAWN = r"(?P<kind>[@W])(?P<digits>[0-9A-F]*)(?P<grid>[HL]?)(?:,(?P<states>[0-9A-F]+)([HL]?))?"
 
 
-class Shape:
-    """The weight of each neighbour of a cell, as `rows` that run from -`reach` to `reach` in x.
+class Neighbourhood:
+    """The weight of each neighbour of a cell, as `rows` that run from -`range` to `range` in x.
 
-    If the shape `is_triangular`, those are for a cell whose x + y is even, and an odd cell has them
-    upside down. Where the centre `is_weighed`, the rule's counts include its weight. Otherwise any
-    weight that the centre has is only there to make the sums simpler.
+    If it `is_triangular`, those are for a cell whose x + y is even, and an odd cell has them upside
+    down. If it `is_weighted`, the rule's counts include the centre's weight. Otherwise any weight
+    that the centre has is only there to make the sums simpler.
     """
 
     def __init__(self, radius: int, code: str) -> None:
@@ -50,10 +50,10 @@ class Shape:
         if not 1 <= radius <= largest:
             raise RuleError(f"the range must be from 1 to {largest} in this neighbourhood")
         self.code, self.state_weights = code, None
-        self.reach = 2 * radius if code == "L" else radius
-        side, ys = 2 * self.reach + 1, _within(radius)
+        self.range = 2 * radius if code == "L" else radius
+        side, ys = 2 * self.range + 1, _within(radius)
         if code in _COLUMNS:
-            self.rows = [_row_of_ones(_COLUMNS[code](radius, y), self.reach) for y in ys]
+            self.rows = [_row_of_ones(_COLUMNS[code](radius, y), self.range) for y in ys]
         elif code == "G":
             tent = [radius + 1 - abs(y) for y in ys]
             self.rows = [array("h", [a * b for b in tent]) for a in tent]
@@ -67,41 +67,41 @@ class Shape:
             raise RuleError(
                 f"after N comes one of {' '.join(_COLUMNS)} G, or @ or W and hex digits"
             )
-        self.is_triangular, self.is_weighed = self.code[-1] == "L", code[0] in "GW"
-        self.centre = self.rows[radius][self.reach]
+        self.is_triangular, self.is_weighted = self.code[-1] == "L", code[0] in "GW"
+        self.centre = self.rows[radius][self.range]
         self.total = sum(map(sum, self.rows))
-        self.least = sum(w for row in self.rows if self.is_weighed for w in row if w < 0)
+        self.negative_total = sum(w for row in self.rows if self.is_weighted for w in row if w < 0)
 
     def keeps(self, matrix: Matrix) -> bool:
-        """Return whether the shape is the same when turned or reflected."""
+        """Return whether the neighbourhood is the same when turned or reflected."""
         a, b, c, d = matrix
         if self.is_triangular:
             return matrix == (1, 0, 0, 1)
-        reach, side = self.reach, len(self.rows)
+        radius, side = self.range, len(self.rows)
         square = array("h", b"".join(self.rows))
-        for y, row in enumerate(self.rows, -reach):
+        for y, row in enumerate(self.rows, -radius):
             # The part of the row that has weights must go to a line of the square with the same.
             packed = row.tobytes()
             first = (len(packed) - len(packed.lstrip(b"\0"))) // row.itemsize
             last = (len(packed.rstrip(b"\0")) - 1) // row.itemsize
             if first > last:
                 continue
-            ends = [(a * x + b * y, c * x + d * y) for x in (first - reach, last - reach)]
-            if any(max(abs(x), abs(y)) > reach for x, y in ends):
+            ends = [(a * x + b * y, c * x + d * y) for x in (first - radius, last - radius)]
+            if any(max(abs(x), abs(y)) > radius for x, y in ends):
                 return False
-            start = (ends[0][1] + reach) * side + ends[0][0] + reach
+            start = (ends[0][1] + radius) * side + ends[0][0] + radius
             if square[start :: c * side + a][: last + 1 - first] != row[first : last + 1]:
                 return False
         return True
 
 
-shape_of = lru_cache(maxsize=16)(Shape)
+neighbourhood_of = lru_cache(maxsize=16)(Neighbourhood)
 
 
-def _row_of_ones(columns: range | set[int], reach: int) -> "array[int]":
-    row = array("h", [0]) * (2 * reach + 1)
+def _row_of_ones(columns: range | set[int], radius: int) -> "array[int]":
+    row = array("h", [0]) * (2 * radius + 1)
     for span in [columns] if isinstance(columns, range) else [range(x, x + 1) for x in columns]:
-        row[span.start + reach : span.stop + reach : span.step] = array("h", [1]) * len(span)
+        row[span.start + radius : span.stop + radius : span.step] = array("h", [1]) * len(span)
     return row
 
 
