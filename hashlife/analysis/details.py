@@ -1,6 +1,6 @@
-"""What can be measured over one period of a periodic pattern, and the range of its rules."""
+"""Statistics over one period of a periodic pattern, and the rules in which a pattern works."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 
@@ -46,12 +46,13 @@ _HEXAGONAL_MIRRORS = {2: "D2_x", 4: "D4_x", 6: "D6", 12: "D12"}  # By the size o
 @public
 @dataclass(frozen=True, repr=False)
 class Details(Result):
-    """`heat` is the mean number of cells that change in a generation.
+    """The statistics of a still life, oscillator or spaceship over one period.
 
-    `rotor` and `stator` count the cells that are alive at times and always, and `volatility` is the
-    rotor's share. `strict_volatility` is the share of cells that have the full period. A spaceship
-    has none of these. `mod` is the generations until it is back in any orientation. The rules are
-    None unless the pattern's own has two states and range 1, and is isotropic and unbounded.
+    `heat` is the mean number of cells that change in a generation. `rotor` and `stator` count the
+    cells that change and that are always alive. `volatility` is the rotor's share of both, and
+    `strict_volatility` the share that has the full period. A spaceship has none of those four.
+    `mod` is the generations until it recurs in any orientation. The rules are None unless
+    `rule_range` accepts the pattern.
     """
 
     min_population: int
@@ -83,40 +84,38 @@ class Details(Result):
 
 
 def measure(pattern: Pattern, period: Period, reporter: Reporter) -> Details:
-    count, moves = period.generations, period.dx or period.dy
+    """Return the details of a periodic pattern, by stepping through one period."""
+    count, used, phase = period.generations, _UsedTransitions(pattern.rule), pattern
     least = most = pattern.population
     changes, rotor, mod = 0, as_mask(pattern, EMPTY), count
-    turned = {reoriented(pattern, name).normalized() for name in turns_of(pattern.rule)}
-    used, phase = _Used(pattern.rule), pattern
+    images = {reoriented(pattern, name).normalized() for name in turns_of(pattern.rule)}
 
-    # For each longest proper divisor: the pattern so far ahead, and the cells that ever differ.
-    ahead = [(pattern.advance(count // n), rotor) for n in prime_factors(count) if not moves]
+    # A cell has the full period unless it repeats after count / p generations, for some prime p.
+    # So for each p, a copy runs that far ahead, paired with the cells in which it has differed.
+    ahead = [(pattern.advance(count // p), rotor) for p in prime_factors(count) if not period.moves]
     for time in range(1, count + 1):
         reporter.reach(time)
         used.note(phase)
-        ahead = [(each.advance(1), cells | _differing(rotor, phase, each)) for each, cells in ahead]
+        ahead = [(copy.advance(1), cells | _differing(rotor, phase, copy)) for copy, cells in ahead]
         phase, before = phase.advance(1), phase
         least, most = min(least, phase.population), max(most, phase.population)
         changes += (changed := _differing(rotor, before, phase)).population
-        rotor = rotor if moves else rotor | changed
+        if not period.moves:
+            rotor |= changed
         is_candidate = time < mod and not count % time and not time % beat_of(pattern.rule)
-        mod = time if is_candidate and phase.normalized() in turned else mod
+        if is_candidate and phase.normalized() in images:
+            mod = time
 
-    stator, strict = (pattern - rotor).population, reduce(and_, (each[1] for each in ahead), rotor)
+    heat = changes / count if changes < 1e300 else float("inf")
+    symmetry = _symmetry(pattern.normalized())
     min_rule, max_rule = used.rules() if used.has_range else (None, None)
-    return Details(
-        least,
-        most,
-        changes / count if changes < 1e300 else float("inf"),
-        None if moves else rotor.population,
-        None if moves else stator,
-        None if moves else rotor.population / (rotor.population + stator),
-        _symmetry(pattern.normalized()),
-        min_rule,
-        max_rule,
-        mod,
-        None if moves else strict.population / (rotor.population + stator),
-    )
+    found = Details(least, most, heat, None, None, None, symmetry, min_rule, max_rule, mod)
+    if period.moves:
+        return found
+    total = rotor.population + (stator := (pattern - rotor).population)
+    strict = reduce(and_, (cells for _, cells in ahead), rotor).population
+    found = replace(found, rotor=rotor.population, stator=stator)
+    return replace(found, volatility=rotor.population / total, strict_volatility=strict / total)
 
 
 def _differing(like: Pattern, first: Pattern, second: Pattern) -> Pattern:
@@ -124,31 +123,29 @@ def _differing(like: Pattern, first: Pattern, second: Pattern) -> Pattern:
 
 
 def rule_range(pattern: Pattern, generations: int, *, progress: Callback = None) -> tuple[str, str]:
-    """The least and greatest isotropic rules in which so many generations are just the same."""
+    """Return the least and greatest isotropic rules in which a pattern runs the same so long."""
     check_patterns(pattern)
     pattern, count = with_only_walls(pattern), as_count(generations, "generations")
-    used, reporter = _Used(pattern.rule), Reporter(progress, pattern.generation, count)
+    used, reporter = _UsedTransitions(pattern.rule), Reporter(progress, pattern.generation, count)
     if not used.has_range:
         raise InputError(
             "a range of rules needs an isotropic two-state rule of range 1, and no grid"
         )
-    mark = pattern
+    earlier = pattern
     for time in range(count):
         reporter.reach(time)
         used.note(pattern)
         pattern = pattern.advance(1)
-        if (
-            time % 2
-            and pattern.population == mark.population
-            and pattern.normalized() == mark.normalized()
-        ):
-            break  # It has begun to repeat.
-        mark = pattern if time and time & time + 1 == 0 else mark
+        may_repeat = time % 2 and pattern.population == earlier.population
+        if may_repeat and pattern.normalized() == earlier.normalized():
+            break
+        if time and (time + 1).bit_count() == 1:  # This is Brent's cycle detection.
+            earlier = pattern
     return used.rules()
 
 
-class _Used:
-    """The neighbourhoods that have occurred."""
+class _UsedTransitions:
+    """A record of the neighbourhoods that have occurred in a pattern's run."""
 
     def __init__(self, rule: Rule) -> None:
         self.transitions = transitions_of(rule)
@@ -157,18 +154,16 @@ class _Used:
         self.has_range = is_plain(rule) and not grid_of(rule) and is_isotropic
 
     def note(self, phase: Pattern) -> None:
-        note_neighbourhoods(
-            tree_of(phase), self.seen[background(self.transitions, phase.generation)]
-        )
+        seen = self.seen[background(self.transitions, phase.generation)]
+        note_neighbourhoods(tree_of(phase), seen)
 
     def rules(self) -> tuple[str, str]:
         used = {
             c ^ state * EVERY_CELL for state in (0, 1) for c in range(512) if self.seen[state][c]
         }
         used |= {0, EVERY_CELL} if self.transitions & 1 else {0}  # These decide the background.
-        return _rule(self.transitions, used, unused=False), _rule(
-            self.transitions, used, unused=True
-        )
+        least, greatest = (_rule(self.transitions, used, unused) for unused in (False, True))
+        return least, greatest
 
 
 def _symmetry(shape: Pattern) -> str:
@@ -180,7 +175,7 @@ def _symmetry(shape: Pattern) -> str:
 
 
 def _rule(transitions: int, used: set[int], unused: bool) -> str:
-    """The isotropic rule that has the transitions that were used, and is `unused` elsewhere."""
+    """Return the isotropic rule that keeps the used transitions, and gives `unused` elsewhere."""
     conditions: dict[int, set[int]] = {0: set(), CENTRE: set()}
     for count in range(9):
         for alike in hensel.classes(count).values() or [frozenset({MOORE if count else 0})]:

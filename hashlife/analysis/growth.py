@@ -1,4 +1,4 @@
-"""The law of a pattern's population: a polynomial in t for each phase of a period.
+"""Finding the *law* of a pattern's population: a polynomial in t for each phase of a period.
 
 A pattern on the plane grows at most as t^2, so the third differences of such a law vanish at a lag
 of its period. The search samples the population at ever longer strides until they do at some lag.
@@ -32,29 +32,29 @@ from hashlife.runtime.progress import Callback, OverworkedError, limit_work
 MAX_PERIOD = 100_000
 
 Polynomial = tuple[Fraction, ...]
-Law = tuple[Polynomial, ...]
+Polynomials = tuple[Polynomial, ...]
 
 # Each stride, and the samples taken at it. A stride with many factors hides them from the period.
 _STAGES = [(1, 512), (12, 3072), (5040, 3072)]
 _FEWEST_EQUATIONS = 32
-_DIFFERENCES = (1, -2, 1), (1, -3, 3, -1)
-_FAR = 10**12
-_SCAN_NODES = 10**7  # Steps times nodes: a second or two.
+_DIFFERENCES = (1, -2, 1), (1, -3, 3, -1)  # the weights of second and third differences
+_FAR = 10**12  # generations, to which a law is checked
+_SCAN_NODES = 10**7  # Single steps times nodes. So many take a second or two.
 _WORK_FOR_A_NODE = 400  # What one jump may cost, for each of `max_nodes`.
 _LARGEST_FOR_FATE = 10_000
 _KINDS = {"other": "not a plain gun, puffer or rake", "unknown": "too large to count its output"}
-_RUN = 256  # generations in a row
+_RUN = 256  # consecutive generations, at which a law is checked
 
 
 @public
 @dataclass(frozen=True, repr=False)
 class Growth(Result):
-    """From `start` generations on, the population at t is `polynomials[t % period]` at t.
+    """The result of `growth`. From `start` on, the population is `polynomials[t % period]` at t.
 
     Coefficients are constant term first, and `rate` is the mean of the leading ones. The law was
     `checked` that far, and is not proved. Linear growth has a `kind` (gun, puffer, rake, other or
     unknown) and `emits` so many of each apgcode in a generation. If `degree` is None, no law was
-    found within `searched` generations, and if it was `outgrown`, `max_nodes` ended the search.
+    found within `searched` generations, and it is `outgrown` if `max_nodes` ended the search.
     """
 
     degree: int | None = None
@@ -64,7 +64,7 @@ class Growth(Result):
     checked: int | None = None
     kind: str | None = None
     emits: dict[str, Fraction] | None = field(default=None, hash=False)
-    polynomials: Law = field(default=(), repr=False)
+    polynomials: Polynomials = field(default=(), repr=False)
     searched: int | None = None
     outgrown: bool = False
 
@@ -74,7 +74,7 @@ class Growth(Result):
         return names_of(self.emits)
 
     def population_at(self, t: int) -> int:
-        """What the law says of the population t generations from now."""
+        """Return the population t generations from now, according to the law."""
         if self.start is None:
             raise InputError(f"there is no law to ask: {self}")
         if (t := index(t)) < self.start:
@@ -85,12 +85,9 @@ class Growth(Result):
         if self.searched is not None:
             text = not_found("growth law", self.searched, self.outgrown, "nodes")
             return text if self.outgrown else f"{text}; a higher limit also tries longer periods"
-        text = (
-            f"degree {self.degree}, period {self.period}, "
-            f"{'rate' if self.degree else 'mean population'} {_ratio(self.rate or Fraction())}, "
-            f"after {in_full(self.start)} "
-            f"generations; checked to {format_brief(self.checked or 0)}, not proved"
-        )
+        rate = f"{'rate' if self.degree else 'mean population'} {_ratio(self.rate or Fraction())}"
+        text = f"degree {self.degree}, period {self.period}, {rate}, after {in_full(self.start)}"
+        text += f" generations; checked to {format_brief(self.checked or 0)}, not proved"
         if self.kind:
             text += f"; {_KINDS.get(self.kind, self.kind)}"
         rates = [f"{rate} {NAMES.get(code, code)}" for code, rate in (self.emits or {}).items()]
@@ -104,7 +101,7 @@ def growth(
     max_nodes: int | None = None,
     progress: Callback = None,
 ) -> Growth:
-    """Look for a law in the first `limit` generations, and check it far beyond them.
+    """Find a formula for the population in the first `limit` generations, and check it far beyond.
 
     The search ends early if the pattern grows so irregular that it takes more than `max_nodes`,
     by default ten times its own plus 50,000, or if a far check computes 400 results for each.
@@ -115,7 +112,7 @@ def growth(
         raise InputError("nothing grows for ever on a finite grid: ask for its fate instead")
     if max_nodes is None:
         max_nodes = 10 * queries.size(tree_of(pattern)) + 50_000
-    search = _Search(pattern, limit, as_count(max_nodes, "max_nodes"), progress)
+    search = _LawSearch(pattern, limit, as_count(max_nodes, "max_nodes"), progress)
     try:
         law = next(filter(None, map(search.law, search.lags())), None)
     except OverworkedError:
@@ -128,10 +125,11 @@ def growth(
     return replace(law, kind=kind, emits=emits)
 
 
-class _Search:
-    """The pattern is `now` of a certain `age`, and the populations sampled so far are `seen`.
+class _LawSearch:
+    """The state of a search for a law, which `lags` moves forward.
 
-    `lags` moves these on. A law and `seen` count time from the `first` pattern.
+    `now` is the `first` pattern after `age` generations. `seen` maps each age that was sampled to
+    its population. A law also counts time from the first pattern.
     """
 
     def __init__(self, pattern: Pattern, limit: int, max_nodes: int, progress: Callback) -> None:
@@ -167,7 +165,7 @@ class _Search:
                 return
 
     def law(self, lag: int) -> Growth | None:
-        """The law whose period divides a lag, if there is one."""
+        """Return the law whose period divides a lag, if there is one."""
         in_one_phase = self.fit([0], lag, 3)
         if not self.holds(in_one_phase, self.far_ahead(lag)):
             return None
@@ -192,7 +190,7 @@ class _Search:
         return None
 
     def far_ahead(self, unit: int) -> list[int]:
-        """Multiples of a unit, out to far past the time that it takes to cross the pattern.
+        """Return the times at which to check a law: multiples of `unit`, out to the far future.
 
         Each is four times the last, so a false law fails early. Past 10^12 they rise faster.
         With no memo, only a few can be afforded.
@@ -212,20 +210,21 @@ class _Search:
             done = time
             yield later.population
 
-    def holds(self, law: Law, times: Sequence[int]) -> bool:
-        """Whether the engine agrees with a law at these times from now."""
+    def holds(self, law: Polynomials, times: Sequence[int]) -> bool:
+        """Return whether a law gives the true population at these times from now."""
         found = zip(times, self.populations(times), strict=True)
         return all(_evaluate(law, self.age + ahead) == population for ahead, population in found)
 
-    def fit(self, offsets: Sequence[int], lag: int, terms: int) -> Law:
-        """For each offset from now, the polynomial through so many samples, a lag apart."""
+    def fit(self, offsets: Sequence[int], lag: int, terms: int) -> Polynomials:
+        """Return, for each offset from now, the polynomial through `terms` samples a lag apart."""
         values = list(self.populations(n * lag + at for n in range(terms) for at in offsets))
-        return tuple(_through(self.age + at, lag, values[at :: len(offsets)]) for at in offsets)
+        return tuple(_interpolate(self.age + at, lag, values[at :: len(offsets)]) for at in offsets)
 
-    def start(self, law: Law) -> int:
-        """Step on from the last sample that breaks the law, for as long as a signal may be about.
+    def start(self, law: Polynomials) -> int:
+        """Return the generation from which a law holds.
 
-        Where that is too long, the last event of a pattern that settles is known from its fate.
+        It steps on from the last sample that breaks the law, until a glider could have crossed the
+        pattern. If that takes too long and the pattern settles, `fate` finds its last event.
         """
         broken = (t for t, value in reversed(self.seen.items()) if _evaluate(law, t) != value)
         start = next(broken, 0)
@@ -239,8 +238,8 @@ class _Search:
             start = max(start, self.scan(law, max(0, lifespan - _RUN), lifespan) or 0)
         return start
 
-    def scan(self, law: Law, first: int, last: int) -> int | None:
-        """The time after the last break of a law, from `first` until well after it and `last`."""
+    def scan(self, law: Polynomials, first: int, last: int) -> int | None:
+        """Step from `first` to at least `last`, and return the time after the law last failed."""
         start = None
         for t, pattern in enumerate(series(self.first, count(first), progress=self.report), first):
             if _evaluate(law, t) != pattern.population:
@@ -251,29 +250,28 @@ class _Search:
 
 
 def _ratio(value: Fraction) -> str:
-    return in_full(value.numerator) + f"/{in_full(value.denominator)}" * (value.denominator > 1)
+    return f"{in_full(value.numerator)}/{in_full(value.denominator)}".removesuffix("/1")
 
 
 def _lag(samples: list[int]) -> int | None:
-    """The least lag at which second or third differences vanish over the later half."""
+    """Return the least lag at which second or third differences vanish over the later half."""
     end = len(samples)
     for lag in range(1, end // 2):
         for weights in _DIFFERENCES:
-            reach = lag * (len(weights) - 1)
-            first = min(end // 2, end - reach - _FEWEST_EQUATIONS)
+            first = min(end // 2, end - lag * (len(weights) - 1) - _FEWEST_EQUATIONS)
             if first >= 0 and vanishes(samples, weights, lag, first):
                 return lag
     return None
 
 
-def _through(t: int, lag: int, values: list[int]) -> Polynomial:
-    """The polynomial that has up to three values at t, t + lag and t + 2 lag."""
+def _interpolate(t: int, lag: int, values: list[int]) -> Polynomial:
+    """Return the polynomial that has up to three values at t, t + lag and t + 2 lag."""
     slopes = [Fraction(after - before, lag) for before, after in pairwise(values)]
     square = (slopes[1] - slopes[0]) / (2 * lag) if slopes[1:] else Fraction()
     linear = slopes[0] - square * (2 * t + lag) if slopes else Fraction()
     return (values[0] - t * (linear + t * square), linear, square)[: len(values)]
 
 
-def _evaluate(law: Law, t: int) -> Fraction:
+def _evaluate(law: Polynomials, t: int) -> Fraction:
     terms = enumerate(law[t % len(law)])
     return sum((coefficient * t**power for power, coefficient in terms), Fraction())

@@ -6,7 +6,6 @@ A layered step logs each cell that changes, at any time, as part of its memoised
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra
 from hashlife.errors import InputError
 from hashlife.geometry import Box, as_box
@@ -22,7 +21,7 @@ _SLOWEST_SIGNAL = 1000  # in generations for each cell
 def series(
     pattern: Pattern, generations: Iterable[int], *, progress: Callback = None
 ) -> Iterator[Pattern]:
-    """`pattern.advance(n)` for each n of a rising sequence, lazily. Each goes on from the last."""
+    """Yield `pattern.advance(n)` for each n of a rising sequence. Each goes on from the last."""
     check_patterns(pattern)
     if isinstance(generations, int):
         raise TypeError("a series takes a sequence of generations, such as range(100)")
@@ -33,43 +32,38 @@ def _series(pattern: Pattern, counts: Iterator[int], progress: Callback) -> Iter
     done = 0
     for value in counts:
         if (count := as_count(value, "generations")) < done:
-            order = f"{format_brief(count)} follows {format_brief(done)}"
-            raise InputError(f"the generations of a series must rise, but {order}")
+            pair = f"{format_brief(count)} follows {format_brief(done)}"
+            raise InputError(f"the generations of a series must rise, but {pair}")
         pattern, done = pattern.advance(count - done, progress=progress), count
         yield pattern
 
 
 def envelope(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
-    """The cells that are alive at any of the generations from now to so many later, inclusive.
+    """Return the cells that are alive at any generation from now to so many later, inclusive.
 
-    They have two states. Under Generations and Investigator, any state but 0 counts.
+    The result has two states. Under Generations and Investigator, any state but 0 counts.
     """
     check_patterns(pattern)
-    _, changed = changes_of(
-        with_only_walls(pattern), as_count(generations, "generations"), progress
-    )
-    return as_mask(pattern, algebra.union(_present(pattern), changed))
+    count, present = as_count(generations, "generations"), tree_of(without_marks(pattern))
+    _, changed = changes_of(with_only_walls(pattern), count, progress)
+    return as_mask(pattern, algebra.union(present, changed))
 
 
 def stator(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
-    """The cells that are alive at all of the generations from now to so many later, inclusive.
+    """Return the cells that are alive at every generation from now to so many later, inclusive.
 
-    They have two states. Under Generations and Investigator, they keep any one state but 0.
+    The result has two states. Under Generations and Investigator, a cell must keep its state.
     """
     check_patterns(pattern)
-    count, present = as_count(generations, "generations"), _present(pattern)
+    count, present = as_count(generations, "generations"), tree_of(without_marks(pattern))
     _, changed = changes_of(with_only_walls(pattern), count, progress, present)
     return as_mask(pattern, algebra.difference(present, changed))
-
-
-def _present(pattern: Pattern) -> Tree:
-    return tree_of(without_marks(pattern))
 
 
 def first_change(
     pattern: Pattern, region: Box | Pattern, limit: int | None = None, *, progress: Callback = None
 ) -> int | None:
-    """The generations until a cell of the region first differs from now, or None within `limit`.
+    """Return the generations until a cell of the region changes, or None if none does by `limit`.
 
     The region is a box, or the cells of a pattern. The default limit is a million, or a
     thousand for each cell of the width of pattern and region together, if that is more.
@@ -81,16 +75,12 @@ def first_change(
     start = pattern.generation
     report = progress and (lambda so_far: progress(replace(so_far, target=start + limit)))
 
-    def after(count: int) -> Pattern | None:
-        """The pattern so much later, unless the region changes on the way."""
-        later, changed = changes_of(pattern, count, report, tree_of(mask))
-        return None if algebra.intersection(changed, tree_of(mask)) else later
-
     # The jumps double until one holds a change. Then they halve, to close in on it.
     jump, is_found = 1, False
     while mask and jump and (left := start + limit - pattern.generation):
         jump = min(jump, 1 << left.bit_length() - 1)
-        if (later := after(jump)) is None:
+        later, changed = changes_of(pattern, jump, report, tree_of(mask))
+        if algebra.intersection(changed, tree_of(mask)):
             is_found = True
         else:
             pattern = later
@@ -99,7 +89,7 @@ def first_change(
 
 
 def default_limit(pattern: Pattern, region: Box | Pattern) -> int:
-    """Time enough for a slow signal to cross from the pattern to the region."""
+    """Return enough generations for a slow signal to cross from the pattern to the region."""
     crossing = _SLOWEST_SIGNAL * span(pattern | _region(pattern, region))
     return min(max(DEFAULT_LIMIT, crossing), LIMIT - 1 - pattern.generation)
 

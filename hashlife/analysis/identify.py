@@ -22,12 +22,11 @@ from hashlife.steppers.periods import Period, Search, check_period, find_period
 @public
 @dataclass(frozen=True, repr=False)
 class Identity(Result):
-    """`kind` is empty, still life, oscillator, spaceship or unknown.
+    """The result of `identify`. Its `kind` is empty, still life, oscillator, spaceship or unknown.
 
-    If it is unknown, the pattern does not come back within `searched` generations. If it was
-    `outgrown`, `max_population` ended the search, and not `limit`. If it has grown, `advice`
-    names the question to ask next. If it was not back after a period that was given, that is
-    `refuted`.
+    An unknown pattern does not recur within `searched` generations, or after the given period,
+    which is then `refuted`. It is `outgrown` if `max_population` ended the search before `limit`.
+    If it has grown, `advice` names the function to try next.
     """
 
     kind: str
@@ -77,44 +76,40 @@ def identify(
     limit = as_count(limit, "a limit")
     pattern = with_only_walls(pattern)
     cells, rule, generation = cells_of(pattern), pattern.rule, pattern.generation
+    if period is not None and not (limit := as_count(period, "a period")):
+        raise InputError("a period must be 1 or more")
+    reporter = Reporter(progress, generation, limit)
+    reporter.reach(0)
     if period is not None:
-        if not (count := as_count(period, "a period")):
-            raise InputError("a period must be 1 or more")
-        reporter = Reporter(progress, pattern.generation, count)
-        reporter.reach(0)
-        if not (found := check_period(cells, rule, generation, count, progress and reporter.reach)):
-            return Identity("unknown", searched=0, refuted=count)
+        if not (found := check_period(cells, rule, generation, limit, progress and reporter.reach)):
+            return Identity("unknown", searched=0, refuted=limit)
     else:
-        reporter, most = (
-            Reporter(progress, pattern.generation, limit),
-            population_bound(pattern, max_population),
-        )
-        reporter.reach(0)
+        most = population_bound(pattern, max_population)
         search = find_period(cells, rule, generation, limit, most, progress and reporter.reach)
         if not (found := search.period):
             searched, advice = search.cleared, _advice(pattern, search)
             return Identity("unknown", searched=searched, outgrown=searched < limit, advice=advice)
-    code = (
-        apgcodes.encode(cells, rule, generation, found).text if apgcodes.has_codes(rule) else None
-    )
+    code = None
+    if apgcodes.has_codes(rule):
+        code = apgcodes.encode(cells, rule, generation, found).text
+    is_empty = not pattern and found.generations == 1
     return Identity(
-        kind_of(found) if pattern or found.generations > 1 else "empty",
+        "empty" if is_empty else kind_of(found),
         found.generations,
         (found.dx, found.dy),
         speed(found),
         code,
         NAMES.get(code or ""),
-        measure(pattern, found, reporter)
-        if details and (pattern or found.generations > 1)
-        else None,
+        measure(pattern, found, reporter) if details and not is_empty else None,
     )
 
 
 def _advice(pattern: Pattern, search: Search) -> str | None:
-    """A gun grows slowly and steadily, and stays busy where it began. A puffer leaves ash there."""
+    """Return which of `gun`, `growth` and `fate` is likely to explain a pattern that has grown."""
     if search.last is None or grid_of(pattern.rule) or not (box := pattern.bounding_box):
         return None
     later, home = with_tree(pattern, search.last, search.cleared), grown(box, 16)
+    # A gun grows slowly and steadily, and stays active where it began. A puffer leaves ash there.
     if later.population >= 4 * search.cleared or later.crop(home) == later.advance(6).crop(home):
         return "growth"
     counts = [pattern.advance(search.cleared * n // 4).population for n in range(1, 4)]
@@ -123,13 +118,12 @@ def _advice(pattern: Pattern, search: Search) -> str | None:
 
 
 def kind_of(period: Period) -> str:
-    generations, dx, dy = period
-    return "spaceship" if dx or dy else "oscillator" if generations > 1 else "still life"
+    return "spaceship" if period.moves else "oscillator" if period.generations > 1 else "still life"
 
 
 def speed(period: Period) -> str | None:
-    """In lowest terms, as in c/4 diagonal, 2c/5 orthogonal or (2,1)c/6."""
-    if not (period.dx or period.dy):
+    """Return a ship's speed in lowest terms, as in c/4 diagonal, 2c/5 orthogonal or (2,1)c/6."""
+    if not period.moves:
         return None
     common = gcd(*period)
     slow, fast = sorted([abs(period.dx) // common, abs(period.dy) // common])

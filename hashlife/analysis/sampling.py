@@ -6,7 +6,7 @@ from decimal import Context, Decimal
 
 
 def spread(last: int, samples: int, log: bool) -> Iterator[int]:
-    """So many rising numbers that end at `last`: evenly from 0, or in equal ratios from 1.
+    """Yield so many rising numbers that end at `last`: evenly from 0, or in equal ratios from 1.
 
     There are fewer only if there are not enough whole numbers.
     """
@@ -16,9 +16,8 @@ def spread(last: int, samples: int, log: bool) -> Iterator[int]:
     fine, rounded = Context(prec=30), Context(prec=15)  # So that powers of ten come out round.
     for step in range(steps):
         if log:
-            ideal = round(
-                rounded.plus(fine.power(fine.plus(Decimal(last)), fine.divide(step, steps)))
-            )
+            power = fine.power(fine.plus(Decimal(last)), fine.divide(step, steps))
+            ideal = round(rounded.plus(power))
         else:
             ideal = last * step // steps
         # Each is past the last, and leaves room for those to come.
@@ -27,12 +26,12 @@ def spread(last: int, samples: int, log: bool) -> Iterator[int]:
 
 
 def for_a_plot(last: int, log: bool) -> list[int]:
-    """Enough for a smooth curve. Even samples are nudged, or an oscillator might seem still."""
+    """Return enough generations up to `last` for a smooth curve."""
     if last <= 5000 and not log:
         return list(range(last + 1))
     steps = min(max(64_000 // (last.bit_length() + 1), 12), 1000)  # Each costs more far out.
     times = list(spread(last, steps + 1, log))
-    if not log:
+    if not log:  # Evenly spaced samples might all catch an oscillator in one phase.
         chance = random.Random(0)
         times[1:-1] = [t + chance.randrange(min(last // steps, 60)) for t in times[1:-1]]
     return times

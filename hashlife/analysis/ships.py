@@ -1,9 +1,13 @@
 """Where a ship is going: its direction, lane and timing.
 
-Turn the plane about (0, 0) until the ship goes east, or between east and south. Its *anchor* is the
-top-left corner of its box, in the phase that has the fewest cells and, of those, whose cells come
-first when read from the bottom row up. The lane is how far the anchor's path lies to the left of
-the parallel through (0, 0), and the timing is the generation at which the anchor reaches x = 0.
+Lane and timing are measured from a ship's *anchor*, a point that travels with it. To find that:
+
+1. Turn the plane about (0, 0) until the ship goes east, or between east and south.
+2. Take the phase with the fewest cells. Break a tie by reading the cells from the bottom row up.
+3. The anchor is the top-left corner of that phase's bounding box.
+
+The lane is how far the anchor's path lies to the left of the parallel path through (0, 0). The
+timing is the generation at which the anchor reaches x = 0.
 """
 
 from dataclasses import dataclass, field
@@ -55,15 +59,16 @@ class Ship(Result):
 
 
 def direction(dx: int, dy: int) -> str:
-    """N, NE and so on. Between those, NNE or ENE by whichever way is faster."""
-    north_south, east_west = "N" * (dy < 0) + "S" * (dy > 0), "W" * (dx < 0) + "E" * (dx > 0)
+    """Return a point of the compass, such as N or NE. An oblique ship gets one such as NNE."""
+    north_south = "N" if dy < 0 else "S" if dy else ""
+    east_west = "W" if dx < 0 else "E" if dx else ""
     if not dx or not dy or abs(dx) == abs(dy):
         return north_south + east_west
     return (east_west if abs(dx) > abs(dy) else north_south) + north_south + east_west
 
 
 class _Course(NamedTuple):
-    """What is the same for every copy of a ship in one phase."""
+    """The properties that all copies of a ship in one phase share, wherever they are."""
 
     figure: Figure
     corner: Cell
@@ -75,31 +80,22 @@ class _Course(NamedTuple):
 
 
 def as_ship(part: Part, x: int, y: int, time: int, then: Pattern) -> Ship:
-    """A part at (x, y), as it is `time` later, in the pattern `then`."""
+    """Return the ship that is now at (x, y), as it is `time` later, in the pattern `then`."""
     period, dx, dy = part.period
     laps, rest = divmod(time, period)
     x, y = x + laps * dx, y + laps * dy
-    remembered = _course if len(part.figure.cells) <= LARGEST_REMEMBERED else _course.__wrapped__
-    course = remembered(part, then.rule, (then.generation - time) % 2, rest)
+    course_of = _course if len(part.figure.cells) <= LARGEST_REMEMBERED else _course.__wrapped__
+    course = course_of(part, then.rule, (then.generation - time) % 2, rest)
     lane = timing = None
     if course.anchor:
         (a, b), (_, dx, dy) = turned(course.turn, (x, y)), course.velocity
-        a, b = a + course.anchor[0], b + course.anchor[1]
-        lane = (a * dy - b * dx) // gcd(dx, dy)
-        timing = then.generation + course.anchor[2] - a * period // dx
+        anchor_x, anchor_y, wait = course.anchor
+        lane = ((a + anchor_x) * dy - (b + anchor_y) * dx) // gcd(dx, dy)
+        timing = then.generation + wait - (a + anchor_x) * period // dx
     code, position = part.code.text, (x + course.corner[0], y + course.corner[1])
     phase, pattern = (part.code.phase + rest) % period, drawn(then, [(x, y, course.figure)])
-    return Ship(
-        code,
-        NAMES.get(code),
-        course.direction,
-        course.speed,
-        position,
-        phase,
-        pattern,
-        lane,
-        timing,
-    )
+    name = NAMES.get(code)
+    return Ship(code, name, course.direction, course.speed, position, phase, pattern, lane, timing)
 
 
 @lru_cache(maxsize=1024)
@@ -122,6 +118,7 @@ def _course(part: Part, rule: Rule, parity: int, time: int) -> _Course:
 
 
 def _anchor(ship: Pattern, turn: Matrix, period: int) -> tuple[int, int, int]:
+    """Return the anchor's x and y once it is turned, and the generations until its phase."""
     ranked = []
     for ahead in range(period):
         if ship.generation % beat_of(ship.rule) == 0:
@@ -129,6 +126,7 @@ def _anchor(ship: Pattern, turn: Matrix, period: int) -> tuple[int, int, int]:
             xs, ys = zip(*cells, strict=True)
             left, bottom = min(xs), max(ys)
             reading = sorted((bottom - y, x - left, state) for (x, y), state in cells.items())
-            ranked.append((len(cells), reading, left, min(ys), ahead))
+            ranked.append((len(cells), reading, (left, min(ys), ahead)))
         ship = ship.advance(1)
-    return min(ranked)[2:]
+    _, _, anchor = min(ranked)
+    return anchor

@@ -1,7 +1,7 @@
 """The canonical apgcode of a still life, oscillator or spaceship."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -24,16 +24,17 @@ MAX_CELLS = 1_000_000  # in all the phases together
 MAX_SIDE = 100_000
 _NARROW_LEVEL = 16  # Such a tree stays within MAX_SIDE for MAX_PERIOD.
 
-_Phase = tuple[list[bytes], bytes]  # Its layers and all its cells, as pairs of int64.
+# The cells of each part of an apgcode's body, and all the cells, as pairs of int64.
+_PackedPhase = tuple[list[bytes], bytes]
 
 
 def has_codes(rule: Rule) -> bool:
-    """A code does not say where an object is, so that must not matter."""
+    """Return whether a rule has apgcodes. They omit an object's place, so that must not matter."""
     return not grid_of(rule) and not is_triangular(rule)
 
 
 def require(cells: Cells, rule: Rule, generation: int) -> str:
-    """The code from which these cells can be read back, or else an error."""
+    """Return a code from which these cells can be read back, or raise an error that says why."""
     if not has_codes(rule):
         place = "on a grid" if grid_of(rule) else "among triangles"
         raise InputError(f"an apgcode names an object on the unbounded plane, not {place}")
@@ -56,14 +57,15 @@ class Code(NamedTuple):
 
 
 def encode(cells: Cells, rule: Rule, generation: int, period: Period) -> Code:
-    """The code of a pattern with this period: its shortest body, and of those the first.
+    """Return the canonical code of a periodic pattern.
 
-    One that is too large has a code with no body, as on Catagolue.
+    Of all phases and orientations, the shortest text wins, and then the first in ASCII order. A
+    pattern that is too large gets an `ov_` code with no cells, as on Catagolue.
     """
     if not cells:
         return Code("xs0_0", 0)
-    count, dx, dy = period
-    prefix = f"q{count}" if dx or dy else f"p{count}"
+    count = period.generations
+    prefix = f"q{count}" if period.moves else f"p{count}"
     if prefix == "p1":
         prefix = f"s{format_digits(queries.population(planes.occupied(cells)))}"
     beat, matrices, ranked = beat_of(rule), list(orientations_of(rule).values()), []
@@ -76,17 +78,14 @@ def encode(cells: Cells, rule: Rule, generation: int, period: Period) -> Code:
     return Code(f"x{prefix}_{body}", -ahead % count)
 
 
-def _phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterable[_Phase | None]:
-    """None is for one that is too large."""
+def _phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterator[_PackedPhase | None]:
+    """Yield each phase of a pattern, or None for one that is too large."""
     is_small = count <= MAX_PERIOD and planes.occupied(cells).level <= _NARROW_LEVEL
     if is_small and isinstance(cells, Tree) and is_plain(rule):
         circuit = circuit_of(rule, generation)
         if small := orbits.phases(cells, circuit, count, MAX_CELLS // count):
-            return [([packed], packed) for packed in small]
-    return _any_phases(cells, rule, generation, count)
-
-
-def _any_phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterator[_Phase | None]:
+            yield from (([packed], packed) for packed in small)
+            return
     for ahead in range(count):
         if count > MAX_PERIOD or not _fits(tree := planes.occupied(cells), count):
             yield None
@@ -95,7 +94,7 @@ def _any_phases(cells: Cells, rule: Rule, generation: int, count: int) -> Iterat
         if isinstance(cells, Tree):
             yield [packed], packed
         else:
-            yield [_packed(layer, x, y) for layer in states.as_layers(cells, rule)], packed
+            yield [_packed(part, x, y) for part in states.as_layers(cells, rule)], packed
         cells = stepper_of(rule).advance(cells, Step(generation + ahead, 1))
 
 

@@ -1,4 +1,7 @@
-"""When boxes that move together pass boxes that stand still, without trying every pair."""
+"""Finding when boxes that move together pass boxes that stand still.
+
+Each set is a bounding volume hierarchy, so that most pairs of boxes are never tried.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -15,8 +18,8 @@ _Extent = tuple[int, int, int, int, int, int]
 def encounters(
     moving: list[Edges], still: list[Edges], reach: int, velocity: Period, since: int
 ) -> Iterator[range]:
-    """The times at which a moving box is within reach of a still one, for each pair that meets."""
-    a, b = _Bundle(_extents(moving, 0, velocity)), _Bundle(_extents(still, reach, velocity))
+    """Yield, for each pair of a moving and a still box that meet, when they are within reach."""
+    a, b = _BoxTree(_extents(moving, 0, velocity)), _BoxTree(_extents(still, reach, velocity))
     return _meetings(a, b, velocity, since)
 
 
@@ -31,8 +34,8 @@ def _extents(boxes: list[Edges], margin: int, velocity: Period) -> list[_Extent]
     return sorted(extents)
 
 
-class _Bundle:
-    """Boxes in order of their lanes, and the extent of them all."""
+class _BoxTree:
+    """A node of the hierarchy: some boxes in order of their lanes, and the extent of them all."""
 
     def __init__(self, extents: list[_Extent]) -> None:
         self.extents = extents
@@ -40,12 +43,12 @@ class _Bundle:
         self.least, self.greatest = [*map(min, columns[:3])], [*map(max, columns[3:])]
 
     @cached_property
-    def halves(self) -> "tuple[_Bundle, _Bundle]":
+    def halves(self) -> "tuple[_BoxTree, _BoxTree]":
         middle = len(self.extents) // 2
-        return _Bundle(self.extents[:middle]), _Bundle(self.extents[middle:])
+        return _BoxTree(self.extents[:middle]), _BoxTree(self.extents[middle:])
 
 
-def _meetings(moving: _Bundle, still: _Bundle, velocity: Period, since: int) -> Iterator[range]:
+def _meetings(moving: _BoxTree, still: _BoxTree, velocity: Period, since: int) -> Iterator[range]:
     first, last = since, inf
     for axis, speed in enumerate((0, velocity.dx, velocity.dy)):
         near = (still.least[axis] - moving.greatest[axis]) * velocity.generations

@@ -1,4 +1,4 @@
-"""Disjoint sets. One that nothing refers to is freed, so a stream of them takes bounded memory."""
+"""Union-find. A set that nothing refers to is freed, so a stream of them takes bounded memory."""
 
 from typing import Generic, TypeVar
 
@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 class Group(Generic[T]):
-    """Groups that have been joined share a leader, which holds all their members."""
+    """A disjoint set. Groups that have been joined share a leader, which holds all the members."""
 
     __slots__ = ("members", "parent")
 
@@ -20,7 +20,7 @@ class Group(Generic[T]):
         return self
 
     def join(self, other: "Group[T]") -> "Group[T]":
-        """The leader of both. The larger leads, which keeps the way to it short."""
+        """Merge two groups and return their leader. The larger leads, which keeps paths short."""
         larger, smaller = self.leader(), other.leader()
         if len(smaller.members) > len(larger.members):
             larger, smaller = smaller, larger

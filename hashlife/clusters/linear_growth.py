@@ -1,8 +1,8 @@
 """Naming the parts of a pattern that grow linearly, as Catagolue does, and counting the rest.
 
-The pattern is sorted into free objects and *engines*. Each engine is run alone, for the law of its
-population, and far ahead they must all still add up to the whole. So the answer is checked, as
-`growth`'s is, and not proved.
+The pattern is sorted into free objects and *engines*: guns, puffers and the like. Each engine is
+run alone, to find how its population grows. Far in the future, the engines and the free objects
+must still add up to the whole pattern. So the answer is checked, as `growth`'s is, and not proved.
 """
 
 from collections import Counter
@@ -23,11 +23,11 @@ from hashlife.questions import span
 from hashlife.runtime.progress import OverworkedError, limit_work
 
 _MOST_CELLS = 40_000
-_WOBBLE = 2000  # cells, by which the last population may be off a straight line
+_TOLERANCE = 2000  # cells, by which the last population may be off a straight line
 _MOST_ENGINES = 32
-_ENGINES_APART = 64
-_REACHES = 0, 32, 128, 500
-_SHORTEST_HORIZON, _LONGEST_HORIZON = 1024, 8192
+_ENGINES_APART = 64  # cells. Closer engines count as one.
+_MARGINS = 0, 32, 128, 500  # around an engine, within which it may need the objects
+_SHORTEST_HORIZON, _LONGEST_HORIZON = 1024, 8192  # generations for which a free object must last
 _SAMPLES = 768, 1536, 4096, 16_384  # Each finds periods up to a third of itself.
 _SLOWEST, _LONGEST_PAST = 16, 1 << 20  # generations, for a cell of distance and in all
 _LEAST_FAR = 1 << 32
@@ -42,7 +42,7 @@ class Growing(NamedTuple):
 
 
 class _UnexplainedError(Exception):
-    pass
+    """This generation of the pattern does not split into engines and free objects."""
 
 
 def explain(history: list[Pattern]) -> Growing | None:
@@ -56,7 +56,10 @@ def explain(history: list[Pattern]) -> Growing | None:
     ]
     if len(slopes) < 3 or slopes[-1] <= 0:
         return None
-    if abs(slopes[-1] - slopes[-2]) * (history[-1].generation - history[-2].generation) > _WOBBLE:
+    if (
+        abs(slopes[-1] - slopes[-2]) * (history[-1].generation - history[-2].generation)
+        > _TOLERANCE
+    ):
         return None
     regular: list[Pattern] = []
     for slope, now in zip(slopes[-2::-1], history[-2:0:-1], strict=True):
@@ -71,7 +74,7 @@ def explain(history: list[Pattern]) -> Growing | None:
 
 
 def _explain(now: Pattern, age: int, first_span: int) -> Growing:
-    """Explain one generation. What lies where an engine would have left it counts as its own."""
+    """Split one generation. An object counts as output if an engine would have left it there."""
     horizon = min(max(age, _SHORTEST_HORIZON), _LONGEST_HORIZON)
     far = max(_LEAST_FAR, _FAR_FOR_A_CELL << span(now).bit_length())
     if now.generation + far >= LIMIT // 4:
@@ -85,7 +88,7 @@ def _explain(now: Pattern, age: int, first_span: int) -> Growing:
     output: set[Cell] = set()
     for engine, future in zip(engines, futures, strict=True):
         period, populations = _law(engine, far, future.population)
-        codes[_code(period, populations)] += 1
+        codes[_yl_code(period, populations)] += 1
         output |= _output(engine, period, age + horizon + min(_SLOWEST * first_span, _LONGEST_PAST))
     objects = ([(x + a, y + b) for a, b in part.figure.cells] for x, y, part in ash.objects())
     others = (cell for cells in objects if not output.issuperset(cells) for cell in cells)
@@ -93,12 +96,12 @@ def _explain(now: Pattern, age: int, first_span: int) -> Growing:
 
 
 def _independent(now: Pattern, horizon: int) -> tuple[Flight, list[Pattern]]:
-    """Return the free objects and the engines. An engine gets back any near ones that it needs."""
+    """Return the free objects and the engines. Each engine grows until it works on its own."""
     (free, core), later = find_engine(now, horizon), now.advance(2 * horizon)
-    for reach in _REACHES:
-        near = core.dilate(reach)
+    for margin in _MARGINS:
+        near = core.dilate(margin)
         ash = Flight(now, [each for each in free if (each.x, each.y) not in near])
-        engines = parts_of(now - ash.at(0), max(2 * reach, _ENGINES_APART))
+        engines = parts_of(now - ash.at(0), max(2 * margin, _ENGINES_APART))
         futures = (engine.advance(2 * horizon) for engine in engines)
         if 0 < len(engines) <= _MOST_ENGINES and reduce(or_, futures, ash.at(2 * horizon)) == later:
             return ash, engines
@@ -121,7 +124,7 @@ def vanishes(samples: list[int], weights: tuple[int, ...], lag: int, first: int 
 
 
 def _law(engine: Pattern, far: int, far_population: int) -> tuple[int, list[int]]:
-    """Return the least lag at which the gain in population has that period, and three periods."""
+    """Return the period of an engine's linear growth, and its populations over three periods."""
     counts: list[int] = []
     phases = accumulate(repeat(1), Pattern.advance, initial=engine)
     for size in _SAMPLES:
@@ -136,7 +139,8 @@ def _law(engine: Pattern, far: int, far_population: int) -> tuple[int, list[int]
     raise _UnexplainedError
 
 
-def _code(p: int, counts: list[int]) -> str:
+def _yl_code(p: int, counts: list[int]) -> str:
+    """Return Catagolue's code for growth of period p. docs/analysis.md explains its parts."""
     gains = [counts[t + p] - counts[t] for t in range(p)]
     q = next(q for q in range(1, p + 1) if gains[q:] + gains[:q] == gains)
     m0, m1, m2 = (sum((counts[t + q] - counts[t]) ** n for t in range(p)) for n in (1, 2, 3))

@@ -25,19 +25,20 @@ _LONGEST_CHECK = 20_000  # generations, for ships that might meet something
 
 
 def census(state: Pattern, grid: Grid, period: int) -> Counter[str] | None:
+    """Return the count of each apgcode on a grid that repeats, or None if there is none."""
     is_seamless = grid.kind == "P" or grids.is_seamless(grid, model_of(state.rule))
     if not is_seamless or is_triangular(state.rule) or model_of(state.rule).fills_space:
         return None
     for window in _WINDOWS:
-        if (clusters := _Survey(state, grid, window).clusters(period)) is not None:
+        if (clusters := _UnrolledGrid(state, grid, window).clusters(period)) is not None:
             return Counter(part.code.text for each in clusters for part in each.shape.objects)
         if period <= window:
             break
     return None
 
 
-class _Survey:
-    """The grid is watched for a window, as the plane is in settling.py, and then unrolled."""
+class _UnrolledGrid:
+    """A grid unrolled onto the plane, and cut by its cells' paths over `window` generations."""
 
     def __init__(self, state: Pattern, grid: Grid, window: int) -> None:
         self.grid, self.window = grid, window
@@ -74,8 +75,10 @@ class _Survey:
             seen.update(own)
             found.append(cluster)
             fleets[shape.velocity] += own
-        moving = (each.shape.period for each in found if each.shape.moves)
-        if lcm(*(generations for generations, _, _ in moving)) > self.window:
+        if (
+            lcm(*(each.shape.period.generations for each in found if each.shape.moves))
+            > self.window
+        ):
             return None
         return found if self.stay_apart(list(fleets.values()), period) else None
 
@@ -84,11 +87,11 @@ class _Survey:
         if cluster.shape.moves:
             return self.grid.kind == "T"
         left, top, right, bottom = cluster.edges
-        return self.grid.kind != "P" or self.grid.holds(
-            (left, top, right - left + 1, bottom - top + 1)
-        )
+        box = left, top, right - left + 1, bottom - top + 1
+        return self.grid.kind != "P" or self.grid.holds(box)
 
     def stay_apart(self, fleets: list[list[Cell]], period: int) -> bool:
+        """Return whether sets of cells, one for each velocity, never interact in a period."""
         if len(fleets) < 2 or period > _LONGEST_CHECK:
             return len(fleets) < 2
         whole, parts = self.now, [self.now & with_cells(self.now, cells) for cells in fleets]

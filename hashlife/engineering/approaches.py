@@ -1,10 +1,13 @@
 """Listing the ways in which ships, and perhaps a target, can meet.
 
-Each *piece* is in free flight until it is *hit*: until the whole would differ from the piece beside
-the rest, or the two would share a cell. Time 0 is the generation before the first hit. An
-*approach* is built in order of time, by adding a group of pieces that share a neighbouring cell
-with what is there, and are all hit in the next generation. Taking its last group away gives back
-its parent, so only the children of one parent can be the same, and only they are compared.
+A *piece* is one ship, or the target. It flies freely until it is *hit*: until the whole would
+differ from the piece beside the rest, or the two would share a cell. Time 0 is the generation
+before the first hit. An *approach* is a set of pieces, placed so that they all join one reaction.
+
+Approaches form a search tree. A child adds to its parent a group of pieces that share a
+neighbouring cell with what is there, and are all hit in the same generation, later than any before.
+Taking the last group away gives back the parent, so duplicates can only be siblings, and only
+siblings are compared.
 
 A cell is the number x + y * PITCH. Its neighbourhood is nine bits, as in a rule's transitions.
 
@@ -20,13 +23,12 @@ from math import ceil, lcm
 from typing import NamedTuple
 
 from hashlife.geometry import Cell
-from hashlife.rules.transitions import Matrix, turned
+from hashlife.rules.transitions import CENTRE, Matrix, turned
 from hashlife.steppers.periods import Period
 
 PITCH = 1 << 24
 
-Cells = tuple[Cell, ...]
-Neighbourhoods = dict[int, int]
+Neighbourhoods = dict[int, int]  # of each cell that is alive or has a live neighbour
 
 _AROUND = [(bit % 3 - 1 + (bit // 3 - 1) * PITCH, 1 << bit) for bit in range(9)]
 
@@ -34,11 +36,11 @@ _AROUND = [(bit % 3 - 1 + (bit // 3 - 1) * PITCH, 1 << bit) for bit in range(9)]
 class Projectile(NamedTuple):
     """A ship or a target. One with no period is a reaction, which starts at time 0."""
 
-    cells: Cells
+    cells: tuple[Cell, ...]
     period: Period | None
 
 
-class Setup(NamedTuple):
+class CollisionSetup(NamedTuple):
     transitions: int
     symmetries: tuple[Matrix, ...]
     ship: Projectile
@@ -47,34 +49,27 @@ class Setup(NamedTuple):
     within: int  # the generations from the first hit to the last
 
 
-class Piece(NamedTuple):
-    form: int
-    place: int
+class PlacedPiece(NamedTuple):
+    form: int  # an index into the planner's forms
+    place: int  # the cell by which that is shifted
 
 
-Approach = tuple[Piece, ...]
+Approach = tuple[PlacedPiece, ...]
 
 
-class Job(NamedTuple):
-    """Add all the pieces that an approach lacks, at one time."""
+class ApproachJob(NamedTuple):
+    """A unit of work: to complete an approach with pieces that are all hit just after `time`."""
 
     approach: Approach
     time: int
 
 
-class Form(NamedTuple):
+class PieceForm(NamedTuple):
     """A projectile in one orientation and phase, with its first cell at 0."""
 
     is_target: bool
     phases: list[Neighbourhoods]
     period: Period | None
-
-    def at(self, time: int) -> tuple[Neighbourhoods, int]:
-        """Its neighbourhoods, and how far they are to be moved."""
-        if not self.period:
-            return {} if time else self.phases[0], 0
-        laps, phase = divmod(time, self.period.generations)
-        return self.phases[phase], laps * (self.period.dx + self.period.dy * PITCH)
 
 
 def _neighbourhoods(cells: Iterable[int]) -> Neighbourhoods:
@@ -86,7 +81,7 @@ def _neighbourhoods(cells: Iterable[int]) -> Neighbourhoods:
 
 
 def _live(neighbourhoods: Neighbourhoods) -> list[int]:
-    return [cell for cell, bits in neighbourhoods.items() if bits & 16]
+    return [cell for cell, bits in neighbourhoods.items() if bits & CENTRE]
 
 
 def _as_pair(cell: int) -> Cell:
@@ -95,38 +90,40 @@ def _as_pair(cell: int) -> Cell:
 
 
 @lru_cache(maxsize=2)
-def planner(setup: Setup) -> "Planner":
+def planner(setup: CollisionSetup) -> "Planner":
     return Planner(setup)
 
 
 class Planner:
-    def __init__(self, setup: Setup) -> None:
+    """The search tree of the approaches for one setup."""
+
+    def __init__(self, setup: CollisionSetup) -> None:
         self.setup, self.size = setup, setup.ships + bool(setup.target)
-        self.fates = [setup.transitions >> bits & 1 for bits in range(512)]
+        self.alive = [setup.transitions >> bits & 1 for bits in range(512)]  # a generation later
         self.forms = self._forms(setup.ship, False)
         self.root: Approach = ()
         if setup.target and setup.target.period:
             self.forms += self._forms(setup.target, True)
         elif setup.target:
             cells = _neighbourhoods(x + y * PITCH for x, y in setup.target.cells)
-            self.root = (Piece(len(self.forms), 0),)
-            self.forms.append(Form(True, [cells], None))
+            self.root = (PlacedPiece(len(self.forms), 0),)
+            self.forms.append(PieceForm(True, [cells], None))
         periods = {form.period or Period(1, 0, 0) for form in self.forms}
         speeds = {(Fraction(dx, time), Fraction(dy, time)) for time, dx, dy in periods}
         closing = (max(abs(a - c), abs(b - d)) for (a, b), (c, d) in combinations(speeds, 2))
-        self.least_closing = min(closing, default=Fraction(1))
+        self.least_closing_speed = min(closing, default=Fraction(1))
         self.fastest = max(max(abs(a), abs(b)) for a, b in speeds)
-        self.beat = lcm(*(period.generations for period in periods))
+        self.common_period = lcm(*(period.generations for period in periods))
         self.side = max(_span(phase) for form in self.forms for phase in form.phases)
         self.history = lru_cache(maxsize=16)(lambda approach: _History(self, approach))
 
     def step(self, now: Neighbourhoods) -> Neighbourhoods:
-        return _neighbourhoods(cell for cell, bits in now.items() if self.fates[bits])
+        return _neighbourhoods(cell for cell, bits in now.items() if self.alive[bits])
 
-    def _forms(self, projectile: Projectile, is_target: bool) -> list[Form]:
+    def _forms(self, projectile: Projectile, is_target: bool) -> list[PieceForm]:
         assert projectile.period
         count, dx, dy = projectile.period
-        forms: dict[tuple[int, ...], Form] = {}
+        forms: dict[tuple[int, ...], PieceForm] = {}
         for matrix in self.setup.symmetries:
             cells = (turned(matrix, cell) for cell in projectile.cells)
             phases = [_neighbourhoods(x + y * PITCH for x, y in cells)]
@@ -135,50 +132,54 @@ class Planner:
             for first in range(count):
                 least = min(live := _live(phases[first]))
                 if (key := tuple(sorted(cell - least for cell in live))) not in forms:
-                    moved = [
-                        {c - least: b for c, b in each.items()}
-                        for each in phases[first : first + count]
-                    ]
-                    forms[key] = Form(is_target, moved, Period(count, *turned(matrix, (dx, dy))))
+                    cycle = phases[first : first + count]
+                    moved = [{cell - least: bits for cell, bits in each.items()} for each in cycle]
+                    forms[key] = PieceForm(
+                        is_target, moved, Period(count, *turned(matrix, (dx, dy)))
+                    )
         return list(forms.values())
 
-    def cells(self, piece: Piece, time: int) -> list[Cell]:
-        """In free flight."""
-        phase, moved = self.forms[piece.form].at(time)
-        return [_as_pair(cell + moved + piece.place) for cell in _live(phase)]
+    def at(self, piece: PlacedPiece, time: int) -> tuple[Neighbourhoods, int]:
+        """Return a free piece's neighbourhoods at a time, and the shift to add to their cells."""
+        _, phases, period = self.forms[piece.form]
+        if not period:
+            return {} if time else phases[0], piece.place
+        laps, phase = divmod(time, period.generations)
+        return phases[phase], piece.place + laps * (period.dx + period.dy * PITCH)
+
+    def cells(self, pieces: Iterable[PlacedPiece], time: int) -> list[Cell]:
+        """Return the cells that some pieces would have at a time, if nothing hit them."""
+        placed = (self.at(piece, time) for piece in pieces)
+        return [_as_pair(cell + shift) for phase, shift in placed for cell in _live(phase)]
 
     def first_hit(self, approach: Approach) -> int:
         """Return when the whole first differs from its free pieces, and any reaction among them."""
-        whole, alone = self.history(approach), self.history(self.root)
+        whole, reaction = self.history(approach), self.history(self.root)
         for time in range(1, self.setup.within + 2):
-            free = [
-                cell for piece in approach[len(self.root) :] for cell in self.cells(piece, time)
-            ]
-            if {*map(_as_pair, _live(whole.at(time)))} != {
-                *map(_as_pair, _live(alone.at(time))),
-                *free,
-            }:
+            free = self.cells(approach[len(self.root) :], time)
+            apart = {*map(_as_pair, _live(reaction.at(time))), *free}
+            if set(map(_as_pair, _live(whole.at(time)))) != apart:
                 return time
         return self.setup.within + 2
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self) -> Iterator[ApproachJob]:
         if self.root:
             yield from self._jobs(self.root, 0)
             return
         for size in range(2, self.size):
             for opening in self.children((), 0, size):
                 yield from self._jobs(opening, 1)
-        yield Job((), 0)
+        yield ApproachJob((), 0)
 
-    def _jobs(self, approach: Approach, first: int) -> Iterator[Job]:
+    def _jobs(self, approach: Approach, first: int) -> Iterator[ApproachJob]:
         for time in range(first, self.setup.within + 1):
-            yield Job(approach, time)
+            yield ApproachJob(approach, time)
             for size in range(len(approach) + 1, self.size):
                 for child in self.children(approach, time, size):
                     yield from self._jobs(child, time + 1)
 
     def children(self, parent: Approach, time: int, size: int) -> Iterator[Approach]:
-        """Each way to bring an approach to this size, with pieces hit just after `time`."""
+        """Yield each way to bring an approach to this size, with pieces hit just after `time`."""
         seen: set[object] = set()
         has_target = self.setup.target and size == self.size
 
@@ -196,58 +197,60 @@ class Planner:
 
         return grow(parent)
 
-    def _near(self, approach: Approach, time: int, must_be_hit: bool) -> Iterator[Piece]:
-        """The pieces that come within reach of an approach at this time, and are still free."""
+    def _near(self, approach: Approach, time: int, must_be_hit: bool) -> Iterator[PlacedPiece]:
+        """Yield the pieces that are within reach of an approach at a time, and not yet hit."""
         targets = sum(self.forms[piece.form].is_target for piece in approach)
         history, has_room = self.history(approach), len(approach) - targets < self.setup.ships
-        reach = {cell + offset for cell in history.at(time) for offset, _ in _AROUND}
+        nearby = {cell + offset for cell in history.at(time) for offset, _ in _AROUND}
         past = range(time - 1, -self._longest_past(history, time) - 1, -1)
         for number, form in enumerate(self.forms):
             if targets if form.is_target else not has_room:
                 continue
-            phase, moved = form.at(time)
-            places = {cell - own - moved for own in _live(phase) for cell in reach}
-            for piece in (Piece(number, place) for place in sorted(places if approach else [0])):
+            phase, shift = self.at(PlacedPiece(number, 0), time)
+            places = {cell - own - shift for own in _live(phase) for cell in nearby}
+            for piece in (
+                PlacedPiece(number, place) for place in sorted(places if approach else [0])
+            ):
                 if must_be_hit and not history.disturbs(piece, time):
                     continue
-                if not history.overlaps(piece, time) and not history.has_met(piece, past):
+                was_hit = (history.disturbs(piece, then) for then in past)
+                if not history.overlaps(piece, time) and not any(was_hit):
                     yield piece
 
     def _longest_past(self, history: "_History", time: int) -> int:
-        """Before then, pieces of different velocities were out of each other's reach."""
+        """Return how long ago pieces of different velocities can have been within reach."""
         spread = max(_span(history.at(0)), _span(history.at(time))) + 2 * self.side
-        return ceil((2 * spread + 2 * time * self.fastest) / self.least_closing) + self.beat
+        return (
+            ceil((2 * spread + 2 * time * self.fastest) / self.least_closing_speed)
+            + self.common_period
+        )
 
-    def _are_hit(self, approach: Approach, last: Piece, first: int, time: int) -> bool:
-        """Whether those from the `first` on are, once the last is added."""
+    def _are_hit(self, approach: Approach, last: PlacedPiece, first: int, time: int) -> bool:
+        """Return whether the pieces from index `first` on are all hit, once `last` is added."""
         if first == len(approach):
             return True
-        whole, (phase, moved) = (
-            dict(self.history(approach).at(time)),
-            self.forms[last.form].at(time),
-        )
+        whole = dict(self.history(approach).at(time))
+        phase, shift = self.at(last, time)
         for cell, bits in phase.items():
-            whole[cell + moved + last.place] = whole.get(cell + moved + last.place, 0) | bits
-        fates = self.fates
+            whole[cell + shift] = whole.get(cell + shift, 0) | bits
+        alive = self.alive
         for piece in approach[first:]:
-            phase, moved = self.forms[piece.form].at(time)
-            around = ((whole[cell + moved + piece.place], bits) for cell, bits in phase.items())
-            if all(fates[every] == fates[every ^ own] + fates[own] for every, own in around):
+            phase, shift = self.at(piece, time)
+            around = ((whole[cell + shift], bits) for cell, bits in phase.items())
+            if all(alive[every] == alive[every ^ own] + alive[own] for every, own in around):
                 return False
         return True
 
     def _key(self, approach: Approach) -> object:
-        """The same for approaches that differ only by a symmetry."""
+        """Return a key that is equal for approaches that differ only by a symmetry."""
         cells = [
             (x, y, self.forms[piece.form].is_target)
             for piece in approach
-            for x, y in self.cells(piece, 0)
+            for x, y in self.cells([piece], 0)
         ]
         keys = []
         for a, b, c, d in self.setup.symmetries:
-            image = sorted(
-                [(a * x + b * y + (c * x + d * y) * PITCH) * 2 + tag for x, y, tag in cells]
-            )
+            image = sorted([(a * x + b * y + (c * x + d * y) * PITCH) * 2 + t for x, y, t in cells])
             keys.append(tuple([cell - (image[0] & -2) for cell in image]))
         return min(keys)
 
@@ -264,7 +267,7 @@ def _span(neighbourhoods: Neighbourhoods) -> int:
 
 
 class _History:
-    """An approach at any time. Up to time 0 its pieces are in free flight."""
+    """The cells of an approach at any time. Up to time 0 its pieces are in free flight."""
 
     def __init__(self, planner: Planner, approach: Approach) -> None:
         self.planner, self.approach = planner, approach
@@ -275,24 +278,20 @@ class _History:
             for then in range(max([0, *self.known]), time):
                 self.known[then + 1] = self.planner.step(self.at(then))
         elif time not in self.known:
-            cells = (cell for piece in self.approach for cell in self.planner.cells(piece, time))
+            cells = self.planner.cells(self.approach, time)
             self.known[time] = _neighbourhoods(x + y * PITCH for x, y in cells)
         return self.known[time]
 
-    def overlaps(self, piece: Piece, time: int) -> bool:
-        (phase, moved), others = self.planner.forms[piece.form].at(time), self.at(time)
-        return any(others.get(cell + moved + piece.place, 0) & 16 for cell in _live(phase))
+    def overlaps(self, piece: PlacedPiece, time: int) -> bool:
+        (phase, shift), others = self.planner.at(piece, time), self.at(time)
+        return any(others.get(cell + shift, 0) & CENTRE for cell in _live(phase))
 
-    def disturbs(self, piece: Piece, time: int) -> bool:
-        """Whether the piece is hit in the next generation."""
-        (phase, moved), others = self.planner.forms[piece.form].at(time), self.at(time)
-        fates, moved = self.planner.fates, moved + piece.place
+    def disturbs(self, piece: PlacedPiece, time: int) -> bool:
+        """Return whether the piece is hit in the next generation."""
+        (phase, shift), others = self.planner.at(piece, time), self.at(time)
+        alive = self.planner.alive
         for cell, own in phase.items():
-            if (bits := others.get(cell + moved)) and (
-                bits & own or fates[bits | own] != fates[bits] + fates[own]
-            ):
+            bits = others.get(cell + shift)
+            if bits and (bits & own or alive[bits | own] != alive[bits] + alive[own]):
                 return True
         return False
-
-    def has_met(self, piece: Piece, times: range) -> bool:
-        return any(self.disturbs(piece, time) for time in times)

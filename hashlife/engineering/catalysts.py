@@ -31,17 +31,18 @@ WITHIN, RECOVERY, HOLD = 100, 32, 6
 LONGEST_TIME, LONGEST_PERIOD, MOST_FOUND = 10_000, 120, 2_000_000
 
 _MOST_PLACES = 2**28  # times the forms, at a byte each
-_BATCH = 16  # first placements to go on from
+_FIRSTS_IN_A_JOB = 16  # placements of the first catalyst
 
-Spot = tuple[int, int, int, int]  # a form, its x and y, and when it is hit
-Times = tuple[int, list[int]]  # when all are back, and when each first was
-Form = tuple[tuple[Cell, ...], ...]  # the phases of a catalyst in one orientation
+CatalystForm = tuple[tuple[Cell, ...], ...]  # the phases of a catalyst in one orientation
+Spot = tuple[int, int, int, int]  # a form's index, its x and y, and when it is hit
+Recovery = tuple[int, list[int]]  # when all the catalysts are back, and when each first was
+Solution = tuple[tuple[Spot, ...], Recovery]
 
 
 @public
 @dataclass(frozen=True, repr=False)
 class Placement(Result):
-    """One catalyst, by its index among those given. `pattern` has its cells at the start.
+    """One placed catalyst, by its index among those given. `pattern` has its cells at the start.
 
     It first interacts after `hit` generations, and has first recovered after `back`.
     """
@@ -60,9 +61,9 @@ class Placement(Result):
 @public
 @dataclass(frozen=True, repr=False)
 class Catalysis(Result):
-    """`pattern` is the reaction and its catalysts. They are in the order in which they are hit.
+    """A reaction with its catalysts, which are listed in the order in which they are hit.
 
-    After `back` generations they are all whole, and `product` is the rest of the pattern then.
+    After `back` generations they are all whole, and `product` is the rest of the `pattern` then.
     """
 
     placements: tuple[Placement, ...]
@@ -73,7 +74,7 @@ class Catalysis(Result):
 
     @cached_property
     def fate(self) -> Fate:
-        """That of the whole pattern, worked out when it is first asked for."""
+        """The fate of the whole pattern, worked out when it is first asked for."""
         return fate(self.pattern)
 
     @cached_property
@@ -90,21 +91,26 @@ class Catalysis(Result):
 
     def __str__(self) -> str:
         count = self.product.population
-        left = f"{count} cell{'s' * (count > 1)}" if count else "nothing"
+        left = {0: "nothing", 1: "1 cell"}.get(count, f"{count} cells")
         return f"{'; '.join(map(str, self.placements))}; leaving {left} at {self.back}"
 
 
-class Setup(NamedTuple):
+class CatalystSetup(NamedTuple):
     reaction: Pattern  # with its corner at (0, 0)
     parity: int
-    forms: tuple[Form, ...]
-    most: int  # at a time
-    times: tuple[int, int, int]
+    forms: tuple[CatalystForm, ...]
+    most: int  # catalysts at a time
+    within: int
+    recovery: int
+    hold: int
 
 
-class Batch(NamedTuple):
-    tried: int
-    found: list[tuple[tuple[Spot, ...], Times]]
+class _Candidate(NamedTuple):
+    """A catalyst in one orientation and phase."""
+
+    number: int  # among those given
+    pattern: Pattern
+    period: int
 
 
 def catalysts(
@@ -119,7 +125,7 @@ def catalysts(
     executor: Executor | None = None,
     progress: Callable[[SearchProgress], object] | None = None,
 ) -> list[Catalysis]:
-    """Each way to place up to `count` of the candidates so that all are hit, and recover.
+    """Return each way to place up to `count` of the candidates so that all are hit, and recover.
 
     They are tried in every orientation and phase, wherever they are first hit in the first `within`
     generations. To recover is to be whole and untouched for `hold` generations in a row, starting
@@ -137,59 +143,60 @@ def catalysts(
             f"within, recovery and hold are at most {LONGEST_TIME:,}, and hold at least 1"
         )
     given = [candidates] if isinstance(candidates, Pattern) else list(candidates)
-    forms: dict[Form, tuple[int, Pattern]] = {}
+    box = reaction.bounding_box or Box(0, 0, 0, 0)
+    forms: dict[CatalystForm, _Candidate] = {}
     for number, candidate in enumerate(given):
         for form, pattern in _forms(on_the_plane(candidate, "a catalyst"), reaction, number):
-            forms.setdefault(form, (number, pattern))
+            forms.setdefault(form, _Candidate(number, pattern.shift(box.x, box.y), len(form)))
     workers = Workers.of(jobs, executor)
-    if not (box := reaction.bounding_box) or not forms:
+    if not reaction or not forms:
         return []
-    setup = Setup(reaction.normalized(), reaction.generation % 2, tuple(forms), count, times)
-    shapes = [(number, pattern.shift(box.x, box.y)) for number, pattern in forms.values()]
+    setup = CatalystSetup(
+        reaction.normalized(), reaction.generation % 2, tuple(forms), count, *times
+    )
 
+    # The first catalyst is placed here. The workers add the others to each of its placements.
     search = _new_search(setup)
     firsts = search.extend(tree_of(setup.reaction), [], count > 1)
-    tried = search.tried
-    found: dict[frozenset[Spot], tuple[tuple[Spot, ...], Times]] = {
-        frozenset([spot]): ((spot,), end) for spot, end in firsts if end
-    }
+    singles: list[Solution] = [((spot,), end) for spot, end in firsts if end]
     spots = [spot for spot, _ in firsts] if count > 1 else []
-    work = (spots[at : at + _BATCH] for at in range(0, len(spots), _BATCH))
-    with closing(workers.map(partial(_go_on, setup), work, count > 1)) as batches:
-        for batch in chain([Batch(0, [])], batches):
-            tried += batch.tried
-            for placed, end in batch.found:  # Those that are hit together come in every order.
+    work = (spots[at : at + _FIRSTS_IN_A_JOB] for at in range(0, len(spots), _FIRSTS_IN_A_JOB))
+    found: dict[frozenset[Spot], Solution] = {}
+    tried = 0
+    with closing(workers.map(partial(_add_catalysts, setup), work, count > 1)) as batches:
+        for trials, solutions in chain([(search.tried, singles)], batches):
+            tried += trials
+            for placed, end in solutions:  # Those that are hit together come in every order.
                 found.setdefault(frozenset(placed), (placed, end))
             if len(found) > MOST_FOUND:
                 raise LimitError(f"there are over {MOST_FOUND:,}: lower count, within or recovery")
             if progress:
                 progress(SearchProgress(tried, len(found)))
-    ranked = sorted(
-        found.values(), key=lambda each: (len(each[0]), [spot[::-1] for spot in each[0]])
-    )
-    periods = [len(form) for form in forms]
-    return [
-        each
-        for placed, end in ranked
-        if (each := _catalysis(reaction, shapes, periods, placed, end))
-    ]
+    oriented, ranked = list(forms.values()), sorted(found.values(), key=_sort_key)
+    return [each for solution in ranked if (each := _catalysis(reaction, oriented, solution))]
 
 
-def _forms(candidate: Pattern, reaction: Pattern, number: int) -> Iterator[tuple[Form, Pattern]]:
-    """Each has all its phases within a box from (1, 1), and comes with its first as a pattern."""
+def _sort_key(solution: Solution) -> tuple[int, list[Spot]]:
+    placed, _ = solution
+    return len(placed), [(hit, y, x, form) for form, x, y, hit in placed]
+
+
+def _forms(
+    candidate: Pattern, reaction: Pattern, number: int
+) -> Iterator[tuple[CatalystForm, Pattern]]:
+    """Yield each form of a catalyst, in a box from (1, 1), with its first phase as a pattern."""
     rule, beat = reaction.rule, beat_of(reaction.rule)
-    candidate = candidate.with_rule(rule).advance(
-        (reaction.generation - candidate.generation) % beat
-    )
+    candidate = candidate.with_rule(rule)
+    candidate = candidate.advance((reaction.generation - candidate.generation) % beat)
     period = period_of(candidate, LONGEST_PERIOD).period
-    if not candidate or not period or any(period[1:]):
+    if not candidate or not period or period.moves:
         raise InputError(
             f"{candidate.name or f'catalyst {number}'} is no still life or oscillator of period "
             f"{LONGEST_PERIOD} or less in {rule}"
         )
     if span(envelope(candidate, period.generations)) > LARGEST_SIDE:
         raise LimitError(f"a catalyst is at most {LARGEST_SIDE} cells wide and high")
-    phases = [list(phase.cells()) for phase in series(candidate.normalized(), range(period[0]))]
+    phases = [[*each.cells()] for each in series(candidate.normalized(), range(period.generations))]
     like = at_generation(candidate, reaction.generation)
     for matrix in orientations_of(rule).values():
         images = [[turned(matrix, cell) for cell in phase] for phase in phases]
@@ -201,50 +208,45 @@ def _forms(candidate: Pattern, reaction: Pattern, number: int) -> Iterator[tuple
             yield (*moved[first:], *moved[:first]), with_cells(like, moved[first])
 
 
-def _new_search(setup: Setup) -> CatalystSearch:
-    reaction, parity, forms, count, times = setup
+def _new_search(setup: CatalystSetup) -> CatalystSearch:
+    reaction, parity, forms, count, within, recovery, hold = setup
     side = max(max(cell) for form in forms for phase in form for cell in phase) + 2
-    area = grown(reaction.bounding_box or Box(0, 0, 0, 0), times[0] + (count + 1) * (side + 2))
+    area = grown(reaction.bounding_box or Box(0, 0, 0, 0), within + (count + 1) * (side + 2))
     if area.width * area.height * (len(forms) + 6) > _MOST_PLACES:
         raise LimitError("there are too many places to try: crop the reaction, or lower within")
-    fates = fates_from(transitions_of(reaction.rule), parity)
+    circuit = circuit_of(reaction.rule, parity)
+    next_states = fates_from(transitions_of(reaction.rule), parity)
     variants = [[list(phase) for phase in form] for form in forms]
-    return CatalystSearch(
-        STORE, circuit_of(reaction.rule, parity), fates, variants, (*area,), times
-    )
+    return CatalystSearch(STORE, circuit, next_states, variants, (*area,), (within, recovery, hold))
 
 
-def _go_on(setup: Setup, firsts: list[Spot]) -> Batch:
-    """Add more to each of these, depth first."""
+def _add_catalysts(setup: CatalystSetup, firsts: list[Spot]) -> tuple[int, list[Solution]]:
+    """Add to each first placement, depth first. Return the number tried, and the solutions."""
     search, start, found = _new_search(setup), tree_of(setup.reaction), []
     waiting: list[tuple[Spot, ...]] = [(spot,) for spot in firsts]
     while waiting:
         placed = waiting.pop()
         has_more = len(placed) + 1 < setup.most
         for spot, end in search.extend(start, list(placed), has_more):
-            found += [((*placed, spot), end)] if end else []
-            waiting += [(*placed, spot)] if has_more else []
-    return Batch(search.tried, found)
+            if end:
+                found.append(((*placed, spot), end))
+            if has_more:
+                waiting.append((*placed, spot))
+    return search.tried, found
 
 
-def _catalysis(
-    reaction: Pattern,
-    shapes: list[tuple[int, Pattern]],
-    periods: list[int],
-    placed: tuple[Spot, ...],
-    end: Times,
-) -> Catalysis | None:
-    """None if the catalysts are oscillators that would hit each other with no reaction."""
-    placements, (back, backs) = [], end
-    together = with_cells(reaction, ())
-    beat = lcm(*(periods[form] for form, _, _, _ in placed))
+def _catalysis(reaction: Pattern, forms: list[_Candidate], solution: Solution) -> Catalysis | None:
+    """Return a solution's result, or None if its oscillators would hit each other unprovoked."""
+    placed, (back, backs) = solution
+    placements, together = [], with_cells(reaction, ())
+    period = lcm(*(forms[form].period for form, _, _, _ in placed))
     for (form, x, y, hit), its_back in zip(placed, backs, strict=True):
-        number, pattern = shapes[form][0], shapes[form][1].shift(x, y)
-        if beat > 1 and together and first_interaction(together, pattern, beat) is not None:
+        number, pattern = forms[form].number, forms[form].pattern.shift(x, y)
+        if period > 1 and together and first_interaction(together, pattern, period) is not None:
             return None
         left, top, _, _ = pattern.bounding_box or (0, 0, 0, 0)
         placements.append(Placement(number, (left, top), hit, its_back, pattern))
         together |= pattern
     whole = reaction | together
-    product = whole.advance(back) - together.advance(back % beat)
+    product = whole.advance(back) - together.advance(back % period)
     return Catalysis(tuple(placements), placements[0].hit, back, whole, product)

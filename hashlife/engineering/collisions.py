@@ -16,14 +16,13 @@ from hashlife.analysis.fate import Fate, fate
 from hashlife.analysis.objects import objects
 from hashlife.cells.states import common_rule
 from hashlife.clusters.names import NAMES
+from hashlife.engineering import approaches
 from hashlife.engineering.approaches import (
     Approach,
-    Job,
+    ApproachJob,
+    CollisionSetup,
     Planner,
     Projectile,
-    Setup,
-    can_share_a_birth,
-    planner,
 )
 from hashlife.engineering.ships import glider
 from hashlife.errors import InputError, LimitError
@@ -48,7 +47,7 @@ _LEAD = 8  # generations, at the least, for which a collision's pattern runs bef
 @public
 @dataclass(frozen=True, repr=False)
 class Collision(Result):
-    """The parts of `pattern` first interact at generation `start`. A target keeps its place."""
+    """One way to collide. The parts of `pattern` first interact at generation `start`."""
 
     pattern: Pattern
     start: int
@@ -57,7 +56,7 @@ class Collision(Result):
     @property
     def proved(self) -> bool:
         """Whether it is proved to settle."""
-        return self.fate.lifespan is not None
+        return self.fate.proved
 
     def __str__(self) -> str:
         return f"{one_line(self.pattern)}  {self.fate}"
@@ -65,20 +64,19 @@ class Collision(Result):
 
 def one_line(pattern: Pattern) -> str:
     """Return RLE with no header, which does not say where it is."""
-    return "".join(
-        line for line in pattern.to_rle().splitlines() if not line.startswith(("#", "x"))
-    )
+    lines = pattern.to_rle().splitlines()
+    return "".join(line for line in lines if not line.startswith(("#", "x")))
 
 
-class Search(NamedTuple):
-    setup: Setup
+class CollisionSearch(NamedTuple):
+    setup: CollisionSetup
     rule: Rule
     makes: dict[str, int] | None
     cleanly: bool
     corner: tuple[int, int]  # of the target
 
 
-class Batch(NamedTuple):
+class CollisionBatch(NamedTuple):
     tried: int
     found: list[Collision]
 
@@ -109,7 +107,8 @@ def collisions(
 
 
 def _collisions(
-    steps: Generator[Batch, None, None], progress: Callable[[SearchProgress], object] | None
+    steps: Generator[CollisionBatch, None, None],
+    progress: Callable[[SearchProgress], object] | None,
 ) -> Iterator[Collision]:
     tried = found = 0
     with closing(steps):
@@ -128,7 +127,7 @@ def plan(
     cleanly: bool,
     rule: Rule | str | None,
     ship: Pattern | None,
-) -> Search:
+) -> CollisionSearch:
     """Check the arguments of a search, and return them as its workers take them."""
     target, ship = (
         each if each is None else on_the_plane(each, "a collision") for each in (target, ship)
@@ -145,29 +144,22 @@ def plan(
         raise LimitError(f"within is at most {LONGEST_WAIT} generations")
     if cleanly and makes is None:
         raise InputError("cleanly needs something to make, which may be `nothing`")
-    flier = _projectile(glider(rule=rule) if ship is None else ship.with_rule(rule))
-    if not flier.period or not any(flier.period[1:]):
+    moving = _projectile(glider(rule=rule) if ship is None else ship.with_rule(rule))
+    if not moving.period or not moving.period.moves:
         raise InputError(f"the ship is no spaceship of period {LONGEST_PERIOD} or less in {rule}")
-    aim = _projectile(target.with_rule(rule).normalized()) if target else None
-    setup = Setup(
-        transitions_of(rule),
-        tuple(orientations_of(rule).values()),
-        flier,
-        gliders,
-        aim,
-        index(within),
-    )
+    struck = _projectile(target.with_rule(rule).normalized()) if target else None
+    symmetries = tuple(orientations_of(rule).values())
+    setup = CollisionSetup(transitions_of(rule), symmetries, moving, gliders, struck, index(within))
     x, y, _, _ = (target and target.bounding_box) or (0, 0, 0, 0)
     wanted = None if makes is None else _wanted(makes, rule)
-    return Search(setup, rule, wanted, cleanly or wanted == {}, (x, y))
+    return CollisionSearch(setup, rule, wanted, cleanly or wanted == {}, (x, y))
 
 
 def _projectile(pattern: Pattern) -> Projectile:
     if span(pattern) > LARGEST_SIDE:
         raise LimitError(f"a ship or a target is at most {LARGEST_SIDE} cells wide and high")
-    return Projectile(
-        tuple(pattern.normalized().cells()), period_of(pattern, LONGEST_PERIOD).period
-    )
+    period = period_of(pattern, LONGEST_PERIOD).period
+    return Projectile(tuple(pattern.normalized().cells()), period)
 
 
 def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
@@ -185,104 +177,102 @@ def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
     return dict(Counter(filter(None, codes)))
 
 
-class _Record(NamedTuple):
+class _Tally(NamedTuple):
     """How far a search has come: the jobs done, the collisions tried, and those found."""
 
     jobs: int
     tried: int
     found: int
-    last: Batch
+    last: CollisionBatch
 
 
 def run(
-    search: Search, workers: Workers, path: StrPath | None, every_seconds: float = SEARCH_SECONDS
-) -> Generator[Batch, None, None]:
+    search: CollisionSearch,
+    workers: Workers,
+    path: StrPath | None,
+    every_seconds: float = SEARCH_SECONDS,
+) -> Generator[CollisionBatch, None, None]:
     """Yield a batch for each job. Given a checkpoint's path, the first has all that was saved."""
-    setup = search.setup
-    asked = [str(search.rule), setup.ship, setup.ships, setup.target, setup.within, *search[2:]]
+    setup, rule, makes, cleanly, corner = search
+    asked = [str(rule), setup.ship, setup.ships, setup.target, setup.within, makes, cleanly, corner]
     saved = (path is not None and _load(path, asked, setup)) or {"jobs": 0, "tried": 0, "found": []}
     found: list[tuple[str, int, int, int]] = saved["found"]  # The RLE, corner and start of each.
-    earlier = [(Pattern(text, search.rule).shift(x, y), start) for text, x, y, start in found]
-    first = Batch(saved["tried"], [Collision(*each, fate(each[0])) for each in earlier])
+    earlier = [(Pattern(text, rule).shift(x, y), start) for text, x, y, start in found]
+    resumed = CollisionBatch(
+        saved["tried"], [Collision(each, start, fate(each)) for each, start in earlier]
+    )
 
-    def add(record: _Record, batch: Batch) -> _Record:
+    def add(tally: _Tally, batch: CollisionBatch) -> _Tally:
         for each in batch.found:
             x, y, _, _ = each.pattern.bounding_box or (0, 0, 0, 0)
             found.append((one_line(each.pattern), x, y, each.start))
-        return _Record(record.jobs + 1, record.tried + batch.tried, len(found), batch)
+        return _Tally(tally.jobs + 1, tally.tried + batch.tried, len(found), batch)
 
-    def save(record: _Record) -> None:
-        fields = {"search": asked, "jobs": record.jobs, "tried": record.tried}
-        checkpoints.save(path or "", "collisions", 2, fields | {"found": found[: record.found]})
+    def save(tally: _Tally) -> None:
+        """Save whole jobs only. An interrupted `add` may have put more in `found`."""
+        fields = {"search": asked, "jobs": tally.jobs, "tried": tally.tried}
+        checkpoints.save(path or "", "collisions", 2, fields | {"found": found[: tally.found]})
 
-    jobs = islice(planner(setup).jobs(), saved["jobs"], None)
+    jobs = islice(approaches.planner(setup).jobs(), saved["jobs"], None)
     is_long = setup.ships + bool(setup.target) > 2
     with closing(workers.map(partial(_try_all, search), jobs, is_long)) as batches:
         if path is None:
             yield from batches
             return
-        records = accumulate(
-            batches, add, initial=_Record(saved["jobs"], first.tried, len(found), first)
-        )
-        start = next(records)
-        yield first
-        with closing(checkpoints.saving(start, records, save, every_seconds)) as later:
-            yield from (record.last for record in later)
+        yield resumed
+        first = _Tally(saved["jobs"], resumed.tried, len(found), resumed)
+        tallies = accumulate(batches, add, initial=first)
+        with closing(checkpoints.saving(next(tallies), tallies, save, every_seconds)) as later:
+            yield from (tally.last for tally in later)
 
 
-def _load(path: StrPath, asked: list[Any], setup: Setup) -> dict[str, Any] | None:
+def _load(path: StrPath, asked: list[Any], setup: CollisionSetup) -> dict[str, Any] | None:
     saved = checkpoints.load(path, "collisions", [1, 2])
     if saved and saved["search"] != json.loads(json.dumps(asked)):
         raise InputError(f"{path} is the checkpoint of another search, and is left alone")
-    if saved and saved["version"] == 1 and can_share_a_birth(setup.transitions):
-        return None  # It passed over some collisions. Those that it has are found again.
+    if saved and saved["version"] == 1 and approaches.can_share_a_birth(setup.transitions):
+        return None  # Version 1 missed some collisions in such a rule, so start again.
     return saved
 
 
-def _try_all(search: Search, job: Job) -> Batch:
-    plans, tried, found = planner(search.setup), 0, []
-    for tried, approach in enumerate(plans.children(*job, plans.size), 1):  # noqa: B007
-        pattern, start = _drawn(search, plans, approach)
+def _try_all(search: CollisionSearch, job: ApproachJob) -> CollisionBatch:
+    planner, tried, found = approaches.planner(search.setup), 0, []
+    for approach in planner.children(job.approach, job.time, planner.size):
+        tried += 1
+        pattern, start = _drawn(search, planner, approach)
         if _is_wanted(search, end := fate(pattern)):
             found.append(Collision(pattern, start, end))
         executors.sweep_up()
-    return Batch(tried, found)
+    return CollisionBatch(tried, found)
 
 
-def _is_wanted(search: Search, end: Fate) -> bool:
+def _is_wanted(search: CollisionSearch, end: Fate) -> bool:
     if search.makes is None:
         return True
     if end.census is None and not end.growing:
         return False
-    left, wanted = (
-        Counter(end.census or end.growing) + Counter(end.untouched),
-        Counter(search.makes),
-    )
+    left = Counter(end.census or end.growing) + Counter(end.untouched)
+    wanted = Counter(search.makes)
     return left == wanted if search.cleanly else left >= wanted
 
 
-def _drawn(search: Search, plans: Planner, approach: Approach) -> tuple[Pattern, int]:
+def _drawn(search: CollisionSearch, planner: Planner, approach: Approach) -> tuple[Pattern, int]:
     """Return a collision's pattern a little before it begins, and when it does."""
-    target = search.setup.target
+    target, hit = search.setup.target, planner.first_hit(approach)
     if not target:
-        cells = [cell for piece in approach for cell in plans.cells(piece, -_LEAD)]
-        return Pattern.from_cells(cells, search.rule).normalized(), _LEAD + plans.first_hit(
-            approach
-        )
+        pattern = Pattern.from_cells(planner.cells(approach, -_LEAD), search.rule)
+        return pattern.normalized(), _LEAD + hit
     if not target.period:
-        cells = [cell for piece in approach for cell in plans.cells(piece, 0)]
-        return Pattern.from_cells(cells, search.rule).shift(*search.corner), plans.first_hit(
-            approach
-        )
-    (aim,) = (piece for piece in approach if plans.forms[piece.form].is_target)
+        pattern = Pattern.from_cells(planner.cells(approach, 0), search.rule)
+        return pattern.shift(*search.corner), hit
+    # Find the time and the orientation in which the target is as it was given.
+    (piece,) = (each for each in approach if planner.forms[each.form].is_target)
     for lead in range(_LEAD, _LEAD + target.period.generations):
         for matrix in search.setup.symmetries:
-            image = [turned(matrix, cell) for cell in plans.cells(aim, -lead)]
+            image = [turned(matrix, cell) for cell in planner.cells([piece], -lead)]
             left, top = map(min, zip(*image, strict=True))
             if {(x - left, y - top) for x, y in image} == set(target.cells):
-                cells = [
-                    turned(matrix, cell) for each in approach for cell in plans.cells(each, -lead)
-                ]
+                cells = [turned(matrix, cell) for cell in planner.cells(approach, -lead)]
                 pattern = Pattern.from_cells(cells, search.rule).shift(-left, -top)
-                return pattern.shift(*search.corner), lead + plans.first_hit(approach)
+                return pattern.shift(*search.corner), lead + hit
     raise AssertionError("every form of the target is a turn of one of its phases")

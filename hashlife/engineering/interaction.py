@@ -1,4 +1,4 @@
-"""When two patterns first notice each other."""
+"""Finding when two patterns first interact."""
 
 from functools import lru_cache
 
@@ -26,7 +26,7 @@ from hashlife.steppers.parallel import stepper as parallel
 def first_interaction(
     a: Pattern, b: Pattern, limit: int | None = None, *, progress: Callback = None
 ) -> int | None:
-    """The least n for which `(a | b).advance(n)` is not `a.advance(n) | b.advance(n)`.
+    """Return the least n for which `(a | b).advance(n)` is not `a.advance(n) | b.advance(n)`.
 
     It is 0 if they overlap, and None if there is none within `limit`. The default is a million, or
     a thousand for each cell of the width of the two together, if that is more.
@@ -45,11 +45,11 @@ def first_interaction(
     if a & b:
         return 0
     reporter = Reporter(progress, a.generation, limit)
-    apart = _exactly if is_plain(rule) and not grid else _by_envelopes
+    advance_both = _advance_exactly if is_plain(rule) and not grid else _advance_if_apart
     done, jump = 0, 1
     while (model_of(rule).fills_space or (a and b)) and done < limit:
         jump = min(jump, 1 << (limit - done).bit_length() - 1)
-        if later := apart(a, b, jump, reporter):
+        if later := advance_both(a, b, jump, reporter):
             (a, b), done = later, done + jump
             jump *= 2 if done % (2 * jump) == 0 else 1  # After a failure, the other half is next.
         elif jump == 1:
@@ -63,23 +63,23 @@ def first_interaction(
 _clash_case = lru_cache(maxsize=1024)(ClashCase)
 
 
-def _exactly(
+def _advance_exactly(
     a: Pattern, b: Pattern, count: int, reporter: Reporter
 ) -> tuple[Pattern, Pattern] | None:
-    """The two so much later, unless they interact on the way."""
+    """Return both patterns `count` generations later, or None if they interact on the way."""
     case = _clash_case(circuit_of(a.rule, a.generation))
     done = a.generation - reporter.start
     both = stack(tree_of(a), tree_of(b))
     both = parallel.advance(both, case, count, lambda more: reporter.reach(done + more))
-    if layer_of(both, 2):
+    if layer_of(both, 2):  # The third layer has the cells at which they interacted.
         return None
     return with_tree(a, layer_of(both, 0), count), with_tree(b, layer_of(both, 1), count)
 
 
-def _by_envelopes(
+def _advance_if_apart(
     a: Pattern, b: Pattern, count: int, reporter: Reporter
 ) -> tuple[Pattern, Pattern] | None:
-    """The same in any rule. But over more than one generation, coming near is taken for it."""
+    """Do as `_advance_exactly` does, in any rule. Over a long jump, a near miss also gives None."""
     if count > 1:
         first, second = (envelope(each, count - 1, progress=reporter.of_steps) for each in (a, b))
         if first.dilate(reach_of(a.rule)) & second:

@@ -1,6 +1,7 @@
-"""A pattern with a tile in place of each cell, and back. Each distinct square is done once."""
+"""Replacing each cell of a pattern by a tile, and back. Each distinct square is converted once."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from operator import index
 
 from hashlife.cells.states import common_rule
@@ -18,9 +19,10 @@ _MOST_LEVELS = 300
 def metafy(
     pattern: Pattern, on: Pattern, off: Pattern, pitch: int = 2048, *, box: Box | None = None
 ) -> Pattern:
-    """`on.shift(x * pitch, y * pitch)` for each live cell, and `off` for each dead one of a box.
+    """Return a pattern with the tile `on` for each live cell of a box, and `off` for each dead one.
 
-    The box is by default the bounding box. The result has the tiles' rule and generation.
+    The tile of cell (x, y) is shifted by (x * pitch, y * pitch). The box is by default the bounding
+    box. The result has the tiles' rule and generation.
     """
     pitch = _check(pattern, on, off, pitch)
     if (pattern := without_marks(pattern)).rule.states > 2:
@@ -35,7 +37,7 @@ def metafy(
 def unmetafy(
     pattern: Pattern, on: Pattern, off: Pattern, pitch: int = 2048, *, rule: Rule | str = "B3/S23"
 ) -> Pattern:
-    """A live cell for each place where a pattern is more like `on` than `off`, cell for cell."""
+    """Undo `metafy`: return a live cell for each tile that is more like `on` than `off`."""
     pitch = _check(pattern, on, off, pitch)
     if not (differences := (on ^ off).bounding_box):
         raise InputError("the two tiles are the same, so nothing can be read from them")
@@ -43,13 +45,12 @@ def unmetafy(
     x, y = x + (width - pitch) // 2, y + (height - pitch) // 2
     whole, on, off = (each.shift(-x, -y) for each in (pattern, on, off))
     on, off = on.crop(Box(0, 0, pitch, pitch)), off.crop(Box(0, 0, pitch, pitch))
-    cell = Pattern.from_cells([(0, 0)], rule)
+    live, dead = Pattern.from_cells([(0, 0)], rule), Pattern(None, rule)
 
     def read(square: Pattern) -> Pattern:
-        is_on = (square ^ on).population < (square ^ off).population
-        return cell if is_on else with_cells(cell, ())
+        return live if (square ^ on).population < (square ^ off).population else dead
 
-    return _Mosaic(read, with_cells(cell, ()), pitch, 1).of(whole)
+    return _Rescaler(read, dead, pitch, 1).apply(whole)
 
 
 def _check(pattern: Pattern, on: Pattern, off: Pattern, pitch: int) -> int:
@@ -63,34 +64,35 @@ def _check(pattern: Pattern, on: Pattern, off: Pattern, pitch: int) -> int:
 
 
 def _spread(cells: Pattern, tile: Pattern, pitch: int) -> Pattern:
-    return _Mosaic(lambda _: tile, with_cells(tile, ()), 1, pitch).of(cells)
+    return _Rescaler(lambda _: tile, with_cells(tile, ()), 1, pitch).apply(cells)
 
 
-class _Mosaic:
-    """Turns each square of side `before` that has cells into one of side `after`."""
+@dataclass
+class _Rescaler:
+    """A map that converts each occupied square of side `before` into one of side `after`."""
 
-    def __init__(
-        self, change: Callable[[Pattern], Pattern], empty: Pattern, before: int, after: int
-    ) -> None:
-        self.change, self.empty, self.before, self.after = change, empty, before, after
-        self.known: dict[tuple[int, Pattern], Pattern] = {}
+    convert: Callable[[Pattern], Pattern]
+    empty: Pattern
+    before: int
+    after: int
+    known: dict[tuple[int, Pattern], Pattern] = field(default_factory=dict)
 
-    def of(self, whole: Pattern) -> Pattern:
+    def apply(self, whole: Pattern) -> Pattern:
         x, y, width, height = whole.bounding_box or (0, 0, 0, 0)
         furthest = max(-x, -y, x + width, y + height) // self.before + 1
         if (level := furthest.bit_length()) > _MOST_LEVELS:
             raise LimitError(f"metapixels must lie within 2^{_MOST_LEVELS} of the origin")
         moved = whole.shift(self.before << level, self.before << level)
-        return self.square(moved, level + 1).shift(-self.after << level, -self.after << level)
+        return self.block(moved, level + 1).shift(-self.after << level, -self.after << level)
 
-    def square(self, cells: Pattern, level: int) -> Pattern:
-        """It has its corner at (0, 0), and 2^level squares on a side."""
+    def block(self, cells: Pattern, level: int) -> Pattern:
+        """Convert a block that has its corner at (0, 0), and 2^level squares on a side."""
         if not cells or not level:
-            return self.change(cells) if cells else self.empty
+            return self.convert(cells) if cells else self.empty
         if (found := self.known.get((level, cells))) is None:
             found, half, side = self.empty, self.before << level - 1, self.after << level - 1
             for x, y in (0, 0), (1, 0), (0, 1), (1, 1):
                 part = cells.crop(Box(x * half, y * half, half, half)).shift(-x * half, -y * half)
-                found |= self.square(part, level - 1).shift(x * side, y * side)
+                found |= self.block(part, level - 1).shift(x * side, y * side)
             self.known[level, cells] = found
         return found

@@ -9,8 +9,9 @@ _UNSETTLED = "PATHOLOGICAL"  # apgsearch's word for a soup that it gives up.
 
 
 def as_log(found: Census, version: str) -> str:
+    """Return the text of the log. `version` is that of hashlife."""
     rule = re.sub(r"^([^/M]*)/([^/]*)/([0-9]+)([HV]?)$", r"G\3B\2S\1\4", str(found.rule))
-    is_spelt = rule[0] in "BG" and not found.rule.definition
+    is_rulestring = rule[0] in "BG" and not found.rule.definition
     counts, samples = dict(found.objects), dict(found.samples)
     if found.unsettled:
         counts[_UNSETTLED], samples[_UNSETTLED] = len(found.unsettled), found.unsettled
@@ -19,7 +20,7 @@ def as_log(found: Census, version: str) -> str:
         f"@VERSION hashlife-{version}",
         f"@MD5 {md5(str(found.seed).encode(), usedforsecurity=False).hexdigest()}",
         f"@ROOT {found.seed}",
-        f"@RULE {rule.lower().replace('/', '') if is_spelt else rule}",
+        f"@RULE {rule.lower().replace('/', '') if is_rulestring else rule}",
         f"@SYMMETRY {found.symmetry}",
         *([f"@START {start}"] if start else []),
         *([f"@NOTE It is {OLD_SOUPS}."] if has_old_soups(found) else []),

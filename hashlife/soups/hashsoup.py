@@ -6,16 +6,16 @@ from hashlib import sha256
 
 from hashlife.cells.placing import centred_on_grid
 from hashlife.errors import InputError
+from hashlife.geometry import Cell
 from hashlife.pattern import Pattern, tree_of, with_tree
 from hashlife.rules import Rule, is_triangular, model_of, orientations_of
 from hashlife.rules.transitions import ORIENTATIONS
 
-Cell = tuple[int, int]
-Layout = list[list[Cell]]  # For each bit, the cells that it brings to life.
+SoupLayout = list[list[Cell]]  # For each bit, the cells that it brings to life.
 
 _ROWS = {"C1": 16, "8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
-_JOINED = "C2_1 C2_2 C2_4 C4_1 C4_4 D2_+1 D2_+2 D2_x D4_+1 D4_+2 D4_+4 D4_x1 D4_x4 D8_1 D8_4"
-SYMMETRIES = [*_ROWS, *_JOINED.split()]
+_SYMMETRIC = "C2_1 C2_2 C2_4 C4_1 C4_4 D2_+1 D2_+2 D2_x D4_+1 D4_+2 D4_+4 D4_x1 D4_x4 D8_1 D8_4"
+SYMMETRIES = [*_ROWS, *_SYMMETRIC.split()]
 
 # The turns and reflections that a soup has, by the start of its symmetry's name.
 _ORIENTATIONS = {
@@ -27,6 +27,8 @@ _ORIENTATIONS = {
     "D4_x": ["swap_xy", "swap_xy_flip"],
     "D8": ["rcw", "flip_x"],
 }
+_ALL_FLIPS = ["", "x", "y", "xy"]  # For each copy of the square, the coordinates that are flipped.
+_FLIPS = {"D2_+": ["", "y"], "D2_x": [""], "D4_+": _ALL_FLIPS, "D4_x": ["", "xy"], "D8": _ALL_FLIPS}
 
 
 def hashsoup(seed: str, symmetry: str = "C1", rule: Rule | str = "B3/S23") -> Pattern:
@@ -47,9 +49,8 @@ def needs_mirror(rule: Rule) -> bool:
 def soup_of(seed: str, symmetry: str, rule: Rule, mirrored: bool) -> Pattern:
     bits = int.from_bytes(bits_of(seed))
     places = enumerate(layout(symmetry, seed, mirrored))
-    soup = Pattern.from_cells(
-        (cell for n, at in places if bits >> 255 - n & 1 for cell in at), rule
-    )
+    cells = (cell for n, at in places if bits >> 255 - n & 1 for cell in at)
+    soup = Pattern.from_cells(cells, rule)
     return with_tree(soup, centred_on_grid(tree_of(soup), soup.rule))
 
 
@@ -81,13 +82,13 @@ def bits_of(seed: str) -> bytes:
     return sha256(seed.encode()).digest()
 
 
-def layout(symmetry: str, seed: str, mirrored: bool) -> Layout:
-    """It starts at (0, 0). Only the first two characters of the seed matter."""
+def layout(symmetry: str, seed: str, mirrored: bool) -> SoupLayout:
+    """Return the cells of each bit, counted from (0, 0). Only the seed's prefix matters."""
     return _layout(symmetry, symmetry == "C2_2" and not seed.startswith("l_"), mirrored)
 
 
 @cache
-def _layout(symmetry: str, is_transposed: bool, mirrored: bool) -> Layout:
+def _layout(symmetry: str, is_transposed: bool, mirrored: bool) -> SoupLayout:
     width = _ROWS.get(symmetry, 16)
     square = (
         (n // width, n % width) if is_transposed else (n % width, n // width) for n in range(256)
@@ -100,7 +101,7 @@ def _layout(symmetry: str, is_transposed: bool, mirrored: bool) -> Layout:
 
 
 def _images(symmetry: str, x: int, y: int) -> Iterator[Cell]:
-    """Where a cell of the square goes. The centre is the square's first cell, or beside it."""
+    """Yield a cell's images under a symmetry, whose centre is at or beside the cell (0, 0)."""
     group, centre = symmetry.rstrip("124").removesuffix("_"), symmetry[-1]
     across = centre == "4" or (centre == "2" and group != "D2_+")
     down = centre == "4" or symmetry == "D2_+2"
@@ -115,11 +116,10 @@ def _images(symmetry: str, x: int, y: int) -> Iterator[Cell]:
         if group == "C4":
             yield from mirrored(y, x, "x", "y")
     elif group in ("D2_+", "D4_+"):
-        yield from mirrored(x, y, "", "y", *["x", "xy"] * (group == "D4_+"))
+        yield from mirrored(x, y, *_FLIPS[group])
     else:  # The triangle above the diagonal is mirrored in it. Only D4_x uses the one below too.
         for a, b in (x, y), (y, x):
             if x >= y:
-                ways = {"D2_x": [""], "D4_x": ["", "xy"], "D8": ["", "x", "y", "xy"]}[group]
-                yield from mirrored(a, b, *ways)
+                yield from mirrored(a, b, *_FLIPS[group])
             if x <= y and group == "D4_x":
                 yield from mirrored(a, b, "x", "y")

@@ -1,4 +1,4 @@
-"""What many soups leave: the result, and how two of them add up."""
+"""The result of a census, and how two results add up."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ Soup = int | str  # Its number, or in a census of several seeds, its whole seed.
 @public
 @dataclass(frozen=True, repr=False)
 class Census(Result):
-    """`objects` counts by apgcode what so many `soups` left, commonest first.
+    """The result of `census`. `objects` counts what the `soups` left by apgcode, commonest first.
 
     `samples` has the first ten soups that left each, `unsettled` those with no answer, and
     `longest` the ten longest-lived, with lifespans. `ranges` lists the soups as (seed, first, end).
@@ -55,45 +55,48 @@ class Census(Result):
             raise InputError(f"censuses of {kinds} do not add up")
         if self.mirrored != other.mirrored:
             raise InputError(f"the censuses do not add up: one is {OLD_SOUPS}")
-        a, b = (self, other) if self.seed == other.seed else (_by_seeds(self), _by_seeds(other))
+        a, b = (
+            (self, other)
+            if self.seed == other.seed
+            else (_with_whole_seeds(self), _with_whole_seeds(other))
+        )
         objects = ranked(Counter(a.objects) + Counter(b.objects))
         samples = a.samples | b.samples
         for code in a.samples.keys() & b.samples.keys():
-            samples[code] = sorted(a.samples[code] + b.samples[code], key=_order)[:MOST_SAMPLES]
+            samples[code] = sorted(a.samples[code] + b.samples[code], key=_sort_key)[:MOST_SAMPLES]
         return replace(
             a,
             soups=a.soups + b.soups,
             objects=objects,
             samples={code: samples[code] for code in objects},
-            unsettled=sorted(a.unsettled + b.unsettled, key=_order),
+            unsettled=sorted(a.unsettled + b.unsettled, key=_sort_key),
             longest=longest_of(a.longest + b.longest),
             ranges=_joined(sorted(a.ranges + b.ranges)),
         )
 
     def __radd__(self, other: int) -> "Census":
-        """For `sum`, which starts from 0."""
+        """Support `sum`, which starts from 0."""
         return self if other == 0 else NotImplemented
 
     def __str__(self) -> str:
-        total, of_seed = sum(self.objects.values()), f" of {self.seed}" * bool(self.seed)
+        total, of_seed = sum(self.objects.values()), f" of {self.seed}" if self.seed else ""
         lines = [f"{self.soups:,} soups{of_seed} in {self.rule} {self.symmetry}: {total:,} objects"]
         if has_old_soups(self):
             lines.append(f"It is {OLD_SOUPS}.")
         width = len(f"{max(self.objects.values(), default=0):,}")
         for code, count in self.objects.items():
             name = f" ({NAMES[code]})" if code in NAMES else ""
-            first = f"; first in {whole_seed(self, self.samples[code][0])}"
+            first = whole_seed(self, self.samples[code][0])
+            sample = f"; first in {first}" if count <= MOST_SAMPLES else ""
             checked = "; checked, not proved" if code.startswith("yl") else ""
-            lines.append(
-                f"{count:{width},}  {code}{name}{first * (count <= MOST_SAMPLES)}{checked}"
-            )
+            lines.append(f"{count:{width},}  {code}{name}{sample}{checked}")
         if self.longest:
             lives = (f"{whole_seed(self, soup)} ({age:,})" for soup, age in self.longest[:3])
             lines.append(f"longest-lived: {', '.join(lives)}")
         if self.unsettled:
             some = [whole_seed(self, soup) for soup in self.unsettled[:MOST_SAMPLES]]
-            more = ["..."] * (len(self.unsettled) > MOST_SAMPLES)
-            lines.append(f"{len(self.unsettled):,} unsettled: {', '.join(some + more)}")
+            more = ", ..." if len(self.unsettled) > MOST_SAMPLES else ""
+            lines.append(f"{len(self.unsettled):,} unsettled: {', '.join(some)}{more}")
         return "\n".join(lines)
 
 
@@ -106,14 +109,14 @@ def whole_seed(census: Census, soup: Soup) -> str:
 
 
 def longest_of(lives: list[tuple[Soup, int]]) -> list[tuple[Soup, int]]:
-    return sorted(lives, key=lambda life: (-life[1], _order(life[0])))[:MOST_SAMPLES]
+    return sorted(lives, key=lambda life: (-life[1], _sort_key(life[0])))[:MOST_SAMPLES]
 
 
-def _order(soup: Soup) -> tuple[int, str]:
+def _sort_key(soup: Soup) -> tuple[int, str]:
     return (len(soup), soup) if isinstance(soup, str) else (soup, "")
 
 
-def _by_seeds(census: Census) -> Census:
+def _with_whole_seeds(census: Census) -> Census:
     def named(soups: list[Soup]) -> list[Soup]:
         return [whole_seed(census, soup) for soup in soups]
 
@@ -127,6 +130,7 @@ def _by_seeds(census: Census) -> Census:
 
 
 def _joined(ranges: list[tuple[str, int, int]]) -> tuple[tuple[str, int, int], ...]:
+    """Merge sorted ranges of soups that adjoin. It is an error if they share a soup."""
     joined: list[tuple[str, int, int]] = []
     for seed, first, end in ranges:
         if joined and joined[-1][0] == seed and first <= joined[-1][2]:
@@ -142,11 +146,10 @@ def _joined(ranges: list[tuple[str, int, int]]) -> tuple[tuple[str, int, int], .
 
 
 def _check_apart(short: tuple[str, int, int], long: tuple[str, int, int]) -> None:
-    """Soup 7 of the seed k1 is soup 17 of the seed k."""
+    """Refuse a soup that is counted under two seeds. Soup 7 of the seed k1 is soup 17 of k."""
     (root, first, end), (seed, least, past) = short, long
-    if not seed.startswith(root) or not re.fullmatch(
-        "[1-9][0-9]{0,30}", extra := seed[len(root) :]
-    ):
+    extra = seed.removeprefix(root)
+    if not seed.startswith(root) or not re.fullmatch("[1-9][0-9]{0,30}", extra):
         return
     for digits in range(len(str(least)), len(str(past - 1)) + 1):
         offset = int(extra) * 10**digits

@@ -11,11 +11,10 @@ from functools import partial
 from operator import index
 from typing import NamedTuple
 
-from hashlife.analysis.fate import fate
+from hashlife.analysis.fate import Fate, fate
 from hashlife.clusters.compiled.settling import settle_soups
 from hashlife.clusters.names import ranked
 from hashlife.clusters.settling import known_shapes
-from hashlife.clusters.shapes import Cluster
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.files import StrPath
 from hashlife.rules import Rule, base_of, grid_of, is_plain, states_of
@@ -23,37 +22,24 @@ from hashlife.runtime import executors
 from hashlife.runtime.checkpoints import SEARCH_SECONDS, saving
 from hashlife.runtime.executors import Workers
 from hashlife.runtime.memory import STORE
-from hashlife.soups import checkpoint
-from hashlife.soups.hashsoup import (
-    bits_of,
-    check_seed,
-    check_symmetry,
-    layout,
-    needs_mirror,
-    soup_of,
-)
+from hashlife.soups import checkpoint, hashsoup
 from hashlife.soups.result import MOST_SAMPLES, Census, Soup, longest_of, whole_seed
 from hashlife.steppers.choice import circuit_of
 
 MAX_SOUPS = 10**30
 
-_TRIAL_SOUPS, _MOST_UNSETTLED = 20, 10  # A rule is refused if so many of its first soups are.
-_FEW_UNSETTLED = 3  # So many draw a warning.
-_FEW_SOUPS = 2000  # They are done before other processes could start.
-_SMALLEST_SHARE = 100
+_TRIAL_SOUPS = 20  # The first soups run one by one, to see whether the rule suits a census.
+_UNSETTLED_TO_WARN, _UNSETTLED_TO_REFUSE = 3, 10  # of those
+_FEW_SOUPS = 2000  # So many are done before other processes could start.
+_SMALLEST_SHARE = 100  # soups, to which the last batches shrink
 _BATCH_SECONDS = 0.5
-_QUEUED_EACH = 8
+_QUEUED_EACH = 8  # batches for each worker
 
 
-class Batch(NamedTuple):
-    empty: Census  # It names the seed, the rule and the symmetry.
+class SoupBatch(NamedTuple):
+    empty: Census  # It gives the seed, the rule and the symmetry.
     numbers: range
-    shortest: int = 0  # Lifespans below this are known to be out of the running.
-
-
-class Counted(NamedTuple):
-    census: Census
-    seconds: float
+    shortest: int  # A lifespan below this cannot be among the longest.
 
 
 def census(
@@ -93,12 +79,12 @@ def take(
     every_seconds: float = SEARCH_SECONDS,
 ) -> Generator[Census, None, None]:
     """Yield a census as it starts, which may be from a checkpoint, and then after each batch."""
-    found, numbers = _nothing_yet(seed, symmetry, rule), _numbered(start, soups)
+    found, numbers = _empty_census(seed, symmetry, rule), _numbered(start, soups)
     if path is not None and (saved := checkpoint.load(path)):
         checkpoint.check_resumes(saved, found, numbers, path)
         found = saved
     else:
-        check_symmetry(symmetry, found.rule)
+        hashsoup.check_symmetry(symmetry, found.rule)
     yield found
     with closing(_extend(found, numbers[found.soups :], workers)) as steps:
         if path is None:
@@ -107,12 +93,13 @@ def take(
             yield from saving(found, steps, partial(checkpoint.save, path), every_seconds)
 
 
-def _nothing_yet(seed: str, symmetry: str, rule: Rule | str) -> Census:
+def _empty_census(seed: str, symmetry: str, rule: Rule | str) -> Census:
     if grid_of(rule := Rule(rule)):
         raise InputError("a census is of the unbounded plane; on a grid, ask each soup's fate")
     if (more := states_of(rule)) and more.family not in ("generations", "table"):
         rule = base_of(rule)  # A soup has no marks.
-    return Census(check_seed(seed), rule, check_symmetry(symmetry), mirrored=needs_mirror(rule))
+    seed, symmetry = hashsoup.check_seed(seed), hashsoup.check_symmetry(symmetry)
+    return Census(seed, rule, symmetry, mirrored=hashsoup.needs_mirror(rule))
 
 
 def _numbered(start: int, soups: int) -> range:
@@ -128,21 +115,21 @@ def _extend(found: Census, numbers: range, workers: Workers) -> Generator[Census
     empty = Census(found.seed, found.rule, found.symmetry, mirrored=found.mirrored)
     size, trial_seconds = 1, 0.0
     while numbers and found.soups < _TRIAL_SOUPS:
-        more, seconds = count(Batch(empty, numbers[:1], _shortest(found)))
+        more, seconds = count(SoupBatch(empty, numbers[:1], _shortest(found)))
         found, numbers, trial_seconds = found + more, numbers[1:], trial_seconds + seconds
         size = int(found.soups * _BATCH_SECONDS / trial_seconds) + 1
-        _judge_trial(found, len(numbers[: 1 << 60]) * trial_seconds / found.soups)
+        _check_trial(found, len(numbers[: 1 << 60]) * trial_seconds / found.soups)
         yield found
 
     is_long = bool(numbers[_FEW_SOUPS:])
-    seats = workers.count(is_long)
+    worker_count = workers.count(is_long)
 
-    def batches(left: range) -> Iterator[Batch]:
-        """Towards the end they shrink, so that the workers finish together."""
+    def batches(left: range) -> Iterator[SoupBatch]:
+        """Yield the batches. They shrink towards the end, so that the workers finish together."""
         while left:
-            share = (left.stop - left.start) // (2 * seats) if seats > 1 else size
+            share = (left.stop - left.start) // (2 * worker_count) if worker_count > 1 else size
             taken = min(size, max(share, _SMALLEST_SHARE))
-            yield Batch(empty, left[:taken], _shortest(found))
+            yield SoupBatch(empty, left[:taken], _shortest(found))
             left = left[taken:]
 
     with closing(workers.map(count, batches(numbers), is_long, _QUEUED_EACH)) as results:
@@ -151,31 +138,47 @@ def _extend(found: Census, numbers: range, workers: Workers) -> Generator[Census
             yield (found := found + more)
 
 
-def _judge_trial(found: Census, seconds_left: float) -> None:
-    if len(found.unsettled) < _FEW_UNSETTLED:
+def _check_trial(found: Census, seconds_left: float) -> None:
+    """Refuse a rule, or warn of it, if too many of its first soups do not settle."""
+    if len(found.unsettled) < _UNSETTLED_TO_WARN:
         return
-    fields = f"{len(found.unsettled)} of its first {found.soups} soups did not settle"
-    if len(found.unsettled) >= _MOST_UNSETTLED:
+    summary = f"{len(found.unsettled)} of its first {found.soups} soups did not settle"
+    if len(found.unsettled) >= _UNSETTLED_TO_REFUSE:
         example = f"hashsoup/{found.symmetry}/{whole_seed(found, found.unsettled[0])}"
         raise InputError(
-            f"{found.rule} looks explosive: {fields}, and a census needs most to. To see one, "
+            f"{found.rule} looks explosive: {summary}, and a census needs most to. To see one, "
             f"give {example} as the PATTERN of run or fate, with this --rule"
         )
     if found.soups == _TRIAL_SOUPS and seconds_left > 60:
         cost = f"at that rate the rest take {seconds_left / 3600:,.2f} hours of one core"
-        warnings.warn(f"{found.rule} is slow: {fields}; {cost}", HashlifeWarning, stacklevel=4)
+        warnings.warn(f"{found.rule} is slow: {summary}; {cost}", HashlifeWarning, stacklevel=4)
 
 
 def _shortest(found: Census) -> int:
     return found.longest[-1][1] if len(found.longest) == MOST_SAMPLES else 0
 
 
-def count(batch: Batch) -> Counted:
-    """Take the census of one batch. The compiled loop does most soups, and `fate` the rest."""
+def count(batch: SoupBatch) -> tuple[Census, float]:
+    """Return the census of one batch, and the seconds that it took."""
     began, (empty, numbers, shortest) = time.perf_counter(), batch
     seed, rule = empty.seed or "", empty.rule
+
+    def fate_of(number: int) -> Fate:
+        return fate(hashsoup.soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored))
+
+    # The compiled loop settles most soups. `fate` takes those that it gives up.
     clusters, ages, given_up = (
-        _settle(empty, numbers) if is_plain(rule) else ([], [], list(numbers))
+        settle_soups(
+            STORE,
+            circuit_of(rule, 0),
+            known_shapes(rule, 0),
+            hashsoup.layout(empty.symmetry, f"{seed}0", empty.mirrored),
+            lambda number: hashsoup.bits_of(f"{seed}{number}"),
+            numbers,
+            MOST_SAMPLES,
+        )
+        if is_plain(rule)
+        else ([], [], list(numbers))
     )
     objects: Counter[str] = Counter()
     samples: dict[str, set[int]] = defaultdict(set)
@@ -187,7 +190,7 @@ def count(batch: Batch) -> Counted:
     unsettled: list[Soup] = []
     lives: list[tuple[Soup, int]] = []
     for number in given_up:
-        found = fate(soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored))
+        found = fate_of(number)
         if found.lifespan is not None:
             lives.append((number, found.lifespan))
         elif not found.growing:
@@ -203,10 +206,7 @@ def count(batch: Batch) -> Counted:
     for age, number in sorted((each for each in ages if each[0] >= shortest), reverse=True):
         if len(lives) == MOST_SAMPLES and age < lives[-1][1]:
             break
-        lifespan = (
-            fate(soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored)).lifespan or 0
-        )
-        lives = longest_of([*lives, (number, lifespan)])
+        lives = longest_of([*lives, (number, fate_of(number).lifespan or 0)])
     executors.sweep_up()
 
     objects_in_order = ranked(objects)
@@ -219,18 +219,4 @@ def count(batch: Batch) -> Counted:
         longest=lives,
         ranges=((seed, numbers.start, numbers.stop),),
     )
-    return Counted(result, time.perf_counter() - began)
-
-
-def _settle(
-    empty: Census, numbers: range
-) -> tuple[list[tuple[Cluster, int, list[int]]], list[tuple[int, int]], list[int]]:
-    return settle_soups(
-        STORE,
-        circuit_of(empty.rule, 0),
-        known_shapes(empty.rule, 0),
-        layout(empty.symmetry, f"{empty.seed}0", empty.mirrored),
-        lambda number: bits_of(f"{empty.seed}{number}"),
-        numbers,
-        MOST_SAMPLES,
-    )
+    return result, time.perf_counter() - began

@@ -18,9 +18,9 @@ def soup(
     *,
     rule: Rule | str = "B3/S23",
 ) -> Pattern:
-    """A random box of cells, each alive with chance `density`. It is square unless given a height.
+    """Return a box of random cells, each alive with probability `density`.
 
-    The same arguments give the same cells on any machine and in any release.
+    It is square by default. The same arguments give the same cells on any machine and release.
     """
     from hashlib import shake_128
 
