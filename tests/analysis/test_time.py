@@ -108,7 +108,7 @@ def test_samples_rise_to_the_end(last, samples, log):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "facts"),
+    ("pattern", "expected"),
     [
         (GUN, (1, 30, Fraction(1, 6), 0, "gun", {"xq4_153": Fraction(1, 30)})),
         (
@@ -122,9 +122,9 @@ def test_samples_rise_to_the_end(last, samples, log):
         (hl.Pattern("o!", "W50"), (2, 1, Fraction(1, 2), 0, None, None)),
     ],
 )
-def test_growth_laws(pattern, facts):
+def test_growth_laws(pattern, expected):
     law = hl.growth(pattern)
-    assert (law.degree, law.period, law.rate, law.start, law.kind, law.emits) == facts
+    assert (law.degree, law.period, law.rate, law.start, law.kind, law.emits) == expected
     for t in [*range(law.start, law.start + 300), 10**20 + 12345]:
         assert law.population_at(t) == pattern.advance(t).population
     if t := max(law.start - 1, 0):

@@ -2,8 +2,9 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
-from itertools import product
+from contextlib import closing
+from functools import partial, reduce
+from itertools import islice, product
 from operator import or_
 
 import pytest
@@ -84,6 +85,24 @@ def test_an_outcome_by_name_code_or_pattern():
     ]
     assert len(found[0]) == 6 and found[0] == found[1] == found[2]
     assert len(list(hl.collisions(2, makes="block"))) > 6
+
+
+def test_collisions_resume_from_their_checkpoint(tmp_path):
+    path, target, reports = tmp_path / "collisions.json", hl.Pattern("2o$o!").shift(3, -7), []
+    search = partial(hl.collisions, 1, target, within=3)
+    whole = list(search(progress=reports.append))
+    with closing(search(checkpoint=path)) as stopped:
+        *_, last = islice(stopped, reports[0].found + 1)  # That is into the second job.
+    assert last == whole[reports[0].found]
+    resumed = []
+    assert list(search(checkpoint=path, progress=resumed.append)) == whole
+    assert resumed == reports[1:] and len(resumed) > 1
+    assert list(search(checkpoint=path)) == whole
+
+    before = path.read_bytes()
+    with pytest.raises(hl.InputError, match="another search"):
+        list(search(checkpoint=path, within=2))
+    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Catagolue's soups, and their census against the sum of their fates."""
 
+import json
 import pickle
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -29,8 +30,8 @@ def test_a_seed_gives_catagolues_soup():
     first = hl.hashsoup("k_abc0")
     assert first.population == 138 and first.crop((0, 0, 16, 1)) == hl.Pattern("obo4b3obo3bo!")
     soups = {symmetry: hl.hashsoup("k_abc17", symmetry) for symmetry in SYMMETRIES}
-    facts = (f"{name} {soup.population} {soup.digest()[:8]}" for name, soup in soups.items())
-    assert " ".join(facts).split() == KNOWN.split()
+    summaries = (f"{name} {soup.population} {soup.digest()[:8]}" for name, soup in soups.items())
+    assert " ".join(summaries).split() == KNOWN.split()
     assert hl.hashsoup("l_abc17", "C2_2").digest().startswith("82e668c7")
     assert hl.hashsoup("k_abc17", "d8_1", "B36/S23") == soups["D8_1"].with_rule("B36/S23")
 
@@ -117,6 +118,36 @@ def test_only_different_soups_of_one_kind_add_up():
     assert (first + hl.census("k_a3", 9)).soups == 39
     with pytest.raises(hl.InputError, match="do not add up"):
         first + hl.census("k_c", 1, "C2_1")
+
+
+def test_a_census_resumes_from_its_checkpoint(tmp_path):
+    path, reports = tmp_path / "census.json", []
+
+    def interrupt(so_far):
+        if so_far.soups == 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        hl.census("k_test", 60, start=5, progress=interrupt, checkpoint=path)
+    saved = json.loads(path.read_text())
+    assert (saved["version"], saved["census"]["soups"]) == (3, 7)
+    resumed = hl.census("k_test", 60, start=5, progress=reports.append, checkpoint=path)
+    assert reports[0].soups == 8 and resumed == hl.census("k_test", 60, start=5)
+    assert hl.census("k_test", 60, start=5, progress=pytest.fail, checkpoint=path) == resumed
+    assert hl.census("k_test", 90, start=5, checkpoint=path) == hl.census("k_test", 90, start=5)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"seed": "k_b"}, {"symmetry": "C2_1"}, {"rule": "B38/S23"}, {"start": 1}, {"soups": 2}],
+)
+def test_the_checkpoint_of_another_census_is_left_alone(other, tmp_path):
+    options = {"seed": "k_a", "soups": 3, "checkpoint": tmp_path / "census.json"}
+    hl.census(**options)
+    before = options["checkpoint"].read_bytes()
+    with pytest.raises(hl.InputError, match=r"another census|more than were asked for"):
+        hl.census(**options | other)
+    assert options["checkpoint"].read_bytes() == before
 
 
 def test_a_census_fits_in_little_memory(restore_limit):
