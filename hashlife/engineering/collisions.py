@@ -177,7 +177,7 @@ def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
     return dict(Counter(filter(None, codes)))
 
 
-class _Tally(NamedTuple):
+class _Totals(NamedTuple):
     """How far a search has come: the jobs done, the collisions tried, and those found."""
 
     jobs: int
@@ -202,16 +202,16 @@ def run(
         saved["tried"], [Collision(each, start, fate(each)) for each, start in earlier]
     )
 
-    def add(tally: _Tally, batch: CollisionBatch) -> _Tally:
+    def add(totals: _Totals, batch: CollisionBatch) -> _Totals:
         for each in batch.found:
             x, y, _, _ = each.pattern.bounding_box or (0, 0, 0, 0)
             found.append((one_line(each.pattern), x, y, each.start))
-        return _Tally(tally.jobs + 1, tally.tried + batch.tried, len(found), batch)
+        return _Totals(totals.jobs + 1, totals.tried + batch.tried, len(found), batch)
 
-    def save(tally: _Tally) -> None:
+    def save(totals: _Totals) -> None:
         """Save whole jobs only. An interrupted `add` may have put more in `found`."""
-        fields = {"search": asked, "jobs": tally.jobs, "tried": tally.tried}
-        checkpoints.save(path or "", "collisions", 2, fields | {"found": found[: tally.found]})
+        fields = {"search": asked, "jobs": totals.jobs, "tried": totals.tried}
+        checkpoints.save(path or "", "collisions", 2, fields | {"found": found[: totals.found]})
 
     jobs = islice(approaches.planner(setup).jobs(), saved["jobs"], None)
     is_long = setup.ships + bool(setup.target) > 2
@@ -220,10 +220,10 @@ def run(
             yield from batches
             return
         yield resumed
-        first = _Tally(saved["jobs"], resumed.tried, len(found), resumed)
-        tallies = accumulate(batches, add, initial=first)
-        with closing(checkpoints.saving(next(tallies), tallies, save, every_seconds)) as later:
-            yield from (tally.last for tally in later)
+        first = _Totals(saved["jobs"], resumed.tried, len(found), resumed)
+        running = accumulate(batches, add, initial=first)
+        with closing(checkpoints.saving(next(running), running, save, every_seconds)) as later:
+            yield from (totals.last for totals in later)
 
 
 def _load(path: StrPath, asked: list[Any], setup: CollisionSetup) -> dict[str, Any] | None:

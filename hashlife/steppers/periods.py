@@ -42,7 +42,7 @@ class Search(NamedTuple):
     last: Cells | None = None  # the cells at about that time, if they were still growing
 
 
-class _Snapshot:
+class _KeyedCells:
     """One generation of a pattern, with a cheap `key` that is equal for equal shapes.
 
     Given a window, only the cells in it are compared, and they must not have moved.
@@ -64,11 +64,11 @@ class _Snapshot:
         points_up = is_triangular(rule) and (self.x + self.y) % 2
         self.key = (self.population, *size, background_of(rule, generation), points_up, *place)
 
-    def after(self, count: int, report: Report = None) -> "_Snapshot":
+    def after(self, count: int, report: Report = None) -> "_KeyedCells":
         cells = stepper_of(self.rule).advance(self.cells, Step(self.generation, count, report))
-        return _Snapshot(cells, self.rule, self.generation + count, self.window)
+        return _KeyedCells(cells, self.rule, self.generation + count, self.window)
 
-    def repeats(self, earlier: "_Snapshot") -> bool:
+    def repeats(self, earlier: "_KeyedCells") -> bool:
         dx, dy = self.x - earlier.x, self.y - earlier.y
         return self.key == earlier.key and self.seen == planes.each(
             earlier.seen, lambda tree: algebra.shift(tree, dx, dy)
@@ -102,7 +102,7 @@ def find_period(
         circuit = circuit_of(rule, generation)
         if found := orbits.short_period(cells, circuit, min(limit, _SHORT_PERIOD), beat_of(rule)):
             return Search(Period(*found), limit)
-    start = baby = giant = _Snapshot(cells, rule, generation, window)
+    start = baby = giant = _KeyedCells(cells, rule, generation, window)
     if max_population is None:
         max_population = default_max_population(start.population, rule)
     kept = {start.key: [start]}
@@ -134,7 +134,7 @@ def check_period(
 
     Only a common factor of the count and the displacement can lead to a shorter one.
     """
-    start = _Snapshot(cells, rule, generation)
+    start = _KeyedCells(cells, rule, generation)
     if not cells and not model_of(rule).fills_space:
         return Period(1, 0, 0)
     if not (period := start.recurs_after(count, report)):
