@@ -12,7 +12,7 @@ _FOLDER = Path(import_module("hashlife.patterns").__path__[0])
 
 
 def names() -> list[str]:
-    """The names that `named` knows, in alphabetical order."""
+    """Return the names that `named` knows, in alphabetical order."""
     return sorted(_names())
 
 
@@ -22,13 +22,13 @@ def _names() -> set[str]:
 
 
 def find_file(name: str) -> Path | None:
-    """The bundled file that a name spells, ignoring case, and blanks or _ for -."""
+    """Return the bundled file that a name spells, ignoring case, and blanks or _ for -."""
     spelling = re.sub(r"[\s_]+", "-", name.strip().lower())
     return _FOLDER / f"{spelling}.rle" if spelling in _names() else None
 
 
 def suggestion(name: str) -> str:
-    """Words to end an error about a name that was not found."""
+    """Return advice to end an error about a name that was not found."""
     from difflib import get_close_matches
 
     close = get_close_matches(name.lower()[:100], names(), n=1)
@@ -36,7 +36,7 @@ def suggestion(name: str) -> str:
 
 
 def named(name: str) -> Pattern:
-    """A bundled pattern, such as "glider" or "gosper-gun"."""
+    """Return a bundled pattern, such as "glider" or "gosper-gun"."""
     if not (found := find_file(name)):
         raise InputError(f"no bundled pattern is called {name!r}; {suggestion(name)}")
     return read(found)

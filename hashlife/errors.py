@@ -52,11 +52,11 @@ class MemoryLimitError(HashlifeError, MemoryError):
 
 @public
 class HashlifeWarning(UserWarning):
-    """A file was read, but perhaps not as its author meant."""
+    """The call worked, but with a catch, such as a file that Golly would misread."""
 
 
 class CellDataError(InputError):
-    """Private: the core found an error `offset` characters into the text that it was given."""
+    """An error that the core found `offset` characters into some cell data. It is private."""
 
     def __init__(self, cause: str, offset: int) -> None:
         super().__init__(cause)

@@ -13,7 +13,7 @@ _PACKAGES = {
 
 
 def require(module: str, extra: str) -> None:
-    """Say how to install a module if it is missing."""
+    """Import a module of an extra, or raise an error that says how to install it."""
     try:
         import_module(module)
     except ImportError:

@@ -52,6 +52,7 @@ def as_text(data: bytes, name: str | None, most: int | None = None) -> str:
 
 
 def read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
+    """Return the bytes of a file, unless it is past the size limit."""
     data = io.BytesIO()
     while block := file.read(_BLOCK_BYTES):
         if isinstance(block, str):
@@ -76,7 +77,7 @@ def free_name(stem: str, ending: str) -> str:
 
 
 def is_stream(path: StrPath) -> bool:
-    """Whether it is a pipe, a device or an open descriptor, which is added to and not replaced."""
+    """Return whether a path is a pipe, a device or a descriptor, and so is appended to."""
     is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
     return is_special or bool(_descriptor_name(path))
 
@@ -98,8 +99,8 @@ def _own_descriptor(path: StrPath) -> int | None:
 
 
 @contextmanager
-def _blaming(path: StrPath) -> Iterator[None]:
-    """An error names the path that was given, and not a draft or the target of a link."""
+def _errors_naming(path: StrPath) -> Iterator[None]:
+    """Make any `OSError` name this path, and not a temporary file or the target of a link."""
     try:
         yield
     except OSError as error:
@@ -108,7 +109,7 @@ def _blaming(path: StrPath) -> Iterator[None]:
 
 def check_writable(path: StrPath) -> None:
     """Raise now the error that writing would probably raise later."""
-    with _blaming(path):
+    with _errors_naming(path):
         if (descriptor := _own_descriptor(path)) is not None:
             if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
                 raise OSError(errno.EBADF, "it is not open for writing")
@@ -123,7 +124,7 @@ def check_writable(path: StrPath) -> None:
 def _check_replaceable(path: str) -> None:
     folder = os.path.dirname(path)
     try:  # Permission bits do not tell of quotas, or of what a file server allows.
-        with _draft_of(path):
+        with _temporary_beside(path):
             pass
     except (FileNotFoundError, NotADirectoryError):
         raise OSError(errno.ENOENT, "its folder does not exist") from None
@@ -136,7 +137,7 @@ def _check_replaceable(path: str) -> None:
 
 
 def check_ending(path: StrPath, endings: tuple[str, ...]) -> str:
-    """Which of these kinds of file a name asks for, if it can be written."""
+    """Return the ending of a path, which must be one of these. Check that it can be written."""
     ending = os.path.splitext(path)[1][1:].lower()
     if ending not in endings:
         raise InputError(f"{path}: end the name in {' or '.join(f'.{each}' for each in endings)}")
@@ -148,7 +149,7 @@ def write_bytes(path: StrPath, data: bytes) -> None:
     """Write a file, gzipped if its name says so. It is replaced whole or not at all."""
     check_writable(path)
     compress = os.fspath(path).lower().endswith(".gz")
-    with _blaming(path):
+    with _errors_naming(path):
         if is_stream(path):
             with _open_stream(path) as file:
                 _write_data(file, data, compress)
@@ -166,26 +167,26 @@ def _open_stream(path: StrPath) -> IO[bytes]:
 
 
 @contextmanager
-def _draft_of(path: str) -> Iterator[IO[bytes]]:
-    """A new file in the same folder, which is removed unless it has been renamed."""
+def _temporary_beside(path: str) -> Iterator[IO[bytes]]:
+    """Open a temporary file beside a path. It is removed afterwards, unless it was renamed."""
     name = os.path.join(os.path.dirname(path), f".hashlife-{os.urandom(8).hex()}.tmp")
     try:
-        with open(name, "xb") as draft:
-            yield draft
+        with open(name, "xb") as file:
+            yield file
     finally:
         if os.path.exists(name):
             os.unlink(name)
 
 
 def _replace(path: str, data: bytes, compress: bool) -> None:
-    with _draft_of(path) as draft:
+    with _temporary_beside(path) as file:
         with suppress(FileNotFoundError):
-            shutil.copymode(path, draft.name)
-        _write_data(draft, data, compress)
-        draft.flush()
-        os.fsync(draft.fileno())
-        draft.close()
-        os.replace(draft.name, path)
+            shutil.copymode(path, file.name)
+        _write_data(file, data, compress)
+        file.flush()
+        os.fsync(file.fileno())
+        file.close()
+        os.replace(file.name, path)
 
 
 def _write_data(file: IO[bytes], data: bytes, compress: bool) -> None:

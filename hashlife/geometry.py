@@ -33,7 +33,7 @@ def is_inside(cell: Cell, box: Box) -> bool:
 
 
 def as_box(box: tuple[int, int, int, int]) -> Box:
-    """Check a caller's box. Integers of any type will do, such as numpy's."""
+    """Return a caller's box, checked. Integers of any type will do, such as numpy's."""
     checked = Box(*map(index, box))
     if checked.width < 0 or checked.height < 0:
         raise InputError("a box cannot have a negative width or height")

@@ -45,6 +45,10 @@ def start_of(token: Token) -> int:
     return token.start_pos
 
 
+def of_type(tokens: list[Token], kind: str) -> list[Token]:
+    return [token for token in tokens if token.type == kind]
+
+
 class Parsing:
     """A text being parsed. In its file, which is called `name`, it follows `lines_before` lines."""
 

@@ -43,8 +43,10 @@ class LongRun:
 
     def _stamp(self, spelling: str) -> str:
         """Return the comment that names this run, by its start's rule, generation and cells."""
-        generation = [f"#G {format_digits(self.start.generation)}"] * bool(self.start.generation)
-        lines = [f"#R {spelling}", *generation, *macrocell.nodes(cells_of(self.start)).splitlines()]
+        lines = [f"#R {spelling}"]
+        if self.start.generation:
+            lines.append(f"#G {format_digits(self.start.generation)}")
+        lines += macrocell.nodes(cells_of(self.start)).splitlines()
         run = hashlib.sha256("\n".join(lines).encode()).hexdigest()[:32]
         return _STAMP.format(run=run, target=format_digits(self.target))
 
@@ -55,11 +57,8 @@ class LongRun:
             raise InputError(f"{error}. It is no checkpoint, and is left alone") from None
         # The stamp is of the rule as it was spelt then, when a MAP rule might keep its spare bits.
         spelt = re.search(r"(?m)^#R (\S+)", loaded.text)
-        if (
-            not spelt
-            or self._stamp(spelt[1]) not in saved.comments[-1:]
-            or saved.rule != self.start.rule
-        ):
+        is_stamped = spelt and self._stamp(spelt[1]) in saved.comments[-1:]
+        if not is_stamped or saved.rule != self.start.rule:
             raise InputError(
                 f"{self.path} is not a checkpoint of this pattern, rule and number of generations, "
                 "and is left alone. Name another file; to go on from this one, give it as PATTERN"
@@ -81,32 +80,34 @@ class LongRun:
     ) -> Pattern:
         """Advance to the target. Save first, at intervals, last, and when stopped."""
         first = self.start if self.saved is None else self.saved
-        pacer = _Pacer(min(max(every_seconds / 2, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS))
+        length = _SliceLength(
+            min(max(every_seconds / 2, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
+        )
 
         def slices(pattern: Pattern) -> Iterator[Pattern]:
             while pattern.generation < self.target:
                 began = time.monotonic()
                 pattern = pattern.advance(
-                    min(pacer.generations, self.target - pattern.generation),
+                    min(length.generations, self.target - pattern.generation),
                     progress=lambda report: progress(replace(report, target=self.target)),
                     algorithm=algorithm,
                 )
-                pacer.learn(time.monotonic() - began)
+                length.adjust(time.monotonic() - began)
                 yield pattern
 
         with closing(checkpoints.saving(first, slices(first), self._save, every_seconds)) as run:
             return deque(chain([first], run), maxlen=1)[0]
 
 
-class _Pacer:
-    """Chooses slices that take about `seconds`, unless longer ones cost hardly more."""
+class _SliceLength:
+    """A choice of slice length that takes about `seconds`, or more if that costs hardly more."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.generations = 1
         self.costs = {0: float("inf")}
 
-    def learn(self, seconds: float) -> None:
+    def adjust(self, seconds: float) -> None:
         self.costs[self.generations] = seconds
         doubling_is_cheap = seconds < 1.5 * self.costs.get(self.generations // 2, 0)
         if seconds < self.seconds / 4:

@@ -16,7 +16,6 @@ LIMIT_LOG2 = 16384
 LIMIT = 1 << LIMIT_LOG2
 MAX_DIGITS = 4933
 MAX_LEVEL = LIMIT_LOG2 + 2
-_LIMIT_TEXT = f"2^{LIMIT_LOG2} (about 10^{MAX_DIGITS - 1})"
 
 _DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)"
 _NUMBER = re.compile(
@@ -26,24 +25,24 @@ _NUMBER = re.compile(
 
 
 def parse_digits(digits: str) -> int:
-    """The value of decimal digits with an optional sign."""
+    """Return the value of decimal digits with an optional sign."""
     if len(digits.lstrip("+-0")) > MAX_DIGITS:
-        raise LimitError(f"a number of {len(digits):,} digits is past the limit of {_LIMIT_TEXT}")
+        raise _past_the_limit(f"a number of {len(digits):,} digits")
     return int(digits) if len(digits) < 600 else int(Decimal(digits))
 
 
 def format_digits(number: int) -> str:
-    """All the digits of a number."""
+    """Return all the digits of a number."""
     return str(number) if number.bit_length() < 2000 else str(Decimal(number))
 
 
 def format_brief(number: int) -> str:
-    """A number in full up to 20 digits, and rounded after that."""
+    """Return a number in full up to 20 digits, and rounded after that."""
     if abs(number) < 10**20:
         return str(number)
     tens, fraction = divmod(math.log10(abs(number)), 1)
     digits, carry = f"{10**fraction:.3e}".split("e")
-    return f"{'-' * (number < 0)}{digits}e{int(tens) + int(carry)}"
+    return f"{'-' if number < 0 else ''}{digits}e{int(tens) + int(carry)}"
 
 
 def parse_number(text: str) -> int:
@@ -64,20 +63,20 @@ def parse_number(text: str) -> int:
     if power < 0:
         raise InputError(f"{text!r} is not a whole number")
     if (base.bit_length() - 1) * power > LIMIT_LOG2 or (value := factor * base**power) >= LIMIT:
-        raise LimitError(f"{text} is past the limit of {_LIMIT_TEXT}")
+        raise _past_the_limit(text)
     return int(-value if sign == "-" else value)
 
 
 def check_generation(generation: int) -> None:
     if generation >= LIMIT:
-        raise LimitError(
-            f"generation {format_brief(generation)} is past the limit of {_LIMIT_TEXT}"
-        )
+        raise _past_the_limit(f"generation {format_brief(generation)}")
 
 
 def check_coordinates(*coordinates: int) -> None:
     for coordinate in coordinates:
         if abs(coordinate) >= LIMIT:
-            raise LimitError(
-                f"coordinate {format_brief(coordinate)} is past the limit of {_LIMIT_TEXT}"
-            )
+            raise _past_the_limit(f"coordinate {format_brief(coordinate)}")
+
+
+def _past_the_limit(what: str) -> LimitError:
+    return LimitError(f"{what} is past the limit of 2^{LIMIT_LOG2} (about 10^{MAX_DIGITS - 1})")

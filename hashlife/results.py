@@ -8,7 +8,7 @@ from hashlife.numbers import format_digits
 
 
 class Result:
-    """Gives a dataclass with `repr=False` the usual one, for numbers of any size."""
+    """A base that gives a dataclass with `repr=False` a `repr` that allows numbers of any size."""
 
     def __repr__(self: Any) -> str:
         shown = (each.name for each in fields(self) if each.repr)
@@ -17,7 +17,7 @@ class Result:
 
 
 def in_full(value: object) -> str:
-    """As `repr`, which refuses a number of more than 4,300 digits."""
+    """Return `repr(value)`, but without its limit of 4,300 digits on numbers."""
     match value:
         case int():
             return format_digits(value)
@@ -26,5 +26,6 @@ def in_full(value: object) -> str:
         case dict():
             return f"{{{', '.join(f'{in_full(k)}: {in_full(v)}' for k, v in value.items())}}}"
         case tuple() if type(value) is tuple:
-            return f"({', '.join(map(in_full, value))}{',' * (len(value) == 1)})"
+            listed = ", ".join(map(in_full, value))
+            return f"({listed},)" if len(value) == 1 else f"({listed})"
     return repr(value)

@@ -28,7 +28,7 @@ _MODULES = {name: module for module, names in _COMMANDS.items() for name in name
 
 
 class _Commands(click.Group):
-    """Imports only the command that is asked for, which starts faster."""
+    """A group that starts fast, by importing only the command that is asked for."""
 
     def list_commands(self, context: click.Context) -> list[str]:
         return list(_MODULES)
@@ -91,7 +91,7 @@ def run(arguments: list[str], on_start: Callable[[], None] = lambda: None) -> in
         return error.exit_code
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # The reader has left, which is no news to it.
+    except BrokenPipeError:  # The reader has closed the pipe, and needs no message.
         return 1
     except (hashlife.HashlifeError, hashlife.HashlifeWarning, OSError, MemoryError) as error:
         say(f"error: {describe(error)}")

@@ -32,14 +32,16 @@ _LONGEST_LABEL = 60
 _CAUGHT = threading.local()  # A Dask worker has threads, which `catch_warnings` would confuse.
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
+    """The answer about one pattern, and the warnings that came with it."""
+
     label: str
     record: Record
     words: str
     warnings: list[str]
 
 
-def answer(question: Question, rule: hl.Rule | str | None, marks: bool, item: Item) -> Answer:
+def _reply(question: Question, rule: hl.Rule | str | None, marks: bool, item: Item) -> Reply:
     """Ask about one pattern. Workers run this, so only plain values go in and out."""
     label, content = item
     _catch_warnings()
@@ -54,12 +56,13 @@ def answer(question: Question, rule: hl.Rule | str | None, marks: bool, item: It
         record, words = {"error": cause}, printable(f"error: {cause}")
     finally:
         _CAUGHT.messages = None
-    remarks = dict.fromkeys(message.removeprefix(f"{label}: ") for message in caught)
-    return Answer(label, record, words, list(remarks))
+    distinct = dict.fromkeys(message.removeprefix(f"{label}: ") for message in caught)
+    return Reply(label, record, words, list(distinct))
 
 
 @cache
 def _catch_warnings() -> None:
+    """Send warnings to the list of the thread that raises them, while it has one."""
     show = warnings.showwarning
 
     def catch(message: Warning | str, *details: Any, **more: Any) -> None:
@@ -73,7 +76,7 @@ def _catch_warnings() -> None:
 
 
 @dataclass
-class Batch:
+class PatternList:
     """The patterns that a command asks about, and where and how it answers."""
 
     sources: tuple[str, ...]
@@ -82,6 +85,7 @@ class Batch:
     as_json: bool
 
     def ask(self, question: Question) -> None:
+        """Print the answer for each pattern. If any fails, raise an error at the end."""
         if not self.sources and sys.stdin.isatty():
             raise click.UsageError("give a PATTERN, or a list of them on standard input")
         sources = self.sources or ("-",)
@@ -89,14 +93,14 @@ class Batch:
         bar, failures, first_failure = Bar(total), 0, ""
         is_being_typed = total is None and sys.stdin.isatty()
         with (
-            closing(self._answers(question, sources)) as answers,
+            closing(self._replies(question, sources)) as replies,
             nullcontext() if is_being_typed else bar,
         ):
-            for label, record, words, remarks in answers:
+            for label, record, words, messages in replies:
                 brief = label if len(label) <= _LONGEST_LABEL else f"{label[:28]}...{label[-28:]}"
                 with bar.counting():
-                    for remark in remarks:
-                        say(f"warning: {brief}: {remark}")
+                    for message in messages:
+                        say(f"warning: {brief}: {message}")
                     if self.as_json:
                         print(json.dumps({"pattern": label} | record, default=str), flush=True)
                     elif total != 1 or "error" not in record or label != sources[0]:
@@ -111,11 +115,11 @@ class Batch:
             summary = f"{failures} of {bar.count} patterns failed, first " if bar.count > 1 else ""
             raise hl.InputError(summary + first_failure)
 
-    def _answers(self, question: Question, sources: Iterable[str]) -> Generator[Answer, None, None]:
+    def _replies(self, question: Question, sources: Iterable[str]) -> Generator[Reply, None, None]:
         rule = self.reader.given_rule()
         if isinstance(rule, str) and not re.fullmatch(r"[\w-]+(:.*)?", rule):
             self.reader.lone_rule()  # It is not the name of a table, so it is checked once, now.
-        work, items = partial(answer, question, rule, self.reader.marks), self.reader.items(sources)
+        work, items = partial(_reply, question, rule, self.reader.marks), self.reader.items(sources)
         if self.jobs.scheduler:
             items = (_with_its_rules(item, rule) for item in items)
         if self.jobs.scheduler or self.jobs.jobs:
@@ -137,7 +141,7 @@ _SOURCES = options.argument(
     "Files, bundled names, apgcodes or lines of RLE. Default: a list on standard input.",
     nargs=-1,
 )
-BATCH = options.group("batch", Batch, _SOURCES, options.READER, options.JOBS, options.JSON)
+BATCH = options.group("batch", PatternList, _SOURCES, options.READER, options.JOBS, options.JSON)
 MAX_POPULATION = options.number(
     "--max-population",
     "Give up on a pattern that grows past N cells. Default: 10 times its own + 100,000.",

@@ -1,6 +1,6 @@
 """Arguments and options, each defined once so that it means the same in every command.
 
-Options that belong together reach a command as one value, such as a `Reader` or an `Output`.
+Options that belong together reach a command as one value, such as a `Reader` or a `Span`.
 """
 
 import re
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hashlife import Box, InputError, Pattern
-from hashlife.cli.output import Output
+from hashlife.cli.output import Destination
 from hashlife.cli.sources import Reader
 from hashlife.formats import registry
 from hashlife.geometry import as_box
@@ -30,7 +30,9 @@ Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 class _Argument(click.Argument):
     """An argument with a line of help, as an option has."""
 
-    description = ""
+    def __init__(self, names: list[str], description: str, **settings: Any) -> None:
+        super().__init__(names, **settings)
+        self.description = description
 
 
 class _Command(click.Command):
@@ -44,7 +46,12 @@ class _Command(click.Command):
 
 def command(*parameters: Decorator) -> Callable[[Callable[..., None]], click.Command]:
     """Make a function a command with these arguments and options. Its docstring is its help."""
-    return lambda function: click.command(cls=_Command)(_all(parameters)(function))
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        sentence = (function.__doc__ or "").partition(".")[0]  # click would cut it short.
+        return click.command(cls=_Command, short_help=f"{sentence}.")(_all(parameters)(function))
+
+    return decorate
 
 
 def _all(decorators: Iterable[Decorator]) -> Decorator:
@@ -71,8 +78,7 @@ def group(name: str, kind: Any, *options: Decorator) -> Decorator:
 
 
 def argument(name: str, metavar: str, help: str, **settings: Any) -> Decorator:
-    kind = type("Argument", (_Argument,), {"description": help})
-    return click.argument(name, cls=kind, metavar=metavar, **settings)
+    return click.argument(name, cls=_Argument, description=help, metavar=metavar, **settings)
 
 
 def option(
@@ -86,13 +92,17 @@ def flag(names: str, help: str) -> Decorator:
     return click.option(*names.split(), is_flag=True, help=help)
 
 
-def number(names: str, help: str, least: int | None = 0, **settings: Any) -> Decorator:
-    """Return an option for a whole number, of which the least is 0, 1, or None for any."""
+def number(
+    names: str, help: str, least: int | None = 0, most: int | None = None, **settings: Any
+) -> Decorator:
+    """Return an option for a whole number. `least` is 0, 1, or None for no bound."""
 
     def parse(text: object) -> int:
         value = parse_number(str(text))
         if least is not None and value < least:
             raise InputError("it must be 1 or more" if least else "it cannot be negative")
+        if most is not None and value > most:
+            raise InputError(f"it can be at most {most}")
         return value
 
     return option(names, "N", help, parse, show_default="default" in settings, **settings)
@@ -158,7 +168,7 @@ class Sampling:
         if self.every and self.log and not is_plot:
             raise click.UsageError("--every takes equal steps, so --log would change nothing")
         if self.samples:
-            count = min(self.samples, max(1, last + 1 - self.log))
+            count = min(self.samples, max(1, last) if self.log else last + 1)
             return spread(last, self.samples, self.log), count
         if not self.every and (self.log or is_plot):
             return (counts := for_a_plot(last, self.log)), len(counts)
@@ -173,6 +183,7 @@ class Checkpoint:
     checkpoint_every: float | None
 
     def check(self, output: str | None = None) -> None:
+        """Refuse bad usage. `output` is the file that the command will write."""
         path = self.checkpoint
         if self.checkpoint_every is not None and path is None:
             raise click.UsageError("--checkpoint-every needs --checkpoint FILE")
@@ -197,8 +208,11 @@ class Jobs:
         return Workers(self.jobs, None, self.scheduler, reader.memory)
 
 
-PATTERN_HELP = "A file, - for standard input, a bundled name, an apgcode or a line of RLE."
-SOURCE = argument("source", "PATTERN", PATTERN_HELP)
+SOURCE = argument(
+    "source",
+    "PATTERN",
+    "A file, - for standard input, a bundled name, an apgcode or a line of RLE.",
+)
 JSON = flag("--json as_json", "Print JSON, one object a line.")
 STATS = flag("--stats", "Also report nodes, memory, collections and time.")
 LIMIT = number("--limit", "Search no further than N generations.")
@@ -214,34 +228,29 @@ def window(**settings: Any) -> Decorator:
 
 def output(*more: Decorator) -> Decorator:
     """Return the options that say how a pattern is saved and reported."""
-    return group("output", Output, SAVE, FORMAT, *more, JSON)
+    return group("output", Destination, SAVE, FORMAT, *more, JSON)
 
 
-_RULE_OPTIONS = (
-    option(
-        "--rule", "RULE", "Use this rule, or .rule file, in place of the pattern's, or of Life."
-    ),
+_RULES = (
+    option("--rule", "RULE", "Use this rule, or .rule file, in place of the pattern's or Life."),
     option("--rules", "FOLDER", "Look for rule files here first."),
+)
+_LIMITS = (
     option(
         "--memory",
         "SIZE",
         "Cap the engine's memory, as in 500M or 4G. Default: half of the machine's.",
         parse_size,
     ),
-    option(
-        "--threads",
-        "N",
-        "Use up to N threads in a step. Default: every usable core.",
-        click.IntRange(1, MOST_THREADS),
-    ),
+    number("--threads", "Use up to N threads in a step. Default: every core.", 1, MOST_THREADS),
 )
 _MARKS = click.option(
     "--marks/--no-marks",
     default=True,
     help="Keep the marks of a History or Super file, as by default, or take its live cells.",
 )
-RULE = group("reader", Reader, *_RULE_OPTIONS)
-READER = group("reader", Reader, *_RULE_OPTIONS[:2], _MARKS, *_RULE_OPTIONS[2:])
+RULE = group("reader", Reader, *_RULES, *_LIMITS)
+READER = group("reader", Reader, *_RULES, _MARKS, *_LIMITS)
 SPAN = group(
     "span",
     Span,
@@ -266,9 +275,7 @@ CHECKPOINT = group(
         _seconds,
     ),
 )
-PROCESSES = option(
-    "--jobs -j", "N", "Use N processes, which share --memory.", click.IntRange(1, 1024)
-)
+PROCESSES = number("--jobs -j", "Use N processes, which share --memory.", 1, 1024)
 JOBS = group(
     "jobs",
     Jobs,

@@ -17,7 +17,7 @@ from hashlife.rules import has_marks
 
 
 @dataclass
-class Output:
+class Destination:
     """How a command's pattern is saved and reported. Making one checks it, before any work."""
 
     path: str | None = None
@@ -44,7 +44,7 @@ class Output:
         elif self.path is not None:
             pattern.write(self.path, self.format)
 
-    def deliver(self, pattern: Pattern) -> None:
+    def save_and_report(self, pattern: Pattern) -> None:
         """Save a result if that was asked for, and report it even if the saving fails."""
         pattern, path = pattern.crop(self.window) if self.window else pattern, self.path or ""
         is_stream = path == "-" or files.is_stream(path)
@@ -99,9 +99,10 @@ def _save_beside(pattern: Pattern, path: str) -> str | None:
 
 
 def say(message: str) -> None:
+    """Print a line on standard error."""
     try:
         print(f"hashlife: {printable(message)}", file=sys.stderr)
-    except OSError:  # A remark that has nowhere to go must not cost the result.
+    except OSError:  # A message that has nowhere to go must not cost the result.
         streams.discard(sys.stderr.fileno())
 
 

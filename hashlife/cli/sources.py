@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import hashlife as hl
 from hashlife import InputError, Pattern, Rule, catalogue, formats
-from hashlife.cli.output import Output
+from hashlife.cli.output import Destination
 from hashlife.formats import Text, lists, writing
 from hashlife.formats.dispatch import in_a_zip
 from hashlife.formats.lists import Item
@@ -25,7 +25,7 @@ _SOUP = re.compile(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?
 
 @dataclass
 class Reader:
-    """Turns arguments into patterns, as the options say. Making one sets the engine's limits."""
+    """The options for turning arguments into patterns. Making one sets the engine's limits."""
 
     rule: str | None = None
     rules: str | None = None
@@ -50,13 +50,13 @@ class Reader:
         rule = self.given_rule() or default
         return find_rule(rule, self.path) if isinstance(rule, str) else rule
 
-    def load(self, source: str, output: Output | None = None) -> Pattern:
+    def load(self, source: str, output: Destination | None = None) -> Pattern:
         """Return the pattern of an argument. Refuse now if its `output` would lose data."""
         pattern = from_text(text := self.fetch(source), self.given_rule(), self.marks)
         if output and (format := output.chosen_format()):
             writing.check_rule(pattern.rule, format)
             if output.window:
-                check_kept(source, output, "a window")
+                refuse_to_replace(source, output, "a window")
             if is_same_file(source, output.path):
                 writing.check_replacement(output.path or "", text, document_of(pattern), format)
         return pattern
@@ -79,9 +79,8 @@ class Reader:
             else:
                 found = lists.split_file(self._item(source), self._item)
             for label, content in found:
-                yield Item(
-                    label, content if isinstance(content, str) else self._with_rules(content)
-                )
+                text = content if isinstance(content, str) else self._with_rules(content)
+                yield Item(label, text)
 
     def _item(self, source: str) -> Item:
         try:
@@ -124,7 +123,7 @@ def is_same_file(source: str, output: str | None) -> bool:
     return False
 
 
-def check_kept(source: str, output: Output, what: str) -> None:
+def refuse_to_replace(source: str, output: Destination, what: str) -> None:
     """Refuse to replace a pattern's file with something that is only drawn from the pattern."""
     if is_same_file(source, output.path):
         raise InputError(f"{output.path} is the input, and {what} holds less: name another file")

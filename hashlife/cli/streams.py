@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class _StandardOutput(io.FileIO):
-    """It fails once, by name. The rest is dropped, or Python would try it again on the way out."""
+    """A file that raises one named error and then drops all data, which Python retries at exit."""
 
     def write(self, data: "ReadableBuffer") -> int:
         try:
@@ -21,11 +21,13 @@ class _StandardOutput(io.FileIO):
 
 
 def discard(descriptor: int) -> None:
+    """Send whatever is written to a descriptor from now on to the null device."""
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), descriptor)
 
 
 def prepare() -> None:
+    """Replace any closed standard stream, and make standard output report every failure."""
     for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, stream) is None:  # It was closed.
             nowhere = os.open(os.devnull, os.O_RDWR)

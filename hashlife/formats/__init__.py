@@ -1,6 +1,6 @@
 """Pattern files: text to and from a tree and its header. Private. Nothing here runs a pattern.
 
-Each format has a lark grammar, a module with `read(reading)` and perhaps `write(document)`, and an
+Each format has a lark grammar, a module with `read(reading)` and `write(document)`, and an
 entry in `registry.py`.
 """
 

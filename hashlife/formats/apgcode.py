@@ -15,7 +15,7 @@ from hashlife.core.walks import queries
 from hashlife.formats import header
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
-from hashlife.grammars import start_of
+from hashlife.grammars import of_type, start_of
 from hashlife.rules import Rule, grid_of, has_marks
 from hashlife.runtime.memory import STORE
 
@@ -38,19 +38,18 @@ def read(reading: Reading) -> Document:
     tokens = reading.parse("apgcode", "an apgcode", "the apgcode")
     found = {token.type: token for token in tokens}
     rule, _ = header.read_rule(reading, [found["RULE"]] if "RULE" in found else [])
-    cells = _cells(reading, [token for token in tokens if token.type == "BODY"], rule)
+    cells = _cells(reading, of_type(tokens, "BODY"), rule)
     population = queries.population(planes.occupied(cells))
     if "POPULATION" in found and population != header.read_integer(reading, found["POPULATION"]):
-        cause = (
-            f"the apgcode says {found['POPULATION']} cells but has {population}; is it cut short?"
-        )
-        raise reading.error(cause, start_of(found["BODY"]))
+        cause = f"the apgcode says {found['POPULATION']} cells but has {population}"
+        raise reading.error(f"{cause}; is it cut short?", start_of(found["BODY"]))
     period = header.read_integer(reading, found.get("PERIOD")) or 1
     claimed = None if reading.given_rule or grid_of(rule) else period
     return Document(placing.centred_on_grid(cells, rule), rule, period=claimed)
 
 
 def _cells(reading: Reading, bodies: list[Token], rule: Rule) -> Cells:
+    """Return the cells of a code. With more states, it has a body for each of lifelib's bits."""
     if len(bodies) == 1:
         canvas = Canvas(STORE)
         canvas.add_cells(_decode(bodies[0]))
@@ -59,7 +58,7 @@ def _cells(reading: Reading, bodies: list[Token], rule: Rule) -> Cells:
     numbers: Counter[tuple[int, int]] = Counter()
     for bit, body in enumerate(bodies[:_MOST_BODIES]):
         numbers.update(dict.fromkeys(_decode(body), 1 << bit))
-    if bodies[_MOST_BODIES:] or has_marks(rule) or not known.keys() >= set(numbers.values()):
+    if len(bodies) > _MOST_BODIES or has_marks(rule) or not known.keys() >= set(numbers.values()):
         cause = f"this apgcode has states that {rule} does not: name its rule"
         raise reading.error(cause, start_of(bodies[1]))
     return planes.from_states({cell: known[n] for cell, n in numbers.items()}, rule.states)

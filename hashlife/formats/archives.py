@@ -3,12 +3,12 @@
 import bz2
 import io
 import lzma
-import posixpath
 import re
 import zipfile
 import zlib
 from contextlib import suppress
 from copy import copy
+from pathlib import PurePosixPath
 from typing import IO
 
 from hashlife import files
@@ -38,28 +38,23 @@ _DAMAGE = (
 
 
 def open_pattern(data: bytes, name: str | None, choice: str | None, rule_path: RulePath) -> Text:
-    """The pattern that the `choice` names, or else the only one."""
+    """Return the pattern that `choice` names, or else the only one."""
     most = max(len(data) * _BEST_COMPRESSION, _ALWAYS_INFLATED_BYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = {e.filename: e for e in archive.infolist() if not _JUNK.fullmatch(e.filename)}
             chosen = _choose(list(entries), name, choice)
             rules = [entry for path, entry in entries.items() if path.lower().endswith(ENDINGS)]
-            if sum(entry.file_size for entry in rules) > MOST_RULE_BYTES:
+            if (size := sum(entry.file_size for entry in rules)) > MOST_RULE_BYTES:
                 raise FormatError(f"it has more than {MOST_RULE_BYTES >> 20} MB of rules", name)
-            rules.sort(key=lambda entry: _rank(entry.filename, chosen))
-            if sum(entry.file_size for entry in rules) > most:
-                raise _bomb(name)
+            if size > most:
+                raise _inflates_too_much(name)
             embedded = tuple(
-                RuleText(
-                    posixpath.basename(entry.filename).rpartition(".")[0],
-                    *_read(archive, entry, name, most),
-                )
-                for entry in rules
+                RuleText(PurePosixPath(entry.filename).stem, *_read(archive, entry, name, most))
+                for entry in sorted(rules, key=lambda entry: _rank(entry.filename, chosen))
             )
-            return Text(
-                *_read(archive, entries[chosen], name, most), rule_path._replace(embedded=embedded)
-            )
+            text, source = _read(archive, entries[chosen], name, most)
+            return Text(text, source, rule_path._replace(embedded=embedded))
     except FormatError:
         raise
     except _DAMAGE as error:
@@ -68,7 +63,7 @@ def open_pattern(data: bytes, name: str | None, choice: str | None, rule_path: R
 
 
 def choices(data: bytes) -> list[str]:
-    """The patterns of a zip file. Whatever is wrong with it is for `open_pattern` to say."""
+    """Return the names of a zip file's patterns. Errors are left for `open_pattern` to report."""
     with suppress(*_DAMAGE), zipfile.ZipFile(io.BytesIO(data)) as archive:
         return _patterns([path for path in archive.namelist() if not _JUNK.fullmatch(path)])
     return []
@@ -85,7 +80,7 @@ def _read(
     source = f"{name}/{entry.filename}" if name else entry.filename
     files.check_size(entry.file_size, source)
     if entry.file_size > most:
-        raise _bomb(source)
+        raise _inflates_too_much(source)
     data = io.BytesIO()
     with _opened(archive, entry) as file:
         while data.tell() <= entry.file_size and (block := file.read(_BLOCK_BYTES)):
@@ -95,7 +90,7 @@ def _read(
     return files.as_text(data.getvalue(), source, min(most, files.MAX_TEXT_BYTES)), source
 
 
-def _bomb(name: str | None) -> FormatError:
+def _inflates_too_much(name: str | None) -> FormatError:
     cause = f"it inflates more than {_BEST_COMPRESSION:,} times, as pattern files do not"
     return FormatError(f"{cause}: if you trust it, unpack it first", name)
 
@@ -111,8 +106,9 @@ def _opened(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def _rank(path: str, pattern: str) -> tuple[bool, bool]:
-    """A rule in the pattern's own folder comes first, and the present format before the old."""
-    return posixpath.dirname(path) != posixpath.dirname(pattern), not path.lower().endswith(".rule")
+    """Return a key that sorts rules in the pattern's folder first, and then `.rule` files."""
+    is_elsewhere = PurePosixPath(path).parent != PurePosixPath(pattern).parent
+    return is_elsewhere, not path.lower().endswith(".rule")
 
 
 def _choose(paths: list[str], name: str | None, choice: str | None) -> str:
@@ -124,8 +120,9 @@ def _choose(paths: list[str], name: str | None, choice: str | None) -> str:
         return chosen[0]
     if not patterns:
         found = f", only {_listed(paths)}" if paths else ""
-        scripts = any(path.lower().endswith((".lua", ".py", ".pl")) for path in paths)
-        raise FormatError(f"it holds no pattern{found}{'; scripts are not run' * scripts}", name)
+        if any(path.lower().endswith((".lua", ".py", ".pl")) for path in paths):
+            found += "; scripts are not run"
+        raise FormatError(f"it holds no pattern{found}", name)
     count = f"{len(chosen)} patterns" if chosen else f"no {choice}"
     example = f"{name or 'FILE.zip'}/{(chosen or patterns)[0]}"
     raise FormatError(
@@ -134,5 +131,5 @@ def _choose(paths: list[str], name: str | None, choice: str | None) -> str:
 
 
 def _listed(paths: list[str]) -> str:
-    more = f" and {len(paths) - _MOST_LISTED:,} more" if paths[_MOST_LISTED:] else ""
+    more = f" and {len(paths) - _MOST_LISTED:,} more" if len(paths) > _MOST_LISTED else ""
     return ", ".join(paths[:_MOST_LISTED]) + more

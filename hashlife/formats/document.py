@@ -93,7 +93,7 @@ class Document(NamedTuple):
     generation: int = 0
     notes: Notes = Notes()
     omitted: tuple[str, ...] = ()  # What its file holds besides, such as "timeline".
-    # It takes a run to find or check these, and that is left to the caller.
+    # These two need the pattern to be run, which is left to the caller.
     period: int | None = None  # that a text claims
     apgcode: str | None = None  # for the format that writes nothing else
 

@@ -15,6 +15,7 @@ from hashlife.core.walks import algebra, queries
 from hashlife.errors import InputError, RuleError
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
+from hashlife.grammars import of_type
 from hashlife.numbers import check_generation, format_digits, parse_digits, parse_number
 from hashlife.rules import (
     LIFE,
@@ -115,7 +116,7 @@ def position_matters(rule: Rule) -> bool:
 
 def with_state(reading: Reading, tokens: list[Token], document: Document) -> Document:
     """Return the document at the position and generation that a `state_line` gives."""
-    for token in (token for token in tokens if token.type == "STATE"):
+    for token in of_type(tokens, "STATE"):
         fields = dict(field.split("=") for field in token.split()[1:])
         with reading.blame(token):
             document = document._replace(generation=parse_digits(fields.get("Gen", "0")))

@@ -7,7 +7,7 @@ from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import add_pairs, listed_cells
 from hashlife.formats.reading import Reading
-from hashlife.grammars import start_of
+from hashlife.grammars import of_type, start_of
 from hashlife.numbers import format_digits
 from hashlife.rules import LIFE
 from hashlife.runtime.memory import STORE
@@ -19,7 +19,7 @@ _TO_RUNS = bytes.maketrans(b".*O", b"boo")
 def read(reading: Reading) -> Document:
     tokens = reading.parse("life105", "Life 1.05", "the Life 1.05 file")
     rules = [token.update(value="B3/S23") for token in tokens if token.type == "NORMAL_RULE"]
-    rule, _ = header.read_rule(reading, rules + [token for token in tokens if token.type == "RULE"])
+    rule, _ = header.read_rule(reading, rules + of_type(tokens, "RULE"))
     canvas = Canvas(STORE)
     corner = 0, 0
     for before, token in zip([None, *tokens], tokens, strict=False):
@@ -34,7 +34,7 @@ def read(reading: Reading) -> Document:
         elif token.type == "ROWS":
             with reading.blame(token):
                 canvas.add_runs("$".join([*token.split(), ""]).encode().translate(_TO_RUNS))
-    notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
+    notes = Notes.from_hash_lines(of_type(tokens, "COMMENT"))
     return header.with_state(reading, tokens, Document(canvas.finish(), rule, 0, notes))
 
 

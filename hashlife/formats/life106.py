@@ -15,6 +15,7 @@ from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
+from hashlife.grammars import of_type
 from hashlife.numbers import format_brief, format_digits, parse_digits
 from hashlife.runtime.memory import STORE
 
@@ -27,12 +28,11 @@ MAX_CELLS = 10_000_000
 def read(reading: Reading) -> Document:
     title = "Life 1.06, where each line is a cell's x and y"
     tokens = reading.parse("life106", title, "the Life 1.06 file")
-    rule, _ = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    rule, _ = header.read_rule(reading, of_type(tokens, "RULE"))
     canvas = Canvas(STORE)
-    for token in tokens:
-        if token.type == "PAIRS":
-            add_pairs(reading, canvas, token)
-    notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
+    for token in of_type(tokens, "PAIRS"):
+        add_pairs(reading, canvas, token)
+    notes = Notes.from_hash_lines(of_type(tokens, "COMMENT"))
     return Document(canvas.finish(), rule, 0, notes)
 
 
@@ -48,7 +48,7 @@ def write(document: Document) -> str:
 
 
 def listed_cells(tree: Tree, title: str) -> Iterator[tuple[int, int]]:
-    """The cells, unless there are too many for a format that spells each out."""
+    """Return the cells, unless there are too many for a format that spells each out."""
     population = queries.population(tree)
     if population > MAX_CELLS or population * tree.level > MAX_TEXT_BYTES:
         raise LimitError(

@@ -22,9 +22,7 @@ STDIN = "<stdin>"
 _FIRST_FIELD = re.compile(
     r'"?(?:(?P<code>x[spq]\w++)"?(?:[\s,;].*)?|(?P<other>[^"#]++)"?\s*+(?:#.*)?)'
 )
-_OWN_LINE = re.compile(
-    rf"#CXRLE\b|#N |#C{directives.OPENING}|#C{directives.BUILT_IN}"
-)  # Of the next RLE.
+_TOP_OF_RLE = re.compile(rf"#CXRLE\b|#N |#C{directives.OPENING}|#C{directives.BUILT_IN}")
 _WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
 
 
@@ -230,9 +228,11 @@ def _embedded_rule(lines: _Lines, has_end_line: bool) -> Iterator[str]:
     in_a_section = False  # Above its sections, a rule file may give a pattern as an example.
     for line in lines:
         if has_end_line:
-            is_next = directives.OPENING_LINE.match(line)
+            is_next = bool(directives.OPENING_LINE.match(line))
         else:
-            is_next = in_a_section and (several.FIRST_LINE.match(line) or _OWN_LINE.match(line))
+            is_next = in_a_section and bool(
+                several.FIRST_LINE.match(line) or _TOP_OF_RLE.match(line)
+            )
         if is_next:
             lines.ahead.append(line)
             return

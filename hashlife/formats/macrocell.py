@@ -15,7 +15,7 @@ from hashlife.formats import embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
-from hashlife.grammars import start_of
+from hashlife.grammars import of_type, start_of
 from hashlife.numbers import check_generation, format_brief, format_digits
 from hashlife.rules import has_marks
 from hashlife.runtime.memory import STORE
@@ -34,14 +34,14 @@ def read(reading: Reading) -> Document:
     tokens = reading.parse("macrocell", "Macrocell", "the Macrocell file")
     _check_whole(reading, tokens)
     last = {token.type: token for token in tokens}
-    file_rule = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    file_rule = header.read_rule(reading, of_type(tokens, "RULE"))
     rule = file_rule.rule
     root, generation = _last_frame(reading, tokens)
     if root is None:
         generation = header.read_generation(reading, last.get("GENERATION"))
     else:
         reading.omitted.append("timeline")
-    notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
+    notes = Notes.from_hash_lines(of_type(tokens, "COMMENT"))
     if "NODES" not in last and not root:
         return Document(Tree(STORE), rule, generation, notes)
 

@@ -13,7 +13,7 @@ from hashlife.formats import directives, embedded, header, rle
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
-from hashlife.grammars import start_of
+from hashlife.grammars import of_type, start_of
 from hashlife.rules import Rule, grid_of, is_rule, is_triangular, without_grid
 from hashlife.rules.generations import MOST_STATES
 
@@ -35,11 +35,11 @@ def read(reading: Reading) -> Document:
     last = {token.type: token for token in tokens}
     file_rule = _read_rule(reading, tokens)
     rule = _with_board(reading, file_rule.rule, last)
-    blocks = [token for token in tokens if token.type == "CELLS"]
+    blocks = of_type(tokens, "CELLS")
     canvases = header.draw_runs(reading, blocks, file_rule, _PREFIX, (0, 0))
     if canvases[0].count_is_pending:
         raise reading.error_at_end("a count has no letter after it; is the file cut short?")
-    notes = Notes.from_hash_lines(token for token in tokens if token.type == "COMMENT")
+    notes = Notes.from_hash_lines(of_type(tokens, "COMMENT"))
     cells = planes.from_trees(canvas.finish() for canvas in canvases)
     if "OTHER_SETTING" in last:
         reading.omitted.append("MCell settings")

@@ -15,7 +15,7 @@ from hashlife.errors import LimitError
 from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.reading import Reading
-from hashlife.grammars import start_of
+from hashlife.grammars import of_type, start_of
 from hashlife.numbers import format_brief
 from hashlife.rules import LIFE
 from hashlife.runtime.memory import STORE
@@ -34,7 +34,7 @@ _MISTAKABLE = re.compile(r"name|author|rule|[\s#]", re.IGNORECASE)
 
 def read(reading: Reading) -> Document:
     tokens = reading.parse("plaintext", "plaintext", "the picture")
-    blocks = [token for token in tokens if token.type == "ROWS"]
+    blocks = of_type(tokens, "ROWS")
     _check_cursor(reading, tokens)
     blanks_are_cells = not any("." in block for block in blocks)
     if blanks_are_cells and all(any(glyph in block for block in blocks) for glyph in "OX"):
@@ -52,7 +52,7 @@ def read(reading: Reading) -> Document:
             raise reading.error(cause, start_of(block) + gap.start())
         with reading.blame(block):
             canvas.add_runs(rows.encode("ascii", "replace").translate(_TO_RUNS))
-    rule, _ = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    rule, _ = header.read_rule(reading, of_type(tokens, "RULE"))
     notes = _read_notes(token.strip()[1:] for token in tokens if token.type == "COMMENT")
     document = Document(placing.centred_on_grid(canvas.finish(), rule), rule, 0, notes)
     return header.with_state(reading, tokens, document)

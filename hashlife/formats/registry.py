@@ -13,12 +13,14 @@ from hashlife.formats.reading import Reading
 
 
 class Format(NamedTuple):
+    """A file format: how it is recognised, read, written and named."""
+
     title: str
     banner: str  # How a line starts that tells the format.
     read: Callable[[Reading], Document]
-    write: Callable[[Document], str] | None = None
-    names: tuple[str, ...] = ()  # For --format, or to end a file's name. The first is the usual.
-    ending: str | None = None  # The one of those that files usually have.
+    write: Callable[[Document], str]
+    names: tuple[str, ...]  # For --format, or to end a file's name. The first is the usual.
+    ending: str | None  # The one of those that files usually have.
     lacks: tuple[str, ...] = ()  # What it has no place for, unless that is a comment.
 
     @property
@@ -79,7 +81,7 @@ MCELL = Format(
 FORMATS = RLE, MACROCELL, PLAINTEXT, LIFE_105, LIFE_106, APGCODE, MCELL
 
 # For messages and help.
-NAMES = ", ".join(format.names[0] for format in FORMATS if format.write)
+NAMES = ", ".join(format.names[0] for format in FORMATS)
 ENDINGS = ", ".join(f".{format.ending}" for format in FORMATS if format.ending)
 
 

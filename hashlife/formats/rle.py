@@ -16,7 +16,7 @@ from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
-from hashlife.grammars import start_of
+from hashlife.grammars import of_type, start_of
 from hashlife.numbers import format_brief, format_digits
 from hashlife.rules import Rule, grid_of
 from hashlife.runtime.memory import STORE
@@ -50,7 +50,7 @@ def read(reading: Reading) -> Document:
     last = {token.type: token for token in tokens}
     if not last.keys() & {"CELLS", "END", "WIDTH"}:
         raise reading.error_at_end("there are comments but no cells")
-    file_rule = header.read_rule(reading, [token for token in tokens if token.type == "RULE"])
+    file_rule = header.read_rule(reading, of_type(tokens, "RULE"))
     rule = file_rule.rule
     generation = header.read_generation(reading, last.get("GENERATION"))
     left, top, width, height = (
@@ -60,7 +60,7 @@ def read(reading: Reading) -> Document:
     if "X" not in last:
         left, top = placing.default_corner(rule, width, height)
 
-    blocks = [token for token in tokens if token.type == "CELLS"]
+    blocks = of_type(tokens, "CELLS")
     canvases = header.draw_runs(reading, blocks, file_rule, _PREFIX, (left, top))
     canvas, cells = canvases[0], planes.from_trees(each.finish() for each in canvases)
     x, y, across, down = queries.bounding_box(planes.occupied(cells)) or (left, top, 0, 0)

@@ -89,7 +89,6 @@ def _is_written(file: RuleText, document: Document) -> bool:
 
 def format_text(document: Document, format: Format, path: StrPath = "") -> str:
     """Return a fitted document as text. `path` is where that is going, if it is known."""
-    assert format.write
     text = format.write(document)
     if len(text) > files.MAX_TEXT_BYTES:
         raise LimitError(f"the text would be past the limit of {files.MAX_TEXT_BYTES >> 20} MB")

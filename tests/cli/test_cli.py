@@ -103,7 +103,8 @@ def test_an_apgcode_in_and_any_format_out(tmp_path):
     )
     assert command("convert", "lwss", "-", "--format", "apgcode").stdout == "xq4_6frc\n"
     done = command("convert", "3o!", tmp_path / "a.txt", "--format", "cells", "--rule", "HighLife")
-    assert done.stderr == "" and (tmp_path / "a.txt").read_text() == "!Rule: B36/S23\nOOO\n"
+    assert "Golly will run plaintext as Life" in done.stderr
+    assert (tmp_path / "a.txt").read_text() == "!#Ends with #End\n!Rule: B36/S23\nOOO\n!#End\n"
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -124,3 +125,8 @@ def test_a_flag_has_one_reading_everywhere():
 def test_a_command_that_takes_a_rule_can_find_its_file(name):
     flags = {flag for option in COMMANDS[name].params for flag in option.opts}
     assert ("--rule" in flags) == ("--rules" in flags)
+
+
+def test_threads_are_counted_as_any_number_is():
+    assert command("run", "glider", "--threads", "1e1").returncode == 0
+    assert "at most 256" in command("run", "glider", "--threads", "999").stderr

@@ -11,12 +11,12 @@ import click
 import hashlife as hl
 from hashlife.analysis.history import default_limit
 from hashlife.cli import options as opt
-from hashlife.cli.batch import BATCH, LIMIT, MAX_POPULATION, Batch, lines
+from hashlife.cli.batch import BATCH, LIMIT, MAX_POPULATION, PatternList, lines
 from hashlife.cli.options import Sampling, Span, command
-from hashlife.cli.output import Output, summary
+from hashlife.cli.output import Destination, summary
 from hashlife.cli.progress import Bar
 from hashlife.cli.records import Record, cells_text, fate_record, pick, print_when
-from hashlife.cli.sources import Reader, check_kept
+from hashlife.cli.sources import Reader, refuse_to_replace
 from hashlife.clusters.decompose import LONGEST_PERIOD
 from hashlife.rules import has_marks
 
@@ -29,7 +29,7 @@ from hashlife.rules import has_marks
     BATCH,
 )
 def identify(
-    details: bool, period: int | None, limit: int, max_population: int | None, batch: Batch
+    details: bool, period: int | None, limit: int, max_population: int | None, batch: PatternList
 ) -> None:
     """Say whether patterns are still lifes, oscillators or spaceships.
 
@@ -50,7 +50,7 @@ def _identity(
 
 
 @command(LIMIT, MAX_POPULATION, BATCH)
-def fate(limit: int, max_population: int | None, batch: Batch) -> None:
+def fate(limit: int, max_population: int | None, batch: PatternList) -> None:
     """Find when patterns settle, and count what they leave.
 
     \b
@@ -73,7 +73,7 @@ def _fate(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[
     ),
     BATCH,
 )
-def growth(limit: int, max_nodes: int | None, batch: Batch) -> None:
+def growth(limit: int, max_nodes: int | None, batch: PatternList) -> None:
     """Find the exact law that populations come to follow.
 
     \b
@@ -90,7 +90,7 @@ def _growth(limit: int, max_nodes: int | None, pattern: hl.Pattern) -> tuple[Rec
 
 
 @command(opt.number("--limit", "Look for periods up to N.", default=LONGEST_PERIOD), BATCH)
-def objects(limit: int, batch: Batch) -> None:
+def objects(limit: int, batch: PatternList) -> None:
     """List the still lifes, oscillators and spaceships that are in patterns now.
 
     \b
@@ -104,9 +104,8 @@ def _objects(limit: int, as_json: bool, pattern: hl.Pattern) -> tuple[Record, st
     found = hl.objects(pattern, limit)
     if as_json:
         keys = "apgcode", "name", "kind", "period", "position", "proved"
-        return {
-            "objects": [pick(each, *keys) | {"rle": cells_text(each.pattern)} for each in found]
-        }, ""
+        records = [pick(each, *keys) | {"rle": cells_text(each.pattern)} for each in found]
+        return {"objects": records}, ""
     counts = Counter(each.name or each.apgcode or "unknown" for each in found).most_common()
     return {}, lines(", ".join(f"{n} {name}" for name, n in counts) or "no objects", found)
 
@@ -152,7 +151,7 @@ def _row(pattern: hl.Pattern) -> str:
     opt.output(opt.window(), opt.STATS),
     opt.READER,
 )
-def envelope(source: str, span: Span, stator: bool, output: Output, reader: Reader) -> None:
+def envelope(source: str, span: Span, stator: bool, output: Destination, reader: Reader) -> None:
     """Report the cells that are alive at any time on the way.
 
     \b
@@ -160,12 +159,12 @@ def envelope(source: str, span: Span, stator: bool, output: Output, reader: Read
       hashlife envelope gosper-gun -g 1e9 -o trail.mc
     """
     span.require()
-    check_kept(source, output, "its stator" if stator else "its envelope")
+    refuse_to_replace(source, output, "its stator" if stator else "its envelope")
     pattern = reader.load(source)
     count = span.count_from(pattern)
     with Bar(start=pattern.generation) as bar:
         cells = (hl.stator if stator else hl.envelope)(pattern, count, progress=bar)
-    output.deliver(cells.with_generation(pattern.generation + count))
+    output.save_and_report(cells.with_generation(pattern.generation + count))
 
 
 @command(opt.SOURCE, opt.window(required=True), opt.LIMIT, opt.READER, opt.JSON)

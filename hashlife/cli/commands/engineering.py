@@ -2,27 +2,26 @@
 
 import json
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import hashlife as hl
 from hashlife.analysis.history import default_limit
 from hashlife.cli import options as opt
-from hashlife.cli.batch import BATCH, LIMIT, MAX_POPULATION, Batch, lines
+from hashlife.cli.batch import BATCH, LIMIT, MAX_POPULATION, PatternList, lines
 from hashlife.cli.options import Checkpoint, Jobs, command
-from hashlife.cli.output import Output, say
+from hashlife.cli.output import Destination, say
 from hashlife.cli.progress import Bar
 from hashlife.cli.records import Record, cells_text, fate_record, pick, print_when, ship_record
-from hashlife.cli.sources import Reader, check_kept
+from hashlife.cli.sources import Reader, refuse_to_replace
 from hashlife.clusters.names import NAMES
-from hashlife.engineering import catalysts as placing, collisions as meeting
+from hashlife.engineering import catalysts as catalyst_search, collisions as collision_search
 from hashlife.numbers import parse_number
 from hashlife.runtime.checkpoints import SEARCH_SECONDS
 
 
 @command(BATCH)
-def ships(batch: Batch) -> None:
+def ships(batch: PatternList) -> None:
     """List the free spaceships in patterns, with their lanes and timings.
 
     \b
@@ -34,12 +33,12 @@ def ships(batch: Batch) -> None:
 
 def _ships(pattern: hl.Pattern) -> tuple[Record, str]:
     found = hl.ships(pattern)
-    count = f"{len(found)} ship{'s' * (len(found) != 1)}"
+    count = "1 ship" if len(found) == 1 else f"{len(found)} ships"
     return {"ships": [ship_record(ship) for ship in found]}, lines(count, found)
 
 
 @command(LIMIT, MAX_POPULATION, BATCH)
-def gun(limit: int, max_population: int | None, batch: Batch) -> None:
+def gun(limit: int, max_population: int | None, batch: PatternList) -> None:
     """Measure guns, rakes and puffers: the period, the box, and what each fires.
 
     \b
@@ -64,7 +63,7 @@ def _gun(limit: int, max_population: int | None, pattern: hl.Pattern) -> tuple[R
 @command(
     opt.flag("--whole", "Take each pattern as one synthesis, and do not split it."), LIMIT, BATCH
 )
-def synthesis(whole: bool, limit: int, batch: Batch) -> None:
+def synthesis(whole: bool, limit: int, batch: PatternList) -> None:
     """Check glider syntheses. A sheet of many is split first.
 
     \b
@@ -110,8 +109,8 @@ def glider(
     Example:
       hashlife glider NE --lane 3 --timing 17
     """
-    output = Output("-" if path is None and not as_json else path, format, as_json=as_json)
-    output.deliver(hl.glider(direction, lane, timing, rule=reader.lone_rule()))
+    output = Destination("-" if path is None and not as_json else path, format, as_json=as_json)
+    output.save_and_report(hl.glider(direction, lane, timing, rule=reader.lone_rule()))
 
 
 @command(
@@ -120,7 +119,7 @@ def glider(
     opt.output(),
     opt.READER,
 )
-def rewind(source: str, generations: int, output: Output, reader: Reader) -> None:
+def rewind(source: str, generations: int, output: Destination, reader: Reader) -> None:
     """Move ships back and oscillators to an earlier phase, unless they would have met.
 
     \b
@@ -130,7 +129,7 @@ def rewind(source: str, generations: int, output: Output, reader: Reader) -> Non
     pattern = reader.load(source, output)
     with Bar(start=pattern.generation) as bar:
         earlier = hl.rewind(pattern, generations, progress=bar)
-    output.deliver(earlier)
+    output.save_and_report(earlier)
 
 
 def _offset(text: str) -> tuple[int, int]:
@@ -176,13 +175,13 @@ def interact(
     opt.SOURCE,
     opt.option("--on", "PATTERN", "The tile for a live cell.", required=True),
     opt.option("--off", "PATTERN", "The tile for a dead one.", required=True),
-    opt.number("--pitch", "From one tile to the next.", 1, default=2048),
+    opt.number("--pitch", "Cells from one tile to the next.", 1, default=2048),
     opt.flag("--inverse", "Read the cells back from a pattern of tiles."),
     opt.output(opt.window()),
     opt.READER,
 )
 def metafy(
-    source: str, on: str, off: str, pitch: int, inverse: bool, output: Output, reader: Reader
+    source: str, on: str, off: str, pitch: int, inverse: bool, output: Destination, reader: Reader
 ) -> None:
     """Put a tile in place of each cell of a pattern's box, or of a --window.
 
@@ -191,16 +190,14 @@ def metafy(
       hashlife metafy glider --on pulsar --off block --pitch 16 -o -
     """
     for each in source, on, off:
-        check_kept(each, output, "what is made of it")
+        refuse_to_replace(each, output, "what is made of it")
     pattern, on_tile, off_tile = map(reader.load, (source, on, off))
     if not inverse:
-        replace(output, window=None).deliver(
-            hl.metafy(pattern, on_tile, off_tile, pitch, box=output.window)
-        )
-        return
-    if not (cells := hl.unmetafy(pattern, on_tile, off_tile, pitch)):
+        cells = hl.metafy(pattern, on_tile, off_tile, pitch, box=output.window)
+        output.window = None  # It was a box of tiles, and not of the result's cells.
+    elif not (cells := hl.unmetafy(pattern, on_tile, off_tile, pitch)):
         say(f"warning: no tile is on; is {pitch} the right --pitch?")
-    output.deliver(cells)
+    output.save_and_report(cells)
 
 
 @command(
@@ -209,10 +206,10 @@ def metafy(
     opt.number(
         "--within",
         "All must join the reaction within N generations of its start.",
-        default=meeting.WITHIN,
+        default=collision_search.WITHIN,
     ),
     opt.option("--makes", "PATTERN", "List only those that leave its objects."),
-    opt.flag("--cleanly", "And that leave nothing else."),
+    opt.flag("--cleanly", "With --makes, they must leave nothing else."),
     opt.option("--ship", "PATTERN", "Use this in the glider's place."),
     opt.READER,
     opt.JOBS,
@@ -238,15 +235,16 @@ def collisions(
       hashlife collisions 2 --makes eater --cleanly
     """
     saving.check()
-    aim, flier = (reader.load(each) if each else None for each in (target, ship))
-    is_named = makes in (None, meeting.NOTHING, *NAMES, *NAMES.values())
+    target_pattern, ship_pattern = (reader.load(each) if each else None for each in (target, ship))
+    is_named = makes in (None, collision_search.NOTHING, *NAMES, *NAMES.values())
     wanted = makes if is_named else reader.load(makes or "")
     rule = reader.lone_rule() if reader.rule else None
-    search = meeting.plan(gliders, aim, within, wanted, cleanly, rule, flier)
-    path, tried, listed = saving.checkpoint, 0, 0
-    steps = meeting.run(
-        search, jobs.workers(reader), path, saving.checkpoint_every or SEARCH_SECONDS
+    search = collision_search.plan(
+        gliders, target_pattern, within, wanted, cleanly, rule, ship_pattern
     )
+    path, tried, listed = saving.checkpoint, 0, 0
+    seconds = saving.checkpoint_every or SEARCH_SECONDS
+    steps = collision_search.run(search, jobs.workers(reader), path, seconds)
     try:
         with closing(steps), Bar() as bar:
             for batch in steps:
@@ -273,11 +271,17 @@ def _collision(found: hl.Collision) -> Record:
         "candidates", "CATALYST...", "Still lifes or oscillators to place.", nargs=-1, required=True
     ),
     opt.number("--count", "Place up to N at a time.", 1, default=1),
-    opt.number("--within", "They must be hit within N generations.", default=placing.WITHIN),
     opt.number(
-        "--recovery", "They must be back N generations after that.", default=placing.RECOVERY
+        "--within", "They must be hit within N generations.", default=catalyst_search.WITHIN
     ),
-    opt.number("--hold", "And stay whole for N.", 1, default=placing.HOLD),
+    opt.number(
+        "--recovery",
+        "They must be back N generations after that.",
+        default=catalyst_search.RECOVERY,
+    ),
+    opt.number(
+        "--hold", "They must then stay whole for N generations.", 1, default=catalyst_search.HOLD
+    ),
     opt.flag("--lasting", "List only those that are there for good."),
     opt.READER,
     opt.PROCESSES,
@@ -305,7 +309,7 @@ def catalysts(
         tried, bar.count = bar.count, 0
         for each in found:
             if not lasting or each.proved:
-                words = f"{meeting.one_line(each.pattern)}  {each}"
+                words = f"{collision_search.one_line(each.pattern)}  {each}"
                 with bar.counting():
                     print(json.dumps(_catalysis(each)) if as_json else words)
     say(f"{bar.count:,} of {tried:,} placements {'last' if lasting else 'recover'}")

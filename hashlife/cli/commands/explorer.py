@@ -10,7 +10,7 @@ import click
 import hashlife as hl
 from hashlife.cli import options as opt
 from hashlife.cli.options import Span, command
-from hashlife.cli.output import Output, say
+from hashlife.cli.output import Destination, say
 from hashlife.cli.sources import Reader, is_same_file
 from hashlife.extras import require
 
@@ -19,7 +19,13 @@ from hashlife.extras import require
     opt.argument(
         "source", "[PATTERN]", "As for `run`. By default, an empty plane.", required=False
     ),
-    opt.option("--port", "N", "Listen here. 0 is any free.", click.IntRange(0, 65535), default=0),
+    opt.option(
+        "--port",
+        "N",
+        "Listen on this port; 0 is any free one.",
+        click.IntRange(0, 65535),
+        default=0,
+    ),
     opt.flag("--no-browser", "Only print the address."),
     opt.READER,
 )
@@ -42,7 +48,7 @@ def explore(source: str | None, port: int, no_browser: bool, reader: Reader) -> 
     session = Session(pattern, reader.path, file)
     session.offered = recovery.newest()
 
-    def announce(address: str, address_for_once: str) -> None:
+    def announce(address: str, one_time_address: str) -> None:
         print(address, flush=True)
         if session.offered:
             say(f"the page offers to restore edits that were not saved, from {session.offered}")
@@ -51,16 +57,13 @@ def explore(source: str | None, port: int, no_browser: bool, reader: Reader) -> 
         if not no_browser:
             import webbrowser
 
-            threading.Thread(target=webbrowser.open, args=[address_for_once], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[one_time_address], daemon=True).start()
 
     try:
         serve(session, port, announce)
     finally:
-        for number in (
-            signal.SIGINT,
-            signal.SIGTERM,
-            signal.SIGHUP,
-        ):  # One more must not cut this off.
+        # A second signal must not interrupt the saving.
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             signal.signal(number, signal.SIG_IGN)
         if path := session.keep_unsaved_edits():
             say(f"edits that were not saved are in {path}; `hashlife explore` will offer them")
@@ -87,6 +90,6 @@ def view(source: str, span: Span, reader: Reader) -> None:
     def check_saving(path: str) -> None:
         """Refuse to replace the file that was loaded with one that holds less."""
         if is_same_file(source, path):
-            reader.load(source, Output(path))
+            reader.load(source, Destination(path))
 
     Explorer(pattern, pattern.generation + span.count_from(pattern), check_saving).run()

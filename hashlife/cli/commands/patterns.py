@@ -5,7 +5,7 @@ import json
 import hashlife as hl
 from hashlife.cli import options as opt
 from hashlife.cli.options import Checkpoint, Span, command
-from hashlife.cli.output import Output, print_rows, say
+from hashlife.cli.output import Destination, print_rows, say
 from hashlife.cli.progress import Bar
 from hashlife.cli.sources import Reader
 from hashlife.numbers import format_brief
@@ -30,7 +30,7 @@ _ALGORITHM = opt.option(
     opt.CHECKPOINT,
 )
 def run(
-    source: str, span: Span, output: Output, reader: Reader, algorithm: str, saving: Checkpoint
+    source: str, span: Span, output: Destination, reader: Reader, algorithm: str, saving: Checkpoint
 ) -> None:
     """Advance a pattern, and report its population and bounding box.
 
@@ -45,24 +45,22 @@ def run(
         with Bar(start=pattern.generation) as bar:
             pattern = pattern.advance(count, progress=bar, algorithm=algorithm)
     else:
-        every_seconds = saving.checkpoint_every or _CHECKPOINT_SECONDS
-        pattern = _run_saving(
-            pattern, pattern.generation + count, saving.checkpoint, every_seconds, algorithm
-        )
-    output.deliver(pattern)
+        seconds = saving.checkpoint_every or _CHECKPOINT_SECONDS
+        pattern = _run_saving(pattern, count, saving.checkpoint, seconds, algorithm)
+    output.save_and_report(pattern)
 
 
 def _run_saving(
-    start: hl.Pattern, target: int, path: str, every_seconds: float, algorithm: str
+    start: hl.Pattern, count: int, path: str, seconds: float, algorithm: str
 ) -> hl.Pattern:
     from hashlife.long_runs import LongRun
 
-    long_run = LongRun(path, start, target)
+    long_run = LongRun(path, start, start.generation + count)
     if long_run.saved is not None:
         say(f"resuming from generation {format_brief(long_run.saved.generation)} in {path}")
     try:
         with Bar(start=start.generation) as bar:
-            return long_run.run(every_seconds, bar, algorithm)
+            return long_run.run(seconds, bar, algorithm)
     except (KeyboardInterrupt, hl.MemoryLimitError):
         if long_run.saved is not None:
             reached = format_brief(long_run.saved.generation)
@@ -74,13 +72,13 @@ def _run_saving(
     opt.SOURCE,
     opt.group(
         "output",
-        Output,
+        Destination,
         opt.argument("path", "FILE", "Where to save it; - is standard output."),
         opt.FORMAT,
     ),
     opt.READER,
 )
-def convert(source: str, output: Output, reader: Reader) -> None:
+def convert(source: str, output: Destination, reader: Reader) -> None:
     """Save a pattern in another format.
 
     \b

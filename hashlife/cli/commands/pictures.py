@@ -35,7 +35,7 @@ def _size(text: str) -> Size:
 
 
 @dataclass
-class Look:
+class Appearance:
     """How a picture shows its pattern."""
 
     window: hl.Box | None
@@ -48,7 +48,7 @@ class Look:
         """Return the options as `render` and `animate` take them, checked before any long run."""
         from hashlife.pictures.paints import Style
 
-        def layer(text: str) -> tuple[hl.Pattern, str]:
+        def overlay(text: str) -> tuple[hl.Pattern, str]:
             colour, _, source = text.partition(":")
             if not source:
                 raise click.UsageError(
@@ -56,16 +56,16 @@ class Look:
                 )
             return Reader(rules=reader.rules, marks=False).load(source), colour
 
-        under, over = list(map(layer, self.under)), list(map(layer, self.over))
+        under, over = list(map(overlay, self.under)), list(map(overlay, self.over))
         Style.of(self.colour, under, over)
         window = self.window and as_window(self.window)
         return dict(window=window, size=self.size, colour=self.colour, under=under, over=over)  # noqa: C408
 
 
 _FILE = opt.option("--output -o", "FILE", "Save the result in this file.", required=True)
-_LOOK = opt.group(
-    "look",
-    Look,
+_APPEARANCE = opt.group(
+    "appearance",
+    Appearance,
     opt.window(),
     opt.option("--size", "PIXELS", "The longer side, or both, as in 800x600.", _size),
     opt.option("--colour --color", "COLOUR", "Draw the pattern in this colour."),
@@ -84,12 +84,12 @@ def _advanced(source: str, span: Span, reader: Reader) -> hl.Pattern:
     opt.SOURCE,
     _FILE,
     opt.SPAN,
-    _LOOK,
+    _APPEARANCE,
     opt.flag("--scale-bar", "Add a scale bar below the picture."),
     opt.READER,
 )
 def render(
-    source: str, output: str, span: Span, look: Look, scale_bar: bool, reader: Reader
+    source: str, output: str, span: Span, appearance: Appearance, scale_bar: bool, reader: Reader
 ) -> None:
     """Draw a pattern in a PNG or SVG file.
 
@@ -100,7 +100,7 @@ def render(
     from hashlife.pictures import images
 
     check_ending(output, images.ENDINGS)
-    arguments = look.arguments(reader)
+    arguments = appearance.arguments(reader)
     hl.render(_advanced(source, span, reader), output, scale_bar=scale_bar, **arguments)
 
 
@@ -111,11 +111,11 @@ def render(
     opt.number("--frames", "Draw N frames.", 1),
     opt.number("--step", "Generations between frames.", 1),
     opt.option("--fps", "N", "Frames a second.", float, default=10, show_default=True),
-    _LOOK,
+    _APPEARANCE,
     opt.READER,
 )
 def animate(
-    source: str, output: str, span: Span, look: Look, reader: Reader, **timing: Any
+    source: str, output: str, span: Span, appearance: Appearance, reader: Reader, **timing: Any
 ) -> None:
     """Write a GIF. An oscillator or spaceship loops by default.
 
@@ -129,7 +129,7 @@ def animate(
     from hashlife.pictures import animation
 
     check_ending(output, animation.ENDINGS)
-    arguments, pattern = look.arguments(reader), _advanced(source, span, reader)
+    arguments, pattern = appearance.arguments(reader), _advanced(source, span, reader)
     with Bar():
         hl.animate(pattern, output, **timing, **arguments)
 
@@ -178,8 +178,10 @@ def plot(
     counts, total = sampling.up_to(last := span.count_from(pattern), is_plot=True)
     if total > _MOST_SAMPLES:
         raise click.UsageError(f"a plot takes at most {_MOST_SAMPLES:,} samples")
-    notes = [f"{total:,} samples"] * (total <= last)
-    notes += ["{2} x {3} cells at ({0}, {1})".format(*map(format_brief, box))] if box else []
+    notes = [f"{total:,} samples"] if total <= last else []
+    if box:
+        x, y, width, height = map(format_brief, box)
+        notes.append(f"{width} x {height} cells at ({x}, {y})")
     name = pattern.name or (os.path.basename(source) if os.path.isfile(source) else None)
     title = printable(f"{name[:60]}, {pattern.rule}" if name else str(pattern.rule))
     with Bar(total) as bar:

@@ -123,7 +123,7 @@ def _save_partial_log(found: Census, path: str) -> None:
 
 
 def _finds(before: Census, found: Census) -> list[str]:
-    """Return the new objects that are rare, or more than a still life or a blinker's kin."""
+    """Return the new objects that are rare, or are not still lifes, period 2 or gliders."""
     return [
         f"{code}{f' ({NAMES[code]})' if code in NAMES else ''} in {whole_seed(found, soups[0])}"
         for code, soups in found.samples.items()
