@@ -1,5 +1,11 @@
-"""Looking at a pattern as it runs. Private.
+"""Watching and editing a pattern: in a browser, a notebook or the terminal. Private.
 
-`terminal` stands alone. The rest is the explorer: `page/` runs in a browser and only ever asks, and
-a `session` answers. `server` and `widget` each carry those messages.
+page/                 the JavaScript, which sends requests and draws the replies
+server, widget        carry those messages over a WebSocket, or a notebook's channel
+session, wire         answer them, and define their format
+editor, state, jobs   run actions in turn on an immutable state, with undo
+actions               the actions, which use `transfer` for files and `picking` for questions
+frames, sketch, overlays, reports    what the page draws
+recovery              keeps unsaved edits when the server stops
+terminal              the terminal view, which needs no page
 """

@@ -1,10 +1,11 @@
-"""Long work, on a thread of its own, so that the page is answered meanwhile."""
+"""Background jobs, which let the page get replies while slow work runs."""
 
 import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from math import inf
 from typing import Any, Generic, TypeVar
 
@@ -14,69 +15,65 @@ from hashlife.runtime.progress import Progress
 
 T = TypeVar("T")
 
-FAULTS = HashlifeError, HashlifeWarning, MemoryError, OSError
+EXPECTED_ERRORS = HashlifeError, HashlifeWarning, MemoryError, OSError
 
 
-class CancelledError(Exception):
-    pass
+class BackgroundJob(Generic[T]):
+    """A call that can be cancelled. Unless it is, it ends with a `result` or an `error` message."""
 
-
-class Job(Generic[T]):
-    """Once it is `over` it has a `result`, or a `fault` in words, or else it was cancelled."""
-
-    def __init__(self, title: str, work: "Callable[[Job[T]], T]") -> None:
-        self.title = title
-        self.work: Callable[[Job[T]], T] | None = work
-        self.over = threading.Event()
+    def __init__(self, title: str, work: "Callable[[BackgroundJob[T]], T]") -> None:
+        self.title, self._work = title, work
+        self.done = threading.Event()
         self.result: T | None = None
-        self.fault: str | None = None
-        self.share: float | None = None  # of the work, that is done
-        self.began, self.deadline = time.monotonic(), inf  # It began when it was asked for.
+        self.error: str | None = None
+        self.fraction: float | None = None  # of the work, that is done
+        self.created, self.deadline = time.monotonic(), inf
         self.first_generation = 0
 
     def cancel(self) -> None:
         self.deadline = -inf
 
     def check(self) -> None:
+        """Raise if the job is cancelled, or past its deadline."""
         if time.monotonic() > self.deadline:
             raise CancelledError
 
     def progress(self, so_far: Progress) -> None:
         self.check()
         if (whole := so_far.target - self.first_generation) > 0:
-            self.share = (so_far.generation - self.first_generation) / whole
+            self.fraction = (so_far.generation - self.first_generation) / whole
 
     def run(self) -> None:
-        work, self.work = self.work, None  # It holds patterns, which hold memory.
         try:
             self.check()
-            self.result = work(self) if work else None
+            self.result = self._work(self)
         except CancelledError:
             pass
-        except FAULTS as fault:
-            self.fault = describe(fault)
-        except Exception as fault:
+        except EXPECTED_ERRORS as error:
+            self.error = describe(error)
+        except Exception as error:
             logging.getLogger(__name__).exception("%s failed", self.title)
-            self.fault = f"hashlife has a bug: {fault!r}"
+            self.error = f"hashlife has a bug: {error!r}"
         finally:
-            self.over.set()
+            del self._work  # It holds patterns, which hold memory.
+            self.done.set()
 
 
-class Line:
-    """Jobs that run in turn. Its thread ends when there are none, and never delays an exit."""
+class JobQueue:
+    """Jobs that run in turn. Unlike an executor's, its thread never delays the process's exit."""
 
     def __init__(self) -> None:
-        self._jobs: deque[Job[Any]] = deque()
+        self._jobs: deque[BackgroundJob[Any]] = deque()
         self._lock = threading.Lock()
 
-    def add(self, job: Job[T]) -> Job[T]:
+    def add(self, title: str, work: Callable[[BackgroundJob[T]], T]) -> BackgroundJob[T]:
         with self._lock:
-            self._jobs.append(job)
+            self._jobs.append(job := BackgroundJob(title, work))
             if len(self._jobs) == 1:
-                threading.Thread(target=self._work, daemon=True).start()
+                threading.Thread(target=self._run_until_empty, daemon=True).start()
         return job
 
-    def _work(self) -> None:
+    def _run_until_empty(self) -> None:
         while True:
             self._jobs[0].run()
             with self._lock:
@@ -84,12 +81,12 @@ class Line:
                 if not self._jobs:
                     return
 
-    def unfinished(self) -> list[Job[Any]]:
+    def unfinished(self) -> list[BackgroundJob[Any]]:
         with self._lock:
-            return [job for job in self._jobs if not job.over.is_set()]
+            return [job for job in self._jobs if not job.done.is_set()]
 
     def cancel(self, wait_seconds: float = 0) -> None:
         for job in (jobs := self.unfinished()):
             job.cancel()
         if jobs:
-            jobs[-1].over.wait(wait_seconds)
+            jobs[-1].done.wait(wait_seconds)

@@ -1,4 +1,4 @@
-"""The way in from a notebook. It can be imported without the extra that it needs."""
+"""`hl.explore`, in a module that can be imported without the `explore` extra."""
 
 from operator import index
 from typing import TYPE_CHECKING
@@ -9,20 +9,20 @@ from hashlife.pattern import Pattern
 from hashlife.questions import check_patterns
 
 if TYPE_CHECKING:
-    from hashlife.explorer.widget import View
+    from hashlife.explorer.widget import ExplorerWidget
 
 _LEAST_HEIGHT = 200
 
 
-def explore(pattern: Pattern | None = None, *, height: int = 520) -> "View":
-    """A widget in which to watch and edit a pattern. It is so many pixels high.
+def explore(pattern: Pattern | None = None, *, height: int = 520) -> "ExplorerWidget":
+    """Return a notebook widget, `height` pixels high, in which to watch and edit a pattern.
 
     Its `pattern` follows the page, and setting that moves the page.
     """
     require("anywidget", "explore")
-    from hashlife.explorer.widget import View
+    from hashlife.explorer.widget import ExplorerWidget
 
     check_patterns(pattern := Pattern() if pattern is None else pattern)
     if index(height) < _LEAST_HEIGHT:
         raise InputError(f"the height is {_LEAST_HEIGHT} pixels or more")
-    return View(pattern, index(height))
+    return ExplorerWidget(pattern, index(height))

@@ -17,14 +17,14 @@ from hashlife.private_files import state_folder, write_private
 _SHOWN = "pattern.mc"
 
 
-def save(desk: EditorState) -> Path:
-    """Write a desk's patterns, and return the file of the one that has every edit in it."""
+def save(state: EditorState) -> Path:
+    """Write an editor's patterns, and return the file of the one that has every edit in it."""
     folder = state_folder() / f"unsaved-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}"
-    patterns = {f"edit-{number}.mc": each for number, each in enumerate(desk.origins, 1)}
-    for name, pattern in (patterns | {_SHOWN: desk.pattern}).items():  # The last marks it whole.
+    patterns = {f"edit-{number}.mc": each for number, each in enumerate(state.origins, 1)}
+    for name, pattern in (patterns | {_SHOWN: state.pattern}).items():  # `newest` seeks the last.
         write_private(folder / name, macrocell.write(document_of(pattern)).encode())
-    has_gone_back = desk.pattern.generation < desk.origins[-1].generation
-    return folder / (f"edit-{len(desk.origins)}.mc" if has_gone_back else _SHOWN)
+    has_gone_back = state.pattern.generation < state.origins[-1].generation
+    return folder / (f"edit-{len(state.origins)}.mc" if has_gone_back else _SHOWN)
 
 
 def newest() -> Path | None:

@@ -1,7 +1,7 @@
-"""The explorer's page in a tab: its files, and a WebSocket to a session.
+"""The web server of `hashlife explore`: the page's files, and a WebSocket to a session.
 
-It listens on the loopback address alone. Every request must have the token, and must name that
-address as its Host, which a site that rebinds its own name cannot, and as its Origin if it has one.
+It listens on the loopback address alone. Every request must have the token. Its Host, and any
+Origin, must be that address, which stops DNS rebinding and requests from other sites.
 
 Any user of the machine can read a browser's command line. So the browser is started with an address
 that works only once, and leads to the one with the token.
@@ -26,7 +26,7 @@ from hashlife.explorer.wire import Message
 
 _HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # A tunnel may change the port.
 _MOST_MESSAGE_BYTES = 8 << 20
-_TICKET_SECONDS = 120
+_NONCE_SECONDS = 120
 _TYPES = {"js": "text/javascript", "css": "text/css", "html": "text/html"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
@@ -47,8 +47,8 @@ def serve(session: Session, port: int, on_start: Callable[[str, str], None]) -> 
 
 class _Server:
     def __init__(self, session: Session) -> None:
-        self.session, self.token, self.told = session, secrets.token_hex(24), session.news
-        self.ticket, self.ticket_expires = secrets.token_hex(24), time.monotonic() + _TICKET_SECONDS
+        self.session, self.token, self.version = session, secrets.token_hex(24), session.version
+        self.nonce, self.nonce_expires = secrets.token_hex(24), time.monotonic() + _NONCE_SECONDS
         self.sockets: set[web.WebSocketResponse] = set()
         self.files = {
             file.name: file.read_text("utf-8").replace("%TOKEN%", self.token)
@@ -59,7 +59,7 @@ class _Server:
     async def run(self, port: int, on_start: Callable[[str, str], None]) -> None:
         app = web.Application(middlewares=[self.guard])
         app.router.add_get("/", self.file)
-        app.router.add_get("/{token}/socket", self.talk)
+        app.router.add_get("/{token}/socket", self.websocket)
         app.router.add_get("/{token}/{name}", self.file)
         runner, stop = web.AppRunner(app, access_log=None, shutdown_timeout=0.2), asyncio.Event()
         hangups = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]
@@ -73,7 +73,7 @@ class _Server:
                 cause = f"port {port} is in use, or not allowed: choose another, or leave it out"
                 raise InputError(cause) from None
             home = f"http://127.0.0.1:{runner.addresses[0][1]}/"
-            on_start(f"{home}?token={self.token}", f"{home}?once={self.ticket}")
+            on_start(f"{home}?token={self.token}", f"{home}?once={self.nonce}")
             await stop.wait()
         finally:
             await runner.cleanup()
@@ -85,9 +85,9 @@ class _Server:
         if _HOST.fullmatch(host) and request.headers.get("Origin") in (None, f"http://{host}"):
             if _matches(token, self.token):
                 return await handler(request)
-            is_ticket = _matches(request.query.get("once", ""), self.ticket)
-            if is_ticket and time.monotonic() < self.ticket_expires:
-                self.ticket_expires = 0
+            is_nonce = _matches(request.query.get("once", ""), self.nonce)
+            if is_nonce and time.monotonic() < self.nonce_expires:
+                self.nonce_expires = 0
                 raise web.HTTPSeeOther(f"/?token={self.token}", headers=_HEADERS)
         raise web.HTTPForbidden(text="Use the whole address that `hashlife explore` printed.")
 
@@ -97,7 +97,7 @@ class _Server:
         kind = _TYPES[name.rpartition(".")[2]]
         return web.Response(text=self.files[name], content_type=kind, headers=_HEADERS)
 
-    async def talk(self, request: web.Request) -> web.WebSocketResponse:
+    async def websocket(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(max_msg_size=_MOST_MESSAGE_BYTES, compress=False)
         await socket.prepare(request)
         self.sockets.add(socket)
@@ -106,16 +106,16 @@ class _Server:
                 if packet.type != WSMsgType.BINARY or not (message := _unpacked(packet.data)):
                     break
                 await _send(socket, await asyncio.to_thread(self.session.answer, message))
-                await self.tell_others(socket)
+                await self.notify_others(socket)
         finally:
             self.sockets.discard(socket)
         return socket
 
-    async def tell_others(self, asker: web.WebSocketResponse) -> None:
-        if self.told != (news := self.session.news):
-            self.told = news
+    async def notify_others(self, asker: web.WebSocketResponse) -> None:
+        if self.version != (version := self.session.version):
+            self.version = version
             for socket in self.sockets - {asker}:
-                await _send(socket, Message({"news": True}))
+                await _send(socket, Message({"changed": True}))
 
 
 def _matches(given: str, secret: str) -> bool:
@@ -123,14 +123,14 @@ def _matches(given: str, secret: str) -> bool:
 
 
 async def _send(socket: web.WebSocketResponse, message: Message) -> None:
-    """A message is a line of JSON, and then its data."""
+    """Send a message as a line of JSON, followed by its data."""
     with suppress(ConnectionError):
-        await socket.send_bytes(json.dumps(message.facts).encode() + b"\n" + message.data)
+        await socket.send_bytes(json.dumps(message.fields).encode() + b"\n" + message.data)
 
 
 def _unpacked(packet: bytes) -> Message | None:
     line, _, data = packet.partition(b"\n")
     with suppress(ValueError, RecursionError):
-        if isinstance(facts := json.loads(line), dict):
-            return Message(facts, data)
+        if isinstance(fields := json.loads(line), dict):
+            return Message(fields, data)
     return None

@@ -1,6 +1,7 @@
-"""The answers to every page that shows one pattern.
+"""Replies to the requests of all the pages that show one pattern.
 
-A request waits only a moment for its job, and the page then asks again by its ticket.
+A request waits only a moment for its job. If that is not enough, the reply has a ticket, with which
+the page polls for the result.
 """
 
 import secrets
@@ -9,15 +10,14 @@ from itertools import count
 from pathlib import Path
 
 from hashlife.errors import LimitError
-from hashlife.explorer import frames, recovery, reports
+from hashlife.explorer import frames, recovery
 from hashlife.explorer.actions import Outcome
 from hashlife.explorer.editor import MOST_JOBS, Editor
-from hashlife.explorer.jobs import FAULTS, Job
+from hashlife.explorer.jobs import EXPECTED_ERRORS, BackgroundJob
 from hashlife.explorer.overlays import Overlays
 from hashlife.explorer.state import EditorState
 from hashlife.explorer.transfer import MOST_FILE_BYTES
-from hashlife.explorer.wire import Facts, Message
-from hashlife.geometry import Box
+from hashlife.explorer.wire import Fields, Message
 from hashlife.messages import describe
 from hashlife.pattern import Pattern
 from hashlife.rules.path import RulePath
@@ -31,131 +31,128 @@ class Page:
     """What is kept for one tab, or for one view of a widget."""
 
     def __init__(self) -> None:
-        self.overlays = Overlays()
-        self.upload = bytearray()
-        self.lock = threading.Lock()
+        self.overlays, self.upload, self.lock = Overlays(), bytearray(), threading.Lock()
 
 
 class Session:
     def __init__(self, pattern: Pattern, rule_path: RulePath, file: str | None = None) -> None:
-        self.name, self.workshop = (
-            secrets.token_hex(8),
-            Editor(EditorState.of(pattern, file), rule_path),
-        )
-        self._tickets, self._jobs = count(1), dict[int, Job[Outcome]]()
-        self._pages: dict[str, Page] = {}
+        self.name = secrets.token_hex(8)
+        self.editor = Editor(EditorState.of(pattern, file), rule_path)
+        self._tickets, self._jobs = count(1), dict[int, BackgroundJob[Outcome]]()
+        self._pages: dict[str, Page] = {}  # from the least recently used
         self._lock = threading.Lock()
         self.offered: Path | None = None  # A folder of edits that an earlier session did not save.
         self._restored: Path | None = None
 
     @property
-    def pattern(self) -> Pattern:
-        return self.workshop.shown.desk.pattern
-
-    @property
-    def news(self) -> tuple[int, bool]:
-        """When this changes, every page should look again."""
-        return self.workshop.shown.revision, bool(self.workshop.unfinished())
+    def version(self) -> tuple[int, bool]:
+        """A value that changes whenever the pages should redraw."""
+        return self.editor.snapshot.revision, bool(self.editor.unfinished())
 
     def close(self) -> None:
-        self.workshop.close(_STOP_SECONDS)
+        self.editor.close(_STOP_SECONDS)
         for page in list(self._pages.values()):
-            page.overlays.drop(_STOP_SECONDS)
+            page.overlays.clear(_STOP_SECONDS)
 
     def keep_unsaved_edits(self) -> Path | None:
         """Write any edits that were not saved, and return their file. Call it last of all."""
-        path = recovery.save(self.workshop.shown.desk) if self.workshop.has_unsaved_edits else None
+        path = recovery.save(self.editor.state) if self.editor.has_unsaved_edits else None
         if self._restored:
             recovery.discard(self._restored)
         return path
 
-    def _take_offer(self, restores: bool) -> None:
-        """Restored edits stay on disk until the end, in case this session is killed."""
+    def _recover(self, restores: bool) -> None:
+        """Restore or discard the offered edits."""
         if folder := self.offered:
             if restores:
-                self.workshop.take_up(recovery.restore(folder), is_opened=True)
-                self._restored = folder
+                self.editor.replace_state(recovery.restore(folder), is_opened=True)
+                self._restored = folder  # It stays on disk for now, in case the process is killed.
             else:
                 recovery.discard(folder)
             self.offered = None
 
-    def answer(self, request: Message) -> Message:
+    def answer(self, message: Message) -> Message:
         try:
-            page = self._page(request.text("page"))
+            page = self._page(message.text("page"))
             with page.lock:
-                facts, data = self._answer(request.text("ask"), page, request)
-        except FAULTS as fault:
-            facts, data = {"error": describe(fault)}, b""
-        return Message(facts | {key: request.facts.get(key) for key in ("id", "page")}, data)
+                fields, data = self._answer(message.text("ask"), page, message)
+        except EXPECTED_ERRORS as error:
+            fields, data = {"error": describe(error)}, b""
+        return Message(fields | {key: message.fields.get(key) for key in ("id", "page")}, data)
 
     def _page(self, name: str) -> Page:
         with self._lock:
-            page = self._pages.pop(name) if name in self._pages else Page()
-            self._pages[name] = page
+            page = self._pages[name] = self._pages.pop(name) if name in self._pages else Page()
             if len(self._pages) > _MOST_PAGES:
-                self._pages.pop(next(iter(self._pages))).overlays.drop()
+                self._pages.pop(next(iter(self._pages))).overlays.clear()
         return page
 
-    def _answer(self, ask: str, page: Page, request: Message) -> Message:
+    def _answer(self, ask: str, page: Page, message: Message) -> Message:
         match ask:
             case "look":
-                return self._look(page.overlays, request)
+                return self._look(page.overlays, message)
             case "about":
-                facts: Facts = {"session": self.name, "unsaved": self.offered and str(self.offered)}
-                return Message(reports.about(self.workshop.shown) | facts)
+                own = {"session": self.name, "unsaved": self.offered and str(self.offered)}
+                return Message(self.editor.snapshot.about() | own)
             case "recover":
-                self._take_offer(request.has("restores"))
-                return Message({"opened": request.has("restores")})
+                self._recover(message.has("restores"))
             case "chart":
-                shown, overlays = self.workshop.shown, page.overlays
-                waits = overlays.ask_for_chart(shown.desk, shown.timeline, request.number("power"))
-                facts = {"points": list(overlays.points), "fault": overlays.chart.fault}
-                return Message(facts | {"waits": waits})
+                now, overlays, power = self.editor.snapshot, page.overlays, message.number("power")
+                pending = overlays.request_chart(now.state, now.origins_revision, power)
+                points, error = list(overlays.points), overlays.chart.error
+                return Message({"points": points, "pending": pending, "chartError": error})
             case "upload":
-                del page.upload[request.number("offset") :]
-                if len(page.upload) + len(request.data) > MOST_FILE_BYTES:
+                del page.upload[message.number("offset") :]
+                if len(page.upload) + len(message.data) > MOST_FILE_BYTES:
                     page.upload.clear()
                     raise LimitError(f"a file can have at most {MOST_FILE_BYTES >> 20} MB")
-                page.upload += request.data
-                return Message({})
+                page.upload += message.data
             case "cancel":
-                self.workshop.cancel()
-                return Message({})
+                self.editor.cancel()
             case "collect":
-                return self._collect(request.number("ticket"))
-        if request.has("uploaded"):
-            request, page.upload = request._replace(data=bytes(page.upload)), bytearray()
-        self._jobs[ticket := next(self._tickets)] = self.workshop.start(ask, request)
-        self._jobs.pop(ticket - 2 * MOST_JOBS, None)  # Its page has gone.
-        return self._collect(ticket)
+                return self._collect(message.number("ticket"))
+            case action:
+                if message.has("uploaded"):
+                    message, page.upload = message._replace(data=bytes(page.upload)), bytearray()
+                self._jobs[ticket := next(self._tickets)] = self.editor.start(action, message)
+                self._jobs.pop(ticket - 2 * MOST_JOBS, None)  # Its page has gone.
+                return self._collect(ticket)
+        return Message({})
 
-    def _look(self, overlays: Overlays, request: Message) -> Message:
-        workshop = self.workshop
-        busy, shown = workshop.unfinished(), workshop.shown  # In this order, no change is missed.
-        window, pattern = frames.Window.asked(request), shown.desk.pattern
-        layers: list[tuple[Pattern, Box | None]] = [(pattern, shown.box)]
-        facts: Facts = {"waits": False, "faults": [], "ships": []}
-        if request.has("envelope"):
-            facts["waits"] |= overlays.ask_for_trail(shown.desk)
-            layers += [trail[1:]] if (trail := overlays.trail.value) else []
+    def _look(self, overlays: Overlays, message: Message) -> Message:
+        """Return a frame of the page's viewport, with its overlays and the pattern's figures."""
+        editor = self.editor
+        busy, snapshot = editor.unfinished(), editor.snapshot  # In this order, no change is missed.
+        viewport, pattern = frames.Viewport.of(message), snapshot.state.pattern
+        patterns, pending = [(pattern, snapshot.box)], False
+        if message.has("envelope"):
+            pending |= overlays.request_envelope(snapshot.state)
         else:
-            overlays.trail.drop()
-        if request.has("ships"):
-            facts["waits"] |= overlays.ask_for_fleet(pattern, window.box)
-            facts["ships"] = overlays.fleet.value or []
+            overlays.envelope.clear()
+        if message.has("ships"):
+            pending |= overlays.request_ships(pattern, viewport.box)
         else:
-            overlays.fleet.drop()
-        facts["faults"] = [each.fault for each in (overlays.trail, overlays.fleet) if each.fault]
-        facts["busy"] = {"title": busy[0].title, "share": busy[0].share} if busy else None
-        facts |= {"canUndo": bool(workshop.past), "canRedo": bool(workshop.future)}
-        boxes = [box for _, box in layers if box]
-        facts["frame"], data = frames.frame(window, [cells for cells, _ in layers], boxes)
-        return Message(facts | shown.facts(), data)
+            overlays.ships.clear()
+        if envelope := overlays.envelope.value:
+            patterns.append((envelope.cells, envelope.box))
+        frame, data = frames.frame(viewport, patterns)
+        fields: Fields = {
+            "frame": frame,
+            "pending": pending,
+            "ships": overlays.ships.value or [],
+            "errors": [each.error for each in (overlays.envelope, overlays.ships) if each.error],
+            "busy": {"title": busy[0].title, "fraction": busy[0].fraction} if busy else None,
+            "canUndo": bool(editor.past),
+            "canRedo": bool(editor.future),
+        }
+        return Message(fields | snapshot.fields(), data)
 
     def _collect(self, ticket: int) -> Message:
-        if (job := self._jobs.get(ticket)) and not job.over.wait(_WAIT_SECONDS):
+        """Return the result of a ticket's job, or the ticket again if that is still running."""
+        if (job := self._jobs.get(ticket)) and not job.done.wait(_WAIT_SECONDS):
             return Message({"ticket": ticket})
         self._jobs.pop(ticket, None)
-        if job and job.result:
-            return Message(job.result.facts or {}, job.result.data)
-        return Message({"error": job.fault} if job and job.fault else {"cancelled": True})
+        if job and (outcome := job.result):
+            fields = {"warnings": outcome.warnings, "opened": outcome.is_opened}
+            return Message(fields | (outcome.fields or {}), outcome.data)
+        return Message({"error": job.error} if job and job.error else {"cancelled": True})

@@ -1,4 +1,4 @@
-"""A tree as a grid of samples, at a cost in what the view shows. It is for moving pictures."""
+"""Sampling a tree for the explorer's frames. Unlike `raster`, it seldom looks inside a pixel."""
 
 import cython
 from cython.cimports.hashlife.core.store.cache import Cache
@@ -51,7 +51,7 @@ def _sample(
 @cython.final
 @cython.cclass
 class Pen:
-    """Places are counted in samples."""
+    """Draws samples into the pixels. Its positions are counted in samples."""
 
     cache: Cache
     pixels: cython.uchar[:, ::1]
@@ -113,7 +113,7 @@ class Pen:
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def has_first(self, whole: Id, part: Id, level: cython.int) -> cython.int:
-        """Whether the part has the first cell of the whole."""
+        """Return whether the part has the first cell of the whole."""
         i: cython.int = 0
         if not part or whole == part:
             return part != 0

@@ -1,4 +1,4 @@
-"""What is being worked on. A desk never changes, so to undo is to take up an older one."""
+"""What is being edited. A state never changes, so undo only goes back to an older one."""
 
 from typing import NamedTuple
 
@@ -13,21 +13,21 @@ from hashlife.runtime.progress import Callback
 _MOST_WAYPOINTS = 8
 
 
-class EditorState(NamedTuple):
-    """`origins` are the pattern as it was opened, and as it was after each edit, in order of time.
+class Selection(NamedTuple):
+    box: Box
+    cells: Pattern
+    rest: Pattern  # of the pattern
 
-    `waypoints` are recent generations, from which a step back is short.
-    While a selection is moved about, `lifted` has its cells and `beneath` has the rest, so that it
-    does no harm to what it passes over.
-    """
+
+class EditorState(NamedTuple):
+    """The pattern that is shown, with its edits and its selection."""
 
     pattern: Pattern
-    origins: tuple[Pattern, ...]
-    file: str | None = None  # the name of the one that it came from
-    waypoints: tuple[Pattern, ...] = ()
+    origins: tuple[Pattern, ...]  # the pattern as it was opened and after each edit, by generation
+    file: str | None = None  # the name of the one that was opened
+    waypoints: tuple[Pattern, ...] = ()  # recent generations, from which a step back is short
     selection: Box | None = None
-    lifted: Pattern | None = None
-    beneath: Pattern | None = None
+    floating: Selection | None = None  # While it is moved, so that it erases nothing on its way.
     is_edited: bool = False  # since it was opened
 
     @staticmethod
@@ -40,11 +40,11 @@ class EditorState(NamedTuple):
 
     @property
     def origin(self) -> Pattern:
-        """The last one before now."""
+        """The last of the origins that is not in the future."""
         return [each for each in self.origins if each.generation <= self.pattern.generation][-1]
 
     def at(self, generation: int, progress: Callback) -> "EditorState":
-        """As in a recording, each edit comes again at its generation."""
+        """Return the state at a generation. Each edit is replayed at its own generation."""
         if generation < self.first_generation:
             first = format_brief(self.first_generation)
             raise InputError(f"the pattern starts at generation {first}, and has no past")
@@ -53,67 +53,60 @@ class EditorState(NamedTuple):
         base = max(known, key=lambda each: each.generation)
         pattern = base.advance(generation - base.generation, progress=progress)
         waypoints = tuple(recent[-_MOST_WAYPOINTS:])
-        return self._replace(pattern=pattern, waypoints=waypoints, lifted=None, beneath=None)
+        return self._replace(pattern=pattern, waypoints=waypoints, floating=None)
 
     def reset(self) -> "EditorState":
         first = self.origins[0]
-        return self._replace(
-            pattern=first, origins=(first,), waypoints=(), lifted=None, beneath=None
-        )
+        return self._replace(pattern=first, origins=(first,), waypoints=(), floating=None)
 
     def edited(self, pattern: Pattern) -> "EditorState":
-        earlier = (each for each in self.origins if each.generation < pattern.generation)
-        return EditorState(
-            pattern, (*earlier, pattern), self.file, (), self.selection, is_edited=True
-        )
+        """Return the state after an edit, which replaces any at this generation or later."""
+        origins = *(each for each in self.origins if each.generation < pattern.generation), pattern
+        return EditorState(pattern, origins, self.file, selection=self.selection, is_edited=True)
 
-    def drawn_on(self, cells: list[tuple[int, int]], state: int) -> "EditorState":
-        return self.edited(self.pattern.paint(_on_its_grid(with_cells(self.pattern, cells)), state))
+    def drawn_on(self, cells: list[tuple[int, int]], cell_state: int) -> "EditorState":
+        """Return the state with some cells painted. Those that are off the grid are ignored."""
+        if grid := grid_of(self.pattern.rule):
+            cells = [cell for cell in cells if grid.holds((*cell, 1, 1))]
+        return self.edited(self.pattern.paint(with_cells(self.pattern, cells), cell_state))
 
     def selecting(self, box: Box | None) -> "EditorState":
         if box:
             check_coordinates(box.x, box.y, box.width // 2, box.height // 2)
-        return self._replace(selection=box, lifted=None, beneath=None)
+        return self._replace(selection=box, floating=None)
 
-    def parts(self) -> tuple[Box, Pattern, Pattern]:
-        """The selection, its cells, and the rest."""
+    def selected(self) -> Selection:
         if not self.selection:
             raise InputError("select something first")
-        if self.lifted is not None and self.beneath is not None:
-            return self.selection, self.lifted, self.beneath
-        inside = self.pattern.crop(self.selection)
-        return self.selection, inside, self.pattern - inside
+        if self.floating:
+            return self.floating
+        cells = self.pattern.crop(self.selection)
+        return Selection(self.selection, cells, self.pattern - cells)
 
-    def holding(self, box: Box, cells: Pattern, rest: Pattern) -> "EditorState":
+    def with_floating(self, selection: Selection) -> "EditorState":
+        box, cells, rest = selection
         if (grid := grid_of(rest.rule)) and not grid.holds(cells.bounding_box):
             raise InputError("that would put cells off the grid")
-        whole = self.edited(rest | cells).selecting(box)
-        return whole._replace(lifted=cells, beneath=rest)
+        return self.edited(rest | cells).selecting(box)._replace(floating=selection)
 
     def moved(self, dx: int, dy: int) -> "EditorState":
-        box, cells, rest = self.parts()
-        return self.holding(box._replace(x=box.x + dx, y=box.y + dy), cells.shift(dx, dy), rest)
+        box, cells, rest = self.selected()
+        box = box._replace(x=box.x + dx, y=box.y + dy)
+        return self.with_floating(Selection(box, cells.shift(dx, dy), rest))
 
     def turned(self, orientation: str) -> "EditorState":
-        """About the middle of the selection, so that four quarter turns bring it back."""
+        """Return the state with its selection turned or flipped about the selection's middle."""
         if orientation not in SYMMETRIES:
             raise InputError(f"a selection turns by one of {', '.join(SYMMETRIES)}")
-        (x, y, width, height), cells, rest = self.parts()
+        (x, y, width, height), cells, rest = self.selected()
         cells = reoriented(cells.shift(-x, -y), orientation)
         far_x, far_y = turned(SYMMETRIES[orientation], (width - 1, height - 1))
         across, down = abs(far_x) + 1, abs(far_y) + 1
         x, y = x + _half(width - across), y + _half(height - down)
         cells = cells.shift(x - min(far_x, 0), y - min(far_y, 0))
-        return self.holding(Box(x, y, across, down), cells, rest)
+        return self.with_floating(Selection(Box(x, y, across, down), cells, rest))
 
 
 def _half(number: int) -> int:
+    """Halve, rounding toward zero, so that four quarter turns bring a selection back."""
     return number // 2 if number > 0 else -(-number // 2)
-
-
-def _on_its_grid(pattern: Pattern) -> Pattern:
-    if not ((grid := grid_of(pattern.rule)) and (box := pattern.bounding_box)):
-        return pattern
-    x, width = (grid.left, grid.width) if grid.width else (box.x, box.width)
-    y, height = (grid.top, grid.height) if grid.height else (box.y, box.height)
-    return pattern.crop(Box(x, y, width, height))

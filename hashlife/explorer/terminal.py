@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from fractions import Fraction
 from typing import ClassVar
 
@@ -14,7 +15,7 @@ from textual.widgets import Footer, Input, Static
 from textual.worker import get_current_worker
 
 from hashlife.errors import HashlifeError, InputError
-from hashlife.explorer.transfer import doubts
+from hashlife.explorer.transfer import caught_warnings
 from hashlife.messages import describe, printable
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
 from hashlife.pattern import Pattern, population_text
@@ -28,12 +29,8 @@ _FRAME_SECONDS = 0.05
 _PATTERNS_KEPT = 32
 
 
-class _StoppedError(Exception):
-    pass
-
-
 class Plane(Widget, can_focus=True):
-    """A pixel is 2^`zoom` cells wide, and `centre` is the cell in the middle."""
+    """The pattern on screen. A pixel is 2^`zoom` cells wide, and `centre` is the middle cell."""
 
     def __init__(self, pattern: Pattern) -> None:
         super().__init__()
@@ -112,17 +109,15 @@ class Explorer(App[None]):
 
     def redraw(self, note: str = "") -> None:
         pattern, view = self.plane.pattern, self.plane.view
-        generation, step, x, y = map(
-            format_brief, (pattern.generation, self.step, *self.plane.centre)
-        )
-        population = population_text(pattern)
+        generation, population = format_brief(pattern.generation), population_text(pattern)
+        step, x, y = map(format_brief, (self.step, *self.plane.centre))
         self.status.update(
             f"generation {generation}   population {population}   step {step}   {pattern.rule}\n"
             + (printable(note) or f"at ({x}, {y}); {blocks.legend(view)}; arrows pan")
         )
         self.plane.refresh()
 
-    # Space
+    # Panning and zooming
 
     def action_pan(self, dx: int, dy: int) -> None:
         (x, y), (_, _, width, height) = self.plane.centre, self.plane.view.box
@@ -137,7 +132,7 @@ class Explorer(App[None]):
         self.plane.fit()
         self.redraw()
 
-    # Time
+    # Running
 
     def action_play(self) -> None:
         if self.is_playing:
@@ -170,7 +165,7 @@ class Explorer(App[None]):
         self.go_to(max(self.first.generation, now + steps * self.step))
 
     def go_to(self, target: int, then: Callable[[], None] | None = None) -> None:
-        """Life cannot run backward, so this starts from the latest pattern that is not past it."""
+        """Step to a generation in a thread, from the latest kept pattern that is not past it."""
         earlier = (each for each in [self.first, *self.recent] if each.generation <= target)
         start = max(earlier, key=lambda each: each.generation)
         self.target = target
@@ -180,25 +175,23 @@ class Explorer(App[None]):
                 later = start.advance(target - start.generation, progress=report)
                 _ = later.population  # Counted here, and not by the screen's thread.
                 self.call_from_thread(self.arrive, later, then)
-            except _StoppedError:
+            except CancelledError:
                 pass
-            except (HashlifeError, MemoryError) as fault:
-                self.call_from_thread(self.fail, fault)
+            except (HashlifeError, MemoryError) as error:
+                self.call_from_thread(self.fail, error)
 
         def report(at: Progress) -> None:
             if get_current_worker().is_cancelled:
-                raise _StoppedError
+                raise CancelledError
             if at.generation < target:
-                going = f"{format_brief(at.generation)} of {format_brief(target)}"
-                self.call_from_thread(
-                    self.tell, target, f"working: generation {going}; escape stops"
-                )
+                self.call_from_thread(self.show_progress, at.generation, target)
 
         self.run_worker(work, group="step", thread=True, exclusive=True)
 
-    def tell(self, target: int, note: str) -> None:
+    def show_progress(self, generation: int, target: int) -> None:
         if target == self.target:
-            self.redraw(note)
+            so_far = f"{format_brief(generation)} of {format_brief(target)}"
+            self.redraw(f"working: generation {so_far}; escape stops")
 
     def arrive(self, pattern: Pattern, then: Callable[[], None] | None) -> None:
         if pattern.generation == self.target:
@@ -206,11 +199,11 @@ class Explorer(App[None]):
             self.plane.pattern, self.target = pattern, None
             (then or self.redraw)()
 
-    def fail(self, fault: BaseException) -> None:
+    def fail(self, error: BaseException) -> None:
         self.stop()
-        self.redraw(f"error: {describe(fault)}")
+        self.redraw(f"error: {describe(error)}")
 
-    # Questions
+    # Prompts
 
     def ask(self, question: str, on_answer: Callable[[str], None]) -> None:
         self.on_answer = on_answer
@@ -226,17 +219,16 @@ class Explorer(App[None]):
         try:
             if answer := event.value.strip():
                 self.on_answer(answer)
-        except HashlifeError as fault:
-            self.fail(fault)
+        except HashlifeError as error:
+            self.fail(error)
 
     def action_ask_generation(self) -> None:
         self.ask("Go to generation, such as 5000 or 1e9", self.go_to_typed)
 
     def go_to_typed(self, text: str) -> None:
         if (target := parse_number(text)) < self.first.generation:
-            raise InputError(
-                f"the pattern starts at generation {format_brief(self.first.generation)}"
-            )
+            first = format_brief(self.first.generation)
+            raise InputError(f"the pattern starts at generation {first}")
         self.go_to(target)
 
     def action_ask_file(self) -> None:
@@ -253,11 +245,11 @@ class Explorer(App[None]):
                     images.render(pattern, path, window=box)
                 else:
                     self.check_saving(path)
-                    with doubts() as caught:
+                    with caught_warnings() as caught:
                         pattern.write(path)
                     note = "; warning: ".join([note, *caught])
-            except (HashlifeError, OSError, MemoryError) as fault:
-                note = f"not saved: {describe(fault).removeprefix(f'{path}: ')}"
+            except (HashlifeError, OSError, MemoryError) as error:
+                note = f"not saved: {describe(error).removeprefix(f'{path}: ')}"
             if not get_current_worker().is_cancelled:
                 self.call_from_thread(self.redraw, note)
 

@@ -1,4 +1,4 @@
-"""Patterns and rules, to and from the page. They come and go as bytes, and never as paths."""
+"""Uploads, downloads and the clipboard. The page deals only in bytes, and never in paths."""
 
 import gzip
 import os
@@ -44,26 +44,23 @@ FORMATS = [
 
 
 @contextmanager
-def doubts() -> Iterator[list[str]]:
-    """At its end, the list has the warnings that were given."""
-    notes: list[str] = []
+def caught_warnings() -> Iterator[list[str]]:
+    """Catch warnings. The list that this yields has their messages once the block has ended."""
+    messages: list[str] = []
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", HashlifeWarning)
-        yield notes
-    notes += dict.fromkeys(str(each.message) for each in caught)
-
-
-def blank(rule: Rule) -> Pattern:
-    return Pattern(None, rule)
+        yield messages
+    messages += dict.fromkeys(str(each.message) for each in caught)
 
 
 def choices(data: bytes) -> list[str]:
+    """Return the names of the patterns in a zip file, or none for any other file."""
     return archives.choices(data) if data.startswith(files.ZIP_MAGIC) else []
 
 
 def opened(data: bytes, name: str, choice: str | None, rule_path: RulePath) -> Pattern:
     text = dispatch.unpack(data, name, choice, rule_path)
-    return from_text(text._replace(rule_path=_after(text.rule_path, rule_path.embedded)), None)
+    return from_text(text._replace(rule_path=_appended(text.rule_path, rule_path.embedded)), None)
 
 
 def as_rule(data: bytes, name: str) -> Rule | None:
@@ -72,10 +69,12 @@ def as_rule(data: bytes, name: str) -> Rule | None:
     return rule_in(RuleText(stem, files.as_text(data, name), name)) if is_rule else None
 
 
-def under_rule(pattern: Pattern, rule: Rule | str, rule_path: RulePath) -> Pattern:
+def typed_rule(text: str, present: Rule, rule_path: RulePath) -> Rule:
+    return find_rule(text.strip(), path_with(rule_path, present))
+
+
+def under_rule(pattern: Pattern, rule: Rule) -> Pattern:
     """Return the pattern under another rule, which keeps its marks or else is refused."""
-    if isinstance(rule, str):
-        rule = find_rule(rule.strip(), knowing(rule_path, pattern.rule))
     rule = _with_marks_of(pattern.rule, rule)
     if has_marks(pattern.rule) and rule.states == 2 and pattern.populations.keys() - {1}:
         raise InputError(f"{rule} cannot have the pattern's marks: open it with --no-marks")
@@ -84,31 +83,31 @@ def under_rule(pattern: Pattern, rule: Rule | str, rule_path: RulePath) -> Patte
 
 def _with_marks_of(old: Rule, new: Rule) -> Rule:
     """Return `new`, or if it has two states and can be the base of `old`'s marks, that rule."""
-    if (states := states_of(old)) and states.are_marks and new.states == 2:
+    if (states := states_of(old)) and has_marks(old) and new.states == 2:
         with suppress(RuleError):
             return with_marks(new, states.family)
     return new
 
 
-def knowing(rule_path: RulePath, rule: Rule) -> RulePath:
-    """With a table that is in hand, by its name."""
+def path_with(rule_path: RulePath, rule: Rule) -> RulePath:
+    """Return a rule path on which a rule that came from a file is found by its name."""
     if not (is_from_a_file(rule) and rule.definition):
         return rule_path
     first = rule_path._replace(embedded=(RuleText(model_of(rule).text, rule.definition, None),))
-    return _after(first, rule_path.embedded[:_MOST_RULES])
+    return _appended(first, rule_path.embedded[:_MOST_RULES])
 
 
-def _after(rule_path: RulePath, more: tuple[RuleText, ...]) -> RulePath:
+def _appended(rule_path: RulePath, more: tuple[RuleText, ...]) -> RulePath:
     return rule_path._replace(embedded=tuple(dict.fromkeys(rule_path.embedded + more)))
 
 
 def pasted(data: bytes, onto: Pattern, is_new: bool, rule_path: RulePath) -> Pattern:
-    """It keeps a rule that it names if it is a new pattern, or if that only adds marks.
+    """Parse pasted text. Unless it `is_new`, it takes the rule of `onto`, with its own marks.
 
-    Cells that come with no rule, or with another, take the background of what they are pasted onto.
+    Cells that come with no rule, or with another, also take the background of `onto`.
     """
     present = onto.rule
-    text = Text(files.as_text(data, None), None, knowing(rule_path, present))
+    text = Text(files.as_text(data, None), None, path_with(rule_path, present))
     has_header = rle.HEADER_LINE.search(text.text)
     try:
         own = from_text(text, None)
@@ -122,37 +121,36 @@ def pasted(data: bytes, onto: Pattern, is_new: bool, rule_path: RulePath) -> Pat
         return own
     rule = _with_marks_of(own.rule, present)
     if rule != present:
-        _doubt(f"the rule is now {rule}, for the marks that were pasted")
+        _warn(f"the rule is now {rule}, for the marks that were pasted")
     if without_grid(own.rule) not in map(without_grid, (rule, base_of(rule))):
-        _doubt(f"that was in {own.rule}, and is now in {rule}")
+        _warn(f"that was in {own.rule}, and is now in {rule}")
         own = own.with_generation(onto.generation)
     return own.with_rule(rule)
 
 
-def _doubt(words: str) -> None:
-    warnings.warn(words, HashlifeWarning, stacklevel=1)
+def _warn(message: str) -> None:
+    warnings.warn(message, HashlifeWarning, stacklevel=1)
 
 
-def excerpt(cells: Pattern) -> str:
-    """Only the cells and the rule, as a forum has them."""
-    bare = with_tree(
-        blank(cells.rule), placing.fitted_on_grid(cells_of(cells.normalized()), cells.rule)
-    )
-    return post(bare.with_generation(cells.generation % beat_of(cells.rule)))
+def bare(pattern: Pattern) -> Pattern:
+    """Return only a pattern's shape, rule and background, as for a forum post."""
+    rule = pattern.rule
+    cells = placing.fitted_on_grid(cells_of(pattern.normalized()), rule)
+    return with_tree(Pattern(None, rule), cells, later=pattern.generation % beat_of(rule))
 
 
-def post(pattern: Pattern) -> str:
+def for_clipboard(pattern: Pattern) -> str:
     if pattern.population > MOST_COPIED_CELLS:
         raise LimitError(f"the clipboard takes {MOST_COPIED_CELLS:,} cells: save a file instead")
     return pattern.to_rle()
 
 
 def saved(pattern: Pattern, format: str, window: Box | None) -> bytes:
-    """A picture shows the window."""
+    """Return the file to download. Only a picture uses the window."""
     if format in PICTURES:
         from hashlife.pictures.images import as_file
 
-        return as_file(pattern, format, window, None)
+        return as_file(pattern, format, window)
     data = pattern.to_text(format.removesuffix(".gz")).encode()
     data = gzip.compress(data, 6) if format.endswith(".gz") else data
     if len(data) > MOST_FILE_BYTES:

@@ -18,13 +18,13 @@ _PAGE = files("hashlife.explorer") / "page"
 
 
 def _script() -> str:
-    """A widget is one module, so the loader comes with the text of all the others."""
+    """Return the one module that a widget may have: the loader, with the others' text in it."""
     modules = {f.name: f.read_text("utf-8") for f in _PAGE.iterdir() if f.name.endswith(".js")}
     return f"{modules.pop('loader.js')}\nexport default widget({json.dumps(modules)});\n"
 
 
-class View(anywidget.AnyWidget):
-    """`pattern` follows the page, and setting it moves the page. It can be observed."""
+class ExplorerWidget(anywidget.AnyWidget):
+    """The explorer in a notebook. Its `pattern` trait follows the page, and can be set."""
 
     _esm = _script()
     _css = (_PAGE / "style.css").read_text("utf-8")
@@ -33,35 +33,35 @@ class View(anywidget.AnyWidget):
 
     def __init__(self, pattern: Pattern, height: int) -> None:
         self._session = Session(pattern, RulePath())
-        self._told, self._followed = self._session.news, pattern
+        self._version, self._followed = self._session.version, pattern
         super().__init__(pattern=pattern, _height=height)
         self.on_msg(self._answer)
 
     @traitlets.validate("pattern")
-    def _take_up(self, proposal: Any) -> Pattern:
-        """An observer would miss a pattern that is equal to the last, at another generation."""
+    def _set_pattern(self, proposal: Any) -> Pattern:
+        """Show a new pattern. This is a validator since an observer misses equal patterns."""
         pattern: Pattern = proposal.value
         check_patterns(pattern)
         if pattern is not self._followed:
             self._followed = pattern
-            self._session.workshop.take_up(EditorState.of(pattern))
-            self._tell(None)
+            self._session.editor.replace_state(EditorState.of(pattern))
+            self._notify(None)
         return pattern
 
-    def _answer(self, _: object, facts: dict[str, Any], buffers: list[memoryview]) -> None:
-        reply = self._session.answer(Message(facts, b"".join(buffers)))
-        self.send(reply.facts, [reply.data] if reply.data else None)
-        self._tell(facts.get("page"))
-        old, self._followed = self.pattern, self._session.pattern
+    def _answer(self, _: object, fields: dict[str, Any], buffers: list[memoryview]) -> None:
+        reply = self._session.answer(Message(fields, b"".join(buffers)))
+        self.send(reply.fields, [reply.data] if reply.data else None)
+        self._notify(fields.get("page"))
+        old, self._followed = self.pattern, self._session.editor.state.pattern
         self.pattern = new = self._followed
         if new == old and new.generation != old.generation:
             change = {"name": "pattern", "old": old, "new": new, "owner": self, "type": "change"}
             self.notify_change(traitlets.Bunch(change))
 
-    def _tell(self, asker: object) -> None:
-        if self._told != (news := self._session.news):
-            self._told = news
-            self.send({"news": True, "page": asker})
+    def _notify(self, asker: object) -> None:
+        if self._version != (version := self._session.version):
+            self._version = version
+            self.send({"changed": True, "page": asker})
 
     def close(self) -> None:
         self._session.close()

@@ -1,4 +1,4 @@
-"""What the page and Python say to each other. A number that may be large goes as its digits."""
+"""The messages between the page and Python. A number that may be large goes as a string."""
 
 from typing import Any, NamedTuple
 
@@ -6,26 +6,26 @@ from hashlife.errors import InputError
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import format_digits, parse_digits
 
-Facts = dict[str, Any]
+Fields = dict[str, Any]
 
 
 class Message(NamedTuple):
-    """Anything that is missing, or of another type, is an `InputError`."""
+    """JSON fields and binary data. A getter raises `InputError` for a missing or mistyped field."""
 
-    facts: Facts
+    fields: Fields
     data: bytes = b""
 
     def has(self, key: str) -> bool:
-        return bool(self.facts.get(key))
+        return bool(self.fields.get(key))
 
     def text(self, key: str) -> str:
-        return _checked(self.facts.get(key), key)
+        return _text(self.fields.get(key), key)
 
     def number(self, key: str) -> int:
-        return _number(self.facts.get(key), key)
+        return _number(self.fields.get(key), key)
 
     def numbers(self, key: str) -> list[int]:
-        if not isinstance(values := self.facts.get(key), list):
+        if not isinstance(values := self.fields.get(key), list):
             raise InputError(f"the request has no list of {key}")
         return [_number(value, key) for value in values]
 
@@ -37,7 +37,7 @@ class Message(NamedTuple):
         return as_box(Box(*numbers))
 
 
-def _checked(value: object, key: str) -> str:
+def _text(value: object, key: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"the request has no {key}")
     return value.encode(errors="replace").decode()  # JavaScript's text may hold half a character.
@@ -46,10 +46,10 @@ def _checked(value: object, key: str) -> str:
 def _number(value: object, key: str) -> int:
     if type(value) is int:
         return value
-    if not ((digits := _checked(value, key)).isascii() and digits.removeprefix("-").isdigit()):
+    if not ((digits := _text(value, key)).isascii() and digits.removeprefix("-").isdigit()):
         raise InputError(f"the request's {key} is no whole number")
     return parse_digits(digits)
 
 
-def spelt(box: Box | None) -> list[str] | None:
+def encode_box(box: Box | None) -> list[str] | None:
     return box and [format_digits(number) for number in box]

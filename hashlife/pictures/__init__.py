@@ -1,7 +1,8 @@
 """Pictures of a pattern. Private, and imported only when needed: numpy and Pillow are slow to load.
 
 view       what part of the plane a picture shows, and at what scale
-paints     the colours of states and of layers
+paints     which cells get which colour
+raster     a tree's density in each pixel (compiled)
 drawing    the pixels of a view
 images     PNG and SVG files, and HTML for notebooks
 animation  GIF files

@@ -1,4 +1,4 @@
-"""Moving pictures, as GIF."""
+"""Animated GIFs."""
 
 import io
 from fractions import Fraction
@@ -16,7 +16,7 @@ from hashlife.geometry import Box
 from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.pictures.drawing import densities, draw
-from hashlife.pictures.paints import Layers, Style
+from hashlife.pictures.paints import ColouredPatterns, Style
 from hashlife.pictures.view import Size, extent, fixed_box, lay_out
 from hashlife.questions import check_patterns, not_found
 from hashlife.rules import has_marks
@@ -43,13 +43,13 @@ def animate(
     size: Size | None = None,
     fps: float = 10,
     colour: str | None = None,
-    under: Layers = (),
-    over: Layers = (),
+    under: ColouredPatterns = (),
+    over: ColouredPatterns = (),
 ) -> None:
-    """Write a GIF of so many `frames`, `step` generations apart.
+    """Write a GIF whose `frames` are `step` generations apart.
 
     Without `frames`, an oscillator or spaceship loops seamlessly over its period, and the view
-    follows a ship. `size` and the colours are as for `render`. The layers stay as they are.
+    follows a ship. `size` and the colours are as for `render`. `under` and `over` stay still.
     """
     check_patterns(pattern)
     files.check_ending(path, ENDINGS)
@@ -57,51 +57,44 @@ def animate(
         raise InputError("frames and step must be 1 or more")
     if not 0.1 <= fps <= 50:
         raise InputError(f"a GIF can show from 0.1 to 50 frames a second, not {fps}")
-    paints = Style.of(colour, under, over)
-    window = fixed_box(paints.whole(pattern), window)
+    style = Style.of(colour, under, over)
+    window = fixed_box(style.all_cells(pattern), window)
 
     if frames is None:
         times, (length, dx, dy) = _loop(with_only_walls(pattern), step)
         if window and (dx or dy):
             raise InputError(f"a ship leaves a window, so it has no loop there; {_ADVICE}")
         if has_marks(pattern.rule) and not (dx or dy):
-            pattern = pattern.advance(length)  # Its trail is whole after one period.
+            pattern = pattern.advance(length)  # Its trail is complete after one period.
     else:
         times, (length, dx, dy) = _times(index(frames), index(step or 1)), (1, 0, 0)
     check_generation(pattern.generation + times[-1])
     drifts = [(Fraction(dx * t, length), Fraction(dy * t, length)) for t in times]
-    states = list(series(pattern, times))
+    phases = list(series(pattern, times))
     if window:
-        states, paints = [state.crop(window) for state in states], paints.crop(window)
-    wholes = list(map(paints.whole, states))
-    layout = lay_out(wholes[-1], window or _around(wholes, drifts), bool(window), size, _USUAL_SIDE)
+        phases, style = [phase.crop(window) for phase in phases], style.crop(window)
+    shown = list(map(style.all_cells, phases))
+    layout = lay_out(shown[-1], window or _around(shown, drifts), bool(window), size, _USUAL_SIDE)
     if len(times) * layout.width * layout.height > _MOST_PIXELS:
-        raise LimitError(
-            "the frames have more than 2^30 pixels in all: use fewer, or a smaller size"
-        )
+        advice = "use fewer, or a smaller size"
+        raise LimitError(f"the frames have more than 2^30 pixels in all: {advice}")
 
     views = [layout.view.moved(*drift) for drift in drifts]
-    peak = max(float(densities(states[at], views[at]).max()) for at in (0, len(times) // 2, -1))
+    peak = max(float(densities(phases[at], views[at]).max()) for at in (0, len(times) // 2, -1))
     # A GIF counts in hundredths of a second. Rounding each start, not each delay, keeps the rate.
     starts = [round(100 * frame / fps) for frame in range(len(times) + 1)]
     images = (
-        _kept_apart(draw(state, layout._replace(view=view), paints, peak), start)
-        for state, view, start in zip(states, views, starts[:-1], strict=True)
+        _kept_apart(draw(phase, layout._replace(view=view), style, peak), start)
+        for phase, view, start in zip(phases, views, starts[:-1], strict=True)
     )
     delays = [10 * (end - start) for start, end in pairwise(starts)]
-    next(images).save(
-        data := io.BytesIO(),
-        "gif",
-        save_all=True,
-        append_images=images,
-        duration=delays if len(delays) > 1 else delays[0],
-        loop=0,
-    )
+    data, duration = io.BytesIO(), delays if len(delays) > 1 else delays[0]
+    next(images).save(data, "gif", save_all=True, append_images=images, duration=duration, loop=0)
     files.write_bytes(path, data.getvalue())
 
 
 def _kept_apart(image: Image.Image, start: int) -> Image.Image:
-    """Pillow joins equal frames, even past the longest delay. One pixel, a shade off, stops it."""
+    """Alter a pixel now and then, or Pillow would merge equal frames past GIF's longest delay."""
     if start // _LONGEST_STILL % 2:
         corner = bytes(channel ^ 1 for channel in image.crop((0, 0, 1, 1)).tobytes())
         image.putpixel((0, 0), tuple(corner) if corner[1:] else corner[0])
@@ -115,7 +108,7 @@ def _times(frames: int, step: int) -> list[int]:
 
 
 def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
-    """The times of frames that join up. A long period is sampled."""
+    """Return the times of the frames of a seamless loop, and its period. A long one is sampled."""
     period, searched, _ = period_of(pattern, _LONGEST_PERIOD)
     if not period:
         raise InputError(f"there is no loop, {not_found('period', searched)}; {_ADVICE}")
@@ -130,13 +123,13 @@ def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
     return [frame * length // frames for frame in range(frames)], period
 
 
-def _around(states: list[Pattern], drifts: list[tuple[Fraction, Fraction]]) -> Box:
-    """The box that holds every frame, as the moving view sees it."""
+def _around(phases: list[Pattern], drifts: list[tuple[Fraction, Fraction]]) -> Box:
+    """Return the box that holds every frame, as the moving view sees it."""
     xs: list[int] = []
     ys: list[int] = []
-    for state, (dx, dy) in zip(states, drifts, strict=True):
-        if state or not xs:
-            x, y, width, height = extent(state)
+    for phase, (dx, dy) in zip(phases, drifts, strict=True):
+        if phase or not xs:
+            x, y, width, height = extent(phase)
             xs += [floor(x - dx), ceil(x + width - dx)]
             ys += [floor(y - dy), ceil(y + height - dy)]
     return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))

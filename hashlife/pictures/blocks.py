@@ -13,7 +13,7 @@ from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern
 from hashlife.pictures.drawing import densities, topmost
-from hashlife.pictures.paints import GOLLYS_BACKGROUND, state_coats
+from hashlife.pictures.paints import GOLLYS_BACKGROUND, state_fills
 from hashlife.pictures.view import View
 
 _HALVES = np.array(list(" ▀▄█"))
@@ -21,13 +21,12 @@ _SHADES = np.array(list("░▒▓█"))
 
 
 def fitted(box: Box, columns: int, rows: int) -> View:
-    """The largest view of a box that fits, up to two characters a cell."""
+    """Return the largest view of a box that fits, up to two characters a cell."""
     scale = min(Fraction(columns, box.width), Fraction(2 * rows, box.height))
     if scale >= 1:
         scale = Fraction(min(2, int(scale)))
-    return View(
-        Fraction(box.x), Fraction(box.y), scale, ceil(box.width * scale), ceil(box.height * scale)
-    )
+    width, height = ceil(box.width * scale), ceil(box.height * scale)
+    return View(Fraction(box.x), Fraction(box.y), scale, width, height)
 
 
 def lines(pattern: Pattern, view: View) -> list[str]:
@@ -43,8 +42,8 @@ def lines(pattern: Pattern, view: View) -> list[str]:
 
 
 def coloured(pattern: Pattern, view: View) -> Text:
-    """States as Golly shows them, on its own background, which suits any terminal."""
-    colours, is_painted = topmost(state_coats(pattern), view._replace(height=view.height + 1))
+    """Draw states in Golly's colours on Golly's background, which suits any terminal."""
+    colours, is_painted = topmost(state_fills(pattern), view._replace(height=view.height + 1))
     colours[~is_painted] = GOLLYS_BACKGROUND
     rows = []
     for upper, lower in zip(colours[:-1:2].tolist(), colours[1::2].tolist(), strict=True):

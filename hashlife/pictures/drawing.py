@@ -11,8 +11,8 @@ from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 from hashlife.core.walks.queries import ORIGIN
 from hashlife.pattern import Pattern, tree_of
 from hashlife.pictures import raster
-from hashlife.pictures.paints import INK, Coat, Style
-from hashlife.pictures.view import Layout, View
+from hashlife.pictures.paints import INK, Fill, Style, union
+from hashlife.pictures.view import PageLayout, View
 
 PAPER, GRID = "#ffffff", "#dde2ea"
 SMALLEST_RULED_CELL = 5  # pixels
@@ -22,26 +22,16 @@ Densities = NDArray[np.float32]
 # A picture is a byte of ink for each pixel. These are the colours along that scale.
 _RAMP = {0: PAPER, 24: GRID, 90: "#8fb3d9", 170: "#3a68a6", 255: INK}
 _GRID_INK, _OUTLINE_INK = 24, 60
-_PALETTE = (
-    np.stack(
-        [
-            np.interp(range(256), list(_RAMP), channel)
-            for channel in zip(*map(ImageColor.getrgb, _RAMP.values()), strict=True)
-        ],
-        axis=1,
-    )
-    .round()
-    .astype(np.uint8)
-    .tobytes()
-)
+_CHANNELS = np.transpose([ImageColor.getrgb(colour) for colour in _RAMP.values()])
+_PALETTE = bytes(round(np.interp(ink, [*_RAMP], each)) for ink in range(256) for each in _CHANNELS)
 
 _MOST_SQUARES = 1 << 24
-_MOST_FAR_COATS = 8
+_MOST_FAR_FILLS = 8
 _FAINTEST_INK = 0.2
 
 
 def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
-    """The live share of each pixel. Unless it is `sharp`, it is smoothed a little against moiré."""
+    """Return the live fraction of each pixel, smoothed a little against moiré unless `sharp`."""
     if view.is_close:
         x, y, across, down = view.box
         rows, columns = (pixels // int(view.scale) for pixels in _pixels(view))
@@ -62,9 +52,9 @@ def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
 
 
 def aligned(view: View) -> View:
-    """Moved by less than a cell or a pixel, so that at a power of two nothing shimmers."""
+    """Snap a view to whole cells or pixels, so that nothing shimmers at a power-of-two scale."""
     unit = max(1 / view.scale, Fraction(1))
-    x, y = ((at - zero) // unit * unit + zero for at, zero in zip(view[:2], ORIGIN, strict=True))
+    x, y = view.x - (view.x - ORIGIN[0]) % unit, view.y - (view.y - ORIGIN[1]) % unit
     return view._replace(x=x, y=y)
 
 
@@ -77,14 +67,16 @@ def _squares(
 
 
 def _pixels(view: View) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
-    """Each row and column of a close view, counted from the corner of its first cell."""
+    """Return the rows and columns of a close view, counted from the corner of its first cell."""
     top, left = (int(at % 1 * view.scale) for at in (view.y, view.x))
     return np.arange(top, top + view.height), np.arange(left, left + view.width)
 
 
-def draw(pattern: Pattern, layout: Layout, paints: Style, peak: float | None = None) -> Image.Image:
-    """`peak` is the density that gets the darkest shade: by default, the highest in view."""
-    view, is_plain = layout.view, paints.are_plain(pattern)
+def draw(
+    pattern: Pattern, layout: PageLayout, style: Style, peak: float | None = None
+) -> Image.Image:
+    """Draw a pattern. The density `peak`, by default the highest in view, is the darkest shade."""
+    view, is_plain = layout.view, style.is_plain(pattern)
     if is_plain:
         shares = densities(pattern, view)
         ink = _cells(shares > 0, view) if view.is_close else _shaded(shares, peak)
@@ -100,34 +92,34 @@ def draw(pattern: Pattern, layout: Layout, paints: Style, peak: float | None = N
         return page
     page = page.convert("RGB")
     if view.is_close:
-        colours, is_painted = topmost(paints.coats(pattern), view)
+        colours, is_painted = topmost(style.fills(pattern), view)
         mask = _cells(is_painted, view) == 255
         page.paste(Image.fromarray(colours), layout.corner, Image.fromarray(mask))
         return page
-    for cells, colour in _merged(paints.coats(pattern)):
+    for cells, colour in _merged(style.fills(pattern)):
         page.paste(colour, layout.corner, Image.fromarray(_shaded(densities(cells, view), peak)))
     return page
 
 
-def topmost(coats: list[Coat], view: View) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
-    """The colour of the last coat that has a cell in each pixel, and whether any has."""
+def topmost(fills: list[Fill], view: View) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """Return for each pixel the colour of the last fill with a cell there, and whether any has."""
     places = np.zeros((view.height, view.width), np.uint16)
-    for place, coat in enumerate(coats, 1):
-        places[densities(coat.cells, view, sharp=True) > 0] = place
-    return np.array([(0, 0, 0), *(coat.colour for coat in coats)], np.uint8)[places], places > 0
+    for place, fill in enumerate(fills, 1):
+        places[densities(fill.cells, view, sharp=True) > 0] = place
+    return np.array([(0, 0, 0), *(fill.colour for fill in fills)], np.uint8)[places], places > 0
 
 
-def _merged(coats: list[Coat]) -> list[Coat]:
-    """From afar, neighbours in a long gradient share a colour."""
-    if len(coats) <= 4 * _MOST_FAR_COATS:
-        return coats
-    size = ceil(len(coats) / _MOST_FAR_COATS)
-    runs = [coats[:-1][at : at + size] for at in range(0, len(coats) - 1, size)] + [coats[-1:]]
-    return [Coat(Style(under=tuple(run)).whole(run[0].cells), run[-1].colour) for run in runs]
+def _merged(fills: list[Fill]) -> list[Fill]:
+    """Merge neighbours in a long gradient of colours, to save work in a far view."""
+    if len(fills) <= 4 * _MOST_FAR_FILLS:
+        return fills
+    size = ceil(len(fills) / _MOST_FAR_FILLS)
+    runs = [fills[:-1][at : at + size] for at in range(0, len(fills) - 1, size)] + [fills[-1:]]
+    return [Fill(union(run[0].cells, run[1:]), run[-1].colour) for run in runs]
 
 
-def scale_strip(layout: Layout) -> Image.Image:
-    """A strip to go below a picture, which shows how long a round number of cells is."""
+def draw_scale_bar(layout: PageLayout) -> Image.Image:
+    """Return a scale bar to go below a picture, whose length is a round number of cells."""
     view = layout.view
     most = max(1, floor(layout.width / view.scale / 3))
     tens = int(log10(most))
@@ -140,9 +132,9 @@ def scale_strip(layout: Layout) -> Image.Image:
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(unit)
     pen.rectangle((start, y - unit // 8, start + length - 1, y + unit // 8), INK)
     x = start + length + unit // 2
-    for words in f"{label} cell{'s' * (label != '1')}", label:  # A number cut short would mislead.
-        if x + font.getlength(words) <= layout.width:
-            pen.text((x, y), words, INK, font, "lm")
+    for text in "1 cell" if label == "1" else f"{label} cells", label:
+        if x + font.getlength(text) <= layout.width:  # A number cut short would mislead.
+            pen.text((x, y), text, INK, font, "lm")
             break
     return page
 
@@ -157,7 +149,7 @@ def _cells(is_alive: NDArray[np.bool_], view: View) -> NDArray[np.uint8]:
 
 
 def _shaded(shares: Densities, peak: float | None) -> NDArray[np.uint8]:
-    """Ink rises with density. What is thin or alone would be lost, so it is drawn bolder."""
+    """Return ink that rises with density. Thin or lone objects are bolder, so that they show."""
     occupied = shares > 0
     relative = np.minimum(shares / (peak or shares.max() or 1), 1)
     ink = occupied * (_FAINTEST_INK + (1 - _FAINTEST_INK) * np.sqrt(relative, out=relative))

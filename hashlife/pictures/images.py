@@ -5,7 +5,7 @@ import html
 import io
 import re
 from typing import NamedTuple, overload
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from PIL import Image
 
@@ -15,9 +15,9 @@ from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
 from hashlife.pattern import Pattern, population_text, tree_of
-from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, scale_strip
-from hashlife.pictures.paints import Layers, Style
-from hashlife.pictures.view import Layout, Size, extent, fixed_box, lay_out
+from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, draw_scale_bar
+from hashlife.pictures.paints import ColouredPatterns, Style
+from hashlife.pictures.view import PageLayout, Size, extent, fixed_box, lay_out
 from hashlife.questions import check_patterns
 
 ENDINGS = "png", "svg"
@@ -36,8 +36,8 @@ def render(
     size: Size | None = ...,
     scale_bar: bool = ...,
     colour: str | None = ...,
-    under: Layers = ...,
-    over: Layers = ...,
+    under: ColouredPatterns = ...,
+    over: ColouredPatterns = ...,
 ) -> Image.Image: ...
 @overload
 def render(
@@ -48,8 +48,8 @@ def render(
     size: Size | None = ...,
     scale_bar: bool = ...,
     colour: str | None = ...,
-    under: Layers = ...,
-    over: Layers = ...,
+    under: ColouredPatterns = ...,
+    over: ColouredPatterns = ...,
 ) -> None: ...
 def render(
     pattern: Pattern,
@@ -59,8 +59,8 @@ def render(
     size: Size | None = None,
     scale_bar: bool = False,
     colour: str | None = None,
-    under: Layers = (),
-    over: Layers = (),
+    under: ColouredPatterns = (),
+    over: ColouredPatterns = (),
 ) -> Image.Image | None:
     """Draw a pattern, or a window on it, in a .png or .svg file. With no path, return the image.
 
@@ -68,49 +68,48 @@ def render(
     `under` and `over` are lists of other patterns, each with its colour, from the bottom up.
     """
     check_patterns(pattern)
-    ending = path is not None and files.check_ending(path, ENDINGS)
+    ending = "" if path is None else files.check_ending(path, ENDINGS)
     picture = _framed(pattern, Style.of(colour, under, over), window, size, _USUAL_SIDE)
-    strip = scale_strip(picture.layout) if scale_bar else None
+    bar = draw_scale_bar(picture.layout) if scale_bar else None
     if path is None:
-        return _image(picture, strip)
-    files.write_bytes(path, _encoded(picture, strip, ending))
+        return _image(picture, bar)
+    files.write_bytes(path, _encoded(picture, bar, ending))
     return None
 
 
-def as_file(pattern: Pattern, ending: str, window: Box | None, size: Size | None) -> bytes:
-    """What `render` would write."""
-    return _encoded(_framed(pattern, Style(), window, size, _USUAL_SIDE), None, ending)
+def as_file(pattern: Pattern, ending: str, window: Box | None) -> bytes:
+    """Return the bytes that `render` would write."""
+    return _encoded(_framed(pattern, Style(), window, None, _USUAL_SIDE), None, ending)
 
 
 class _Picture(NamedTuple):
     pattern: Pattern
-    layout: Layout
-    paints: Style
+    layout: PageLayout
+    style: Style
 
 
 def _framed(
-    pattern: Pattern, paints: Style, window: Box | None, size: Size | None, usual_side: int
+    pattern: Pattern, style: Style, window: Box | None, size: Size | None, usual_side: int
 ) -> _Picture:
-    if box := fixed_box(paints.whole(pattern), window):
-        pattern, paints = pattern.crop(box), paints.crop(box)
-    whole = paints.whole(pattern)
-    return _Picture(
-        pattern, lay_out(whole, box or extent(whole), bool(box), size, usual_side), paints
-    )
+    if box := fixed_box(style.all_cells(pattern), window):
+        pattern, style = pattern.crop(box), style.crop(box)
+    shown = style.all_cells(pattern)
+    layout = lay_out(shown, box or extent(shown), bool(box), size, usual_side)
+    return _Picture(pattern, layout, style)
 
 
-def _image(picture: _Picture, strip: Image.Image | None) -> Image.Image:
+def _image(picture: _Picture, bar: Image.Image | None) -> Image.Image:
     image = draw(*picture).convert("RGB")
-    if strip is None:
+    if bar is None:
         return image
-    page = Image.new("RGB", (image.width, image.height + strip.height))
+    page = Image.new("RGB", (image.width, image.height + bar.height))
     page.paste(image)
-    page.paste(strip, (0, image.height))
+    page.paste(bar, (0, image.height))
     return page
 
 
-def _encoded(picture: _Picture, strip: Image.Image | None, ending: object) -> bytes:
-    return _svg(picture, strip) if ending == "svg" else _png(_image(picture, strip))
+def _encoded(picture: _Picture, bar: Image.Image | None, ending: str) -> bytes:
+    return _svg(picture, bar) if ending == "svg" else _png(_image(picture, bar))
 
 
 def _png(image: Image.Image) -> bytes:
@@ -122,39 +121,36 @@ def _data_uri(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
-def _svg(picture: _Picture, strip: Image.Image | None) -> bytes:
-    """Cells are shapes close up. From afar, or in great numbers, they are an embedded PNG."""
-    pattern, layout, paints = picture
-    view, width, height = layout.view, layout.width, layout.height + (strip.height if strip else 0)
+def _svg(picture: _Picture, bar: Image.Image | None) -> bytes:
+    """Return an SVG, with cells as shapes or, from afar or in great numbers, as a PNG in it."""
+    pattern, layout, style = picture
+    view, width, height = layout.view, layout.width, layout.height + (bar.height if bar else 0)
     page = {"width": str(width), "height": str(height)}
-    svg = ElementTree.Element(
-        "svg", page, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}"
-    )
+    svg = Element("svg", page, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}")
     for tag, text in ("title", _caption(pattern)), ("desc", "\n".join(pattern.comments)):
         if text:
-            ElementTree.SubElement(svg, tag).text = _NOT_XML.sub("\ufffd", text)
-    if not view.is_close or paints.whole(pattern).population > _MOST_VECTOR_CELLS:
-        png = _png(_image(picture, strip))
-        ElementTree.SubElement(svg, "image", page, href=_data_uri(png))
-        return bytes(ElementTree.tostring(svg, "utf-8"))
+            SubElement(svg, tag).text = _NOT_XML.sub("\ufffd", text)
+    if not view.is_close or style.all_cells(pattern).population > _MOST_VECTOR_CELLS:
+        SubElement(svg, "image", page, href=_data_uri(_png(_image(picture, bar))))
+        return bytes(tostring(svg, "utf-8"))
 
-    ElementTree.SubElement(svg, "rect", page, fill=PAPER)
-    if strip:
-        place = {"y": str(layout.height), "width": str(width), "height": str(strip.height)}
-        ElementTree.SubElement(svg, "image", place, href=_data_uri(_png(strip)))
+    SubElement(svg, "rect", page, fill=PAPER)
+    if bar:
+        place = {"y": str(layout.height), "width": str(width), "height": str(bar.height)}
+        SubElement(svg, "image", place, href=_data_uri(_png(bar)))
     left, top, across, down = view.box
     moved = "translate({} {}) scale({})".format(*layout.corner, view.scale)
-    group = ElementTree.SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=moved)
-    for cells, colour in paints.coats(pattern):
+    group = SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=moved)
+    for cells, colour in style.fills(pattern):
         runs = scan.runs(tree_of(cells))
         outline = "".join(f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in runs)
-        ElementTree.SubElement(group, "path", d=outline, fill=f"#{bytes(colour).hex()}")
+        SubElement(group, "path", d=outline, fill=f"#{bytes(colour).hex()}")
     if (is_ruled := view.scale >= SMALLEST_RULED_CELL) or layout.is_outlined:
         lines = [f"M{x} 0v{down}" for x in range(0, across + 1, 1 if is_ruled else across)]
         lines += [f"M0 {y}h{across}" for y in range(0, down + 1, 1 if is_ruled else down)]
         pen = {"stroke": GRID, "stroke-width": f"{float(1 / view.scale):.4g}", "fill": "none"}
-        ElementTree.SubElement(group, "path", pen, d="".join(lines))
-    return bytes(ElementTree.tostring(svg, "utf-8"))
+        SubElement(group, "path", pen, d="".join(lines))
+    return bytes(tostring(svg, "utf-8"))
 
 
 def _caption(pattern: Pattern) -> str:
@@ -164,7 +160,7 @@ def _caption(pattern: Pattern) -> str:
 
 
 def for_notebook(pattern: Pattern) -> dict[str, str]:
-    """The picture is inside the HTML, so it needs no network."""
+    """Return a pattern's MIME bundle. The picture is inside the HTML, so it needs no network."""
     png = _png(draw(*_framed(pattern, Style(), None, None, _NOTEBOOK_SIDE)))
     text = _caption(pattern)
     if box := pattern.bounding_box:

@@ -1,4 +1,4 @@
-"""Which cells of a picture get which colour: Golly's for states, and the user's for layers."""
+"""Which cells of a picture get which colour: Golly's for states, or else the user's."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -13,9 +13,9 @@ from hashlife.geometry import Box
 from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, without_marks
 from hashlife.questions import check_patterns
 from hashlife.rules import Rule, colours_of, has_marks, is_ranged, states_of
+from hashlife.rules.colours import RGB
 
-RGB = tuple[int, ...]
-Layers = Iterable[tuple[Pattern, str]]
+ColouredPatterns = Iterable[tuple[Pattern, str]]
 
 INK = "#14213d"
 GOLLYS_BACKGROUND = 0x30, 0x30, 0x30
@@ -32,50 +32,54 @@ _BRIGHTEST = 0.5  # relative luminance, for a contrast of about 2 with white
 _GAMMA = 2.2
 
 
-class Coat(NamedTuple):
+class Fill(NamedTuple):
+    """Cells that are drawn in one colour."""
+
     cells: Pattern
     colour: RGB
 
 
 class Style(NamedTuple):
-    """What the user asked for: one colour for the pattern, and fixed layers around it."""
+    """The user's colours: one for the pattern, and other patterns to go under and over it."""
 
     colour: RGB | None = None
-    under: tuple[Coat, ...] = ()
-    over: tuple[Coat, ...] = ()
+    under: tuple[Fill, ...] = ()
+    over: tuple[Fill, ...] = ()
 
     @staticmethod
-    def of(colour: str | None, under: Layers, over: Layers) -> "Style":
-        below, above = (tuple(_coat(*layer) for layer in _pairs(each)) for each in (under, over))
-        return Style(None if colour is None else _rgb(colour), below, above)
+    def of(colour: str | None, under: ColouredPatterns, over: ColouredPatterns) -> "Style":
+        return Style(None if colour is None else _rgb(colour), _checked(under), _checked(over))
 
     def crop(self, box: Box) -> "Style":
-        under, over = (
-            tuple(Coat(cells.crop(box), colour) for cells, colour in coats) for coats in self[1:]
-        )
-        return self._replace(under=under, over=over)
+        under = tuple(Fill(cells.crop(box), colour) for cells, colour in self.under)
+        over = tuple(Fill(cells.crop(box), colour) for cells, colour in self.over)
+        return Style(self.colour, under, over)
 
-    def whole(self, pattern: Pattern) -> Pattern:
-        """All the cells that a picture of the pattern has."""
-        layers = (tree_of(coat.cells) for coat in self.under + self.over)
-        return as_mask(pattern, reduce(algebra.union, layers, tree_of(pattern)))
+    def all_cells(self, pattern: Pattern) -> Pattern:
+        """Return the cells of the pattern, and of those under and over it."""
+        return union(pattern, self.under + self.over)
 
-    def are_plain(self, pattern: Pattern) -> bool:
+    def is_plain(self, pattern: Pattern) -> bool:
         return pattern.rule.states == 2 and not any(self)
 
-    def coats(self, pattern: Pattern) -> list[Coat]:
-        """For white paper, from the bottom up."""
-        own = [Coat(without_marks(pattern), self.colour or _rgb(INK))]
+    def fills(self, pattern: Pattern) -> list[Fill]:
+        """Return what to draw on a white background, from the bottom up."""
+        own = [Fill(without_marks(pattern), self.colour or _rgb(INK))]
         if pattern.rule.states > 2 and not self.colour:
-            own = [Coat(cells, darkened(colour)) for cells, colour in state_coats(pattern)]
+            own = [Fill(cells, darkened(colour)) for cells, colour in state_fills(pattern)]
         return [*self.under, *own, *self.over]
 
 
-def state_coats(pattern: Pattern) -> list[Coat]:
-    """In Golly's colours. Live cells come last, so that they show from afar."""
+def union(pattern: Pattern, fills: Iterable[Fill]) -> Pattern:
+    trees = (tree_of(fill.cells) for fill in fills)
+    return as_mask(pattern, reduce(algebra.union, trees, tree_of(pattern)))
+
+
+def state_fills(pattern: Pattern) -> list[Fill]:
+    """Return each state in Golly's colour. Live cells come last, so that they show from afar."""
     parts, are_marks = planes.by_state(cells_of(pattern)), has_marks(pattern.rule)
     order = sorted(parts, key=lambda state: (state % 2, state) if are_marks else (0, -state))
-    return [Coat(as_mask(pattern, parts[n]), colour_of(pattern.rule, n)) for n in order]
+    return [Fill(as_mask(pattern, parts[n]), colour_of(pattern.rule, n)) for n in order]
 
 
 def colour_of(rule: Rule, state: int) -> RGB:
@@ -88,23 +92,19 @@ def colour_of(rule: Rule, state: int) -> RGB:
 
 
 def darkened(colour: RGB) -> RGB:
-    """Golly's background is dark, and its palest colours would be lost on paper."""
+    """Return a colour darkened if it would be lost on white. Golly's suit a dark background."""
     shares = zip((0.2126, 0.7152, 0.0722), colour, strict=True)
     luminance = sum(share * (channel / 255) ** _GAMMA for share, channel in shares)
     factor = (_BRIGHTEST / max(luminance, _BRIGHTEST)) ** (1 / _GAMMA)
     return tuple(round(channel * factor) for channel in colour)
 
 
-def _pairs(layers: Layers) -> Layers:
-    listed = list(layers)
-    if not all(isinstance(layer, tuple | list) and len(layer) == 2 for layer in listed):
-        raise TypeError('layers are a list of pairs, as in [(pattern, "red")]')
-    return listed
-
-
-def _coat(cells: Pattern, colour: str) -> Coat:
-    check_patterns(cells)
-    return Coat(cells, _rgb(colour))
+def _checked(given: ColouredPatterns) -> tuple[Fill, ...]:
+    pairs = list(given)
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise TypeError('under and over are each a list of pairs, as in [(pattern, "red")]')
+    check_patterns(*(cells for cells, _ in pairs))
+    return tuple(Fill(cells, _rgb(colour)) for cells, colour in pairs)
 
 
 def _rgb(colour: str) -> RGB:

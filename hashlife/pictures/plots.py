@@ -1,4 +1,4 @@
-"""Population and size against time. Importing this imports matplotlib.
+"""Plots of population and size against time. Importing this imports matplotlib.
 
 Counts may be past the range of floats, so the axes never see them: only their logarithms, or their
 ratios to a power of ten.
@@ -16,6 +16,7 @@ from matplotlib.ticker import FixedLocator, MaxNLocator, StrMethodFormatter
 
 from hashlife import files
 from hashlife.files import StrPath
+from hashlife.geometry import Box
 from hashlife.pattern import Pattern, without_marks
 
 ENDINGS = "png", "svg", "pdf"
@@ -36,19 +37,19 @@ _STYLE: dict[Any, object] = {
 _LARGEST_PLAIN = 10**6
 
 
-def plot(states: Iterable[Pattern], title: str, note: str, log: bool, path: StrPath) -> None:
+def plot(samples: Iterable[Pattern], title: str, note: str, log: bool, path: StrPath) -> None:
     ending = files.check_ending(path, ENDINGS)
-    rows = [
-        (each.generation, without_marks(each).population, *(each.bounding_box or [0] * 4)[2:])
-        for each in states
-    ]
+    rows = []
+    for each in samples:
+        box = each.bounding_box or Box(0, 0, 0, 0)
+        rows.append((each.generation, without_marks(each).population, box.width, box.height))
     with rc_context(_STYLE):
         chart(rows, title, note, log).savefig(data := io.BytesIO(), format=ending)
     files.write_bytes(path, data.getvalue())
 
 
-def chart(rows: list[tuple[int, ...]], title: str, note: str, log: bool) -> Figure:
-    """Each row is a generation, its population, and the width and height of its box."""
+def chart(rows: list[tuple[int, int, int, int]], title: str, note: str, log: bool) -> Figure:
+    """Return the figure for rows of generation, population, width and height."""
     times, populations, widths, heights = map(list, zip(*rows, strict=True))
     figure = Figure((6.4, 5), layout="constrained")
     upper, lower = figure.subplots(2, sharex=True)

@@ -1,4 +1,4 @@
-"""A tree as a grid of densities, at a cost in pixels and distinct nodes, never in cells."""
+"""Drawing a tree as a grid of densities. The cost is in pixels and distinct nodes, not cells."""
 
 import cython
 from cython.cimports.hashlife.core.store.cache import Cache
@@ -26,7 +26,7 @@ SMALL_LOG2 = cython.declare(cython.const[cython.int], 30)
 
 
 def paint(tree: Tree, pixels: object, level: int, column: int, row: int) -> None:
-    """Fill a 2D array of float32 with the live share of each square of a level.
+    """Fill a 2D array of float32 with the live fraction of each square of a level.
 
     The first is `column` squares to the right of `queries.ORIGIN`, and `row` below it.
     """
@@ -43,9 +43,9 @@ def _paint(store: Store, tree: Tree, pixels: object, level: int, column: int, ro
 def in_view(
     store: Store, trees: list, level: int, column: int, row: int, width: int, height: int
 ) -> tuple:
-    """A level at which places fit in 64 bits, and its squares in a view, with the store held.
+    """Return a level at which positions fit in 64 bits, and its squares that are in a view.
 
-    Each has a square of every tree, and its x and y in the view, counted in squares of `level`.
+    Each has an id for every tree, and an x and y in squares of `level`. The store must be held.
     """
     top: cython.int = level + 1
     tree: Tree

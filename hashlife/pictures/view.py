@@ -1,7 +1,7 @@
 """What part of the plane a picture shows, and at what scale. Positions are exact at any size."""
 
 from fractions import Fraction
-from math import floor
+from math import ceil, floor
 from operator import index
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _THINNEST = 16  # A long, thin pattern gets at least this fraction of its length
 
 
 class View(NamedTuple):
-    """So many pixels from the point (x, y). `scale` is pixels a cell."""
+    """A rectangle of pixels whose top-left corner is at (x, y). `scale` is pixels per cell."""
 
     x: Fraction
     y: Fraction
@@ -38,16 +38,16 @@ class View(NamedTuple):
         """The cells that it shows, if only in part."""
         x, y = floor(self.x), floor(self.y)
         right, bottom = self.x + self.width / self.scale, self.y + self.height / self.scale
-        return Box(x, y, -floor(-right) - x, -floor(-bottom) - y)
+        return Box(x, y, ceil(right) - x, ceil(bottom) - y)
 
     def moved(self, dx: Fraction, dy: Fraction) -> "View":
-        """By so many cells. Close up that is rounded to pixels, which keeps the edges crisp."""
+        """Return the view moved by some cells. Close up, it moves by whole pixels to stay crisp."""
         if self.is_close:
             dx, dy = (floor(cells * self.scale) / self.scale for cells in (dx, dy))
         return self._replace(x=self.x + dx, y=self.y + dy)
 
 
-class Layout(NamedTuple):
+class PageLayout(NamedTuple):
     """A view, in the middle of a page that may be a little larger."""
 
     view: View
@@ -65,7 +65,7 @@ def extent(pattern: Pattern) -> Box:
 
 
 def fixed_box(pattern: Pattern, window: Box | None = None) -> Box | None:
-    """What a picture must show exactly: the window, or else a finite grid that holds the cells."""
+    """Return the box to show exactly: the window, or else a finite grid that holds the cells."""
     if window is not None:
         return as_window(window)
     grid = grid_of(pattern.rule)
@@ -94,10 +94,11 @@ def as_size(size: Size) -> tuple[int, ...]:
 
 def lay_out(
     pattern: Pattern, box: Box, is_fixed: bool, size: Size | None, usual_side: int
-) -> Layout:
-    """A fixed box is shown exactly. Any other gets a margin, and fills the shape of the page.
+) -> PageLayout:
+    """Choose the scale and the page for a picture of a box.
 
-    One number is the page's longer side. With no size, the page is just the view.
+    A fixed box is shown exactly. Any other gets a margin, and fills the shape of the page. A `size`
+    of one number is the page's longer side. With none, the page is just the view.
     """
     sides = as_size(usual_side if size is None else size)
     if not is_fixed:
@@ -106,18 +107,20 @@ def lay_out(
         across = (longer + margin) // _THINNEST
         box = _resized(box, max(box.width + margin, across), max(box.height + margin, across))
     scale = min(Fraction(sides[0], box.width), Fraction(sides[-1], box.height))
-    is_specks = not is_fixed and scale < 2 and 100 * pattern.population < box.width * box.height
-    if scale >= 1 and not is_specks:
+    is_sparse = not is_fixed and scale < 2 and 100 * pattern.population < box.width * box.height
+    if scale >= 1 and not is_sparse:
         scale = Fraction(floor(scale) if size else min(floor(scale), _LARGEST_CELL))
     if not is_fixed and len(sides) == 2:
         box = _resized(box, floor(sides[0] / scale), floor(sides[1] / scale))
 
-    inner = [max(1, round(cells * scale)) for cells in box[2:]]
+    inner = [max(1, round(cells * scale)) for cells in (box.width, box.height)]
     page = list(sides)
     if len(sides) == 1:
         page = [pixels * sides[0] // max(inner) for pixels in inner] if size else inner
     view = View(Fraction(box.x), Fraction(box.y), scale, *inner)
-    return Layout(view, page[0], page[1], is_fixed and (page != inner or box == fixed_box(pattern)))
+    return PageLayout(
+        view, page[0], page[1], is_fixed and (page != inner or box == fixed_box(pattern))
+    )
 
 
 def _resized(box: Box, width: int, height: int) -> Box:

@@ -10,7 +10,7 @@ from printing import heading, row
 sys.path.append(str(Path(__file__).parents[1]))
 from explorer.driving import SIZE, chromium, enter, serving, settle
 
-# It makes a gesture in each frame, and counts the frames that show a new picture from the engine.
+# Makes a gesture in each frame for three seconds, and returns the new pictures shown per second.
 MEASURE = """async ([gesture, levels]) => {
   const root = document.querySelector(".hl-explorer"), canvas = root.querySelector(".hl-stage");
   const at = { clientX: 640, clientY: 400, pointerId: 1, bubbles: true, cancelable: true };
@@ -42,8 +42,11 @@ def panning(page):
     return rate
 
 
-def session(browser, source, generation, levels):
-    """Seconds to the first picture, and the rates: the least of the pans at four scales."""
+def measure(browser, source, generation, levels):
+    """Return the seconds to the first picture, and the rates of panning, zooming and playing.
+
+    `levels` are the steps of zoom from the whole to single cells. Panning is the worst of four.
+    """
     page, started = browser.new_page(viewport=SIZE), time.perf_counter()
     with serving(source) as server:
         page.goto(server.address)
@@ -68,7 +71,6 @@ def session(browser, source, generation, levels):
 
 
 def explorer(options):
-    """`levels` are the steps of zoom from the whole to single cells."""
     heading("pattern", "first picture s", "panning", "zooming", "playing")
     work = [
         ("Gosper gun", "gosper-gun", "", 2),
@@ -79,6 +81,6 @@ def explorer(options):
         work += [("Caterpillar", folder / "caterpillar.mc.gz", "", 9)]
     with chromium() as browser:
         for title, *task in work:
-            runs = [session(browser, *task) for _ in range(options.rounds)]
+            runs = [measure(browser, *task) for _ in range(options.rounds)]
             first, *rates = map(median, zip(*runs, strict=True))
             row(title, f"{first:.2f}", *(f"{rate:.0f}" for rate in rates))

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 import hashlife as hl
-from hashlife.explorer.frames import FULL, Window, frame, squares
+from hashlife.explorer.frames import FULL, Viewport, frame, squares
 
 
 def scattered(chance, rule, far):
@@ -18,16 +18,19 @@ def scattered(chance, rule, far):
     return hl.Pattern.from_cells(cells, rule), cells, spread
 
 
-def window_on(chance, level, far, spread):
+def viewport_on(chance, level, far, spread):
     x, y = (at + chance.randint(-spread, 0) for at in (far, -far))
-    return Window(level, x >> level, y - 1 >> level, chance.randint(1, 90), chance.randint(1, 90))
+    return Viewport(level, x >> level, y - 1 >> level, chance.randint(1, 90), chance.randint(1, 90))
 
 
-def by_square(cells, window):
+def by_square(cells, viewport):
     found = defaultdict(dict)
     for (x, y), state in cells.items():
-        column, row = (x >> window.level) - window.column, (y - 1 >> window.level) - window.row
-        if 0 <= column < window.columns and 0 <= row < window.rows:
+        column, row = (
+            (x >> viewport.level) - viewport.column,
+            (y - 1 >> viewport.level) - viewport.row,
+        )
+        if 0 <= column < viewport.columns and 0 <= row < viewport.rows:
             found[row, column][x, y] = state
     return found
 
@@ -41,12 +44,12 @@ def test_two_states_count_the_quarters_that_have_cells(far):
     chance, seen = random.Random(far), 0
     for level in [*range(12), *range(12), 120]:
         pattern, cells, spread = scattered(chance, "B3/S23", far)
-        window = window_on(chance, level, far, spread)
+        viewport = viewport_on(chance, level, far, spread)
         expected = {
             place: len({(x >> level - 1, y - 1 >> level - 1) for x, y in its}) if level else FULL
-            for place, its in by_square(cells, window).items()
+            for place, its in by_square(cells, viewport).items()
         }
-        assert inked(squares(pattern, window)) == expected
+        assert inked(squares(pattern, viewport)) == expected
         seen += len(expected)
     assert seen > 300
 
@@ -56,8 +59,8 @@ def test_more_states_show_one_that_is_there(rule):
     chance, seen = random.Random(rule), 0
     for level in [0, 0, *range(11)]:
         pattern, cells, spread = scattered(chance, rule, far := chance.choice([0, 2**70]))
-        window = window_on(chance, level, far, spread)
-        shown, expected = inked(squares(pattern, window)), by_square(cells, window)
+        viewport = viewport_on(chance, level, far, spread)
+        shown, expected = inked(squares(pattern, viewport)), by_square(cells, viewport)
         assert shown.keys() == expected.keys()
         for place, its in expected.items():
             if level and rule == "LifeHistory" and any(state % 2 for state in its.values()):
@@ -70,8 +73,8 @@ def test_more_states_show_one_that_is_there(rule):
 
 def test_a_frame_has_only_the_part_of_the_view_that_has_cells():
     glider = hl.named("glider").shift(10**40, 7)
-    window = Window(0, 10**40 - 500, -500, 1000, 1000)
-    facts, data = frame(window, [glider], [glider.bounding_box])
-    assert (facts["x"], facts["y"], facts["columns"], facts["rows"]) == (str(10**40), "7", 8, 3)
+    viewport = Viewport(0, 10**40 - 500, -500, 1000, 1000)
+    fields, data = frame(viewport, [(glider, glider.bounding_box)])
+    assert (fields["x"], fields["y"], fields["columns"], fields["rows"]) == (str(10**40), "7", 8, 3)
     assert data == bytes([0b111, *FULL * glider.to_numpy((10**40, 7, 8, 3)).ravel()])
-    assert frame(window._replace(column=0), [glider], [glider.bounding_box])[1] == b""
+    assert frame(viewport._replace(column=0), [(glider, glider.bounding_box)])[1] == b""

@@ -18,7 +18,7 @@ SIZE = 16  # pixels for each cell, after the key 6
 
 
 @pytest.fixture(scope="module")
-def stage():
+def browser_and_address():
     with serving() as server, chromium() as browser:
         permissions = ["clipboard-read", "clipboard-write"]
         viewport = {"width": 900, "height": 600}
@@ -27,15 +27,15 @@ def stage():
 
 
 @pytest.fixture
-def visit(stage):
-    (context, address), tabs, faults = stage, [], []
+def visit(browser_and_address):
+    (context, address), tabs, errors = browser_and_address, [], []
 
     def visit(pattern=None):
         tabs.append(tab := Tab(context.new_page()))
         tab.page.set_default_timeout(20_000)
-        tab.page.on("pageerror", lambda fault: faults.append(fault))
-        tab.page.on("console", lambda line: faults.append(line))
-        tab.page.on("request", lambda sent: sent.url[:20] == address[:20] or faults.append(sent))
+        tab.page.on("pageerror", lambda error: errors.append(error))
+        tab.page.on("console", lambda line: errors.append(line))
+        tab.page.on("request", lambda sent: sent.url[:20] == address[:20] or errors.append(sent))
         tab.page.goto(address)
         settle(tab.page)
         if pattern is not None:
@@ -45,7 +45,7 @@ def visit(stage):
     yield visit
     for tab in tabs:
         tab.page.close()
-    assert faults == []
+    assert errors == []
 
 
 class Tab:
@@ -282,11 +282,11 @@ def test_a_narrow_page_has_every_control_and_its_keys(visit):
     assert all(box["left"] >= 0 and box["right"] <= 340 and box["bottom"] <= 520 for box in boxes)
 
 
-def test_unsaved_edits_are_offered_and_restored(stage, tmp_path, monkeypatch):
+def test_unsaved_edits_are_offered_and_restored(browser_and_address, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     recovery.save(EditorState.of(GUN.with_rule("LifeHistory").advance(1)))
     with serving() as server:
-        page = stage[0].new_page()
+        page = browser_and_address[0].new_page()
         page.goto(server.address)
         page.get_by_role("button", name="Restore").click()
         page.get_by_label("Population").filter(has_text="(39 live)").wait_for()

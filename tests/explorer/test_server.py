@@ -90,9 +90,9 @@ def ask(server, *requests):
             for request in requests:
                 while request:
                     await socket.send_bytes(json.dumps(request | {"page": ""}).encode())
-                    facts = json.loads((await socket.receive_bytes()).partition(b"\n")[0])
-                    request = "ticket" in facts and {"ask": "collect", "ticket": facts["ticket"]}
-            return facts
+                    fields = json.loads((await socket.receive_bytes()).partition(b"\n")[0])
+                    request = "ticket" in fields and {"ask": "collect", "ticket": fields["ticket"]}
+            return fields
 
     return asyncio.run(talk())
 

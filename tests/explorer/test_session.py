@@ -18,7 +18,7 @@ from helpers import (
 )
 
 import hashlife as hl
-from hashlife.explorer import editor as workshop, session as sessions
+from hashlife.explorer import editor, session as sessions
 from hashlife.explorer.actions import ACTIONS
 from hashlife.explorer.wire import Message
 from hashlife.rules.path import RulePath
@@ -35,27 +35,27 @@ class Tab:
 
     @property
     def pattern(self):
-        return self.session.pattern
+        return self.session.editor.state.pattern
 
-    def ask(self, ask, data=b"", **facts):
-        reply = self.session.answer(Message({"ask": ask, "page": str(id(self))} | facts, data))
-        return reply.facts | {"data": reply.data}
+    def ask(self, ask, data=b"", **fields):
+        reply = self.session.answer(Message({"ask": ask, "page": str(id(self))} | fields, data))
+        return reply.fields | {"data": reply.data}
 
-    def tries(self, ask, file=None, **facts):
+    def tries(self, ask, file=None, **fields):
         if file is not None:
             self.ask("upload", file if isinstance(file, bytes) else file.encode(), offset=0)
-        reply = self.ask(ask, uploaded=file is not None, **facts)
+        reply = self.ask(ask, uploaded=file is not None, **fields)
         while "ticket" in reply:
             reply = self.ask("collect", ticket=reply["ticket"])
         return reply
 
-    def do(self, ask, file=None, **facts):
-        reply = self.tries(ask, file, **facts)
+    def do(self, ask, file=None, **fields):
+        reply = self.tries(ask, file, **fields)
         assert "error" not in reply, reply["error"]
         return reply
 
-    def settled(self, ask, **facts):
-        while (reply := self.ask(ask, **facts))["waits"]:
+    def settled(self, ask, **fields):
+        while (reply := self.ask(ask, **fields))["pending"]:
             time.sleep(0.005)
         return reply
 
@@ -104,7 +104,7 @@ def test_going_back_past_an_edit():
     tab.do("step", power=2)
     assert tab.pattern == edited.advance(3)
     assert "starts at generation 10" in tab.tries("go", generation="9")["error"]
-    assert tab.do("reset")["notes"] and tab.pattern == GUN.advance(10)
+    assert tab.do("reset")["warnings"] and tab.pattern == GUN.advance(10)
     tab.do("go", generation="2e30")
     assert tab.pattern == GUN.advance(2 * 10**30)
 
@@ -133,12 +133,12 @@ def test_a_selection_turns_in_place_and_harms_nothing_that_it_passes(box):
     tab.do("select", box=list(box))
     for _ in range(4):
         tab.do("turn", orientation="rcw")
-        assert tab.pattern.crop(tab.session.workshop.shown.desk.selection).population == 5
+        assert tab.pattern.crop(tab.session.editor.state.selection).population == 5
     tab.do("move", dx=20, dy=0)
     tab.do("turn", orientation="flip_x")
     tab.do("turn", orientation="flip_x")
     tab.do("move", dx="-20", dy=0)
-    assert tab.pattern == scene and tab.session.workshop.shown.desk.selection == box
+    assert tab.pattern == scene and tab.session.editor.state.selection == box
 
 
 def test_a_post_goes_in_and_out_with_its_marks():
@@ -152,8 +152,8 @@ def test_a_paste_takes_the_rule_that_it_must():
     tab = Tab(hl.Pattern(None, "345/2/4"))
     tab.do("paste", "ABC!", x=0, y=0)
     assert tab.pattern == hl.Pattern("ABC!", "345/2/4")
-    notes = tab.do("paste", "x = 1, y = 1, rule = B36/S23\no!", x=0, y=9)["notes"]
-    assert tab.pattern.state_at(0, 9) == 1 and "was in B36/S23" in notes[0]
+    warnings = tab.do("paste", "x = 1, y = 1, rule = B36/S23\no!", x=0, y=9)["warnings"]
+    assert tab.pattern.state_at(0, 9) == 1 and "was in B36/S23" in warnings[0]
 
 
 def test_rules_files_and_zips(tmp_path, monkeypatch):
@@ -190,22 +190,25 @@ def test_every_format_is_saved():
             assert format.encode() in reply["data"][:100].lower()
         else:
             saved = hl.read(io.BytesIO(reply["data"]))
-            assert saved == eater or (saved.population == 7 and "position" in reply["notes"][0])
+            assert saved == eater or (saved.population == 7 and "position" in reply["warnings"][0])
 
 
 def test_what_is_clicked_on():
     far = GUN.advance(4 * 10**20) | hl.named("pentadecathlon").shift(-90, 0)
     tab, (x, y, width, height) = Tab(far), far.bounding_box
-    ahead = {"x": str(x + width - 2), "y": str(y + height - 2), "slack": 2}
-    assert "going SE, lane 14" in tab.do("identify", **ahead)["words"]
-    assert tab.do("identify", x=-88, y=1, slack=3)["title"] == "Pentadecathlon"
-    assert "period 30, 36 x 9" in tab.do("identify", x=17, y=4, slack=4)["words"]
-    assert "fires for ever: period 30" in Tab(GUN).do("fate")["words"]
+    ahead = {"x": str(x + width - 2), "y": str(y + height - 2), "tolerance": 2}
+    assert "going SE, lane 14" in tab.do("identify", **ahead)["text"]
+    assert tab.do("identify", x=-88, y=1, tolerance=3)["title"] == "Pentadecathlon"
+    assert "period 30, 36 x 9" in tab.do("identify", x=17, y=4, tolerance=4)["text"]
+    assert "fires for ever: period 30" in Tab(GUN).do("fate")["text"]
     assert "give x and y" in tab.tries("locate", cell="1,000")["error"]
     assert tab.do("locate", cell="(1,000, -2^70)")["box"][:2] == ["1000", str(-(2**70))]
-    assert "title" not in tab.do("identify", x=0, y=40, slack=3)
-    assert Tab(hl.named("acorn")).do("identify", x=0, y=0, slack=2)["title"] == "Not periodic"
-    assert Tab(GLIDER.with_rule("Life:T9,9")).do("identify", x=0, y=0, slack=2)["title"] == "Glider"
+    assert "title" not in tab.do("identify", x=0, y=40, tolerance=3)
+    assert Tab(hl.named("acorn")).do("identify", x=0, y=0, tolerance=2)["title"] == "Not periodic"
+    assert (
+        Tab(GLIDER.with_rule("Life:T9,9")).do("identify", x=0, y=0, tolerance=2)["title"]
+        == "Glider"
+    )
 
 
 def test_overlays_follow_the_run():
@@ -217,9 +220,9 @@ def test_overlays_follow_the_run():
         flags = math.ceil(look["frame"]["columns"] * box.height / 64)
         cells = look["data"][look["frame"]["sizes"][0] + flags :]
         assert len(cells) - cells.count(0) == hl.envelope(GUN, generation).population
-        assert [(each["lane"], each["way"]) for each in look["ships"]] == [("14", (1, 1))] * len(
-            hl.ships(tab.pattern)
-        )
+        assert [(each["lane"], each["displacement"]) for each in look["ships"]] == [
+            ("14", (1, 1))
+        ] * len(hl.ships(tab.pattern))
     tab.do("select_all")
     tab.do("clear")
     counts = [(str(t), str(GUN.advance(t).population * (t < 50))) for t in range(0, 513, 2)]
@@ -236,7 +239,7 @@ def test_a_long_step_is_seen_and_cancelled():
 
 
 def test_nothing_waits_behind_a_slow_step(monkeypatch):
-    monkeypatch.setattr(workshop, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(editor, "SLOW_SECONDS", 0)
     tab = Tab(chaos := hl.soup(1, 64, rule="B34/S34"))
     ticket = tab.ask("step", power=40)["ticket"]
     assert hl.Pattern(tab.do("save", format="mc")["data"].decode()) == chaos
@@ -261,18 +264,18 @@ def test_two_tabs_lose_none_of_each_others_edits():
 
 def test_the_past_gives_way_to_the_memory_limit(restore_limit):
     hl.set_memory_limit("8M")
-    tab, notes, chance = Tab(GLIDER), [], random.Random(0)
-    while not notes:
+    tab, warnings, chance = Tab(GLIDER), [], random.Random(0)
+    while not warnings:
         text = "".join(f"{chance.randrange(1, 500)}bo{'$' * (n % 9 == 0)}" for n in range(18_000))
-        notes = tab.do("open_file", text + "!", name="a")["notes"]
-    assert "undo has been emptied" in notes[0] and hl.stats().peak_memory_bytes <= 8 << 20
+        warnings = tab.do("open_file", text + "!", name="a")["warnings"]
+    assert "undo has been emptied" in warnings[0] and hl.stats().peak_memory_bytes <= 8 << 20
 
 
 def test_limits(monkeypatch):
     tab = Tab(GUN.advance(10**9))
     assert "at most 8192 x 4096" in tab.ask("look", **VIEW | {"rows": 10**6})["error"]
     assert "clipboard takes" in tab.tries("copy")["error"]
-    assert "zoom in" in tab.settled("look", ships=True, **VIEW | {"level": 30})["faults"][0]
+    assert "zoom in" in tab.settled("look", ships=True, **VIEW | {"level": 30})["errors"][0]
     monkeypatch.setattr(sessions, "MOST_FILE_BYTES", 1 << 20)
     assert "error" not in tab.ask("upload", bytes(1 << 20), offset=0)
     assert "at most 1 MB" in tab.ask("upload", b"o", offset=1 << 20)["error"]
@@ -280,13 +283,15 @@ def test_limits(monkeypatch):
 
 def test_a_request_that_makes_no_sense_gets_an_answer():
     chance, tab = random.Random(0), Tab(GLIDER)
-    keys = "x y dx dy cells state box power orientation rule name format window slack cell level"
+    keys = (
+        "x y dx dy cells state box power orientation rule name format window tolerance cell level"
+    )
     keys += " columns rows ticket offset choice"
     values = [None, 0, 1, -1, "1", "-", "rle", "rcw", "9" * 5000, [1, 2, 3, 4], [[]], 0.5, "\ud800"]
     for _ in range(600):
         ask = chance.choice([*ACTIONS, "look", "chart", "upload", "collect", "undo", "what"])
-        facts = {key: chance.choice(values) for key in keys.split()}
-        assert "bug" not in tab.tries(ask, **facts).get("error", ""), (ask, facts)
+        fields = {key: chance.choice(values) for key in keys.split()}
+        assert "bug" not in tab.tries(ask, **fields).get("error", ""), (ask, fields)
 
 
 @pytest.mark.parametrize("orientation", ["rcw", "rccw", "flip_x", "flip_y"])

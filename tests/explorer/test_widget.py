@@ -21,9 +21,9 @@ CELLS = [
 
 def test_setting_the_pattern():
     view, heard = hl.explore(hl.named("blinker")), []
-    view.send = lambda facts, buffers=None: heard.append(facts)
+    view.send = lambda fields, buffers=None: heard.append(fields)
     view.pattern = view.pattern.advance(2)
-    assert view.pattern.generation == 2 and heard[0]["news"]
+    assert view.pattern.generation == 2 and heard[0]["changed"]
     with pytest.raises(TypeError, match="expected a Pattern"):
         view.pattern = "glider"
     assert view.pattern.generation == 2 and not hl.explore().pattern

@@ -1,4 +1,4 @@
-"""States and layers, in colour."""
+"""The colours of states, and of patterns under and over another."""
 
 import re
 
@@ -41,10 +41,10 @@ def test_from_afar_live_cells_show_at_the_end_of_their_trail():
     assert any(b > r + 30 and b > g + 30 for r, g, b in colours)
 
 
-def test_layers_lie_in_order(tmp_path):
-    layers = {"under": [(hl.Pattern("3o!"), "red")], "over": [(hl.Pattern("o!"), "#00f")]}
-    assert row_of(BLOCK, 4, colour="navy", **layers) == [BLUE, NAVY, RED, WHITE]
-    hl.render(BLOCK, tmp_path / "a.svg", **layers)
+def test_patterns_under_and_over_lie_in_order(tmp_path):
+    others = {"under": [(hl.Pattern("3o!"), "red")], "over": [(hl.Pattern("o!"), "#00f")]}
+    assert row_of(BLOCK, 4, colour="navy", **others) == [BLUE, NAVY, RED, WHITE]
+    hl.render(BLOCK, tmp_path / "a.svg", **others)
     fills = re.findall(r'<path [^>]*fill="#(\w+)', (tmp_path / "a.svg").read_text())
     assert fills == ["ff0000", "14213d", "0000ff"]
     with pytest.raises(hl.InputError, match="not a colour"):
@@ -53,7 +53,7 @@ def test_layers_lie_in_order(tmp_path):
         hl.render(BLOCK, under=(BLOCK, "red"))
 
 
-def test_the_commands_draw_marks_and_layers(tmp_path):
+def test_the_commands_draw_marks_and_other_patterns(tmp_path):
     options = "-o", tmp_path / "a.gif", "--under", "blue:b9o!"
     done = command("animate", "x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A$D!", *options)
     assert (done.returncode, done.stderr) == (0, "")

@@ -2,7 +2,7 @@
 
 import { Bars } from "./bars.js";
 import { Chart } from "./chart.js";
-import { identify, makeCommands, meaningOf } from "./commands.js";
+import { commandFor, identify, makeCommands } from "./commands.js";
 import { group } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Files } from "./files.js";
@@ -13,23 +13,23 @@ import { Stage } from "./stage.js";
 /** @import { Link } from "./link.js" */
 
 /**
- * It gives a function that takes the page away again.
+ * Put the explorer in `host`, and return a function that removes it.
  * @param {HTMLElement} host @param {Link} link @param {boolean} isAlone in its tab
  */
 export function mount(host, link, isAlone) {
   const root = Object.assign(group("explorer"), { ariaBusy: "true" });
-  const life = new AbortController();
+  const mounted = new AbortController();
   root.dataset.lmSuppressShortcuts = "true"; // Else JupyterLab takes the keys.
   root.append(
     group("waiting", "Waiting for Python. If its kernel has restarted, run the cell again."),
   );
   host.append(root);
   link.ask("about").then((about) => {
-    if (!life.signal.aborted)
-      start(root, new Explorer(link, /** @type {About} */ (about)), isAlone, life.signal);
+    if (!mounted.signal.aborted)
+      start(root, new Explorer(link, /** @type {About} */ (about)), isAlone, mounted.signal);
   });
   return () => {
-    life.abort();
+    mounted.abort();
     link.close("this view is closed");
     root.remove();
   };
@@ -91,7 +91,8 @@ function start(root, explorer, isAlone, signal) {
       target.matches("input, select") || (target.matches("textarea") && event.key !== "Escape");
     const isCopying =
       event.key === "c" && (event.ctrlKey || event.metaKey) && !getSelection()?.isCollapsed;
-    const run = isForControl || isTyping || isCopying ? null : meaningOf(event, explorer, commands);
+    const run =
+      isForControl || isTyping || isCopying ? null : commandFor(event, explorer, commands);
     event.stopPropagation();
     if (!run) return;
     event.preventDefault();
@@ -133,7 +134,7 @@ function start(root, explorer, isAlone, signal) {
   if (isAlone) focus();
 }
 
-/** Python has the pattern and its past. The rest is the tab's. @param {Explorer} explorer @param {AbortSignal} signal */
+/** Keep the camera and the settings over a reload. Python keeps the rest. @param {Explorer} explorer @param {AbortSignal} signal */
 function keepOverReloads(explorer, signal) {
   const { camera, settings, about } = explorer;
   const key = `hashlife ${about.session}`;
@@ -146,8 +147,8 @@ function keepOverReloads(explorer, signal) {
     const kept = sessionStorage.getItem(key);
     addEventListener("pagehide", () => explorer.look && keep(), { signal });
     if (!kept) return;
-    const [theirs, x, y, zoom] = JSON.parse(kept);
-    Object.assign(settings, theirs, theirs.state < about.states.length ? {} : { state: 1 });
+    const [saved, x, y, zoom] = JSON.parse(kept);
+    Object.assign(settings, saved, saved.state < about.states.length ? {} : { state: 1 });
     Object.assign(camera, { x: BigInt(x), y: BigInt(y), zoom });
     explorer.isRestored = true;
   } catch {

@@ -1,15 +1,18 @@
 // The controls around the canvas.
 
 import { stateColours } from "./colours.js";
-import { spelling, TOOLS } from "./commands.js";
+import { keyLabel, TOOLS } from "./commands.js";
 import { element, group, icon, iconButton, setText, textButton } from "./dom.js";
-import { boxOf, brief, ends, grouped } from "./numbers.js";
+import { brief, briefWithEnd, decodeBox, grouped } from "./numbers.js";
 
 /** @import { Commands } from "./commands.js" */
 /** @import { Explorer } from "./explorer.js" */
 
-const PATIENCE_MILLISECONDS = 250;
-const SILENCE_MILLISECONDS = 1500;
+const BUSY_MILLISECONDS = 250; // before a job's progress is shown
+const SILENCE_MILLISECONDS = 1500; // before Python is said not to answer
+
+/** @type {(ariaLabel: string, more?: { className: string, title: string }) => HTMLOutputElement} */
+const output = (ariaLabel, more) => element("output", { ariaLabel, ariaLive: "off", ...more });
 
 export class Bars {
   #explorer;
@@ -19,14 +22,9 @@ export class Bars {
   #name;
   #states = element("select", { ariaLabel: "State to draw", title: "State to draw" });
   #swatch = element("i", { className: "hl-swatch" });
-  #population = element("output", { ariaLabel: "Population", ariaLive: "off" });
-  #scale = element("output", {
-    className: "hl-scale",
-    ariaLabel: "Scale",
-    ariaLive: "off",
-    title: "Cells to pixels",
-  });
-  #size = element("output", { ariaLabel: "Size of the selection", ariaLive: "off" });
+  #population = output("Population");
+  #scale = output("Scale", { className: "hl-scale", title: "Cells to pixels" });
+  #size = output("Size of the selection");
   #task = element("span");
   #progress = element("progress", { ariaLabel: "Progress" });
   #rule;
@@ -46,13 +44,8 @@ export class Bars {
     /** @type {(label: string, title: string, enter: (text: string) => unknown) => HTMLInputElement} */
     const field = (label, title, enter) => {
       const className = `hl-${label.split(" ")[0].toLowerCase()}`;
-      const input = element("input", {
-        className,
-        ariaLabel: label,
-        title,
-        spellcheck: false,
-        autocomplete: "off",
-      });
+      const plain = /** @type {const} */ ({ spellcheck: false, autocomplete: "off" });
+      const input = element("input", { className, ariaLabel: label, title, ...plain });
       input.onfocus = () => {
         input.value = input.dataset.exact ?? "";
         input.select();
@@ -65,7 +58,7 @@ export class Bars {
       return input;
     };
     this.#rule = field("Rule", "The rule: type another", (rule) =>
-      explorer.pauseAnd("set_rule", { rule }),
+      explorer.pauseAndRun("set_rule", { rule }),
     );
     this.#pace = field("Step size", "Generations a step: type a power of two, as in 2^40", (text) =>
       this.#setPace(text),
@@ -73,13 +66,13 @@ export class Bars {
     this.#generation = field(
       "Generation",
       "Go to a generation: type 1e9, 2^60 or +100",
-      (generation) => explorer.pauseAnd("go", { generation }),
+      (generation) => explorer.pauseAndRun("go", { generation }),
     );
     this.#cell = field(
       "Cell",
       "The cell under the pointer. Type x, y to go there",
       async (cell) => {
-        const box = boxOf((await explorer.run("locate", { cell }))?.box);
+        const box = decodeBox((await explorer.run("locate", { cell }))?.box);
         if (box) explorer.move((camera) => camera.centre(box));
       },
     );
@@ -125,7 +118,7 @@ export class Bars {
   }
 
   /**
-   * A command's face is an icon, or with a capital, a word.
+   * Make a row of buttons. Each face names an icon, or if it is capitalised, is the button's text.
    * @param {Partial<Record<keyof Commands, string>>} faces @param {...HTMLElement} more
    */
   #row(faces, ...more) {
@@ -133,7 +126,7 @@ export class Bars {
       const name = /** @type {keyof Commands} */ (key);
       const { title, keys, run } = this.#commands[name];
       const button = /^[A-Z]/.test(face) ? textButton(face, run) : iconButton(title, face, run);
-      button.title = `${title} (${spelling(keys[0])})`;
+      button.title = `${title} (${keyLabel(keys[0])})`;
       this.#buttons[name] = button;
       return button;
     });
@@ -166,13 +159,14 @@ export class Bars {
     setText(this.#scale, camera.scale);
     this.#population.title = look?.population ?? "";
     show(this.#rule, about.rule, about.rule);
-    show(
-      this.#pace,
-      settings.pace < 0 ? `${Math.round(60 * 2 ** settings.pace)} a second` : step,
-      step,
-    );
+    const rate = `${Math.round(60 * 2 ** settings.pace)} a second`;
+    show(this.#pace, settings.pace < 0 ? rate : step, step);
     show(this.#generation, brief(look?.generation ?? 0n), look?.generation ?? "0");
-    show(this.#cell, `${ends(cell.x)}, ${ends(cell.y)}${state}`, `${cell.x}, ${cell.y}`);
+    show(
+      this.#cell,
+      `${briefWithEnd(cell.x)}, ${briefWithEnd(cell.y)}${state}`,
+      `${cell.x}, ${cell.y}`,
+    );
     this.selection.hidden = !selection;
     if (selection)
       setText(this.#size, `${brief(selection.width, 9)} × ${brief(selection.height, 9)}`);
@@ -207,25 +201,23 @@ export class Bars {
     this.#swatch.style.background = `rgb(${stateColours(about, theme)[settings.state - 1]})`;
   }
 
-  /** What is over in a moment is not mentioned. @param {number} now */
+  /** Show the progress bar, unless the work has only just begun. @param {number} now */
   #updateBusy(now) {
     const { look, waitingSince } = this.#explorer;
     const isSilent = now > waitingSince + SILENCE_MILLISECONDS;
-    this.#busySince = look?.busy || look?.waits ? Math.min(this.#busySince, now) : Infinity;
+    this.#busySince = look?.busy || look?.pending ? Math.min(this.#busySince, now) : Infinity;
     this.busy.hidden =
-      !isSilent && now < this.#busySince + PATIENCE_MILLISECONDS * (look?.busy ? 1 : 4);
+      !isSilent && now < this.#busySince + BUSY_MILLISECONDS * (look?.busy ? 1 : 4);
     if (this.busy.hidden) return;
-    setText(
-      this.#task,
-      look?.busy?.title ?? (isSilent ? "Waiting for Python" : "Working out the overlay"),
-    );
+    const otherwise = isSilent ? "Waiting for Python" : "Working out the overlay";
+    setText(this.#task, look?.busy?.title ?? otherwise);
     this.#cancel.hidden = !look?.busy;
-    if (look?.busy?.share) this.#progress.value = look.busy.share;
+    if (look?.busy?.fraction) this.#progress.value = look.busy.fraction;
     else this.#progress.removeAttribute("value");
   }
 }
 
-/** Unless the user is typing in it. @param {HTMLInputElement} input @param {string} text @param {string} exact */
+/** Set a field's text, unless the user is typing in it. @param {HTMLInputElement} input @param {string} text @param {string} exact */
 function show(input, text, exact) {
   if (input.dataset.exact !== exact) input.dataset.exact = exact;
   if (input.value === text || input.matches(":focus")) return;

@@ -11,10 +11,11 @@ const FARTHEST = (PARTS << BigInt(LIMIT_LOG2)) - PARTS;
 const LEAST_ZOOM = 8 - LIMIT_LOG2;
 const OFF_SCREEN = 10n ** 9n;
 const CLOSEST_FIT = SIZES.indexOf(24);
-const LOOSEST = 5; // times the size of a pattern that a view may be, and still suit it
+const LOOSEST = 5; // times the size of a pattern that a view may be, and still count as fitted
 const MARGIN = 48; // pixels that are fetched beyond each edge, for a pan to move into
 const MOST_COLUMNS = 8192;
 const MOST_ROWS = 4096;
+export const ORIGIN = { x: 0n, y: 0n, width: 1n, height: 1n };
 
 export class Camera {
   x = 0n; // of the middle, in parts
@@ -47,7 +48,7 @@ export class Camera {
     return { x: along(cell.x, this.x, this.width), y: along(cell.y, this.y, this.height) };
   }
 
-  /** It is at least a pixel each way. @param {Box} box */
+  /** Where a box is on the screen. It is at least a pixel each way. @param {Box} box */
   toRectangle(box) {
     const { x, y } = this.toScreen(box);
     const far = this.toScreen({ x: box.x + box.width, y: box.y + box.height });
@@ -88,13 +89,13 @@ export class Camera {
     };
   }
 
-  /** By pixels. @param {number} dx @param {number} dy */
+  /** Move by some pixels. @param {number} dx @param {number} dy */
   pan(dx, dy) {
     this.x = clamped(this.x + BigInt(Math.round(dx)) * this.#pixel, FARTHEST);
     this.y = clamped(this.y + BigInt(Math.round(dy)) * this.#pixel, FARTHEST);
   }
 
-  /** What is at the point stays there. @param {number} steps @param {Point} point */
+  /** Zoom about a point of the screen. @param {number} steps @param {Point} point */
   zoomBy(steps, point = this.middle) {
     const [dx, dy] = [Math.floor(point.x) - this.middle.x, Math.floor(point.y) - this.middle.y];
     this.pan(dx, dy);
@@ -126,32 +127,29 @@ export class Camera {
     this.zoom = Math.max(this.zoom, LEAST_ZOOM);
   }
 
-  /** Whether all of it is on the screen. @param {Box} box */
-  shows(box) {
+  /** Whether all of a box is on the screen. @param {Box} box */
+  showsAll(box) {
     const { x, y, width, height } = this.toRectangle(box);
     return x >= 0 && y >= 0 && x + width <= this.width && y + height <= this.height;
   }
 
-  /** Whether it is all on the screen, and does not rattle around in it. @param {Box} box */
-  suits(box) {
+  /** Whether a box is all on the screen, and is not tiny there. @param {Box} box */
+  isWellFitted(box) {
     const { width, height } = this.toRectangle(box);
     const isLarge = LOOSEST * width > this.width || LOOSEST * height > this.height;
-    return this.shows(box) && (isLarge || this.zoom >= CLOSEST_FIT - 4);
+    return this.showsAll(box) && (isLarge || this.zoom >= CLOSEST_FIT - 4);
   }
 
-  /** Whether more than a speck of it is on the screen. @param {Box} box */
-  sees(box) {
+  /** Whether more than a speck of a box is on the screen. @param {Box} box */
+  showsSome(box) {
     const { x, y, width, height } = this.toRectangle(box);
     const overlaps = x + width > 0 && y + height > 0 && x < this.width && y < this.height;
     return overlaps && (!this.level || Math.max(width, height) > 2);
   }
 
-  /** As Golly says it: cells to pixels. */
+  /** The scale as Golly writes it, cells:pixels. */
   get scale() {
-    return this.level > 10
-      ? `2^${this.level}:1`
-      : this.level
-        ? `${2 ** this.level}:1`
-        : `1:${this.size}`;
+    if (!this.level) return `1:${this.size}`;
+    return this.level > 10 ? `2^${this.level}:1` : `${2 ** this.level}:1`;
   }
 }

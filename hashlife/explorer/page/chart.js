@@ -6,7 +6,8 @@ import { bitLength, brief, share } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
 
-const LEAST_POWER = 8; // It has 2^this intervals.
+const LEAST_POWER = 8;
+const INTERVALS = 2 ** LEAST_POWER;
 const GREATEST_POWER = 16384;
 const POLL_MILLISECONDS = 100;
 const PADDING = 6;
@@ -15,12 +16,12 @@ export class Chart {
   #canvas = element("canvas", { ariaLabel: "Population against time" });
   #caption = element("span");
   #explorer;
-  /** It spans 2^power generations. That grows to hold the present one. */
+  /** The chart spans 2^power generations. That grows to hold the present one. */
   #power = LEAST_POWER;
   #moment = "";
   /** @type {{ generation: bigint, population: bigint }[]} */
   #points = [];
-  #fault = "";
+  #error = "";
   #asked = "";
   #isAsking = false;
   /** @type {number | null} */
@@ -31,16 +32,13 @@ export class Chart {
     this.#explorer = explorer;
     const shorter = iconButton("Chart half the time", "minus", () => this.#stretch(-1));
     const longer = iconButton("Chart twice the time", "plus", () => this.#stretch(1));
-    this.root = group(
-      "chart",
-      group("row", this.#caption, group("gap"), shorter, longer),
-      this.#canvas,
-    );
+    const head = group("row", this.#caption, group("gap"), shorter, longer);
+    this.root = group("chart", head, this.#canvas);
     this.#canvas.onpointermove = (event) => this.#hover(this.#indexAt(event));
     this.#canvas.onpointerleave = () => this.#hover(null);
     this.#canvas.onclick = (event) => {
       const point = this.#points[this.#indexAt(event)];
-      if (point) explorer.pauseAnd("go", { generation: point.generation });
+      if (point) explorer.pauseAndRun("go", { generation: point.generation });
     };
   }
 
@@ -51,7 +49,7 @@ export class Chart {
   /** @param {MouseEvent} event */
   #indexAt(event) {
     const across = (event.offsetX - PADDING) / (this.#canvas.clientWidth - 2 * PADDING);
-    return Math.round(Math.min(Math.max(across, 0), 1) * 2 ** LEAST_POWER);
+    return Math.round(Math.min(Math.max(across, 0), 1) * INTERVALS);
   }
 
   /** @param {number | null} index */
@@ -71,7 +69,7 @@ export class Chart {
     this.root.hidden = !settings.chart;
     if (!settings.chart || !look) return;
     const elapsed = BigInt(look.generation) - BigInt(look.first);
-    const moment = `${look.generation} ${look.opening} ${look.setting}`;
+    const moment = `${look.generation} ${look.openCount} ${look.setCount}`;
     if (moment !== this.#moment) {
       this.#power = elapsed ? Math.max(this.#power, bitLength(elapsed - 1n)) : LEAST_POWER;
     }
@@ -81,28 +79,28 @@ export class Chart {
   }
 
   async #ask() {
-    const explorer = this.#explorer;
-    const key = () => `${explorer.look?.timeline} ${this.#power}`;
-    if (this.#isAsking || this.#asked === key()) return;
+    const [explorer, power] = [this.#explorer, this.#power];
+    const key = `${explorer.look?.originsRevision} ${power}`;
+    if (this.#isAsking || this.#asked === key) return;
     this.#isAsking = true;
-    this.#asked = key();
+    this.#asked = key;
     try {
       /** @type {Series} */
-      const { points, waits, fault } = await explorer.link.ask("chart", { power: this.#power });
-      if (points.length || !waits) {
+      const { points, pending, chartError } = await explorer.link.ask("chart", { power });
+      if (points.length || !pending) {
         this.#points = points.map(([generation, count]) => ({
           generation: BigInt(generation),
           population: BigInt(count),
         }));
       }
-      this.#fault = fault ?? "";
-      if (waits) {
+      this.#error = chartError ?? "";
+      if (pending) {
         this.#asked = "";
         explorer.onChange();
         await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
       }
-    } catch (fault) {
-      explorer.fail(fault);
+    } catch (error) {
+      explorer.fail(error);
     }
     this.#isAsking = false;
     explorer.onChange();
@@ -115,26 +113,16 @@ export class Chart {
     Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.scale(devicePixelRatio, devicePixelRatio);
-    const peak = points.reduce(
-      (most, { population }) => (population > most ? population : most),
-      0n,
-    );
+    let peak = 0n;
+    for (const { population } of points) if (population > peak) peak = population;
     /** @type {(along: number) => number} */
     const xOf = (along) => PADDING + along * (width - 2 * PADDING);
-    points.forEach(({ population }, n) => {
-      pen.lineTo(
-        xOf(n / 2 ** LEAST_POWER),
-        height - 1 - share(population, peak) * (height - PADDING),
-      );
-    });
-    Object.assign(pen, {
-      strokeStyle: colours.accent,
-      fillStyle: colours.wash,
-      lineWidth: 1.25,
-      lineJoin: "round",
-    });
+    for (const [n, { population }] of points.entries())
+      pen.lineTo(xOf(n / INTERVALS), height - 1 - share(population, peak) * (height - PADDING));
+    Object.assign(pen, { strokeStyle: colours.accent, fillStyle: colours.wash });
+    Object.assign(pen, { lineWidth: 1.25, lineJoin: "round" });
     pen.stroke();
-    pen.lineTo(xOf((points.length - 1) / 2 ** LEAST_POWER), height);
+    pen.lineTo(xOf((points.length - 1) / INTERVALS), height);
     pen.lineTo(xOf(0), height);
     pen.fill();
     pen.fillStyle = colours.lane;
@@ -142,12 +130,12 @@ export class Chart {
 
     const point = this.#hovered === null ? null : points[this.#hovered];
     pen.fillStyle = colours.accent;
-    if (point) pen.fillRect(xOf((this.#hovered ?? 0) / 2 ** LEAST_POWER), 0, 1, height);
-    const done = Math.floor((100 * points.length) / 2 ** LEAST_POWER);
+    if (point) pen.fillRect(xOf((this.#hovered ?? 0) / INTERVALS), 0, 1, height);
+    const done = Math.floor((100 * points.length) / INTERVALS);
     const extent = done < 100 ? `${done}% done` : `up to ${brief(peak, 12)}`;
     const span = `Population over ${brief(1n << BigInt(this.#power), 12)} generations, ${extent}`;
     const reading =
       point && `Generation ${brief(point.generation)}: population ${brief(point.population)}`;
-    setText(this.#caption, reading || this.#fault || span);
+    setText(this.#caption, reading || this.#error || span);
   }
 }

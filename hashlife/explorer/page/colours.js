@@ -13,7 +13,7 @@ export const THEMES = {
     lane: "#c2571a",
     faintLane: "#c2571a55",
     ink: /** @type {Rgb} */ ([20, 33, 61]),
-    trail: /** @type {Rgb} */ ([207, 226, 248]),
+    envelope: /** @type {Rgb} */ ([207, 226, 248]),
   },
   dark: {
     paper: "#11151c",
@@ -25,13 +25,13 @@ export const THEMES = {
     lane: "#f2a65e",
     faintLane: "#f2a65e55",
     ink: /** @type {Rgb} */ ([232, 238, 247]),
-    trail: /** @type {Rgb} */ ([32, 56, 92]),
+    envelope: /** @type {Rgb} */ ([32, 56, 92]),
   },
 };
 
 /** How opaque a square is, by the number of its quarters that have cells. */
 const SHADES = [0, 185, 215, 240, 255];
-const DIMMEST = 60; // Golly's darkest colours would be lost on a background that is darker than its.
+const DIMMEST = 60; // Golly's darkest colours would be lost on our dark background.
 
 /** The colour of each state from 1. @param {About} about @param {Theme} theme @returns {Rgb[]} */
 export function stateColours(about, theme) {
@@ -45,22 +45,22 @@ export function stateColours(about, theme) {
   });
 }
 
-/** For each byte of the pattern's layer and of the envelope's, a pixel. @param {About} about @param {Theme} theme */
+/** Two tables from a frame's bytes to pixels: the pattern's and the envelope's. @param {About} about @param {Theme} theme */
 export function palettes(about, theme) {
-  const { ink, trail } = THEMES[theme];
+  const { ink, envelope } = THEMES[theme];
   const states = stateColours(about, theme).map((colour) => [...colour, 255]);
   const cells =
     about.states.length === 2
       ? SHADES.map((opacity) => [...ink, opacity])
       : [[0, 0, 0, 0], ...states];
-  return [cells, SHADES.map((opacity) => [...trail, opacity && 255])].map((colours) => {
+  return [cells, SHADES.map((opacity) => [...envelope, opacity && 255])].map((colours) => {
     const bytes = new Uint8Array(4 * 256);
     bytes.set(colours.flat());
     return new Uint32Array(bytes.buffer);
   });
 }
 
-/** That of the notebook, if it has one, or else of the system. @returns {Theme} */
+/** The theme of the notebook, if it has one, or else of the system. @returns {Theme} */
 export function surroundingTheme() {
   const { classList, dataset } = document.body;
   if (dataset.jpThemeLight) return dataset.jpThemeLight === "true" ? "light" : "dark";

@@ -1,7 +1,8 @@
 // Everything that a key or a button does. The keys are Golly's, wherever it has the same command.
 
-import { capitalised, element, group } from "./dom.js";
-import { boxOf, brief } from "./numbers.js";
+import { ORIGIN } from "./camera.js";
+import { capitalised, element, group, paragraph } from "./dom.js";
+import { brief, decodeBox } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Files } from "./files.js" */
@@ -24,10 +25,11 @@ export function makeCommands(explorer, panels, files) {
   const toggle = (name) => () => explorer.set({ [name]: !settings[name] });
   /** @type {(tool: Tool) => () => void} */
   const use = (tool) => () => explorer.set({ tool });
-  /** @type {(ask: string, facts?: Facts) => () => unknown} */
-  const act = (ask, facts) => () => explorer.pauseAnd(ask, facts);
-  /** @type {(title: string, show: () => void) => () => void} */
-  const panel = (title, show) => () => (panels.title === title ? panels.close() : show());
+  /** @type {(ask: string, fields?: Fields) => () => unknown} */
+  const act = (ask, fields) => () => explorer.pauseAndRun(ask, fields);
+  /** A command that opens or closes a panel. @type {(title: string, keys: string, show: () => void) => Command} */
+  const panel = (title, keys, show) =>
+    command(title, keys, () => (panels.title === title ? panels.close() : show()));
 
   const play = () => {
     explorer.isPlaying = !explorer.isPlaying;
@@ -39,33 +41,28 @@ export function makeCommands(explorer, panels, files) {
   };
   const follow = () => {
     explorer.set({ follows: !settings.follows });
-    panels.say(
-      settings.follows ? "following the pattern, until you pan or zoom" : "no longer following",
-      false,
-    );
+    if (settings.follows) panels.say("following the pattern, until you pan or zoom");
+    else panels.say("no longer following");
   };
   const nextTool = () => use(TOOLS[(TOOLS.indexOf(settings.tool) + 1) % TOOLS.length])();
   const showAbout = () => {
     const { about, look } = explorer;
-    const box = boxOf(look?.box);
+    const box = decodeBox(look?.box);
     const size = box
       ? `${brief(box.width)} × ${brief(box.height)} at (${brief(box.x)}, ${brief(box.y)})`
       : "No cells";
-    const words = [about.author, size]
-      .filter((line) => line !== null)
-      .map((line) => element("p", {}, line));
-    panels.show(
-      about.name || "This pattern",
-      ...words,
-      element("pre", {}, about.comments.join("\n")),
-    );
+    const author = about.author === null ? "" : paragraph(about.author);
+    const comments = element("pre", {}, about.comments.join("\n"));
+    panels.show(about.name || "This pattern", author, paragraph(size), comments);
   };
 
   const commands = {
     play: command("Play or pause", "Enter", play),
     next: command("Next generation", "Space", act("step", { power: 0 })),
-    step: command("Next step", "Tab", () => explorer.pauseAnd("step", { power: explorer.power })),
-    back: command("Step back", "b", () => explorer.pauseAnd("back", { power: explorer.power })),
+    step: command("Next step", "Tab", () =>
+      explorer.pauseAndRun("step", { power: explorer.power }),
+    ),
+    back: command("Step back", "b", () => explorer.pauseAndRun("back", { power: explorer.power })),
     reset: command("Reset", "r", () => explorer.jump("reset")),
     faster: command("Faster", "+ =", () => explorer.set({ pace: settings.pace + 1 })),
     slower: command("Slower", "- _", () => explorer.set({ pace: settings.pace - 1 })),
@@ -78,9 +75,7 @@ export function makeCommands(explorer, panels, files) {
       explorer.fit(explorer.selection ?? undefined),
     ),
     follow: command("Keep it in view", "t", follow),
-    origin: command("Go to (0, 0)", "m 0", () =>
-      explorer.move(() => camera.centre({ x: 0n, y: 0n, width: 1n, height: 1n })),
-    ),
+    origin: command("Go to (0, 0)", "m 0", () => explorer.move(() => camera.centre(ORIGIN))),
     lines: command("Grid lines", "l", toggle("lines")),
     envelope: command("Envelope", "e", toggle("envelope")),
     ships: command("Ships and lanes", "S", toggle("ships")),
@@ -109,24 +104,12 @@ export function makeCommands(explorer, panels, files) {
     paste: command("Paste, from a box of text", "v", () => files.showPaste()),
 
     fate: command("Fate of the selection, or of all", "u", async () =>
-      answer(explorer, panels, await explorer.pauseAnd("fate")),
+      showAnswer(explorer, panels, await explorer.pauseAndRun("fate")),
     ),
     about: command("Name and comments", "i", showAbout),
-    open: command(
-      "Open",
-      "Ctrl+o",
-      panel("Open", () => files.showOpen()),
-    ),
-    save: command(
-      "Save",
-      "Ctrl+s",
-      panel("Save", () => files.showSave()),
-    ),
-    help: command(
-      "Keys",
-      "?",
-      panel("Keys", () => panels.show("Keys", keyList(Object.values(commands)))),
-    ),
+    open: panel("Open", "Ctrl+o", () => files.showOpen()),
+    save: panel("Save", "Ctrl+s", () => files.showSave()),
+    help: panel("Keys", "?", () => panels.show("Keys", keyList(Object.values(commands)))),
   };
   return commands;
 }
@@ -134,19 +117,19 @@ export function makeCommands(explorer, panels, files) {
 /** @param {Explorer} explorer @param {Panels} panels @param {Cell} cell */
 export async function identify(explorer, panels, cell) {
   const { size, level } = explorer.camera;
-  const slack = BigInt(Math.ceil(PICK_PIXELS / size)) << BigInt(level);
-  const outcome = await explorer.run("identify", { ...cell, slack });
+  const tolerance = BigInt(Math.ceil(PICK_PIXELS / size)) << BigInt(level);
+  const outcome = await explorer.run("identify", { ...cell, tolerance });
   if (outcome?.title) explorer.isPlaying = false;
-  answer(explorer, panels, outcome);
+  showAnswer(explorer, panels, outcome);
 }
 
 /** @param {Explorer} explorer @param {Panels} panels @param {Outcome | null} outcome */
-async function answer(explorer, panels, outcome) {
+async function showAnswer(explorer, panels, outcome) {
   await explorer.nextPicture();
-  const words = element("p", { className: "hl-answer" }, capitalised(outcome?.words ?? ""));
+  const words = element("p", { className: "hl-answer" }, capitalised(outcome?.text ?? ""));
   if (outcome?.title) panels.show(outcome.title, words);
   else if (outcome) panels.close();
-  explorer.highlight = boxOf(outcome?.box);
+  explorer.highlight = decodeBox(outcome?.box);
   explorer.onChange();
 }
 
@@ -160,29 +143,28 @@ function keyList(commands) {
     ["Select, with any tool", "Shift+Drag"],
     ["Paste", "Ctrl+v"],
   ].map(([title, keys]) => command(title, keys, () => {}));
-  const rows = [...commands, ...others].map(({ title, keys }) =>
-    group(
-      "key",
-      element("span", {}, title),
-      ...keys.map((key) => element("kbd", {}, spelling(key))),
-    ),
-  );
+  const rows = [...commands, ...others].map(({ title, keys }) => {
+    const labels = keys.map((key) => element("kbd", {}, keyLabel(key)));
+    return group("key", element("span", {}, title), ...labels);
+  });
   return group("keys", ...rows);
 }
 
 /** @param {string} key */
-export function spelling(key) {
+export function keyLabel(key) {
   return key.replace(/\b[A-Z]$/, "Shift+$&").replace(/\b[a-z]$/, (letter) => letter.toUpperCase());
 }
 
 /** What a key does, if anything. @param {KeyboardEvent} event @param {Explorer} explorer @param {Commands} commands */
-export function meaningOf(event, explorer, commands) {
+export function commandFor(event, explorer, commands) {
   const { key, shiftKey, altKey } = event;
   const hasControl = event.metaKey || (event.ctrlKey && !altKey); // AltGr is Ctrl and Alt.
-  const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key];
-  if (way && !hasControl) {
-    const [dx, dy] = way;
-    if (altKey) return () => explorer.pauseAnd("move", { dx, dy });
+  const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
+    key
+  ];
+  if (arrow && !hasControl) {
+    const [dx, dy] = arrow;
+    if (altKey) return () => explorer.pauseAndRun("move", { dx, dy });
     return () =>
       explorer.move((camera) =>
         camera.pan((dx * camera.width) / PAN_SHARE, (dy * camera.height) / PAN_SHARE),

@@ -1,4 +1,4 @@
-// Making elements. Text only ever goes in as text.
+// Helpers that make elements. Text is never parsed as HTML.
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -16,6 +16,9 @@ export function group(name, ...children) {
   return element("div", { className: `hl-${name}` }, ...children);
 }
 
+/** @param {string} text */
+export const paragraph = (text) => element("p", {}, text);
+
 /** @param {string} words @param {() => unknown} onclick */
 export function textButton(words, onclick) {
   return element("button", { type: "button", className: "hl-words", onclick }, words);
@@ -26,12 +29,12 @@ export function iconButton(title, name, onclick) {
   return element("button", { type: "button", title, ariaLabel: title, onclick }, icon(name));
 }
 
-/** Unless it starts with a name, such as a file's. @param {string} words */
+/** Capitalise a sentence, unless it starts with a name such as a file's. @param {string} words */
 export function capitalised(words) {
   return words.replace(/^[a-z](?=[a-z]*,? )/, (letter) => letter.toUpperCase());
 }
 
-/** Setting what is already there would still cost a layout. @param {Node} node @param {string} text */
+/** Set a node's text only if it differs, which saves a layout. @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }

@@ -1,8 +1,8 @@
-// What one page knows, and how it keeps up with Python. It has no elements.
+// The page's model: its settings, and the latest state from Python. It has no elements.
 
-import { Camera } from "./camera.js";
+import { Camera, ORIGIN } from "./camera.js";
 import { palettes, surroundingTheme } from "./colours.js";
-import { boxOf } from "./numbers.js";
+import { decodeBox } from "./numbers.js";
 import { Picture } from "./picture.js";
 
 /** @import { Link } from "./link.js" */
@@ -33,14 +33,14 @@ export class Explorer {
   highlight = null;
   /** Whether the camera is where a reload left it. */
   isRestored = false;
-  /** Pictures that have come. */
+  /** How many frames have arrived. */
   pictures = 0;
   /** When the oldest request that is still out was made. */
   waitingSince = Infinity;
 
-  /** Something that is shown has changed. */
+  /** Called when something that is shown has changed. */
   onChange = () => {};
-  /** @type {(words: string, isError: boolean) => void} */
+  /** @type {(words: string, isError?: boolean) => void} */
   onMessage = () => {};
 
   #isStale = false;
@@ -48,7 +48,7 @@ export class Explorer {
   #jobs = 0;
   #lastStep = 0;
   #poll = 0;
-  #faults = "";
+  #errors = "";
   /** @type {((_: null) => void)[]} */
   #awaiting = [];
 
@@ -56,7 +56,7 @@ export class Explorer {
   constructor(link, about) {
     this.link = link;
     this.about = about;
-    link.onNews = () => this.refresh();
+    link.onRemoteChange = () => this.refresh();
   }
 
   get theme() {
@@ -64,12 +64,13 @@ export class Explorer {
   }
 
   get selection() {
-    return boxOf(this.look?.selection);
+    return decodeBox(this.look?.selection);
   }
 
   get isSettled() {
     return (
-      Boolean(this.look) && !(this.#isLooking || this.#jobs || this.look?.waits || this.look?.busy)
+      Boolean(this.look) &&
+      !(this.#isLooking || this.#jobs || this.look?.pending || this.look?.busy)
     );
   }
 
@@ -87,21 +88,21 @@ export class Explorer {
     this.refresh();
   }
 
-  /** By default, a small grid or else the cells. */
+  /** Fit a box in view: by default a small grid, or else all the cells. */
   fit(box = this.#whole) {
     if (box) this.camera.fit(box);
-    else this.camera.centre({ x: 0n, y: 0n, width: 1n, height: 1n });
+    else this.camera.centre(ORIGIN);
     this.refresh();
   }
 
   get #whole() {
-    const grid = boxOf(this.about.grid);
+    const grid = decodeBox(this.about.grid);
     return grid?.width && grid.height && grid.width * grid.height < 1e7
       ? grid
-      : boxOf(this.look?.box);
+      : decodeBox(this.look?.box);
   }
 
-  /** Ask for a new picture. One request is out at a time, and the next has the camera of its time. */
+  /** Request a new frame. Only one request is out at a time, and each has the latest camera. */
   async refresh() {
     this.#isStale = true;
     this.onChange();
@@ -111,99 +112,99 @@ export class Explorer {
       while (this.#isStale) {
         this.#isStale = false;
         const awaiting = this.#awaiting.splice(0);
-        await this.#takeLook().finally(() => {
+        await this.#fetchFrame().finally(() => {
           for (const resolve of awaiting) resolve(null);
         });
       }
-    } catch (fault) {
-      this.fail(fault);
+    } catch (error) {
+      this.fail(error);
     }
     this.#isLooking = false;
     this.waitingSince = Infinity;
     this.onChange();
     clearTimeout(this.#poll);
-    if (this.look?.busy || this.look?.waits)
+    if (this.look?.busy || this.look?.pending)
       this.#poll = setTimeout(() => this.refresh(), POLL_MILLISECONDS);
   }
 
-  async #takeLook() {
+  async #fetchFrame() {
     const { envelope, ships } = this.settings;
     this.waitingSince = performance.now();
     /** @type {Look} */
     const look = await this.link.ask("look", { ...this.camera.window, envelope, ships });
-    if (look.edition !== this.about.edition) {
+    if (look.aboutRevision !== this.about.aboutRevision) {
       this.about = await this.link.ask("about");
       if (this.settings.state >= this.about.states.length) this.settings.state = 1;
     }
     const before = this.look;
     this.look = look;
-    if (this.#reframes(before, look)) return;
-    this.picture.take(look.frame, look.data, palettes(this.about, this.theme));
+    if (this.#refit(before, look)) return;
+    this.picture.load(look.frame, look.data, palettes(this.about, this.theme));
     this.pictures++;
     if (before?.revision !== look.revision) this.highlight = null;
-    const faults = look.faults.join("; ");
-    if (faults && faults !== this.#faults) this.onMessage(faults, false);
-    this.#faults = faults;
+    const errors = look.errors.join("; ");
+    if (errors && errors !== this.#errors) this.onMessage(errors);
+    this.#errors = errors;
     this.onChange();
   }
 
   /**
-   * Whether the camera has had to move, so that this picture is no use.
+   * Fit the pattern if it is new or is followed. Return whether that moved the camera.
    * @param {Look | null} before @param {Look} look
    */
-  #reframes(before, look) {
+  #refit(before, look) {
     const [box, { camera, settings }] = [this.#whole, this];
-    const isOpened = before ? before.opening !== look.opening : !this.isRestored;
-    const isWatched = settings.follows || (before && before.setting !== look.setting);
+    const isOpened = before ? before.openCount !== look.openCount : !this.isRestored;
+    const isWatched = settings.follows || (before && before.setCount !== look.setCount);
     if (isOpened) settings.pace = 0;
-    if (!(isOpened || (isWatched && box && !camera.suits(box)))) return false;
+    if (!(isOpened || (isWatched && box && !camera.isWellFitted(box)))) return false;
     const { x, y, zoom } = camera;
     this.fit();
     return x !== camera.x || y !== camera.y || zoom !== camera.zoom;
   }
 
-  /** What was all in view stays so. @param {number} width @param {number} height */
+  /** Resize the view. A pattern that was all in view stays so. @param {number} width @param {number} height */
   resize(width, height) {
     const [box, { camera }] = [this.#whole, this];
-    const wasShown = box && camera.width && camera.shows(box);
+    const wasShown = box && camera.width && camera.showsAll(box);
     Object.assign(camera, { width, height });
-    if (wasShown && width && !camera.shows(box)) camera.fit(box);
+    if (wasShown && width && !camera.showsAll(box)) camera.fit(box);
     this.refresh();
   }
 
-  /** As `pauseAnd`, for a jump that may leave nothing in view. @param {string} ask */
+  /** As `pauseAndRun`, for a jump that may leave nothing in view. @param {string} ask */
   async jump(ask) {
     const wasSeen = this.#isInView;
-    await this.pauseAnd(ask);
+    await this.pauseAndRun(ask);
     await this.nextPicture();
     if (wasSeen && !this.#isInView) this.fit();
   }
 
   get #isInView() {
     const box = this.#whole;
-    return !box || this.camera.sees(box);
+    return !box || this.camera.showsSome(box);
   }
 
-  /** It is over when a picture has come that was asked for after this call. */
-  async nextPicture() {
-    await new Promise((resolve) => {
+  /** Wait for a frame that was requested after this call. */
+  nextPicture() {
+    return new Promise((resolve) => {
       this.#awaiting.push(resolve);
       this.refresh();
     });
   }
 
-  /** It is right when a pixel is no more than a cell. @param {Cell} cell */
+  /** A cell's state in the last frame, if a pixel is no more than a cell. @param {Cell} cell */
   stateAt(cell) {
     return Math.min(this.picture.at(cell), this.about.states.length - 1);
   }
 
   /**
-   * Have something done. If it fails the user is told, and there is no outcome.
-   * @param {string} ask @param {Facts} [facts] @param {Blob} [file]
+   * Run an action in Python. If it fails, show the error and return null.
+   * @param {string} ask @param {Fields} [fields] @param {Blob} [file]
    */
-  async run(ask, facts = {}, file = undefined) {
+  async run(ask, fields = {}, file = undefined) {
     let isSeen = !file;
-    const pending = this.link.run(ask, facts, file, (isLong) => {
+    const pending = this.link.run(ask, fields, file, (isLong) => {
       isSeen = false;
       if (isLong) this.refresh();
     });
@@ -211,10 +212,10 @@ export class Explorer {
     this.refresh(); // Python answers in order, so this sees any job that is quick.
     try {
       const outcome = await pending;
-      if (outcome.notes?.length) this.onMessage(outcome.notes.join("\n"), false);
+      if (outcome.warnings?.length) this.onMessage(outcome.warnings.join("\n"));
       return outcome.cancelled ? null : outcome;
-    } catch (fault) {
-      this.fail(fault);
+    } catch (error) {
+      this.fail(error);
       return null;
     } finally {
       this.#jobs--;
@@ -223,24 +224,24 @@ export class Explorer {
     }
   }
 
-  /** @param {unknown} fault */
-  fail(fault) {
+  /** @param {unknown} error */
+  fail(error) {
     this.isPlaying = false;
-    const words = fault instanceof Error ? fault.message : `${fault}`;
+    const words = error instanceof Error ? error.message : `${error}`;
     const advice = "Drop its .rule file on the page, with or before the pattern";
     this.onMessage(words.replace(/Put it beside the pattern.*/, advice), true);
   }
 
-  /** As `run`, for what makes no sense while it plays. @type {Explorer["run"]} */
-  pauseAnd(ask, facts, file) {
+  /** As `run`, but pause first. @type {Explorer["run"]} */
+  pauseAndRun(ask, fields, file) {
     this.isPlaying = false;
-    return this.run(ask, facts, file);
+    return this.run(ask, fields, file);
   }
 
   /** Stop playing, and give up whatever is being worked out. */
   async cancel() {
     this.isPlaying = false;
-    await this.link.ask("cancel").catch((fault) => this.fail(fault));
+    await this.link.ask("cancel").catch((error) => this.fail(error));
     this.refresh();
   }
 

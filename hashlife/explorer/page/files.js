@@ -1,7 +1,7 @@
 // Patterns in and out: files, the bundled ones, and the clipboard.
 
-import { element, group, textButton } from "./dom.js";
-import { listed } from "./numbers.js";
+import { element, group, paragraph, textButton } from "./dom.js";
+import { encodeBox } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Panels } from "./panels.js" */
@@ -25,18 +25,14 @@ export class Files {
       picker.value = "";
     };
     const bundled = this.#explorer.about.bundled.map((name) =>
-      textButton(name, () => this.#take("open_named", { name })),
+      textButton(name, () => this.#load("open_named", { name })),
     );
     const buttons = [
       textButton("Choose a file", () => picker.click()),
       textButton("Paste text", () => this.showPaste()),
-      textButton("Start empty", () => this.#take("new", {})),
+      textButton("Start empty", () => this.#load("new", {})),
     ];
-    const hint = element(
-      "p",
-      {},
-      "You can also drop a pattern, a zip or a .rule file on the page.",
-    );
+    const hint = paragraph("You can also drop a pattern, a zip or a .rule file on the page.");
     this.#panels.show("Open", group("row", picker, ...buttons), hint, group("list", ...bundled));
   }
 
@@ -46,19 +42,19 @@ export class Files {
     if (!folder) return;
     const words = `The explorer was stopped with edits that were not saved. They are in ${folder}.`;
     const buttons = [
-      textButton("Restore", () => this.#take("recover", { restores: true })),
-      textButton("Discard", () => this.#take("recover", {})),
+      textButton("Restore", () => this.#load("recover", { restores: true })),
+      textButton("Discard", () => this.#load("recover", {})),
     ];
-    this.#panels.show("Unsaved edits", element("p", {}, words), group("row", ...buttons));
+    this.#panels.show("Unsaved edits", paragraph(words), group("row", ...buttons));
   }
 
-  /** Rules come first, for the pattern that needs them. @param {File[]} several */
+  /** Open dropped or chosen files. Rules go first, since a pattern may need them. @param {File[]} several */
   async openAll(several) {
     const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);
     const [rules, patterns] = [several.filter(isRule), several.filter((file) => !isRule(file))];
     for (const rule of rules) {
-      const facts = { name: rule.name, forLater: patterns.length > 0 };
-      if (!(await this.#take("open_file", facts, rule))) return;
+      const fields = { name: rule.name, forLater: patterns.length > 0 };
+      if (!(await this.#load("open_file", fields, rule))) return;
     }
     if (patterns.length === 1) await this.open(patterns[0]);
     else if (patterns.length) {
@@ -69,27 +65,27 @@ export class Files {
 
   /** @param {File} file @param {string} [choice] a pattern in a zip file */
   async open(file, choice) {
-    const outcome = await this.#take("open_file", { name: file.name, choice }, file);
+    const outcome = await this.#load("open_file", { name: file.name, choice }, file);
     const choices = outcome?.choices?.map((each) => textButton(each, () => this.open(file, each)));
     if (choices) this.#panels.show(`Choose from ${file.name}`, group("list", ...choices));
   }
 
-  /** @param {string} ask @param {Facts} facts @param {Blob} [file] */
-  async #take(ask, facts, file) {
+  /** @param {string} ask @param {Fields} fields @param {Blob} [file] */
+  async #load(ask, fields, file) {
     const explorer = this.#explorer;
     this.#panels.dismiss();
     if (file && file.size > explorer.about.mostBytes) {
       explorer.fail(`a file can have at most ${explorer.about.mostBytes >> 20} MB`);
       return null;
     }
-    const outcome = await explorer.pauseAnd(ask, facts, file);
+    const outcome = await explorer.pauseAndRun(ask, fields, file);
     if (outcome) this.#panels.close();
     return outcome;
   }
 
   /** @param {string} text @param {Cell} cell */
   async paste(text, cell) {
-    const outcome = await this.#take("paste", cell, new Blob([text]));
+    const outcome = await this.#load("paste", cell, new Blob([text]));
     if (outcome && !outcome.opened) this.#explorer.set({ tool: "select" });
   }
 
@@ -105,15 +101,15 @@ export class Files {
     area.focus();
   }
 
-  /** Where the page may not write to the clipboard, the user is shown the text. */
+  /** Copy to the clipboard, or where that is not allowed, show the text. */
   async copy(cuts = false) {
-    const outcome = await (cuts ? this.#explorer.pauseAnd("cut") : this.#explorer.run("copy"));
+    const outcome = await (cuts ? this.#explorer.pauseAndRun("cut") : this.#explorer.run("copy"));
     if (!outcome) return;
     const text = new TextDecoder().decode(outcome.data);
     try {
       await navigator.clipboard.writeText(text);
       const words = `copied the ${this.#explorer.selection ? "selection" : "pattern"} as RLE`;
-      this.#panels.say([words, ...(outcome.notes ?? [])].join("\n"), false);
+      this.#panels.say([words, ...(outcome.warnings ?? [])].join("\n"));
     } catch {
       const area = element("textarea", { ariaLabel: "RLE to copy", readOnly: true, value: text });
       this.#panels.show("Copy this", area);
@@ -125,29 +121,19 @@ export class Files {
     const buttons = this.#explorer.about.formats.map(([format, title, ending]) =>
       textButton(`${title.replace(/^an /, "")} (.${ending})`, () => this.#save(format, ending)),
     );
-    const hint = element("p", {}, "A picture shows the selection, or else the view.");
-    this.#panels.show(
-      "Save",
-      group(
-        "list",
-        ...buttons,
-        textButton("RLE, to the clipboard", () => this.copy()),
-      ),
-      hint,
-    );
+    const hint = paragraph("A picture showsAll the selection, or else the view.");
+    buttons.push(textButton("RLE, to the clipboard", () => this.copy()));
+    this.#panels.show("Save", group("list", ...buttons), hint);
   }
 
   /** @param {string} format @param {string} ending */
   async #save(format, ending) {
     const { selection, camera } = this.#explorer;
-    const outcome = await this.#explorer.run("save", {
-      format,
-      window: listed(selection ?? camera.box),
-    });
+    const window = encodeBox(selection ?? camera.box);
+    const outcome = await this.#explorer.run("save", { format, window });
     if (!outcome) return;
-    const href = URL.createObjectURL(
-      new Blob([outcome.data], { type: "application/octet-stream" }),
-    );
+    const file = new Blob([outcome.data], { type: "application/octet-stream" });
+    const href = URL.createObjectURL(file);
     const stem = this.#explorer.about.name
       .replace(/[^\p{L}\p{N}]+/gu, "-")
       .replace(/^-|-$/g, "")

@@ -1,4 +1,4 @@
-// The way in for a widget. Python appends the text of every module, since there is no server.
+// The widget's entry point. Python appends the text of every module, since there is no server.
 
 /** @param {Record<string, string>} sources */
 export function widget(sources) {
@@ -25,21 +25,21 @@ export function widget(sources) {
         import(addressOf("app.js")),
         import(addressOf("link.js")),
       ]);
-      const link = new Link((facts, data) =>
-        model.send(facts, undefined, data.length ? [data.slice().buffer] : []),
+      const link = new Link((fields, data) =>
+        model.send(fields, undefined, data.length ? [data.slice().buffer] : []),
       );
 
       /** @type {Parameters<Model["on"]>[1]} */
-      const hear = (facts, buffers) => {
+      const onMessage = (fields, buffers) => {
         const [view = new DataView(new ArrayBuffer(0))] = buffers ?? [];
-        link.receive(facts, new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+        link.receive(fields, new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
       };
-      model.on("msg:custom", hear);
+      model.on("msg:custom", onMessage);
       el.style.display = "block";
       el.style.height = `${model.get("_height")}px`;
       const unmount = mount(el, link, false);
       return () => {
-        model.off("msg:custom", hear);
+        model.off("msg:custom", onMessage);
         unmount();
       };
     },

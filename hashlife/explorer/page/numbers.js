@@ -25,7 +25,7 @@ export function grouped(value) {
   return BigInt(value).toLocaleString("en-US");
 }
 
-/** In full if it is short, and otherwise its first digits. @param {bigint | Digits} value */
+/** A number in full if it is short, and otherwise its first digits. @param {bigint | Digits} value */
 export function brief(value, mostDigits = 21) {
   const digits = `${value}`.replace("-", "");
   const sign = `${value}`.startsWith("-") ? "-" : "";
@@ -34,23 +34,23 @@ export function brief(value, mostDigits = 21) {
 }
 
 /** As `brief`, with the last digits too, which tell a cell from the next. @param {bigint} value */
-export function ends(value) {
+export function briefWithEnd(value) {
   return brief(value, 12).replace(/\d(?=e)/, `…${`${value}`.slice(-4)}`);
 }
 
-/** @param {SpeltBox | null | undefined} spelt @returns {Box | null} */
-export function boxOf(spelt) {
-  if (!spelt) return null;
-  const [x, y, width, height] = spelt.map(BigInt);
+/** @param {EncodedBox | null | undefined} encoded @returns {Box | null} */
+export function decodeBox(encoded) {
+  if (!encoded) return null;
+  const [x, y, width, height] = encoded.map(BigInt);
   return { x, y, width, height };
 }
 
 /** @param {Box} box */
-export function listed({ x, y, width, height }) {
+export function encodeBox({ x, y, width, height }) {
   return [x, y, width, height];
 }
 
-/** The box that has these at opposite corners. @param {Cell} a @param {Cell} b @returns {Box} */
+/** The box that has two cells at opposite corners. @param {Cell} a @param {Cell} b @returns {Box} */
 export function spanning(a, b) {
   const [x, right] = a.x < b.x ? [a.x, b.x] : [b.x, a.x];
   const [y, bottom] = a.y < b.y ? [a.y, b.y] : [b.y, a.y];

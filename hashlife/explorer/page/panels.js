@@ -1,6 +1,6 @@
-// What lies over the canvas for a while: messages, answers and forms.
+// The messages and dialogs that lie over the canvas.
 
-import { capitalised, element, group, iconButton } from "./dom.js";
+import { capitalised, element, group, iconButton, paragraph } from "./dom.js";
 
 const NOTE_MILLISECONDS = 7000;
 
@@ -17,18 +17,15 @@ export class Panels {
     this.root.append(this.#panel, this.#message);
   }
 
-  /** That of the panel that is open. */
+  /** The title of the open panel, if there is one. */
   get title() {
     return this.#panel.hidden ? null : this.#panel.ariaLabel;
   }
 
-  /** In place of any other. @param {string} title @param {...(Node | string)} content */
+  /** Open a panel in place of any other. @param {string} title @param {...(Node | string)} content */
   show(title, ...content) {
-    const head = group(
-      "head",
-      element("h2", {}, title),
-      iconButton("Close", "close", () => this.close()),
-    );
+    const close = iconButton("Close", "close", () => this.close());
+    const head = group("head", element("h2", {}, title), close);
     this.#panel.replaceChildren(head, group("content", ...content));
     Object.assign(this.#panel, { hidden: false, ariaLabel: title });
   }
@@ -38,13 +35,10 @@ export class Panels {
     this.#onClose();
   }
 
-  /** An error stays until it is dismissed, or something else is done. @param {string} words @param {boolean} isError */
-  say(words, isError) {
-    const text = element("p", {}, capitalised(words));
-    this.#message.replaceChildren(
-      text,
-      iconButton("Dismiss", "close", () => this.dismiss()),
-    );
+  /** Show a message. An error stays until the user does something. @param {string} words */
+  say(words, isError = false) {
+    const dismiss = iconButton("Dismiss", "close", () => this.dismiss());
+    this.#message.replaceChildren(paragraph(capitalised(words)), dismiss);
     this.#message.classList.toggle("hl-error", isError);
     this.#message.hidden = false;
     clearTimeout(this.#timer);

@@ -12,12 +12,12 @@ export class Picture {
   /** @type {ImageData | null} */
   #image = null;
   #bytes = new Uint8Array(0);
-  #frame = { x: 0n, y: 0n, level: 0, columns: 0, rows: 0, layers: 0 };
+  #frame = { x: 0n, y: 0n, level: 0, columns: 0, rows: 0, isEmpty: true };
 
-  /** The first layer is on top. @param {Frame} frame @param {Bytes} data @param {Uint32Array[]} palettes */
-  take(frame, data, palettes) {
+  /** Decode a frame: the pattern, over any envelope. @param {Frame} frame @param {Bytes} data @param {Uint32Array[]} palettes */
+  load(frame, data, palettes) {
     const { columns, rows, sizes } = frame;
-    this.#frame = { ...frame, x: BigInt(frame.x), y: BigInt(frame.y), layers: sizes.length };
+    this.#frame = { ...frame, x: BigInt(frame.x), y: BigInt(frame.y), isEmpty: !sizes.length };
     if (!sizes.length) return;
     if (this.#image?.width !== columns || this.#image.height !== rows) {
       this.#image = new ImageData(columns, rows);
@@ -28,14 +28,14 @@ export class Picture {
     if (sizes.length > 1) unpack(data.subarray(sizes[0]), palettes[1], pixels, this.#bytes);
     unpack(data, palettes[0], pixels, this.#bytes.fill(0));
     if (frame.level && sizes[0] - pixels.length / 64 < FEW_BYTES)
-      embolden(pixels, this.#bytes, columns);
+      thicken(pixels, this.#bytes, columns);
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Camera} camera */
   draw(pen, camera) {
-    const { level, columns, rows, layers } = this.#frame;
-    if (!layers || Math.abs(level - camera.level) > FARTHEST_RESCALING) return;
+    const { level, columns, rows, isEmpty } = this.#frame;
+    if (isEmpty || Math.abs(level - camera.level) > FARTHEST_RESCALING) return;
     const { x, y } = camera.toScreen(this.#frame);
     const size = camera.size * 2 ** (level - camera.level);
     pen.imageSmoothingEnabled = size < 1;
@@ -44,17 +44,17 @@ export class Picture {
 
   /** The byte of the square that has a cell. @param {Cell} cell */
   at(cell) {
-    const { x, y, level, columns, rows, layers } = this.#frame;
+    const { x, y, level, columns, rows, isEmpty } = this.#frame;
     const [column, row] = [cell.x - x, cell.y - y].map((offset) =>
       floorDivide(offset, 1n << BigInt(level)),
     );
-    const isInside = layers && column >= 0n && row >= 0n && column < columns && row < rows;
+    const isInside = !isEmpty && column >= 0n && row >= 0n && column < columns && row < rows;
     return isInside ? this.#bytes[Number(row) * columns + Number(column)] : 0;
   }
 }
 
 /**
- * A layer has a bit for each run of 8 bytes, and then those runs that are not all 0.
+ * Decode one image, which has a bit for each run of 8 bytes, and then those runs that are not all 0.
  * @param {Bytes} data @param {Uint32Array} palette @param {Uint32Array} pixels @param {Bytes} bytes
  */
 function unpack(data, palette, pixels, bytes) {
@@ -69,8 +69,8 @@ function unpack(data, palette, pixels, bytes) {
   }
 }
 
-/** @param {Uint32Array} pixels @param {Bytes} bytes @param {number} columns */
-function embolden(pixels, bytes, columns) {
+/** Draw each pixel as 2x2. @param {Uint32Array} pixels @param {Bytes} bytes @param {number} columns */
+function thicken(pixels, bytes, columns) {
   const runs = new Uint32Array(bytes.buffer);
   for (let run = 0; run < runs.length; run++) {
     for (let at = 4 * run; runs[run] && at < 4 * run + 4; at++) {

@@ -1,6 +1,6 @@
 // What a mouse, a pen or fingers do on the canvas.
 
-import { holds, listed, spanning } from "./numbers.js";
+import { encodeBox, holds, spanning } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Stage } from "./stage.js" */
@@ -12,7 +12,7 @@ const PINCH_RATIO = 1.4;
 const MOST_DRAWN_CELLS = 200_000;
 
 export class Pointer {
-  /** Where it is, while it is over the canvas. @type {Point | null} */
+  /** The pointer's position, while it is over the canvas. @type {Point | null} */
   point = null;
   /** @type {(cell: Cell) => void} */
   onPick = () => {};
@@ -39,12 +39,12 @@ export class Pointer {
       this.point = null;
       explorer.onChange();
     };
-    canvas.addEventListener("wheel", (event) => hasWheel() && this.#roll(event), {
+    canvas.addEventListener("wheel", (event) => hasWheel() && this.#zoom(event), {
       passive: false,
     });
   }
 
-  /** The cell under it, or else in the middle. */
+  /** The cell under the pointer, or else in the middle. */
   get cell() {
     return this.#explorer.camera.cellAt(this.point ?? this.#explorer.camera.middle);
   }
@@ -110,7 +110,7 @@ export class Pointer {
   }
 
   /** @param {WheelEvent} event */
-  #roll(event) {
+  #zoom(event) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? WHEEL_PIXELS : event.ctrlKey ? 4 : 1);
     this.#wheel = (this.#wheel * pixels < 0 ? 0 : this.#wheel) + pixels;
@@ -144,7 +144,7 @@ export class Pointer {
   #drawing(first, erases) {
     const [explorer, { draft }] = [this.#explorer, this.#stage];
     if (explorer.camera.level) {
-      explorer.onMessage("zoom in to 1:1 to draw", false);
+      explorer.onMessage("zoom in to 1:1 to draw");
       return null;
     }
     explorer.isPlaying = false;
@@ -163,7 +163,7 @@ export class Pointer {
       },
       end: () => {
         const cells = draft.cells.flatMap(({ x, y }) => [Number(x - first.x), Number(y - first.y)]);
-        return explorer.pauseAnd("draw", { ...first, cells, state: draft.state });
+        return explorer.pauseAndRun("draw", { ...first, cells, state: draft.state });
       },
     };
   }
@@ -176,7 +176,7 @@ export class Pointer {
         draft.box = spanning(first, explorer.camera.cellAt(to));
       },
       end: (isClick) =>
-        explorer.run("select", { box: isClick || !draft.box ? null : listed(draft.box) }),
+        explorer.run("select", { box: isClick || !draft.box ? null : encodeBox(draft.box) }),
     };
   }
 
@@ -192,7 +192,7 @@ export class Pointer {
       },
       end: () => {
         const [dx, dy] = [(draft.box ?? box).x - box.x, (draft.box ?? box).y - box.y];
-        return (dx || dy) && explorer.pauseAnd("move", { dx, dy });
+        return (dx || dy) && explorer.pauseAndRun("move", { dx, dy });
       },
     };
   }

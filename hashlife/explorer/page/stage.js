@@ -2,7 +2,7 @@
 
 import { stateColours, THEMES } from "./colours.js";
 import { element } from "./dom.js";
-import { boxOf, brief, floorDivide } from "./numbers.js";
+import { brief, decodeBox, floorDivide } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @typedef {(typeof THEMES)["light"]} Colours */
@@ -13,7 +13,7 @@ const EDGE = 8; // A rectangle is cut to this many pixels beyond the screen.
 
 export class Stage {
   canvas = element("canvas", { className: "hl-stage", tabIndex: 0, ariaLabel: "The pattern" });
-  /** What a gesture has done so far, which Python has yet to hear. */
+  /** What a gesture has done so far, which has yet to be sent to Python. */
   draft = {
     /** @type {Cell[]} */ cells: [],
     state: 0,
@@ -54,18 +54,15 @@ export class Stage {
     /** @type {(at: number, side: number) => number} */
     const cut = (at, side) => Math.min(Math.max(at, -EDGE), side + EDGE);
     const [left, top] = [cut(x - margin, camera.width), cut(y - margin, camera.height)];
-    return [
-      left,
-      top,
-      cut(x + width + margin, camera.width) - left,
-      cut(y + height + margin, camera.height) - top,
-    ];
+    const right = cut(x + width + margin, camera.width);
+    const bottom = cut(y + height + margin, camera.height);
+    return [left, top, right - left, bottom - top];
   }
 
-  /** What is off a bounded grid is shaded. @param {Colours} colours */
+  /** Fill the background, and shade what is off a bounded grid. @param {Colours} colours */
   #paper(colours) {
     const { camera, about } = this.#explorer;
-    const grid = boxOf(about.grid);
+    const grid = decodeBox(about.grid);
     this.#pen.fillStyle = grid ? colours.beyond : colours.paper;
     this.#pen.fillRect(0, 0, camera.width, camera.height);
     if (!grid) return;
@@ -99,7 +96,7 @@ export class Stage {
     pen.restore();
   }
 
-  /** Every tenth is stronger. @param {Colours} colours */
+  /** Draw the grid lines. Every tenth is stronger. @param {Colours} colours */
   #lines(colours) {
     const { camera } = this.#explorer;
     const first = camera.cellAt({ x: 0, y: 0 });
@@ -118,13 +115,13 @@ export class Stage {
     }
   }
 
-  /** Each lane is drawn once, from its last ship onward. @param {Ship[]} ships @param {Colours} colours */
+  /** Outline the ships, and draw each lane once, from its last ship onward. @param {Ship[]} ships @param {Colours} colours */
   #ships(ships, colours) {
     const [pen, { camera }] = [this.#pen, this.#explorer];
-    /** @type {Map<string, Point & { ship: Ship, top: number, right: number }>} */
+    /** @type {Map<string, Point & { dx: number, dy: number, name: string, top: number, right: number }>} */
     const lanes = new Map();
     for (const ship of ships) {
-      const box = /** @type {Box} */ (boxOf(ship.box));
+      const box = /** @type {Box} */ (decodeBox(ship.box));
       const [left, top, width, height] = this.#rectangle(box, 2);
       const [x, y] = [left + width / 2, top + height / 2];
       const name = ship.lane === null ? ship.kind : `${ship.kind}, lane ${brief(ship.lane, 9)}`;
@@ -132,21 +129,21 @@ export class Stage {
       const other = lanes.get(key);
       const isOnScreen =
         left > 0 && top > 0 && left + width < camera.width && top + height < camera.height;
-      if (isOnScreen && (!other || (x - other.x) * ship.way[0] + (y - other.y) * ship.way[1] < 0)) {
-        lanes.set(key, { x, y, top, right: left + width, ship: { ...ship, kind: name } });
-      }
+      const [dx, dy] = ship.displacement;
+      if (isOnScreen && (!other || (x - other.x) * dx + (y - other.y) * dy < 0))
+        lanes.set(key, { x, y, dx, dy, top, right: left + width, name });
       this.#outline(box, 2, colours.lane, null);
     }
     pen.font = "12px system-ui, sans-serif";
     pen.fillStyle = colours.lane;
     pen.strokeStyle = colours.faintLane;
-    for (const { x, y, top, right, ship } of lanes.values()) {
-      const reach = (camera.width + camera.height) / (Math.hypot(...ship.way) || 1);
+    for (const { x, y, dx, dy, top, right, name } of lanes.values()) {
+      const length = (camera.width + camera.height) / (Math.hypot(dx, dy) || 1);
       pen.beginPath();
       pen.moveTo(x, y);
-      pen.lineTo(x + ship.way[0] * reach, y + ship.way[1] * reach);
+      pen.lineTo(x + dx * length, y + dy * length);
       pen.stroke();
-      if (lanes.size <= MOST_LABELS) pen.fillText(ship.kind, right + 6, top + 9);
+      if (lanes.size <= MOST_LABELS) pen.fillText(name, right + 6, top + 9);
     }
   }
 

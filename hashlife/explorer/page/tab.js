@@ -1,4 +1,4 @@
-// The way in for a tab of its own. A message is a line of JSON, and then its data.
+// The entry point in a browser tab. A message is a line of JSON, and then its data.
 
 import { mount } from "./app.js";
 import { Link } from "./link.js";
@@ -6,8 +6,8 @@ import { Link } from "./link.js";
 const socket = new WebSocket(new URL("socket", import.meta.url).href.replace(/^http/, "ws"));
 socket.binaryType = "arraybuffer";
 
-const link = new Link((facts, data) => {
-  const line = new TextEncoder().encode(`${JSON.stringify(facts)}\n`);
+const link = new Link((fields, data) => {
+  const line = new TextEncoder().encode(`${JSON.stringify(fields)}\n`);
   const packet = new Uint8Array(line.length + data.length);
   packet.set(line);
   packet.set(data, line.length);

@@ -1,7 +1,7 @@
-// What Python says. A number that may be large comes as its digits.
+// The types of Python's replies. A number that may be large comes as its digits.
 
 type Digits = string;
-type SpeltBox = [Digits, Digits, Digits, Digits];
+type EncodedBox = [Digits, Digits, Digits, Digits];
 type Box = { x: bigint; y: bigint; width: bigint; height: bigint };
 type Cell = { x: bigint; y: bigint };
 type Point = { x: number; y: number };
@@ -9,18 +9,18 @@ type Theme = "light" | "dark";
 type Tool = "hand" | "draw" | "erase" | "select";
 type Bytes = Uint8Array<ArrayBuffer>;
 
-type Facts = Record<string, unknown>;
-type Reply = { id?: number; page?: string; news?: true; error?: string; ticket?: number };
+type Fields = Record<string, unknown>;
+type Reply = { id?: number; page?: string; changed?: true; error?: string; ticket?: number };
 
 type Outcome = {
   data: Bytes;
   cancelled?: true;
-  opened?: true;
-  notes?: string[];
+  opened?: boolean;
+  warnings?: string[];
   choices?: string[];
   title?: string;
-  words?: string;
-  box?: SpeltBox | null;
+  text?: string;
+  box?: EncodedBox | null;
 };
 
 type Frame = {
@@ -31,7 +31,7 @@ type Frame = {
   rows: number;
   sizes: number[];
 };
-type Ship = { box: SpeltBox; way: [number, number]; kind: string; lane: Digits | null };
+type Ship = { box: EncodedBox; displacement: [number, number]; kind: string; lane: Digits | null };
 
 type Look = {
   data: Bytes;
@@ -40,31 +40,31 @@ type Look = {
   first: Digits;
   population: Digits;
   live: Digits | null;
-  box: SpeltBox | null;
-  selection: SpeltBox | null;
+  box: EncodedBox | null;
+  selection: EncodedBox | null;
   ships: Ship[];
-  busy: { title: string; share: number | null } | null;
-  waits: boolean;
-  faults: string[];
+  busy: { title: string; fraction: number | null } | null;
+  pending: boolean;
+  errors: string[];
   canUndo: boolean;
   canRedo: boolean;
   revision: number;
-  edition: number;
-  timeline: number;
-  opening: number;
-  setting: number;
+  aboutRevision: number;
+  originsRevision: number;
+  openCount: number;
+  setCount: number;
 };
 
 type About = {
   session: string;
-  edition: number;
+  aboutRevision: number;
   name: string;
   author: string | null;
   comments: string[];
   rule: string;
   states: string[];
   colours: Record<Theme, [number, number, number][]>;
-  grid: SpeltBox | null;
+  grid: EncodedBox | null;
   bundled: string[];
   formats: [name: string, title: string, ending: string][];
   mostBytes: number;
@@ -73,8 +73,8 @@ type About = {
 
 type Series = {
   points: [generation: Digits, population: Digits][];
-  waits: boolean;
-  fault: string | null;
+  pending: boolean;
+  chartError: string | null;
 };
 
 // The part of anywidget's model that is used.
