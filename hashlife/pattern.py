@@ -98,7 +98,7 @@ class Pattern:
         cells: Iterable[tuple[int, int]] | Mapping[tuple[int, int], int],
         rule: Rule | str = "B3/S23",
     ) -> "Pattern":
-        """The pattern of these (x, y), in any order. Repeats count once.
+        """Return the pattern of these (x, y), in any order. Repeats count once.
 
         Under a rule with more than two states, a mapping gives the state of each.
         """
@@ -114,9 +114,10 @@ class Pattern:
         x: int | None = None,
         y: int | None = None,
     ) -> "Pattern":
-        """The pattern of a 2D array of states, indexed [row, column], its corner at (x, y).
+        """Return the pattern of a 2D array of states, indexed [row, column].
 
-        By default that is (0, 0), or on a bounded grid, what puts the array in its middle.
+        Its corner is at (x, y). By default that is (0, 0), or the array is centred on a bounded
+        grid.
         """
         from hashlife.cells import arrays
 
@@ -156,12 +157,12 @@ class Pattern:
 
     @property
     def populations(self) -> dict[int, int]:
-        """The number of cells in each state that there is, but for state 0."""
+        """The number of cells in each state that occurs, leaving out state 0."""
         return {n: queries.population(tree) for n, tree in planes.by_state(self._cells).items()}
 
     @property
     def live(self) -> "Pattern":
-        """The live cells, under the two-state rule that its own adds to."""
+        """The live cells alone, under the two-state rule at the base of its own."""
         return self.with_rule(base_of(self._rule))
 
     @property
@@ -171,7 +172,7 @@ class Pattern:
         return box and Box(*box)
 
     def cells(self) -> Iterator[tuple[int, int]]:
-        """The (x, y) of each cell not in state 0, row by row. It is lazy, so any size will do."""
+        """Yield the (x, y) of each cell not in state 0, row by row. Any size of pattern will do."""
         return scan.cells(self._tree)
 
     def state_at(self, x: int, y: int) -> int:
@@ -204,7 +205,9 @@ class Pattern:
         if ignore_phase:
             if not (period := period_of(self, _MOST_PHASES).period):
                 cause = f"it has no phases: no period is {_MOST_PHASES:,} or less"
-                raise InputError(cause + "; marks count, so try `live`" * has_marks(self._rule))
+                if has_marks(self._rule):
+                    cause += "; marks count, so try `live`"
+                raise InputError(cause)
             phases = accumulate(repeat(1, period.generations - 1), Pattern.advance, initial=self)
             return _digest_of_phases(phases, ignore_orientation)
         if ignore_orientation:
@@ -218,7 +221,7 @@ class Pattern:
     def advance(
         self, generations: int, *, progress: Callback = None, algorithm: str = "auto"
     ) -> "Pattern":
-        """The pattern so many generations later.
+        """Return the pattern this many generations later.
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
         `algorithm` is "auto", "hashlife", "streamlife" or "tiles". The answer never depends on it.
@@ -226,11 +229,11 @@ class Pattern:
         return _advance(self, index(generations), progress, check_algorithm(algorithm))
 
     def crop(self, box: Box) -> "Pattern":
-        """The cells inside a box, where they are."""
+        """Return the cells inside a box, without moving them."""
         return with_tree(self, planes.cropped(self._cells, as_box(box)))
 
     def shift(self, dx: int, dy: int) -> "Pattern":
-        """The pattern moved right by dx and down by dy."""
+        """Return the pattern moved right by dx and down by dy."""
         dx, dy = index(dx), index(dy)
         check_coordinates(dx // 2, dy // 2)
         return with_tree(self, planes.shifted(self._cells, dx, dy))
@@ -240,7 +243,8 @@ class Pattern:
 
         `orientation` is identity, rcw, rccw, rot180, flip_x, flip_y, swap_xy or swap_xy_flip. For
         hexagonal rules there are also rcw60, rcw120, rccw60 and rccw120, and each of those followed
-        by a reflection, as in rcw60_swap_xy.
+        by a reflection, as in rcw60_swap_xy. Triangles may move by one more cell, so that they
+        point the right way.
         """
         if orientation not in ORIENTATIONS:
             raise InputError(f"{orientation!r} is not an orientation: {', '.join(ORIENTATIONS)}")
@@ -268,7 +272,7 @@ class Pattern:
         return self.shift(*placing.normalizing_shift(self._cells, self._rule))
 
     def dilate(self, radius: int = 1) -> "Pattern":
-        """The cells within `radius` of one of its own, in both x and y. They have two states.
+        """Return the cells within `radius` of its own, in both x and y, with two states.
 
         On a bounded grid they stop at a wall, and go across an edge that is joined to another.
         """
@@ -281,18 +285,18 @@ class Pattern:
         return as_mask(self, grids.dilated(self._tree, radius, grid_of(self._rule)))
 
     def select(self, *states: int) -> "Pattern":
-        """The cells that are in any of these states, as a two-state pattern."""
+        """Return the cells that are in any of these states, as a two-state pattern."""
         if 0 in (chosen := [planes.check_state(state, self._rule.states) for state in states]):
             raise InputError("state 0 has no end of cells, so it cannot be selected")
         return as_mask(self, planes.select(self._cells, *chosen))
 
     def paint(self, cells: "Pattern", state: int) -> "Pattern":
-        """The pattern with another's cells put in a state. The other's rule does not matter."""
+        """Return the pattern with another's cells put in a state. The other's rule is ignored."""
         if not isinstance(cells, Pattern):
             raise TypeError("paint takes the cells as a Pattern; see Pattern.from_cells")
         number = self._rule.states
-        coat = planes.in_state(cells._tree, planes.check_state(state, number), number)
-        return with_tree(self, planes.laid_over(planes.without(self._cells, cells._tree), coat))
+        painted = planes.in_state(cells._tree, planes.check_state(state, number), number)
+        return with_tree(self, planes.laid_over(planes.without(self._cells, cells._tree), painted))
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
         """Return the same cells under another rule. If that has two states, the live ones.
@@ -307,14 +311,14 @@ class Pattern:
         return _make(cells, rule, self._generation, self._notes)
 
     def with_generation(self, generation: int) -> "Pattern":
-        """The same cells, said to be at another generation."""
+        """Return the same cells, relabelled with another generation."""
         if (generation := index(generation)) < 0:
             raise InputError("a generation cannot be negative")
         check_generation(generation)
         return at_generation(self, generation)
 
     def with_comments(self, *comments: str) -> "Pattern":
-        """The pattern with these comments in place of its own."""
+        """Return the pattern with these comments in place of its own."""
         if not all(isinstance(comment, str) for comment in comments):
             raise TypeError("give each comment as a str of its own")
         notes = self._notes._replace(comments=tuple(split_lines(comments)))
@@ -389,11 +393,11 @@ class Pattern:
         return self.to_text("mc")
 
     def to_text(self, format: str) -> str:
-        """The pattern as "rle", "mc", "cells", "life105", "life106", "mcell" or "apgcode"."""
+        """Return the text in "rle", "mc", "cells", "life105", "life106", "mcell" or "apgcode"."""
         return _text(self, registry.by_name(format))
 
     def to_numpy(self, box: Box | None = None) -> "NDArray[Any]":
-        """The cells of a box, by default the bounding box, indexed [row, column].
+        """Return the cells of a box, by default the bounding box, indexed [row, column].
 
         They are booleans under a two-state rule, and otherwise bytes.
         """
@@ -416,7 +420,7 @@ class Pattern:
         return f"<Pattern {', '.join(fields)}>"
 
     def __str__(self) -> str:
-        """A drawing of a small pattern, and a summary of any other."""
+        """Return a drawing of a small pattern, or a summary of any other."""
         box = self.bounding_box
         if not box or box.width > _LARGEST_DRAWING[0] or box.height > _LARGEST_DRAWING[1]:
             return repr(self)
@@ -469,7 +473,7 @@ def read(
 
 
 def tree_of(pattern: Pattern) -> Tree:
-    """The cells that are not in state 0."""
+    """Return the cells that are not in state 0."""
     return pattern._tree
 
 
@@ -515,12 +519,12 @@ def _normalized_orientations(pattern: Pattern) -> list[Pattern]:
 
 
 def as_mask(pattern: Pattern, tree: Tree) -> Pattern:
-    """Other cells with two states, and the pattern's generation and comments."""
+    """Return other cells as a two-state pattern, with this one's generation and comments."""
     return _make(tree, base_of(pattern._rule), pattern._generation, pattern._notes)
 
 
 def with_only_walls(pattern: Pattern) -> Pattern:
-    """What questions are asked of: without the marks that do not change its live cells' future."""
+    """Return the pattern without the marks that cannot change the future of its live cells."""
     if not has_marks(pattern._rule):
         return pattern
     cells, rule = states.with_only_walls(pattern._cells, pattern._rule)
@@ -531,12 +535,12 @@ def with_only_walls(pattern: Pattern) -> Pattern:
 
 
 def without_marks(pattern: Pattern) -> Pattern:
-    """Without any marks, even walls."""
+    """Return the live cells of a History or Super pattern, and any other pattern as it is."""
     return pattern.live if has_marks(pattern._rule) else pattern
 
 
 def with_tree(pattern: Pattern, cells: Cells, later: int = 0) -> Pattern:
-    """Other cells, with the pattern's rule and comments, and its generation or a later one."""
+    """Return other cells with the pattern's rule and comments, `later` generations on."""
     return _make(cells, pattern._rule, pattern._generation + later, pattern._notes)
 
 
@@ -547,7 +551,7 @@ def with_cells(pattern: Pattern, cells: Iterable[tuple[int, int]]) -> Pattern:
 
 
 def at_generation(pattern: Pattern, generation: int) -> Pattern:
-    """The same cells, said to be at another generation."""
+    """Return the same cells relabelled with another generation, which is not checked."""
     return _make(pattern._cells, pattern._rule, generation, pattern._notes)
 
 
@@ -599,16 +603,12 @@ def from_text(text: Text, rule: Rule | str | None, marks: bool = True) -> Patter
             own = formats.parse(text, without_grid(document.rule), marks)
         cells = placing.aligned(document.cells, document.rule, own.cells, own.rule)
         document = document._replace(cells=cells)
-    return from_document(document, text.name)
-
-
-def from_document(document: Document, name: str | None) -> Pattern:
     pattern = _make(document.cells, document.rule, document.generation, document.notes)
     if (claimed := document.period) and claimed <= _LONGEST_CHECKED_PERIOD:
         actual = period_of(pattern, claimed).period
         if not actual or actual.generations != claimed:
-            advice = "name its rule, or is it cut short?"
-            raise FormatError(f"this has no period {claimed} in {pattern.rule}: {advice}", name)
+            cause = f"this has no period {claimed} in {pattern.rule}"
+            raise FormatError(f"{cause}: name its rule, or is it cut short?", text.name)
     return pattern
 
 
@@ -638,12 +638,13 @@ def _text(pattern: Pattern, format: registry.Format, path: StrPath = "") -> str:
     if format is registry.APGCODE:
         from hashlife.clusters import apgcodes
 
-        document = document._replace(apgcode=apgcodes.require(*document[:3]))
+        code = apgcodes.require(document.cells, document.rule, document.generation)
+        document = document._replace(apgcode=code)
     return formats.format_text(document, format, path)
 
 
 def _make(cells: Cells, rule: Rule, generation: int, notes: Notes) -> Pattern:
-    """Under a rule with more states, a tree stands for cells in state 1."""
+    """Return a new pattern. Under a rule with more states, a lone tree means cells in state 1."""
     if isinstance(cells, Tree):
         tree = cells
         cells = planes.in_state(tree, 1, rule.states) if states_of(rule) else tree

@@ -20,7 +20,7 @@ def check_patterns(*patterns: object) -> None:
 
 
 def on_the_plane(pattern: Pattern, what: str) -> Pattern:
-    """What a question about objects is asked of. Its marks are gone, but for walls."""
+    """Check that a pattern can be cut into objects, and return it with no marks but walls."""
     check_patterns(pattern)
     if position_matters(pattern.rule):
         raise InputError(
@@ -32,7 +32,7 @@ def on_the_plane(pattern: Pattern, what: str) -> Pattern:
 
 
 def as_count(value: int, what: str) -> int:
-    """A whole number of generations or cells."""
+    """Check and return a whole number of generations or cells."""
     if (count := index(value)) < 0:
         raise InputError(f"{what} cannot be negative")
     check_generation(count)
@@ -40,8 +40,9 @@ def as_count(value: int, what: str) -> int:
 
 
 def span(pattern: Pattern) -> int:
-    """The longer side of the bounding box."""
-    return max((pattern.bounding_box or (0, 0, 0, 0))[2:])
+    """Return the longer side of the bounding box."""
+    box = pattern.bounding_box
+    return max(box.width, box.height) if box else 0
 
 
 def population_bound(pattern: Pattern, max_population: int | None) -> int:
@@ -53,6 +54,6 @@ def population_bound(pattern: Pattern, max_population: int | None) -> int:
 def not_found(
     what: str, generations: int, outgrown: bool = False, bound: str = "population"
 ) -> str:
-    """How every search says that it ran out."""
+    """Return the message of a search that reached its limit."""
     text = f"{what} not found within {format_brief(generations)} generations"
     return f"{text}; then it outgrew max_{bound}" if outgrown else text

@@ -19,9 +19,11 @@ from hashlife.steppers import grids
 MAX_DISTANCE = 1000
 MAX_OPEN_CELLS = 5_000_000
 
+_Run = tuple[int, int, Group[Cell]]  # The first x of a run, the x after its last, and its group.
+
 
 def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
-    """The connected parts, lazily, in the order of their last rows.
+    """Yield the connected parts, in the order of their last rows.
 
     Cells are connected if they are within `distance` in both x and y. With 1, they must touch.
     Parts that go across the joined edges of a grid come last.
@@ -41,6 +43,7 @@ def components(pattern: Pattern, distance: int = 1) -> Iterator[Pattern]:
 def _joined_across_edges(
     groups: Iterator[list[Cell]], pattern: Pattern, grid: Grid, distance: int
 ) -> Iterator[list[Cell]]:
+    """Yield the groups, holding back and merging those that meet across a grid's edge."""
     whole = tree_of(pattern)
     at_edges = set(scan.cells(grids.near_images(whole, grid, distance)))
     owners: dict[Cell, Group[Cell]] = {}
@@ -59,23 +62,23 @@ def _joined_across_edges(
 
 
 def _group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:
-    """The cells of a tree, by the connected parts of a region that holds them all."""
+    """Yield the cells of a tree, grouped by the connected parts of a region that holds them all."""
     cells = scan.cells(tree)
     cell = next(cells, None)
-    above: list[tuple[int, int, Group[Cell]]] = []  # The runs of the last row, each with its end.
+    above: list[_Run] = []
     last_y = held = 0
     for y, runs in groupby(scan.runs(region), itemgetter(1)):
-        row: list[tuple[int, int, Group[Cell]]] = []
+        row: list[_Run] = []
         first = 0 if y == last_y + 1 else len(above)
         for left, _, right in runs:
             group = row[-1][2].leader() if row and row[-1][1] == left else None
             while first < len(above) and above[first][1] < left:
                 first += 1
             for at in range(first, len(above)):
-                if above[at][0] > right:
+                start, _, touched = above[at]
+                if start > right:
                     break
-                touched = above[at][2].leader()
-                group = group.join(touched) if group else touched
+                group = group.join(touched) if group else touched.leader()
             group = group or Group()
             while cell and cell[1] == y and cell[0] < right:
                 group.members.append(cell)
@@ -93,9 +96,8 @@ def _group_cells(tree: Tree, region: Tree) -> Iterator[list[Cell]]:
     yield from _ended(above, [])
 
 
-def _ended(
-    above: list[tuple[int, int, Group[Cell]]], row: list[tuple[int, int, Group[Cell]]]
-) -> list[list[Cell]]:
+def _ended(above: list[_Run], row: list[_Run]) -> list[list[Cell]]:
+    """Return the groups of the row above that do not go on into this row."""
     going_on = {group.leader() for _, _, group in row}
     groups = dict.fromkeys([group.leader() for _, _, group in above])
     return [group.members for group in groups if group.members and group not in going_on]

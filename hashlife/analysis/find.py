@@ -38,7 +38,10 @@ MAX_PHASES = 10_000
 @public
 @dataclass(frozen=True, repr=False)
 class Match(Result):
-    """The cells are `shape.advance(phase).transform(orientation).normalized().shift(x, y)`."""
+    """A place where `find` found its shape.
+
+    The cells are `shape.advance(phase).transform(orientation).normalized().shift(x, y)`.
+    """
 
     x: int
     y: int
@@ -46,7 +49,8 @@ class Match(Result):
     phase: int
 
 
-# An orientation, a phase, the shape as it is then, and the corners at which that was found.
+# An orientation, a phase, the shape as it is then, and the corners at which that was found. It is a
+# plain tuple, so that a pickle names no private class.
 _Variant = tuple[str, int, Pattern, Pattern]
 
 
@@ -108,7 +112,7 @@ def find(
     orientations: bool = False,
     phases: bool = False,
 ) -> Matches:
-    """Where a shape occurs, with every other cell within `halo` of it dead.
+    """Return the places where a shape occurs, with every other cell within `halo` of it dead.
 
     On request it may lie in any of the 8 `orientations`, or the 12 of a hexagonal rule, and in any
     of the `phases` of its period under the pattern's rule. Of those that look the same, the first
@@ -164,7 +168,7 @@ def replace(
     orientations: bool = False,
     phases: bool = False,
 ) -> Pattern:
-    """The pattern with `new` in place of each match of `old`, which are found as by `find`.
+    """Return the pattern with `new` in place of each match of `old`, as `find` gives them.
 
     `new` keeps its position relative to `old`, and is advanced and turned with it. Under History
     and Super the live cells are matched, and the marks of the others stay.
@@ -183,10 +187,10 @@ def replace(
 
 
 def _phases(shape: Pattern, pattern: Pattern) -> list[int]:
-    """Those that can occur in the pattern, since they have its background."""
-    period, cleared, _ = period_of(shape, MAX_PHASES)
-    if not period:
-        raise InputError(f"the shape has no phases: {not_found('its period was', cleared)}")
+    """Return the phases of a shape that have the same background as the pattern."""
+    search = period_of(shape, MAX_PHASES)
+    if not (period := search.period):
+        raise InputError(f"the shape has no phases: {not_found('its period was', search.cleared)}")
     wanted = background_of(shape.rule, pattern.generation)
     phases = range(period.generations)
     return [n for n in phases if background_of(shape.rule, shape.generation + n) == wanted]
@@ -262,7 +266,7 @@ def _corners(cells: Cells, shape: Pattern, dead: Tree) -> Tree:
 
 
 def _stamped(corners: Pattern, shape: Pattern, onto: Pattern) -> Pattern:
-    """With a copy of the shape at each corner. It loops over whichever has fewer cells."""
+    """Paint a copy of the shape at each corner, looping over whichever has fewer cells."""
     for state in _small(shape).populations:
         few, many = sorted([corners, shape.select(state)], key=lambda cells: cells.population)
         stamped = EMPTY

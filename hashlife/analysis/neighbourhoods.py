@@ -32,7 +32,7 @@ def _note(store: Store, tree: Tree, seen: bytearray) -> None:
 
 @cython.cfunc
 def note(cache: Cache, block: Quad, level: cython.int, seen: cython.p_char) -> cython.int:
-    """The neighbourhoods whose top-left cell is in the first of a 2x2 block of squares."""
+    """Note the neighbourhoods whose top-left cell is in the first of a 2x2 block of squares."""
     if not block.nw | block.ne | block.sw | block.se or cache.get(block):
         return 0
     cache.put(block, 1)

@@ -31,10 +31,11 @@ def from_array(array: ArrayLike, rule: Rule, x: int | None, y: int | None) -> Ce
         raise InputError("the rows of an array must have one length") from None
     if cells.ndim != 2:
         raise InputError(f"an array of cells has 2 dimensions, not {cells.ndim}")
-    check_area(cells.shape[1], cells.shape[0])
-    left, top = default_corner(rule, cells.shape[1], cells.shape[0])
+    height, width = cells.shape
+    check_area(width, height)
+    left, top = default_corner(rule, width, height)
     if x is None and y is None:
-        check_fits(rule, cells.shape[1], cells.shape[0])
+        check_fits(rule, width, height)
     left, top = left if x is None else index(x), top if y is None else index(y)
     if cells.dtype == bool:
         return planes.in_state(_draw(cells, left, top), 1, rule.states)
@@ -66,7 +67,7 @@ def _draw(alive: NDArray[Any], left: int, top: int) -> Tree:
 
 
 def to_array(cells: Cells, box: Box) -> NDArray[Any]:
-    """Of booleans for two states, and of bytes for more."""
+    """Return the cells of a box, as booleans for two states and as bytes for more."""
     check_area(box.width, box.height)
     lowest, *higher = planes.trees_of(cells)
     states = _bits(lowest, box)

@@ -18,7 +18,7 @@ from hashlife.rules.transitions import SYMMETRIES, Matrix
 
 
 def default_corner(rule: Rule, width: int, height: int) -> tuple[int, int]:
-    """Where Golly puts cells that come with no position: at (0, 0), or in the middle of a grid."""
+    """Return where Golly puts cells that come with no position: at (0, 0), or centred on a grid."""
     if not (grid := grid_of(rule)):
         return 0, 0
     if width > 0 and height > 0 and grid.has_room(width, height):

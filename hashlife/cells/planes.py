@@ -16,7 +16,7 @@ from hashlife.runtime.memory import EMPTY, STORE
 
 
 class Planes:
-    """The lowest bit comes first. There are as many planes as the rule's last state needs."""
+    """A tree for each bit of the state, lowest first, as many as the rule's last state needs."""
 
     def __init__(self, trees: Iterable[Tree]) -> None:
         self.trees = tuple(trees)
@@ -33,7 +33,7 @@ class Planes:
         return isinstance(other, Planes) and self.trees == other.trees
 
     def __iter__(self) -> Iterator[tuple[int, int, int]]:
-        """x, y and the state of each occupied cell, row by row."""
+        """Yield x, y and the state of each occupied cell, row by row."""
         return state_runs.cells(self.occupied, self.trees)
 
 
@@ -42,7 +42,7 @@ C = TypeVar("C", bound=Cells)
 
 
 def depth(number: int) -> int:
-    """The planes that so many states take."""
+    """Return how many bit planes this number of states needs."""
     return (number - 1).bit_length()
 
 
@@ -60,7 +60,7 @@ def occupied(cells: Cells) -> Tree:
 
 
 def each(cells: C, change: Callable[[Tree], Tree]) -> C:
-    """Move or mask every plane alike."""
+    """Return the cells with the same change, such as a move or a mask, made to every plane."""
     if isinstance(cells, Planes):
         return cast(C, Planes(map(change, cells.trees)))
     return change(cells)  # type: ignore[return-value]
@@ -86,7 +86,7 @@ def check_state(state: int, number: int) -> int:
 
 
 def in_state(tree: Tree, state: int, number: int) -> Cells:
-    """These cells in one state, under a rule with that number of them."""
+    """Return a tree's cells all in one state, under a rule with this number of states."""
     return from_trees(tree if state >> bit & 1 else EMPTY for bit in range(depth(number)))
 
 
@@ -104,7 +104,7 @@ def state_at(cells: Cells, x: int, y: int) -> int:
 
 
 def by_state(cells: Cells) -> dict[int, Tree]:
-    """The cells of each state that there is, in order. State 0 is left out."""
+    """Return the cells of each state that occurs, in order, leaving out state 0."""
     parts = {0: occupied(cells)} if cells else {}
     for bit, plane in enumerate(trees_of(cells)):
         halves = {state: algebra.difference(tree, plane) for state, tree in parts.items()}
@@ -114,7 +114,7 @@ def by_state(cells: Cells) -> dict[int, Tree]:
 
 
 def select(cells: Cells, *states: int) -> Tree:
-    """The cells that are in any of these states, of which none is 0."""
+    """Return the cells that are in any of these states, of which none may be 0."""
     found = EMPTY
     for state in set(states):
         planes = sorted(enumerate(trees_of(cells)), key=lambda plane: ~state >> plane[0] & 1)
@@ -140,5 +140,5 @@ def laid_over(under: C, over: C) -> C:
 
 
 def differing(a: C, b: C) -> Tree:
-    """The cells whose states differ."""
+    """Return the cells whose states differ."""
     return reduce(algebra.union, map(algebra.symmetric_difference, trees_of(a), trees_of(b)))

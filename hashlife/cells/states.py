@@ -13,7 +13,7 @@ from hashlife.runtime.memory import EMPTY
 
 
 def live(cells: Cells, rule: Rule) -> Tree:
-    """Under a table, as in Golly, any state but 0 is alive."""
+    """Return the live cells. Under a table, as in Golly, any state but 0 is alive."""
     if model_of(rule).table:
         return planes.occupied(cells)
     return planes.trees_of(cells)[0] if has_marks(rule) else planes.select(cells, 1)
@@ -24,7 +24,7 @@ def walls(cells: Cells, rule: Rule) -> Tree:
 
 
 def with_only_walls(cells: Cells, rule: Rule) -> tuple[Cells, Rule]:
-    """The live cells of History or Super under their base, or with walls, under Investigator."""
+    """Drop the marks of History or Super. Any walls stay, and the rule is then Investigator."""
     if not (wall := walls(cells, rule)):
         return live(cells, rule), base_of(rule)
     new = with_marks(rule, "investigator")
@@ -33,7 +33,7 @@ def with_only_walls(cells: Cells, rule: Rule) -> tuple[Cells, Rule]:
 
 
 def recast(cells: Cells, old: Rule, new: Rule) -> Cells:
-    """The same states under a new rule. If that has only two, the live cells."""
+    """Return the same states under a new rule, or the live cells if that has only two."""
     if new.states == 2:
         return cells if old.states == 2 else live(cells, old)
     if new.states < old.states and (last := max(planes.by_state(cells), default=0)) >= new.states:
@@ -42,7 +42,7 @@ def recast(cells: Cells, old: Rule, new: Rule) -> Cells:
 
 
 def common_rule(first: Rule, second: Rule) -> Rule:
-    """Patterns combine if they have one rule, or if one's rule is the base of the other's."""
+    """Return the rule under which two patterns combine: they share it, or one has its base."""
     if second is first or second in (first, base_of(first)):
         return first
     if first != base_of(second):
@@ -51,7 +51,11 @@ def common_rule(first: Rule, second: Rule) -> Rule:
 
 
 def union(a: Cells, a_rule: Rule, b: Cells, b_rule: Rule) -> tuple[Cells, Rule]:
-    """b lies over a. But a dead mark hides no live cell, and state 1 takes on the mark it meets."""
+    """Return b laid over a, and their common rule.
+
+    Under History and Super, a marked dead cell never hides a live one, though a wall does. A plain
+    live cell (state 1) that meets a marked dead cell (4 or 8) becomes marked and alive (3 or 7).
+    """
     rule = common_rule(a_rule, b_rule)
     a, b = recast(a, a_rule, rule), recast(b, b_rule, rule)
     if not has_marks(rule):
@@ -68,17 +72,17 @@ def union(a: Cells, a_rule: Rule, b: Cells, b_rule: Rule) -> tuple[Cells, Rule]:
 
 
 def lifelib_numbers(rule: Rule) -> list[int]:
-    """How apgcodes, and lifelib's Macrocell files, number each state.
+    """Return the number that apgcodes, and lifelib's Macrocell files, give to each state.
 
     In Generations the bits are: alive, fading, and a count of the steps that are left.
     """
-    if (more := states_of(rule)) and more.family == "generations":
-        return [0, 1, *(4 * (more.number - state) - 2 for state in range(2, more.number))]
+    if (extra := states_of(rule)) and extra.family == "generations":
+        return [0, 1, *(4 * (rule.states - state) - 2 for state in range(2, rule.states))]
     return list(range(rule.states))
 
 
 def as_layers(cells: Cells, rule: Rule) -> list[Tree]:
-    """The bit planes of those numbers, up to the last that has cells."""
+    """Return the bit planes of the `lifelib_numbers`, up to the last that has cells."""
     numbers, parts = lifelib_numbers(rule), planes.by_state(cells)
     return [
         reduce(algebra.union, (parts[n] for n in parts if numbers[n] >> bit & 1), EMPTY)

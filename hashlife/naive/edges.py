@@ -6,7 +6,7 @@ from typing import NamedTuple
 Cell = tuple[int, int]
 
 
-class Edges(NamedTuple):
+class Boundary(NamedTuple):
     kind: str
     left: int
     top: int
@@ -16,32 +16,28 @@ class Edges(NamedTuple):
     shift: int
 
     @staticmethod
-    def read(text: str) -> "Edges":
+    def read(text: str) -> "Boundary":
         sides = text[1:].split(",")
         width, height = (int(re.split(r"[-+*]", side)[0]) for side in (sides[0], sides[-1]))
         shift = sum(map(int, re.findall(r"[-+][0-9]+", text)))
         axis = int(not sides[-1].isdigit())
-        return Edges(text[0], -(width // 2), -(height // 2), width, height, axis, shift)
+        return Boundary(text[0], -(width // 2), -(height // 2), width, height, axis, shift)
 
     def holds(self, cell: Cell) -> bool:
         x, y = cell[0] - self.left, cell[1] - self.top
         return (0 <= x < self.width or not self.width) and (0 <= y < self.height or not self.height)
 
     def border(self, cells: set[Cell]) -> set[Cell]:
-        """The cells just outside. Along an infinite edge, only those level with a live one."""
-        left, right, top, bottom = (
-            self.left - 1,
-            self.left + self.width,
-            self.top - 1,
-            self.top + self.height,
-        )
+        """Return the cells just outside. Along an infinite edge, only those beside a live one."""
+        left, right = self.left - 1, self.left + self.width
+        top, bottom = self.top - 1, self.top + self.height
         xs = range(left, right + 1) if self.width else {x for x, _ in cells}
         ys = range(top, bottom + 1) if self.height else {y for _, y in cells}
         above_and_below = {(x, y) for x in xs for y in (top, bottom) if self.height}
         return above_and_below | {(x, y) for y in ys for x in (left, right) if self.width}
 
     def joined_to(self, cell: Cell) -> Cell | None:
-        """The cell of the grid that a cell just outside it stands for."""
+        """Return the cell of the grid that a cell just outside it stands for."""
         x, y, width, height = cell[0] - self.left, cell[1] - self.top, self.width, self.height
         if self.kind == "P":
             return None

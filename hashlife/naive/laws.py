@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-Law = Callable[[tuple[bool, ...]], bool]
+CellFunction = Callable[[tuple[bool, ...]], bool]
 
 _COMPASS = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"]
 _RINGS = {"": "n ne e se s sw w nw", "H": "n e se s w nw", "V": "n e s w"}
@@ -23,14 +23,14 @@ _LETTERS = """
 
 
 @lru_cache(maxsize=64)
-def law(text: str, in_reading_order: bool = False) -> Law:
-    """Rules with more states have the cells of a hexagonal MAP `in_reading_order`."""
+def two_state_function(text: str, in_reading_order: bool = False) -> CellFunction:
+    """Return a rule as a function. With more states, a hexagonal MAP is `in_reading_order`."""
     orders = _MAP_ORDERS | ({22: "nw n w c e s se"} if in_reading_order else {})
     return cache(lambda cells: _lives(text, dict(zip(_COMPASS, cells, strict=True)), orders))
 
 
 def neighbours(text: str) -> list[int]:
-    """Which of the nine cells they are."""
+    """Return which of the nine cells are neighbours under a rule."""
     places = _MAP_ORDERS[len(text) - 3] if text[:3] == "MAP" else _RINGS.get(text[-1], _RINGS[""])
     return [_COMPASS.index(place) for place in places.split() if place != "c"]
 

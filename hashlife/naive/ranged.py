@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from hashlife.naive.edges import Cell, Edges
+from hashlife.naive.edges import Boundary, Cell
 
+_FIELDS = r"R(\d+),C(\d+),(?:M(\d),)?S(.*?),B(.*?)(?:,N(.*))?$"
 _WEIGHTS: dict[str, Callable[[int, int, int], int]] = {
     "M": lambda x, y, r: True,
     "N": lambda x, y, r: abs(x) + abs(y) <= r,
@@ -28,7 +29,7 @@ _WEIGHTS: dict[str, Callable[[int, int, int], int]] = {
 
 @lru_cache(maxsize=64)
 def _neighbourhood(r: int, code: str, middle: int) -> dict[Cell, int]:
-    """The weight of each offset, from a cell whose coordinates have an even sum."""
+    """Return the weight of each offset from a cell whose coordinates have an even sum."""
     width = 2 * r if code == "L" else r
     square = [(x, y) for y in range(-r, r + 1) for x in range(-width, width + 1)]
     digits = code[1:].split(",")[0].rstrip("HL")
@@ -52,14 +53,14 @@ def _counts(text: str) -> Callable[[int], bool]:
 
 def ranged_step(cells: Mapping[Cell, int], rule: str, generation: int) -> dict[Cell, int]:
     text, _, suffix = rule.partition(":")
-    fields = re.findall(r"R(\d+),C(\d+),(?:M(\d),)?S(.*?),B(.*?)(?:,N(.*))?$", text)[0]
-    states, code = max(int(fields[1]), 2), fields[5] or "M"
-    survives, is_born = _counts(fields[3]), _counts(fields[4])
-    weights = _neighbourhood(int(fields[0]), code, int(fields[2] or 0))
+    radius, number, middle, survival, birth, code = re.findall(_FIELDS, text)[0]
+    states, code = max(int(number), 2), code or "M"
+    survives, is_born = _counts(survival), _counts(birth)
+    weights = _neighbourhood(int(radius), code, int(middle or 0))
     digits = code.partition(",")[2].rstrip("HL") or "01".ljust(states, "0")
-    worth = [int(digit, 16) for digit in digits]
+    state_weights = [int(digit, 16) for digit in digits]
 
-    edges = Edges.read(suffix) if suffix else None
+    edges = Boundary.read(suffix) if suffix else None
     cells = {cell: n for cell, n in cells.items() if n and (not edges or edges.holds(cell))}
     corner = edges.left + edges.top if edges else 0
     sums: Counter[Cell] = Counter(dict.fromkeys(cells, 0))
@@ -67,18 +68,18 @@ def ranged_step(cells: Mapping[Cell, int], rule: str, generation: int) -> dict[C
         for (dx, dy), weight in weights.items():
             for way in (1, -1) if code[-1] == "L" else (1,):
                 cell = x - dx, y - way * dy
-                seer = cell if not edges or edges.holds(cell) else edges.joined_to(cell)
-                if seer and (code[-1] != "L" or (sum(seer) - corner) % 2 == (way < 0)):
-                    sums[seer] += weight * (worth[state] - worth[0])
+                counter = cell if not edges or edges.holds(cell) else edges.joined_to(cell)
+                if counter and (code[-1] != "L" or (sum(counter) - corner) % 2 == (way < 0)):
+                    sums[counter] += weight * (state_weights[state] - state_weights[0])
 
-    # The sums are what these cells add to the count of empty space, or take from that of a crowd.
-    empty, crowd = (sum(weights.values()) * worth[state] for state in (0, 1))
+    # The sums are what these cells add to the count of empty space, or take from a full plane's.
+    empty, full = (sum(weights.values()) * state_weights[state] for state in (0, 1))
     now, then = (
-        is_born(empty) and (survives(crowd) or g % 2 == 1) for g in (generation, generation + 1)
+        is_born(empty) and (survives(full) or g % 2 == 1) for g in (generation, generation + 1)
     )
     later = {}
     for cell, total in sums.items():
-        state, count = cells.get(cell, 0) ^ now, crowd - total if now else empty + total
+        state, count = cells.get(cell, 0) ^ now, full - total if now else empty + total
         is_alive = survives(count) if state == 1 else state == 0 and is_born(count)
         later[cell] = (1 if is_alive else state and (state + 1) % states) ^ then
     return {cell: state for cell, state in later.items() if state}

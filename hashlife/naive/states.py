@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from hashlife.naive.laws import law, neighbours
+from hashlife.naive.laws import neighbours, two_state_function
 
 Around = tuple[int, ...]
-StateLaw = Callable[[Around], int]
+StateFunction = Callable[[Around], int]
 Base = Callable[[Callable[[int], bool]], bool]  # The base rule, told which states are alive.
 
 _DYING = {1: 2, 3: 4, 5: 4, 7: 8, 9: 10, 11: 12}
@@ -18,13 +18,13 @@ _SWAPS = {6: 7, 7: 6, 10: 11, 11: 10, 12: 13, 13: 12, 19: 20, 20: 19}
 
 
 @lru_cache(maxsize=64)
-def state_law(text: str) -> StateLaw:
+def state_function(text: str) -> StateFunction:
     if marked := re.fullmatch(r"(.*)(History|Super|Investigator)", text):
         base_text = "B3/S23" if marked[1] == "Life" else marked[1]
     else:
         rest, number, shape = re.findall(r"(.*)/([0-9]+)([HV]?)$", text)[0]
         base_text = rest if rest[:3] == "MAP" else "B{1}/S{0}".format(*rest.split("/")) + shape
-    lives, places = law(base_text, in_reading_order=True), neighbours(base_text)
+    lives, places = two_state_function(base_text, in_reading_order=True), neighbours(base_text)
     is_inverted = lives((False,) * 9)
 
     def next_state(cells: Around) -> int:
@@ -46,7 +46,7 @@ def _generations(state: int, base: Base, number: int) -> int:
 
 
 def _super(state: int, base: Base, near: set[int]) -> int:
-    """History is this, with only its first seven states."""
+    """Return the next state under Super, or under History, which is its first seven states."""
     alive = {each for each in near if each % 2}
     if state == 6:
         return 6
@@ -67,6 +67,7 @@ def _super(state: int, base: Base, near: set[int]) -> int:
 
 
 def _newborn(alive: set[int]) -> int:
+    """Return the state of a cell that is born among live neighbours in these states."""
     for colour in alive:
         others = alive - {colour}
         if (

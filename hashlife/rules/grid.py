@@ -10,7 +10,7 @@ _SIDE = r"([0-9]+)(\*?)([-+][0-9]+)?"
 
 
 class Grid(NamedTuple):
-    """`kind` is P (plane), T (torus), K (Klein bottle), C (cross-surface) or S (sphere).
+    """A bounded grid: P (plane), T (torus), K (Klein bottle), C (cross-surface) or S (sphere).
 
     A side of 0 is infinite. `axis` is that of the edges which are twisted or shifted: 0 for the top
     and bottom, which run along x, and 1 for the left and right.
@@ -44,20 +44,22 @@ class Grid(NamedTuple):
 
     def __str__(self) -> str:
         sides = [str(self.width), str(self.height)]
-        sides[self.axis] += "*" * (self.kind == "K") + (f"{self.shift:+}" if self.shift else "")
+        if self.kind == "K":
+            sides[self.axis] += "*"
+        if self.shift:
+            sides[self.axis] += f"{self.shift:+}"
         return f":{self.kind}{sides[0] if self.kind == 'S' else ','.join(sides)}"
 
 
 def parse(text: str) -> Grid | None:
-    """Read what follows the colon. None stands for the unbounded plane."""
+    """Return the grid that follows a rule's colon, or None for the unbounded plane."""
     text = re.sub(r"(?<=^.),", "0,", text.upper()).removesuffix(",")  # A side may be left out.
     match = re.fullmatch(rf"([PTKCS]?)(?:(?<=.){_SIDE}(?:,{_SIDE})?)?", text)
     if not match:
         raise RuleError("a grid is written like :T30,20, with P, T, K, C or S")
-    kind, width, *extras = match.groups("")
-    height = extras.pop(2)
+    kind, width, x_star, x_shift, height, y_star, y_shift = match.groups("")
     sides = int(width or 0), int(height or width or 0)
-    stars, shifts = extras[0::2], [int(shift or 0) for shift in extras[1::2]]
+    stars, shifts = (x_star, y_star), (int(x_shift or 0), int(y_shift or 0))
 
     if max(sides) > LARGEST_SIDE:
         raise RuleError(f"a grid's side can be at most {LARGEST_SIDE:,}")
@@ -67,7 +69,7 @@ def parse(text: str) -> Grid | None:
         raise RuleError("a sphere has one size, as in :S30")
     if all(stars) or (any(stars) and kind != "K"):
         raise RuleError("only a Klein bottle has a twist (*), and on one side only")
-    # A shift by a whole side is none. The rest keeps its sign.
+    # Reduce each shift modulo its side, keeping its sign.
     reduced = [
         n and abs(n) % side * (1 if n > 0 else -1) for n, side in zip(shifts, sides, strict=True)
     ]
@@ -86,7 +88,7 @@ def parse(text: str) -> Grid | None:
 
 
 def parse_ranged(text: str, radius: int) -> Grid | None:
-    """Under Larger than Life, as in Golly, a side is raised to twice the radius. So is one of 0."""
+    """Return a grid for Larger than Life. As in Golly, no side is less than twice the range."""
     found = parse(text) or (Grid(text[0].upper(), 0, 0) if "0" in text else None)
     if found and (found.kind not in "PT" or found.shift):
         raise RuleError("Larger than Life runs only on a plane, or on a torus with no shift")

@@ -27,7 +27,7 @@ _HEXAGONAL_EXAMPLES = {
 
 @cache
 def classes(count: int, neighbours: int = MOORE) -> dict[str, frozenset[int]]:
-    """The neighbourhoods under each letter of a count. A count with one class has no letters."""
+    """Return the neighbourhoods that each letter of a count names. Some counts have no letters."""
     size, is_hexagonal = neighbours.bit_count(), neighbours == HEXAGONAL
     examples = _HEXAGONAL_EXAMPLES if is_hexagonal else _EXAMPLES
     matrices = (HEXAGON_SYMMETRIES if is_hexagonal else SYMMETRIES).values()
@@ -40,7 +40,7 @@ def classes(count: int, neighbours: int = MOORE) -> dict[str, frozenset[int]]:
 
 
 def parse(text: str, neighbours: int) -> set[int]:
-    """The arrangements of the neighbours that conditions such as `2-a34q` stand for."""
+    """Return the arrangements of neighbours that conditions such as `2-a34q` stand for."""
     by_count: dict[int, set[int]] = {}
     listed: set[int] = set()  # The counts whose letters, so far, only name what is present.
     for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", text):
@@ -66,13 +66,13 @@ def parse(text: str, neighbours: int) -> set[int]:
 
 
 def spell(conditions: set[int], neighbours: int, with_letters: bool) -> str:
-    """The canonical text of conditions."""
+    """Return the canonical text for a set of arrangements of neighbours."""
     text = ""
     for count in sorted({cells.bit_count() for cells in conditions}):
         letters = classes(count, neighbours) if with_letters else {}
         present = "".join(letter for letter in letters if letters[letter] <= conditions)
         absent = "".join(letter for letter in letters if letter not in present)
         # Of two spellings of one length, a hexagonal rule takes the one with a minus.
-        spellings = [present, f"-{absent}"][:: -1 if neighbours == HEXAGONAL else 1]
+        spellings = [f"-{absent}", present] if neighbours == HEXAGONAL else [present, f"-{absent}"]
         text += f"{count}{min(spellings, key=len) if absent else ''}"
     return text

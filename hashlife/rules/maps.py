@@ -20,7 +20,7 @@ MORE_STATES: Orders = TWO_STATES | {22: (NW, N, W, CENTRE, E, S, SE)}
 
 
 def parse(text: str, orders: Orders = TWO_STATES) -> Model | None:
-    """Whatever the order of the text, the model's is that of two states."""
+    """Return the model of a MAP rule whose cells are in one of these orders."""
     if text[:3].upper() != "MAP":
         return None
     code = text[3:].removesuffix("==")
@@ -37,7 +37,7 @@ def parse(text: str, orders: Orders = TWO_STATES) -> Model | None:
 
 
 def spell(model: Model, orders: Orders) -> str:
-    """The last character has four bits to spare, and they are clear."""
+    """Return the MAP spelling of a model. The four spare bits of its last character are 0."""
     order = next(cells for cells in orders.values() if sum(cells) == model.neighbours | CENTRE)
     neighbourhoods = [0]
     for cell in reversed(order):

@@ -27,6 +27,7 @@ def parse(text: str) -> Model | None:
 
 
 def marked(base: Model, family: str) -> Model:
+    """Return the History, Super or Investigator rule on a two-state base."""
     if base.table or base.ranged:
         raise RuleError(f"{family.title()} takes no table, nor Larger than Life")
     if base.text.startswith("W") or background(base.transitions, 0) != base.transitions & 1:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import isqrt
 
 from hashlife.errors import RuleError
-from hashlife.rules.transitions import Matrix
+from hashlife.rules.transitions import Matrix, turned
 
 _LARGEST_RANGES = {"L": 250, "G": 50, "W": 50}
 LARGEST_RANGE = 500
@@ -74,7 +74,7 @@ class Neighbourhood:
 
     def keeps(self, matrix: Matrix) -> bool:
         """Return whether the neighbourhood is the same when turned or reflected."""
-        a, b, c, d = matrix
+        a, _, c, _ = matrix
         if self.is_triangular:
             return matrix == (1, 0, 0, 1)
         radius, side = self.range, len(self.rows)
@@ -86,7 +86,7 @@ class Neighbourhood:
             last = (len(packed.rstrip(b"\0")) - 1) // row.itemsize
             if first > last:
                 continue
-            ends = [(a * x + b * y, c * x + d * y) for x in (first - radius, last - radius)]
+            ends = [turned(matrix, (x, y)) for x in (first - radius, last - radius)]
             if any(max(abs(x), abs(y)) > radius for x, y in ends):
                 return False
             start = (ends[0][1] + radius) * side + ends[0][0] + radius

@@ -29,7 +29,7 @@ _TITLE = re.compile(r"(?m)^[^\S\n]*+@RULE +(\S+)")
 
 
 class RuleText(NamedTuple):
-    """A rule file that is not parsed yet. It is in `source`, after so many lines."""
+    """The text of a rule file, not yet parsed. In its `source`, `lines_before` lines precede it."""
 
     name: str
     text: str
@@ -71,7 +71,7 @@ class RuleText(NamedTuple):
 
 
 class RulePath(NamedTuple):
-    """The rules that came with a pattern, the user's folder of rules, and the pattern's own."""
+    """The places to look for a rule: in the pattern's file, in a given folder, and beside it."""
 
     embedded: tuple[RuleText, ...] = ()
     rules: str | None = None
@@ -106,9 +106,10 @@ class RulePath(NamedTuple):
         yield from _files(name, self.folders() + _existing(USERS_FOLDERS), in_any_case)
 
     def lacks(self, name: str) -> str:
-        """Return words for a rule that was not found."""
+        """Return the message for a rule that was not found."""
         embedded = ", ".join(each.name for each in self.embedded[:5])
-        places = [f"the file, which has {embedded}"] * bool(embedded) + self.folders()
+        places = [f"the file, which has {embedded}"] if embedded else []
+        places += self.folders()
         gollys = _existing(USERS_FOLDERS + GOLLYS_FOLDERS)
         places += gollys or ["Golly's folders, which this machine does not have"]
         return (
@@ -136,12 +137,12 @@ def _existing(folders: list[str]) -> list[str]:
 
 
 def _as_file(name: str) -> str:
-    """As in Golly. With no separator, and an ending added, it cannot lead out of a folder."""
+    """Return a rule's file name, as Golly does. With no separator, it cannot leave its folder."""
     return re.sub(r"[/\\\0]", "_", name)
 
 
 def _files(name: str, folders: list[str], in_any_case: bool = True) -> Iterator[RuleText]:
-    """Yield the files of a rule. Last come those in another case, which many systems ignore."""
+    """Yield the files of a rule. Those whose names differ only in upper or lower case come last."""
     exact = [os.path.join(folder, name + ending) for folder in folders for ending in ENDINGS]
     yield from map(RuleText.at, filter(os.path.isfile, exact))
     wanted = [name.lower() + ending for ending in ENDINGS]

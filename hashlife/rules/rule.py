@@ -43,17 +43,18 @@ class Rule:
 
     @staticmethod
     def read(path: StrPath) -> "Rule":
-        """The rule in one of Golly's `.rule` files, or in an older `.table` or `.tree`."""
+        """Return the rule in one of Golly's `.rule` files, or in an older `.table` or `.tree`."""
         return rule_in(RuleText.at(path))
 
     @staticmethod
     def from_function(
         name: str, states: int, neighbourhood: str, function: Callable[[int, tuple[int, ...]], int]
     ) -> "Rule":
-        """The rule in which a cell's next state is `function(state, neighbours)`.
+        """Return the rule in which a cell's next state is `function(state, neighbours)`.
 
         The neighbourhood is "Moore", "vonNeumann", "hexagonal" or "oneDimensional". The neighbours
-        go clockwise from the north, or are west and east. Every case is asked at once.
+        go clockwise from the north, or are west and east. The function is called now, once for each
+        possible neighbourhood.
         """
         from hashlife.rules.tables import models, trees
 
@@ -78,11 +79,11 @@ class Rule:
 
     @property
     def definition(self) -> str | None:
-        """The text of a table's `.rule` file. Any other rule is all in its spelling."""
+        """The text of a table's `.rule` file, or None for a rule that is not a table."""
         return table.titled(self._model.text) if (table := self._model.table) else None
 
     def with_grid(self, grid: str | None) -> "Rule":
-        """The same rule on a grid such as "T30,20", or with None, on the unbounded plane."""
+        """Return the same rule on a grid such as "T30,20", or with None, on the unbounded plane."""
         try:
             return _on_grid(self._model, "".join((grid or "").split()).removeprefix(":"))
         except RuleError as error:
@@ -142,7 +143,7 @@ def rule_in(file: RuleText) -> Rule:
 
 
 def with_definition(text: str, definition: str | None) -> Rule:
-    """The rule that had that `str` and `definition`."""
+    """Return the rule that had this `str` and `definition`."""
     name, _, suffix = text.partition(":")
     return _on_grid(RuleText(name, definition, None).model(), suffix) if definition else Rule(text)
 
@@ -160,7 +161,7 @@ def _on_grid(model: Model, suffix: str) -> Rule:
 
 
 def find_rule(text: str, rule_path: RulePath) -> Rule:
-    """The rule that a text spells, or names."""
+    """Return the rule that a text spells or names, looking for its file on a path if need be."""
     if not isinstance(text, str):
         raise TypeError(f"a rule is a Rule or a str, not {type(text).__name__}")
     if len(text) > _LONGEST:
@@ -194,12 +195,14 @@ def _recoloured(rule: Rule, rule_path: RulePath) -> Rule:
 
 @lru_cache(maxsize=1024)
 def _formula(text: str) -> Rule | None:
+    """Return the rule that a text spells out, which no file can override."""
     body, _, suffix = "".join(text.split()).partition(":")
     model = spelling.is_formula(body) and spelling.parse(body)
     return _on_grid(model, suffix) if model else None
 
 
 def _named(text: str, rule_path: RulePath) -> Rule:
+    """Return the rule with a name: the user's own, or else a built-in one, or else Golly's."""
     name, _, suffix = "".join(text.split()).partition(":")
     if found := rule_path.own(name):
         return _on_grid(found.model(), suffix)
@@ -219,7 +222,7 @@ def _named(text: str, rule_path: RulePath) -> Rule:
 
 
 def _known(name: str) -> Model | None:
-    """Without any file."""
+    """Return the model of a spelling or a built-in name, without looking for any file."""
     if table := names.built_in_table(name):
         from hashlife.rules.tables import models
 
@@ -228,7 +231,7 @@ def _known(name: str) -> Model | None:
 
 
 def is_rule(text: str) -> bool:
-    """Whether it is known without any file."""
+    """Return whether a text spells or names a rule that needs no file."""
     name, _, suffix = "".join(text.split()).partition(":")
     with suppress(RuleError):
         model = _known(name) if len(text) <= _LONGEST else None
@@ -240,21 +243,21 @@ def is_rule(text: str) -> bool:
 
 
 def key_of(rule: Rule) -> str:
-    """What rules are compared by."""
+    """Return the text by which rules are compared."""
     if rule._key is None:
         rule._key = f"{rule._model.key}{rule._grid or ''}"
     return rule._key
 
 
 def renamed(old: Rule, new: Rule | str) -> Rule:
-    """`Rule(new)`, where a table that is in hand is known by its name."""
+    """Return `Rule(new)`. If that is the name of the old rule's table, it means that table."""
     if old._model.table and isinstance(new, str) and new.partition(":")[0] == old._model.text:
         return old.with_grid(new.partition(":")[2])
     return Rule(new)
 
 
 def is_from_a_file(rule: Rule) -> bool:
-    """Whether it takes its definition to tell it to anyone else."""
+    """Return whether a rule is a table that is not built in, so its name alone is not enough."""
     name = rule._model.text
     return bool(rule._model.table) and (
         name != names.built_in_table(name) or _known(name) != replace(rule._model, recolouring=None)
@@ -262,17 +265,17 @@ def is_from_a_file(rule: Rule) -> bool:
 
 
 def is_plain(rule: Rule) -> bool:
-    """Whether its transitions tell all, as the compiled loops need: two states, and range 1."""
+    """Return whether a rule has two states and range 1, and is wholly given by its transitions."""
     return rule._model.is_plain
 
 
 def is_ranged(rule: Rule) -> bool:
-    """Whether it is Larger than Life or HROT, so that time goes with the generations."""
+    """Return whether a rule is Larger than Life or HROT, which cannot jump ahead."""
     return rule._model.ranged
 
 
 def is_triangular(rule: Rule) -> bool:
-    """Whether a pattern runs another way when it is moved by one cell."""
+    """Return whether a rule's cells are triangles, pointing up or down by the parity of x + y."""
     return rule._model.is_triangular
 
 
@@ -282,7 +285,7 @@ def position_matters(rule: Rule) -> bool:
 
 
 def grid_of(rule: Rule) -> grid.Grid | None:
-    """None stands for the unbounded plane."""
+    """Return a rule's grid, or None for the unbounded plane."""
     return rule._grid
 
 
@@ -291,12 +294,12 @@ def without_grid(rule: Rule) -> Rule:
 
 
 def background_of(rule: Rule, generation: int) -> int:
-    """The state of the far-away cells. A pattern is what differs from it."""
+    """Return the state of the far-away cells. A pattern is the cells that differ from it."""
     return background(rule._model.transitions, generation)
 
 
 def beat_of(rule: Rule) -> int:
-    """The period of its background."""
+    """Return the period of the background: 2 under a strobing B0 rule, and otherwise 1."""
     transitions = rule._model.transitions
     return 2 if transitions & 1 and not background(transitions, 0) else 1
 
@@ -331,7 +334,7 @@ _colours = lru_cache(maxsize=16)(colours.read)
 
 
 def transitions_of(rule: Rule) -> int:
-    """Unless it `is_plain`, they tell only a part of the rule."""
+    """Return a rule's transitions. They are only a part of a rule that is not plain."""
     return rule._model.transitions
 
 
@@ -340,23 +343,23 @@ def model_of(rule: Rule) -> Model:
 
 
 def states_of(rule: Rule) -> ExtraStates | None:
-    """None stands for two."""
+    """Return what a rule adds to its two-state base, or None if it has only two states."""
     return rule._model.states
 
 
 def has_marks(rule: Rule) -> bool:
-    """Whether it is a History or Super rule."""
+    """Return whether a rule is a History or Super rule."""
     return bool(rule._model.states and rule._model.states.family in ("history", "super"))
 
 
 def base_of(rule: Rule) -> Rule:
-    """The two-state rule that it adds to, on the same grid. A table's is Life."""
+    """Return the two-state rule that a rule adds states to, on the same grid. A table's is Life."""
     states = rule._model.states
     return Rule(f"{states.base}{rule._grid or ''}") if states else rule
 
 
 def with_marks(rule: Rule, family: str) -> Rule:
-    """The History, Super or Investigator rule on its base."""
+    """Return the History, Super or Investigator rule that has the same base."""
     return Rule(f"{marks.marked(base_of(rule)._model, family).text}{rule._grid or ''}")
 
 

@@ -13,7 +13,7 @@ _FAMILIES = marks.parse, ranged.parse, generations.parse, maps.parse, wolfram.pa
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Model | None:
-    """`text` has no blanks. It may be the common name of a rule, but not that of a table."""
+    """Return the model of a spelling or a common name, which has no blanks. It finds no table."""
     text = names.look_up(text) or text
     for family in _FAMILIES:
         if model := family(text):
@@ -25,7 +25,7 @@ def parse(text: str) -> Model | None:
 
 @lru_cache(maxsize=1024)
 def is_formula(text: str) -> bool:
-    """Whether it spells a rule out, or is Life. No file can give that another meaning."""
+    """Return whether a text spells a rule out, or is Life. No file can override such a text."""
     base = re.sub(rf"(?i)(?<=.)({'|'.join(marks.NUMBERS)})$", "", text)
     with suppress(RuleError):
         return base.lower() == "life" or (not names.is_name(base) and bool(parse(text)))

@@ -53,31 +53,31 @@ def tabulate(next_state: Callable[[int], object]) -> int:
 
 
 def counts_of(transitions: int) -> tuple[set[int], set[int]] | None:
-    """The counts for birth and for survival, if the rule is outer-totalistic."""
-    fates = {
+    """Return the counts for birth and for survival, or None if the rule is not outer-totalistic."""
+    outcomes = {
         (cells & CENTRE, (cells & MOORE).bit_count(), transitions >> cells & 1)
         for cells in range(512)
     }
-    if len(fates) > 2 * 9:
+    if len(outcomes) > 2 * 9:
         return None
-    birth = {count for centre, count, lives in fates if lives and not centre}
-    return birth, {count for centre, count, lives in fates if lives and centre}
+    birth = {count for centre, count, lives in outcomes if lives and not centre}
+    return birth, {count for centre, count, lives in outcomes if lives and centre}
 
 
 def transformed(cells: int, matrix: Matrix) -> int:
-    """A neighbourhood, turned or reflected."""
-    a, b, c, d = matrix
-    live = [(1 - bit % 3, 1 - bit // 3) for bit in range(9) if cells >> bit & 1]
-    return sum(1 << 4 - (a * x + b * y) - 3 * (c * x + d * y) for x, y in live)
+    """Return a 3x3 neighbourhood turned or reflected."""
+    live = [turned(matrix, (1 - bit % 3, 1 - bit // 3)) for bit in range(9) if cells >> bit & 1]
+    return sum(1 << 4 - x - 3 * y for x, y in live)
 
 
-def is_symmetric(transitions: int, matrix: Matrix, used: int = EVERY_CELL) -> bool:
+def _is_symmetric(transitions: int, matrix: Matrix, used: int = EVERY_CELL) -> bool:
+    """Return whether the transitions depend only on the `used` cells, and survive a turn."""
     images = [0]
     for bit in range(9):
         image = transformed(1 << bit & used, matrix)
         images += [each | image for each in images]
-    fates = f"{transitions:0512b}"[::-1]
-    return fates == "".join([fates[each] for each in images])
+    outcomes = f"{transitions:0512b}"[::-1]
+    return outcomes == "".join([outcomes[each] for each in images])
 
 
 @lru_cache(maxsize=4096)
@@ -87,27 +87,27 @@ def keeps(transitions: int, felt: int, matrix: Matrix) -> bool:
     return (
         not felt & ~used
         and transformed(felt, matrix) == felt
-        and is_symmetric(transitions, matrix, used)
+        and _is_symmetric(transitions, matrix, used)
     )
 
 
 def background(transitions: int, generation: int) -> int:
-    """The state of the far-away cells. By Golly's convention a pattern is what differs from it."""
+    """Return the state of the far-away cells. As in Golly, a pattern is what differs from it."""
     if not transitions & 1:
         return 0
     return 1 if transitions >> EVERY_CELL else generation % 2
 
 
 def relative_transitions(transitions: int, generation: int) -> int:
-    """The transitions for the cells that differ from the background. It never has B0."""
-    now, then = background(transitions, generation), background(transitions, generation + 1)
+    """Return the transitions of the cells that differ from the background. They never have B0."""
     if not transitions & 1:
         return transitions
+    now, then = background(transitions, generation), background(transitions, generation + 1)
     return tabulate(lambda cells: (transitions >> (cells ^ now * EVERY_CELL) & 1) ^ then)
 
 
 @lru_cache(maxsize=64)
 def fates_from(transitions: int, parity: int) -> bytes:
-    """The relative transitions of a generation and then of the next, as a byte for each."""
+    """Return the relative transitions of a generation and of the next, as a byte for each."""
     tables = (relative_transitions(transitions, parity + n) for n in (0, 1))
     return bytes(table >> cells & 1 for table in tables for cells in range(512))

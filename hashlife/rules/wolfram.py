@@ -8,7 +8,7 @@ from hashlife.rules.transitions import CENTRE, tabulate
 
 
 def parse(text: str) -> Model | None:
-    """A cell is born from the three above it, and never dies."""
+    """Return the rule in which a cell is born from the three above it, and never dies."""
     if not re.fullmatch(r"[wW][0-9]{1,9}", text):
         return None
     number = int(text[1:])

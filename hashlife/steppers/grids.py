@@ -18,7 +18,7 @@ from hashlife.geometry import Box, grown
 from hashlife.numbers import format_brief
 from hashlife.rules.grid import Grid
 from hashlife.rules.model import Model
-from hashlife.rules.transitions import SYMMETRIES, Matrix
+from hashlife.rules.transitions import SYMMETRIES, Matrix, turned
 from hashlife.runtime.memory import STORE
 from hashlife.steppers.step import Changes, Step, Stepper
 
@@ -62,10 +62,10 @@ class Joined(Generic[C]):
         check_inside(cells, self.grid)
         # Centred as a tree is, a grid whose sides are powers of two is exactly one square.
         dx, dy = queries.ORIGIN
-        cells = planes.each(cells, lambda tree: algebra.shift(tree, dx, dy))
+        cells = planes.shifted(cells, dx, dy)
         solid = lru_cache(maxsize=4)(_solid)  # For this step only, since trees hold memory.
         jump, done, reported = self.jump, 0, time.monotonic()
-        landmark, landmark_at = cells, 0
+        saved, saved_at = cells, 0
         while done < count and cells:
             if self.is_strip and done > jump:  # A strip need never repeat, so the jumps grow.
                 jump *= 2
@@ -74,14 +74,14 @@ class Joined(Generic[C]):
             done += length
 
             # Brent's method: once a state comes round again, whole cycles can be skipped.
-            if cells == landmark and (done - landmark_at) % 2 == 0:
-                done = count - (count - done) % (done - landmark_at)
-            elif done >= 2 * landmark_at + 2:
-                landmark, landmark_at = cells, done
+            if cells == saved and (done - saved_at) % 2 == 0:
+                done = count - (count - done) % (done - saved_at)
+            elif done >= 2 * saved_at + 2:
+                saved, saved_at = cells, done
             if report and time.monotonic() > reported + _REPORT_SECONDS:
                 report(done)
                 reported = time.monotonic()
-        return planes.each(cells, lambda tree: algebra.shift(tree, -dx, -dy))
+        return planes.shifted(cells, -dx, -dy)
 
     def one_jump(self, cells: C, step: Step, solid: Callable[[Box], Tree]) -> C:
         """Unroll the grid as far as the step can see, advance that, and cut the grid out again."""
@@ -103,7 +103,7 @@ def bounded(plane: Stepper[C], grid: Grid, model: Model) -> Stepper[C]:
 
 
 def is_seamless(grid: Grid, model: Model) -> bool:
-    """Whether the rule looks the same in every copy of a joined grid."""
+    """Return whether the rule looks the same in every copy of a joined grid."""
     return all(model.keeps(matrix) for matrix, _, _ in _tiling(grid)[0])
 
 
@@ -120,12 +120,11 @@ def check_inside(cells: planes.Cells, grid: Grid) -> None:
         )
 
 
-def extent(cells: planes.Cells, grid: Grid, reach: int = 0) -> Box:
-    """Return the grid's box. Along an infinite side, that goes `reach` beyond the cells."""
+def extent(cells: planes.Cells, grid: Grid, margin: int = 0) -> Box:
+    """Return the grid's box. Along an infinite side, that goes a margin beyond the cells."""
     if grid.is_finite:
         return Box(grid.left, grid.top, grid.width, grid.height)
-    box = queries.bounding_box(planes.occupied(cells)) or (0, 0, 0, 0)
-    x, y, width, height = grown(Box(*box), reach)
+    x, y, width, height = grown(planes.box_of(cells), margin)
     if grid.width:
         return Box(grid.left, y, grid.width, height)
     return Box(x, grid.top, width, grid.height)
@@ -162,13 +161,13 @@ def dilated(tree: Tree, radius: int, grid: Grid | None) -> Tree:
 
 
 def unrolled(tree: Tree, grid: Grid, margin: int, centre: tuple[int, int]) -> Tree:
-    """The cells of a joined grid whose cell (0, 0) was moved to `centre`, and their copies."""
+    """Return a joined grid's cells with their copies, given that (0, 0) was moved to `centre`."""
     copies, lattice = _tiling(grid)
     left, top = grid.left + centre[0], grid.top + centre[1]
     block = tree
-    for (a, b, c, d), dx, dy in copies:
-        dx, dy = dx + left - a * left - b * top, dy + top - c * left - d * top
-        block = algebra.union(block, symmetry.transform(tree, (a, b, c, d), dx, dy))
+    for matrix, dx, dy in copies:
+        x, y = turned(matrix, (left, top))
+        block = algebra.union(block, symmetry.transform(tree, matrix, dx + left - x, dy + top - y))
     for dx, dy in lattice:
         block = _repeated(block, dx, dy, margin, grid)
     return block
@@ -176,9 +175,9 @@ def unrolled(tree: Tree, grid: Grid, margin: int, centre: tuple[int, int]) -> Tr
 
 @lru_cache(maxsize=64)
 def _tiling(grid: Grid) -> tuple[list[tuple[Matrix, int, int]], list[tuple[int, int]]]:
-    """Each copy's matrix and offset, counted from the grid's corner, and the lattice vectors."""
+    """Return each copy's matrix and offset from the grid's corner, and the lattice vectors."""
     w, h, shift = grid.width, grid.height, grid.shift
-    turned = SYMMETRIES["rot180"], 2 * w - 1, 2 * h - 1
+    opposite = SYMMETRIES["rot180"], 2 * w - 1, 2 * h - 1
     below = SYMMETRIES["flip_x"], w - 1 - shift, h
     beside = SYMMETRIES["flip_y"], w, h - 1 - shift
     match grid.kind, grid.axis:
@@ -191,24 +190,24 @@ def _tiling(grid: Grid) -> tuple[list[tuple[Matrix, int, int]], list[tuple[int, 
         case "K", 1:
             return [beside], [(0, h), (2 * w, 0)]
         case "C", _:
-            return [below, beside, turned], [(2 * w, 0), (0, 2 * h)]
+            return [below, beside, opposite], [(2 * w, 0), (0, 2 * h)]
     quarter_turns = [(SYMMETRIES["rcw"], 2 * w - 1, 0), (SYMMETRIES["rccw"], 0, 2 * w - 1)]
-    return [*quarter_turns, turned], [(2 * w, 0), (0, 2 * w)]
+    return [*quarter_turns, opposite], [(2 * w, 0), (0, 2 * w)]
 
 
 def _repeated(tree: Tree, dx: int, dy: int, margin: int, grid: Grid) -> Tree:
-    """Copies at multiples of (dx, dy), far enough both ways. Their number triples each round."""
+    """Return copies at multiples of (dx, dy), out to a margin. Their number triples each round."""
     skewed = bool(dx and dy)
     spacing = abs(dy if not dx or (skewed and grid.axis == 0) else dx)
     if grid.shift and not skewed and (dy == 0) == (grid.axis == 0):
         # The rows of this direction are about to slide along it, by the shift for each.
         across = (grid.height, grid.width)[grid.axis]
         margin += abs(grid.shift) * (margin // across + 1)
-    reach = 0
-    while reach < margin:
+    covered = 0
+    while covered < margin:
         before, after = algebra.shift(tree, -dx, -dy), algebra.shift(tree, dx, dy)
         tree = algebra.union(tree, algebra.union(before, after))
-        reach, spacing, dx, dy = reach + spacing, 3 * spacing, 3 * dx, 3 * dy
+        covered, spacing, dx, dy = covered + spacing, 3 * spacing, 3 * dx, 3 * dy
     return tree
 
 

@@ -33,7 +33,8 @@ _COLOURS = """303030 ff0000 ff7d00 ff9619 ffaf32 ffc84b ffe164 fffa7d fbff00 595
 
 def text_of(name: str) -> str:
     if name == "WireWorld":
-        variables = [f"var {v}={{0,{'1,' * (v < 'i')}2,3}}" for v in "abcdefghijklmn"]
+        variables = [f"var {v}={{0,1,2,3}}" for v in "abcdefgh"]
+        variables += [f"var {v}={{0,2,3}}" for v in "ijklmn"]
         return _WIREWORLD.format(variables="\n".join(variables))
     return _as_table(name, int(name[-2:]), _hutton() if name == "Hutton32" else _neumann(name))
 
@@ -46,7 +47,8 @@ EVERY = frozenset(range(32))
 
 # A condition holds if any of its ways does. A way is the states allowed on each side.
 Condition = list[tuple[frozenset[int], ...]]
-Line = tuple[int, Condition, int]  # A state, and what it becomes. The first that holds decides.
+# A state, a condition and the next state. The first transition whose condition holds decides.
+Transition = tuple[int, Condition, int]
 
 ALWAYS: Condition = [(EVERY,) * 4]
 
@@ -61,7 +63,7 @@ def _all(*conditions: Condition) -> Condition:
 
 
 def _inward(side: int, *kinds: int) -> set[int]:
-    """The arrows of these kinds that point at a cell from that side of it."""
+    """Return the arrows of these kinds that point at a cell from one side of it."""
     return {kind + (side + 2) % 4 for kind in kinds}
 
 
@@ -70,10 +72,12 @@ def _pointed_at(*kinds: int, sides: Iterable[int] = SIDES) -> Condition:
 
 
 def _outlet(side: int) -> Condition:
+    """Return the condition that the neighbour on a side is an arrow that does not point back."""
     return _on(side, set(range(QUIET, IDLE)) - _inward(side, *ARROWS))
 
 
 def _fed(front: int) -> Condition:
+    """Return the condition that a signal reaches an arrow from any side but its front."""
     ways = []
     for side in (each for each in SIDES if each != front):
         emitting = {EMITTING, BOTH, ALL_WAYS, (ALONG_X, ALONG_Y)[side % 2]}
@@ -85,12 +89,12 @@ ORDINARY, SPECIAL = _pointed_at(EXCITED), _pointed_at(EXCITED_SPECIAL)
 AND = _all(ORDINARY, *(_on(side, EVERY - _inward(side, QUIET)) for side in SIDES))
 
 
-def _delay(state: int, when: Condition = ALWAYS) -> Iterator[Line]:
+def _delay(state: int, when: Condition = ALWAYS) -> Iterator[Transition]:
     yield state, AND, BOTH if state in (CHARGED, BOTH) else CHARGED
     yield state, when, EMITTING if state in (CHARGED, BOTH) else IDLE
 
 
-def _cross(state: int, when: Condition) -> Iterator[Line]:
+def _cross(state: int, when: Condition) -> Iterator[Transition]:
     along_x, along_y = _pointed_at(EXCITED, sides=[0, 2]), _pointed_at(EXCITED, sides=[1, 3])
     yield state, _all(when, along_x, along_y), ALL_WAYS
     yield state, _all(when, along_x), ALONG_X
@@ -98,7 +102,7 @@ def _cross(state: int, when: Condition) -> Iterator[Line]:
     yield state, when, IDLE
 
 
-def _neumann(name: str) -> Iterator[Line]:
+def _neumann(name: str) -> Iterator[Transition]:
     signal = _pointed_at(EXCITED, EXCITED_SPECIAL)
     growth = zip((1, 3, 5, 7, 11, 17, 19, 25, 10), (0, 2, 4, 6, 8, 12, 18, 20, 9), strict=True)
     for state, (with_signal, without) in enumerate(growth):
@@ -121,7 +125,7 @@ def _neumann(name: str) -> Iterator[Line]:
             yield state, ALWAYS, state if state <= BOTH else IDLE
 
 
-def _hutton() -> Iterator[Line]:
+def _hutton() -> Iterator[Transition]:
     for state, front in product(range(9), (0, 1, 2, 3)):  # The first signal has that direction.
         d = [(front + turns) % 4 for turns in range(4)]
         with_ordinary = 1, 3, 5, 7, 9 + d[2], 17 + d[0], 17 + d[2], 25, 9 + d[1]
@@ -149,7 +153,7 @@ def _hutton() -> Iterator[Line]:
         yield from _delay(state)
 
 
-def _huttons_arrows(front: int) -> Iterator[Line]:
+def _huttons_arrows(front: int) -> Iterator[Transition]:
     quiet, excited, quiet_special, special = (kind + front for kind in ARROWS)
     fed, pointed_at = _fed(front), _pointed_at(QUIET, EXCITED)
     for state, ends_at in (quiet, 5), (excited, 4):
@@ -169,8 +173,8 @@ def _huttons_arrows(front: int) -> Iterator[Line]:
         yield from [(state, ORDINARY, 0), (state, fed, special), (state, ALWAYS, quiet_special)]
 
 
-def _as_table(name: str, states: int, lines: Iterable[Line]) -> str:
-    """Each side has its own variables, since one that a line repeated would be bound."""
+def _as_table(name: str, states: int, lines: Iterable[Transition]) -> str:
+    """Return a rule file. Each side has its own variables, since a repeated one would be bound."""
     names: dict[tuple[int, frozenset[int]], str] = {}
     rows = []
     for state, condition, later in lines:

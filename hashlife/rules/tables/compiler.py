@@ -1,4 +1,4 @@
-"""A decision diagram from a table's cases, of which the first that matches decides.
+"""Compiling a table's cases into a decision diagram. The first case that matches decides.
 
 A node stands for the list of what is still `Pending` of each case that has matched so far. Under
 `permute` a neighbour may match any of a case's sets, so the case goes on in a few ways at once, and
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from hashlife.errors import LimitError
 from hashlife.rules.tables.diagram import Diagram, Nodes
-from hashlife.rules.tables.lines import Case, Layout, States, members
+from hashlife.rules.tables.lines import Case, StateSet, Symmetry, members
 from hashlife.rules.tables.scan import Scan
 
 # Which tables are scanned must not change, since their digests depend on it.
@@ -27,34 +27,35 @@ _TOO_INTRICATE = (
 
 
 class Pending(NamedTuple):
-    sets: tuple[States, ...]  # that the neighbours still to be asked must be in
+    """What remains to be matched of one case."""
+
+    sets: tuple[StateSet, ...]  # that the neighbours still to be tested must be in
     output: int
     rank: int  # Under `permute`, the number of its case.
 
 
-def compiled(listed: Iterable[Case], states: int, layout: Layout) -> Diagram | Scan:
-    """A few lines can overlap in millions of ways. Then scanning them is the better form."""
-    cases = _without_repeats(listed) if layout.permutes else list(listed)
-    can_scan = len(cases) <= _MOST_SCANNED and not layout.permutes
+def compiled(listed: Iterable[Case], states: int, symmetry: Symmetry) -> Diagram | Scan:
+    """Return the diagram of these cases, or a `Scan` of them if the diagram would be vast."""
+    cases = _without_repeats(listed) if symmetry.permutes else list(listed)
+    can_scan = len(cases) <= _MOST_SCANNED and not symmetry.permutes
     most_work = _WORK_TO_TRY + _WORK_A_CASE * len(cases) if can_scan else _MOST_WORK
     try:
-        return _Compiler(states, layout, most_work).diagram(cases)
+        return _Compiler(states, symmetry, most_work).diagram(cases)
     except LimitError:
         if not can_scan:
             raise
-    return Scan(cases, states, layout)
+    return Scan(cases, states, symmetry)
 
 
 def _without_repeats(cases: Iterable[Case]) -> list[Case]:
-    """Under `permute`, variables that a line repeats give the same case in many orders.
+    """Drop the repeats that `permute` makes of a case, and refuse a vast table early.
 
-    This also counts the ways in which the cases can be partly matched, to refuse a vast table
-    early.
+    The measure of a table's size is the number of ways in which its cases can be partly matched.
     """
-    firsts: dict[tuple[States, tuple[States, ...]], Case] = {}
+    firsts: dict[tuple[StateSet, tuple[StateSet, ...]], Case] = {}
     ways = 0
     for case in cases:
-        if firsts.setdefault(case[:2], case) is case:
+        if firsts.setdefault((case.centre, case.sets), case) is case:
             ways += prod(case.sets.count(each) + 1 for each in set(case.sets))
             if ways > _MOST_WAYS:
                 raise LimitError(_TOO_INTRICATE)
@@ -62,25 +63,29 @@ def _without_repeats(cases: Iterable[Case]) -> list[Case]:
 
 
 class _Compiler:
-    """What is pending goes by number. One that nothing can fail any more is `~output`."""
+    """Builds a diagram. Each `Pending` has a number; one that is sure to match is `~output`."""
 
-    def __init__(self, states: int, layout: Layout, most_work: int) -> None:
-        self.nodes, self.places, self.permutes = Nodes(states), [0, *layout.places], layout.permutes
+    def __init__(self, states: int, symmetry: Symmetry, most_work: int) -> None:
+        self.nodes, self.places, self.permutes = (
+            Nodes(states),
+            [0, *symmetry.places],
+            symmetry.permutes,
+        )
         self.everything = (1 << states) - 1
         self.pending: list[Pending] = []
         self.numbers: dict[Pending, int] = {}
         self.known: dict[tuple[int, ...], int] = {}
         self.work_left = most_work
-        self.moves, self.parted = cache(self._moves), cache(self._parted)
+        self.moves, self.partition = cache(self._moves), cache(self._partition)
 
     def diagram(self, cases: list[Case]) -> Diagram:
-        """A cell that no case matches keeps its state."""
+        """Return the diagram of these cases. A cell that none of them matches keeps its state."""
         moves = [
-            (centre, self.number(Pending(sets, output, rank * self.permutes)))
+            (centre, self.number(Pending(sets, output, rank if self.permutes else 0)))
             for rank, (centre, sets, output) in enumerate(cases)
         ]
         moves += [(1 << state, ~state) for state in range(self.nodes.states)]
-        return Diagram(self.nodes, self.ask(0, moves))
+        return Diagram(self.nodes, self.branch(0, moves))
 
     def number(self, pending: Pending) -> int:
         if pending.sets.count(self.everything) == len(pending.sets):
@@ -92,8 +97,8 @@ class _Compiler:
                 raise LimitError(_TOO_INTRICATE)
         return number
 
-    def _moves(self, number: int) -> list[tuple[States, int]]:
-        """Each set that the next neighbour may be in, and what is then left."""
+    def _moves(self, number: int) -> list[tuple[StateSet, int]]:
+        """Return each set that the next neighbour may be in, with what is then left to match."""
         if number < 0:
             return [(self.everything, number)]
         sets, output, rank = self.pending[number]
@@ -103,19 +108,23 @@ class _Compiler:
             for at in choices
         ]
 
-    def _parted(self, sets: frozenset[States]) -> tuple[list[int], dict[States, list[int]]]:
-        """States that no set tells apart make a part. The part of each, and the parts of a set."""
-        holders: list[list[States]] = [[] for _ in range(self.nodes.states)]
+    def _partition(self, sets: frozenset[StateSet]) -> tuple[list[int], dict[StateSet, list[int]]]:
+        """Group the states that no set tells apart.
+
+        Return each state's part and each set's parts.
+        """
+        holders: list[list[StateSet]] = [[] for _ in range(self.nodes.states)]
         for each in sets:
             for state in members(each):
                 holders[state].append(each)
-        parts: dict[tuple[States, ...], int] = {}
+        parts: dict[tuple[StateSet, ...], int] = {}
         part_of = [parts.setdefault(tuple(held), len(parts)) for held in holders]
         self.work_left -= sum(map(len, holders))
         return part_of, {each: [*{part_of[n] for n in members(each)}] for each in sets}
 
-    def ask(self, depth: int, moves: list[tuple[States, int]]) -> int:
-        part_of, parts_in = self.parted(frozenset([each for each, _ in moves]))
+    def branch(self, depth: int, moves: list[tuple[StateSet, int]]) -> int:
+        """Return the node that tests one cell, given the moves of the cases that are still open."""
+        part_of, parts_in = self.partition(frozenset([each for each, _ in moves]))
         lists: list[list[int]] = [[] for _ in range(max(part_of) + 1)]
         still_open = lists.copy()
         for each, left in moves:
@@ -130,7 +139,7 @@ class _Compiler:
         return self.nodes.make(self.places[depth], tuple(map(branches.__getitem__, part_of)))
 
     def decide(self, depth: int, numbers: list[int]) -> int:
-        """The last of the numbers is sure to match."""
+        """Return the node or leaf for a list of open cases, of which the last is sure to match."""
         last, pending = numbers.pop(), self.pending
         while numbers and pending[numbers[-1]].output == ~last:
             numbers.pop()
@@ -140,5 +149,7 @@ class _Compiler:
             numbers.sort(key=lambda number: (pending[number].rank, number))
         key = *dict.fromkeys(numbers), last
         if key not in self.known:
-            self.known[key] = self.ask(depth, [move for each in key for move in self.moves(each)])
+            self.known[key] = self.branch(
+                depth, [move for each in key for move in self.moves(each)]
+            )
         return self.known[key]

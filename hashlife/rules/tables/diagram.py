@@ -1,7 +1,7 @@
-"""A rule as a decision diagram: ask for one cell's state after another, and come to the next.
+"""A rule as a decision diagram: each node tests one cell's state, and each leaf is a next state.
 
-The cells are asked in the order of `PLACES`. No node is kept twice, and none whose answer makes no
-difference, so rules with the same transitions have the same diagram.
+The cells are tested in the order of `PLACES`. The diagram is reduced: no node is stored twice, and
+none whose branches are all the same. So rules with the same transitions have the same diagram.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hashlife.errors import LimitError
-from hashlife.rules.transitions import Matrix
+from hashlife.rules.transitions import Matrix, turned
 
 Place = tuple[int, int]
 
@@ -23,17 +23,17 @@ ORTHOGONAL = [0, 5, 6, 7, 8]
 MOST_BRANCHES = 1 << 23
 
 
-class Node(NamedTuple):
+class Decision(NamedTuple):
     place: int  # counted in PLACES
     branches: tuple[int, ...]  # for each state of the cell there
 
 
 class Nodes:
-    """Numbers below `states` are next states, and the others are nodes, after their branches."""
+    """Hash-consed nodes, by number. Those below `states` are leaves; children precede parents."""
 
     def __init__(self, states: int) -> None:
         self.states = states
-        self.listed = [Node(len(PLACES), ())] * states
+        self.listed = [Decision(len(PLACES), ())] * states
         self.numbers: dict[tuple[int, tuple[int, ...]], int] = {}
 
     def make(self, place: int, branches: tuple[int, ...]) -> int:
@@ -41,18 +41,18 @@ class Nodes:
             return branches[0]
         number = self.numbers.setdefault((place, branches), len(self.listed))
         if number == len(self.listed):
-            self.listed.append(Node(place, branches))
+            self.listed.append(Decision(place, branches))
             if len(self.numbers) * self.states > MOST_BRANCHES:
                 raise LimitError(f"the rule needs more than {MOST_BRANCHES:,} branches in its tree")
         return number
 
     def branches(self, number: int, place: int) -> tuple[int, ...]:
-        """The node is at that place, or a later one."""
+        """Return where each state at a place leads, from a node at that place or a later one."""
         node = self.listed[number]
         return node.branches if node.place == place else (number,) * self.states
 
     def given(self, number: int, place: int, state: int, known: dict[int, int]) -> int:
-        """What is left to ask, with a state at a place. `known` is for just that fact."""
+        """Return a node restricted to one state at one place. `known` is the memo for that pair."""
         at, branches = self.listed[number]
         if at >= place:
             return branches[state] if at == place else number
@@ -62,7 +62,7 @@ class Nodes:
         return known[number]
 
     def reached(self, root: int) -> Iterator[int]:
-        """The nodes under a root, in an order that depends on nothing but the transitions."""
+        """Yield the nodes under a root, in an order that depends only on the transitions."""
         found, seen = [root], {root}
         for number in found:
             if number >= self.states:
@@ -77,7 +77,7 @@ class Diagram:
         self._kept: dict[Matrix, bool] = {}
 
     def next_state(self, cells: list[int]) -> int:
-        """The cells are in the order of `PLACES`."""
+        """Return the next state of the centre, given the cells in the order of `PLACES`."""
         number = self.root
         while number >= self.states:
             place, branches = self.nodes.listed[number]
@@ -86,12 +86,12 @@ class Diagram:
 
     @cached_property
     def places(self) -> set[int]:
-        """Those that ever make a difference."""
+        """The places that can affect the next state."""
         return {self.nodes.listed[number].place for number in self.nodes.reached(self.root)}
 
     @cached_property
     def digest(self) -> str:
-        """Stored digests of patterns depend on this, so it must never change."""
+        """A hash of the transitions. Stored digests depend on it, so it must never change."""
         order = [*range(self.states), *self.nodes.reached(self.root)]
         names = {number: str(rank) for rank, number in enumerate(order)}
         lines = [f"{self.states} {names[self.root]}"]
@@ -100,10 +100,9 @@ class Diagram:
         return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
     def keeps(self, matrix: Matrix) -> bool:
-        """Whether the rule is the same when turned or reflected. The states are not."""
+        """Return whether the rule looks the same when its cells are turned or reflected."""
         if matrix not in self._kept:
-            a, b, c, d = matrix
-            images = {n: (a * x + b * y, c * x + d * y) for n, (x, y) in enumerate(PLACES)}
+            images = [turned(matrix, place) for place in PLACES]
             is_closed = {images[n] for n in self.places} == {PLACES[n] for n in self.places}
             self._kept[matrix] = is_closed and self._is_same_at(
                 [(n, PLACES.index(images[n])) for n in sorted(self.places)]
@@ -111,9 +110,9 @@ class Diagram:
         return self._kept[matrix]
 
     def _is_same_at(self, pairs: list[tuple[int, int]]) -> bool:
-        """Whether telling it each state at a pair's second place is as good as at the first."""
+        """Return whether moving each pair's first place to its second changes no outcome."""
         partners: dict[tuple[int, int], int] = {}
-        fields: dict[tuple[int, int], dict[int, int]] = {}
+        memos: dict[tuple[int, int], dict[int, int]] = {}
 
         def agree(own: int, other: int, depth: int) -> bool:
             if own < self.states or other < self.states:
@@ -123,7 +122,7 @@ class Diagram:
             partners[own, depth] = other
             place, image = pairs[depth]
             for state, branch in enumerate(self.nodes.branches(own, place)):
-                known = fields.setdefault((image, state), {})
+                known = memos.setdefault((image, state), {})
                 if not agree(branch, self.nodes.given(other, image, state, known), depth + 1):
                     return False
             return True
@@ -147,7 +146,7 @@ class Diagram:
         return Diagram(nodes, nodes.make(0, (0, *copied(self.nodes.branches(self.root, 0))[1:])))
 
     def is_still_with(self, states: list[int]) -> bool:
-        """Whether a cell never changes while it and its neighbours are all in these states."""
+        """Return whether no cell changes while it and its neighbours are all in these states."""
         for centre in states:
             found = {self.nodes.branches(self.root, 0)[centre]}
             while nodes := [self.nodes.listed[n].branches for n in found if n >= self.states]:
@@ -159,9 +158,9 @@ class Diagram:
         return True
 
     def flat(self, places: list[int], order: list[int]) -> bytes:
-        """As 32-bit rows, each with the offset of the next row for each state, and the root first.
+        """Return the diagram as 32-bit rows, root first, with the next row's offset for each state.
 
-        Every path asks all of the `places`. A state goes by where it comes in the `order`.
+        Every path tests all of the `places`. The states are renumbered by their index in `order`.
         """
         rows, level = array("I"), [self.root]
         for place in places:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hashlife.rules.tables.diagram import PLACES, Place
 
-States = int  # A set of them, with a bit for each.
+StateSet = int  # with a bit for each state
 
 # The neighbours in the order of a table's line, which is a ring.
 RINGS: dict[str, list[Place]] = {
@@ -25,22 +25,26 @@ MOST_CASES = 1_000_000
 
 
 class Case(NamedTuple):
-    """A cell in one of some states, with each neighbour in one of its own set, takes an output."""
+    """A transition: a `centre` in one set of states, with each neighbour in its own set."""
 
-    centre: States
-    sets: tuple[States, ...]
+    centre: StateSet
+    sets: tuple[StateSet, ...]
     output: int
 
 
-class Layout(NamedTuple):
-    """The `places` of the neighbours, in rising order, and for each image of a line its entries."""
+class Symmetry(NamedTuple):
+    """A table's neighbourhood and its symmetries.
+
+    `places` are the neighbours, as rising indices into `PLACES`. Each of the `images` is one turn
+    or reflection of a line, and says which of the line's entries goes to each place.
+    """
 
     places: list[int]
     images: list[list[int]]
     permutes: bool
 
     @staticmethod
-    def of(neighbourhood: str, symmetries: str) -> "Layout":
+    def of(neighbourhood: str, symmetries: str) -> "Symmetry":
         ring = [PLACES.index(place) for place in RINGS[neighbourhood]]
         size, turns = len(ring), int(symmetries[6]) if symmetries.startswith("rotate") else 1
         images = [[(at + n * size // turns) % size for at in range(size)] for n in range(turns)]
@@ -49,10 +53,10 @@ class Layout(NamedTuple):
         elif "reflect" in symmetries:
             images += [[each[-at] for at in range(size)] for each in images]
         in_order = [[each[ring.index(place)] for place in sorted(ring)] for each in images]
-        return Layout(sorted(ring), in_order, symmetries == "permute")
+        return Symmetry(sorted(ring), in_order, symmetries == "permute")
 
-    def cases(self, centre: States, ring: list[States], output: int) -> list[Case]:
-        """Under `permute`, one case stands for every order."""
+    def cases(self, centre: StateSet, ring: list[StateSet], output: int) -> list[Case]:
+        """Return a line's distinct images. Under `permute`, one case stands for every order."""
         if self.permutes:
             return [Case(centre, tuple(sorted(ring)), output)]
         images = dict.fromkeys([tuple(map(ring.__getitem__, image)) for image in self.images])
@@ -60,5 +64,5 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def members(states: States) -> list[int]:
+def members(states: StateSet) -> list[int]:
     return [state for state in range(states.bit_length()) if states >> state & 1]

@@ -16,7 +16,7 @@ _NAME = re.compile(r"[^\s:/\\=!$#]{1,200}(?<!,)")
 
 
 def check_name(name: str) -> str:
-    """One that spells another rule would be taken for that, here and in Golly."""
+    """Return a valid name for a table. One that spells another rule gets a suffix."""
     if not _NAME.fullmatch(name) or not name.isprintable():
         cause = "it has up to 200 characters, and no blank or any of : / \\ = ! $ #"
         raise RuleError(f"{name[:60]!r} cannot be the name of a rule: {cause}")
@@ -25,7 +25,7 @@ def check_name(name: str) -> str:
 
 @lru_cache(maxsize=64)
 def model_of(table: Table, name: str) -> Model:
-    """A table with two states runs as any other two-state rule does, and may equal one."""
+    """Return the model of a table. One with two states runs as, and equals, a plain rule."""
     name, lookup = check_name(name), table.lookup
     fills_space = bool(lookup.next_state([0] * len(PLACES)))
     if lookup.states > 2 or fills_space:
@@ -42,6 +42,7 @@ def built_in(name: str) -> Model:
 
 
 def _spelt(transitions: int) -> str:
+    """Return the canonical spelling of the two-state rule that has these transitions."""
     for suffix, neighbours in ("V", VON_NEUMANN), ("H", HEXAGONAL), ("", MOORE):
         birth, survival = (
             {n & neighbours for n in range(512) if transitions >> n & 1 and n & CENTRE == centre}

@@ -16,7 +16,7 @@ from hashlife.rules.generations import MOST_STATES
 from hashlife.rules.tables import trees
 from hashlife.rules.tables.compiler import compiled
 from hashlife.rules.tables.diagram import Diagram
-from hashlife.rules.tables.lines import MOST_CASES, RINGS, SYMMETRIES, Case, Layout
+from hashlife.rules.tables.lines import MOST_CASES, RINGS, SYMMETRIES, Case, Symmetry
 from hashlife.rules.tables.scan import Scan
 
 if TYPE_CHECKING:
@@ -40,14 +40,14 @@ class Table:
     names: dict[int, str]
 
     def titled(self, name: str) -> str:
-        """Its text under a name. Golly wants that in the first line."""
+        """Return the text with this name in its first line, where Golly wants it."""
         found = re.search(r"(?m)^@RULE\b.*\n", self.text)
         rest = self.text[: found.start()] + self.text[found.end() :] if found else self.text
         return f"@RULE {name}\n{rest}"
 
 
 def read(text: str, name: str | None, lines_before: int = 0) -> Table:
-    """`name` is that of the file, in which so many lines come before the text."""
+    """Parse a rule file. Errors give the file's `name`, and count `lines_before` the text."""
     if len(text) > MOST_CHARACTERS:
         raise FormatError(f"a rule file can have at most {MOST_CHARACTERS >> 20} MB", name)
     if "\0" in text:
@@ -88,12 +88,12 @@ def _read(text: str) -> Table:
 
 
 class _Reader:
+    """Checks and compiles the tokens of a @TABLE or @TREE section."""
+
     def __init__(self, parsing: Parsing, tokens: list[Token], head: Token) -> None:
         self.parsing, self.tokens, self.head = parsing, tokens, head
         self.last = {token.type: token for token in tokens}
-        self.edits: list[
-            tuple[int, int, str]
-        ] = []  # A span of the text, and Golly's way to say it.
+        self.edits: list[tuple[int, int, str]] = []  # The start, end and new text of each.
         key = "n_states" if head.type == "TABLE" else "num_states"
         self.states = self.number("STATES", key, range(2, MOST_STATES + 1))
 
@@ -134,7 +134,7 @@ class _Reader:
             cause = f"the tree has {len(lines):,} nodes, and not so many; is the file cut short?"
             raise self.error(cause, self.last["NODE_COUNT"])
         trees.check_size(self.states, len(lines))
-        rows: list[trees.Row] = []
+        rows: list[trees.TreeNode] = []
         allowed = [set(range(self.states)), *(set[int]() for _ in range(top))]
         for line in lines:
             depth, *branches = [int(word[:10]) for word in line.split()]
@@ -154,15 +154,15 @@ class _Reader:
     def table(self) -> Diagram | Scan:
         shape = self.word("NEIGHBOURHOOD", "neighborhood", [*RINGS])
         symmetries = self.word("SYMMETRIES", "symmetries", [*SYMMETRIES[shape]], f" in {shape}")
-        layout = Layout.of(shape, symmetries)
-        lines = list(self.lines(layout))
+        symmetry = Symmetry.of(shape, symmetries)
+        lines = list(self.lines(symmetry))
         self.tidy_descriptors(
             f"n_states:{self.states}", f"neighborhood:{shape}", f"symmetries:{symmetries}"
         )
-        return compiled(chain.from_iterable(lines), self.states, layout)
+        return compiled(chain.from_iterable(lines), self.states, symmetry)
 
     def tidy_descriptors(self, *wanted: str) -> None:
-        """Golly wants the three descriptors first, in this order and spelling."""
+        """Put the three descriptors first, in the order and spelling that Golly needs."""
         text, body = self.parsing.text, ("VARIABLE", "TRANSITION")
         found = [each for each in self.tokens if each.type in _DESCRIPTORS]
         spans = [
@@ -172,14 +172,14 @@ class _Reader:
         first_line = next((start_of(each) for each in self.tokens if each.type in body), len(text))
         if written != list(wanted) or first_line < spans[-1][1]:
             self.rewrite(self.head, "\n".join(["@TABLE", *wanted]))
-            for (start, end), earlier_end in zip(
-                spans, [0, *(end for _, end in spans)], strict=False
-            ):
-                self.edits.append((max(start, earlier_end), end, ""))
+            done = 0
+            for start, end in spans:
+                self.edits.append((max(start, done), end, ""))
+                done = end
 
-    def lines(self, layout: Layout) -> Iterator[Iterator[Case]]:
-        """The cases of each line, lazily, so that a table with too many is refused at once."""
-        size, most = len(layout.places) + 2, MOST_CASES // len(layout.images)
+    def lines(self, symmetry: Symmetry) -> Iterator[Iterator[Case]]:
+        """Yield the cases of each line lazily, so that a table with too many is refused at once."""
+        size, most = len(symmetry.places) + 2, MOST_CASES // len(symmetry.images)
         values = {str(state): [state] for state in range(self.states)}
         sets = {str(state): 1 << state for state in range(self.states)}
         variables: set[str] = set()
@@ -210,39 +210,42 @@ class _Reader:
                     raise self.error(f"{cause} has more than {MOST_CASES:,} cases", token)
                 if re.search(r"\S\s+\S", token) and "," not in token:
                     self.rewrite(token, ",".join(words))
-                yield _cases(words, [sets[word] for word in words], bound, layout)
+                yield _cases(words, [sets[word] for word in words], bound, symmetry)
 
     def entries(
         self, line: Token, entry: re.Pattern[str], values: dict[str, list[int]], size: int = 0
     ) -> list[str]:
-        """So many states or variables, or all that there are. Golly ignores any more."""
+        """Return the first `size` states or variables of a line, or all. Golly ignores any more."""
         words: list[str] = entry.findall(line)[: size or None]
         for at, word in enumerate(words):
             if word not in values:  # A list may be in the wrong brackets, which Golly lets pass.
                 word = word.strip("[]()") if entry is _VALUE else word
                 words[at] = word.lstrip("0") or "0" if word.isdigit() else word
             if words[at] not in values:
-                raise self.error(self.objection(word), line, [*entry.finditer(line)][at].start())
+                raise self.error(self.why_unknown(word), line, [*entry.finditer(line)][at].start())
         if len(words) < size:
             cause = f"a transition has {size} entries in this neighbourhood, not {len(words)}"
             raise self.error(cause, line)
         return words
 
-    def objection(self, word: str) -> str:
+    def why_unknown(self, word: str) -> str:
         if "{" in word:
             return "a set of states needs a name: declare it above, as in var a={0,1}"
         if not word.isdigit():
             return f"{word[:40]!r} is neither a state nor a variable that was declared above"
-        advice = "; commas may be left out only above all variables" * (len(word) > 3)
+        advice = "; commas may be left out only above all variables" if len(word) > 3 else ""
         return f"the states are 0 to {self.states - 1}, not {word[:40]}{advice}"
 
 
 def _cases(
-    words: list[str], sets: list[int], bound: dict[str, list[int]], layout: Layout
+    words: list[str], sets: list[int], bound: dict[str, list[int]], symmetry: Symmetry
 ) -> Iterator[Case]:
-    """A variable that a line repeats has one value throughout. The first by name varies fastest."""
+    """Yield a line's cases, for each value of its `bound` variables: those that it repeats.
+
+    As in Golly, the first variable by name varies fastest.
+    """
     names = sorted(bound, reverse=True)
     for choice in product(*map(bound.__getitem__, names)):
         chosen = {name: 1 << state for name, state in zip(names, choice, strict=True)}
         centre, *ring, output = [chosen.get(*pair) for pair in zip(words, sets, strict=True)]
-        yield from layout.cases(centre, ring, output.bit_length() - 1)
+        yield from symmetry.cases(centre, ring, output.bit_length() - 1)

@@ -9,19 +9,19 @@ from collections import defaultdict
 from functools import cached_property
 
 from hashlife.rules.tables.diagram import PLACES
-from hashlife.rules.tables.lines import Case, Layout, members
-from hashlife.rules.transitions import Matrix
+from hashlife.rules.tables.lines import Case, Symmetry, members
+from hashlife.rules.transitions import Matrix, turned
 
 
 class Scan:
-    """It answers as a `Diagram` does, but knows only what the lines themselves show."""
+    """A list of cases with the methods of a `Diagram`. It knows only its declared symmetries."""
 
-    def __init__(self, cases: list[Case], states: int, layout: Layout) -> None:
-        self.cases, self.states, self.layout = cases, states, layout
-        self.places = {0, *layout.places}
+    def __init__(self, cases: list[Case], states: int, symmetry: Symmetry) -> None:
+        self.cases, self.states, self.symmetry = cases, states, symmetry
+        self.places = {0, *symmetry.places}
         self.allowed = [[(1 << len(cases)) - 1] * states for _ in PLACES]
         columns = zip(*((case.centre, *case.sets) for case in cases), strict=True)
-        for place, column in zip([0, *layout.places], columns, strict=True):
+        for place, column in zip([0, *symmetry.places], columns, strict=True):
             having: dict[int, int] = defaultdict(int)
             for number, each in enumerate(column):
                 having[each] |= 1 << number
@@ -38,15 +38,15 @@ class Scan:
 
     @cached_property
     def digest(self) -> str:
-        """Stored digests of patterns depend on this, so it must never change."""
-        lines = [[self.states, *self.layout.places], *([c, *s, out] for c, s, out in self.cases)]
+        """A hash of the cases. Stored digests depend on it, so it must never change."""
+        lines = [[self.states, *self.symmetry.places], *([c, *s, out] for c, s, out in self.cases)]
         text = "\n".join(" ".join(map(hex, line)) for line in lines)
         return hashlib.sha256(text.encode()).hexdigest()
 
     def keeps(self, matrix: Matrix) -> bool:
-        (a, b, c, d), (places, images, _) = matrix, self.layout
+        places, images = self.symmetry.places, self.symmetry.images
         entries = dict(zip(map(PLACES.__getitem__, places), images[0], strict=True))
-        return [entries.get((a * x + b * y, c * x + d * y)) for x, y in entries] in images
+        return [entries.get(turned(matrix, place)) for place in entries] in images
 
     def with_blank(self) -> "Scan":
         blank = self.states
@@ -58,13 +58,13 @@ class Scan:
             )
             for centre, sets, output in self.cases
         ]
-        return Scan(cases, blank + 1, self.layout)
+        return Scan(cases, blank + 1, self.symmetry)
 
     def is_still_with(self, states: list[int]) -> bool:
         return states == [0]
 
     def flat(self) -> tuple[bytes, bytes]:
-        """The output of each case, and for each place and state, 64-bit words of those allowed."""
+        """Return each case's output, and the set of cases that each place and state allows."""
         size = (len(self.cases) + 63) // 64 * 8
         words = b"".join(bits.to_bytes(size, "little") for row in self.allowed for bits in row)
         return bytes(case.output for case in self.cases), words

@@ -1,4 +1,4 @@
-"""Golly's rule trees. They ask for every neighbour in turn, and for the centre last."""
+"""Golly's rule trees, which test every neighbour in turn and the centre last."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from hashlife.rules.tables.diagram import MOST_BRANCHES, PLACES, Diagram, Nodes
 from hashlife.rules.tables.lines import RINGS
 
 Function = Callable[[int, tuple[int, ...]], int]
-Row = tuple[int, tuple[int, ...]]  # A node's depth, which is 1 at the centre, and its branches.
+TreeNode = tuple[int, tuple[int, ...]]  # Its depth, which is 1 at the centre, and its branches.
 
 MOST_CALLS = 1 << 26
 _MOST_WORK = 1 << 28
@@ -22,8 +22,8 @@ def check_size(states: int, rows: int) -> None:
         raise LimitError(f"a tree of {states} states can have at most {most:,} nodes")
 
 
-def diagram_of(rows: list[Row], states: int) -> Diagram:
-    """The last row is the root. It is copied once for each state of the centre."""
+def diagram_of(rows: list[TreeNode], states: int) -> Diagram:
+    """Return the diagram of a tree, copied once for each centre state. The root comes last."""
     nodes, roots = Nodes(states), []
     getters = [itemgetter(*branches) for _, branches in rows]
     for centre in range(states):
@@ -35,7 +35,7 @@ def diagram_of(rows: list[Row], states: int) -> Diagram:
 
 
 def text_of(states: int, neighbourhood: str, function: Function) -> str:
-    """The `@TREE` section for a function of a cell's state and its neighbours'."""
+    """Return the `@TREE` section for a function of a cell's state and its neighbours'."""
     rings = {name.lower(): ring for name, ring in RINGS.items()}
     if not (ring := rings.get(re.sub("[ _-]", "", str(neighbourhood).lower()))):
         raise RuleError(f"a neighbourhood is one of {', '.join(RINGS)}, not {neighbourhood!r}")
@@ -47,7 +47,7 @@ def text_of(states: int, neighbourhood: str, function: Function) -> str:
             f"a function is asked at most {MOST_CALLS:,}: write a table, with variables"
         )
     places = PLACES[1:] if any(x and y for x, y in ring) else PLACES[5:]
-    rows: dict[Row, int] = {}
+    rows: dict[TreeNode, int] = {}
     near, every = [0] * len(ring), range(states)
 
     def build(depth: int) -> int:

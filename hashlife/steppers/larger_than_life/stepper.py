@@ -91,7 +91,7 @@ class RangedStepper:
         return planes.shifted(cells, dx, dy)
 
     def displacement(self, before: C, after: C, must_stay: bool) -> tuple[int, int] | None:
-        """How far the cells have moved, if that is all that they did, and they can do it again."""
+        """Return how far the cells moved, if that is all that changed and it can happen again."""
         if before == after:
             return 0, 0
         first, second = planes.box_of(before), planes.box_of(after)

@@ -29,7 +29,7 @@ class KernelRule(NamedTuple):
 
 @lru_cache(maxsize=64)
 def kernel_rule(model: RangedModel, parity: int) -> KernelRule:
-    """For the cells that differ from the background, so it has no B0."""
+    """Return the rule for the cells that differ from a generation's background. It has no B0."""
     shape, weights = model.neighbourhood, model.state_weights
     birth, survival = model.birth, model.survival
     least = shape.negative_total * max(weights)

@@ -17,7 +17,7 @@ _MOST_QUIET = 32  # Finding each takes longer than the last.
 
 
 class _Prepared:
-    """A table as the kernel takes it. There the quiet states come first, in this `order`."""
+    """A table in the kernel's form. Its `order` puts first the states that are quiet together."""
 
     def __init__(self, lookup: Diagram | Scan) -> None:
         quiet = [0]
