@@ -41,7 +41,7 @@ from hashlife.rules.transitions import ORIENTATIONS
 from hashlife.runtime.memory import EMPTY, STORE
 from hashlife.runtime.progress import Callback, Progress as Progress, Reporter
 from hashlife.steppers.choice import stepper_of
-from hashlife.steppers.periods import Search, find_period
+from hashlife.steppers.periods import PeriodSearch, find_period
 from hashlife.steppers.step import Changes, Step, check_algorithm
 
 if TYPE_CHECKING:
@@ -588,7 +588,7 @@ def _advance(
     return _make(cells, pattern._rule, target, pattern._notes)
 
 
-def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -> Search:
+def period_of(pattern: Pattern, limit: int, max_population: int | None = None) -> PeriodSearch:
     return find_period(pattern._cells, pattern._rule, pattern._generation, limit, max_population)
 
 

@@ -14,7 +14,6 @@ from operator import index
 
 from hashlife.analysis.fate import fate
 from hashlife.analysis.history import series
-from hashlife.clusters.apgcodes import has_codes
 from hashlife.clusters.engines import classify
 from hashlife.clusters.linear_growth import vanishes
 from hashlife.clusters.names import NAMES, names_of
@@ -25,7 +24,7 @@ from hashlife.pattern import Pattern, tree_of, with_only_walls
 from hashlife.pickles import public
 from hashlife.questions import DEFAULT_LIMIT, as_count, check_patterns, not_found, span
 from hashlife.results import Result, in_full
-from hashlife.rules import grid_of, is_ranged
+from hashlife.rules import grid_of, is_ranged, position_matters
 from hashlife.runtime.memory import STORE
 from hashlife.runtime.progress import Callback, OverworkedError, limit_work
 
@@ -233,7 +232,7 @@ class _LawSearch:
         affordable = start + _SCAN_NODES // (queries.size(tree_of(self.now)) + 100)
         start = self.scan(law, start, max(next_sample, min(crossing, affordable))) or 0
         is_small = len(law[0]) == 1 and self.first.population < _LARGEST_FOR_FATE
-        if crossing > affordable and is_small and has_codes(self.first.rule):
+        if crossing > affordable and is_small and not position_matters(self.first.rule):
             lifespan = fate(self.first, 2 * crossing).lifespan or 0
             start = max(start, self.scan(law, max(0, lifespan - _RUN), lifespan) or 0)
         return start

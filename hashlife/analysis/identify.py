@@ -14,9 +14,9 @@ from hashlife.pattern import Pattern, cells_of, with_only_walls, with_tree
 from hashlife.pickles import public
 from hashlife.questions import DEFAULT_LIMIT, as_count, check_patterns, not_found, population_bound
 from hashlife.results import Result
-from hashlife.rules import grid_of
+from hashlife.rules import grid_of, position_matters
 from hashlife.runtime.progress import Callback, Reporter
-from hashlife.steppers.periods import Period, Search, check_period, find_period
+from hashlife.steppers.periods import Period, PeriodSearch, check_period, find_period
 
 
 @public
@@ -90,7 +90,7 @@ def identify(
             searched, advice = search.cleared, _advice(pattern, search)
             return Identity("unknown", searched=searched, outgrown=searched < limit, advice=advice)
     code = None
-    if apgcodes.has_codes(rule):
+    if not position_matters(rule):
         code = apgcodes.encode(cells, rule, generation, found).text
     is_empty = not pattern and found.generations == 1
     return Identity(
@@ -104,7 +104,7 @@ def identify(
     )
 
 
-def _advice(pattern: Pattern, search: Search) -> str | None:
+def _advice(pattern: Pattern, search: PeriodSearch) -> str | None:
     """Return which of `gun`, `growth` and `fate` is likely to explain a pattern that has grown."""
     if search.last is None or grid_of(pattern.rule) or not (box := pattern.bounding_box):
         return None

@@ -1,4 +1,4 @@
-"""What is in a pattern now."""
+"""Listing the objects that are in a pattern now."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +20,7 @@ _Plain = tuple[tuple[Cell, ...], tuple[int, ...]]  # A figure, as a pickle can h
 @public
 @dataclass(frozen=True, repr=False)
 class Object(Result):
-    """`kind` is still life, oscillator, spaceship or unknown.
+    """One object of a pattern. Its `kind` is still life, oscillator, spaceship or unknown.
 
     `pattern` has its cells in place, and `position` is the top-left corner of their box.
     """

@@ -13,7 +13,7 @@ from hashlife.core.store.store import Tree
 from hashlife.core.walks import algebra, queries
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_digits
-from hashlife.rules import Rule, beat_of, grid_of, is_plain, is_triangular, orientations_of
+from hashlife.rules import Rule, beat_of, grid_of, is_plain, orientations_of, position_matters
 from hashlife.steppers.choice import circuit_of, stepper_of
 from hashlife.steppers.periods import Period, find_period
 from hashlife.steppers.step import Step
@@ -28,14 +28,9 @@ _NARROW_LEVEL = 16  # Such a tree stays within MAX_SIDE for MAX_PERIOD.
 _PackedPhase = tuple[list[bytes], bytes]
 
 
-def has_codes(rule: Rule) -> bool:
-    """Return whether a rule has apgcodes. They omit an object's place, so that must not matter."""
-    return not grid_of(rule) and not is_triangular(rule)
-
-
 def require(cells: Cells, rule: Rule, generation: int) -> str:
     """Return a code from which these cells can be read back, or raise an error that says why."""
-    if not has_codes(rule):
+    if position_matters(rule):
         place = "on a grid" if grid_of(rule) else "among triangles"
         raise InputError(f"an apgcode names an object on the unbounded plane, not {place}")
     code = None

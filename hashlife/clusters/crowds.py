@@ -66,7 +66,7 @@ def _completed(group: Pattern, crowd: Pattern) -> Cluster | None:
         return cluster
     later = group.advance(SHORT_WINDOW)
     period = period_of(later, SHORT_WINDOW).period
-    if not period or not (period.dx or period.dy):
+    if not period or not period.moves:
         return None
     laps, phase = divmod(-SHORT_WINDOW, period.generations)
     ship = later.advance(phase).shift(laps * period.dx, laps * period.dy)

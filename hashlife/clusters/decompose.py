@@ -51,7 +51,7 @@ def decompose(
     pattern: Pattern, limit: int = LONGEST_PERIOD, reporter: Reporter | None = None
 ) -> Decomposition:
     """Return the clusters of a pattern on the plane. Long periods are sought up to `limit`."""
-    search = _Search(pattern, limit, reporter or Reporter(None, pattern.generation, limit))
+    search = _Decomposer(pattern, limit, reporter or Reporter(None, pattern.generation, limit))
     paths = trails(pattern, SHORT_WINDOW, search.reporter.of_steps)
     search.group_by(paths)
     if limit > SHORT_WINDOW:
@@ -84,7 +84,7 @@ def decompose(
     return Decomposition(clusters, disturbed, search.rest, paths, True)
 
 
-class _Search:
+class _Decomposer:
     """The `clusters` found so far, and the `rest`. Those that are `close` may be disturbed."""
 
     def __init__(self, pattern: Pattern, limit: int, reporter: Reporter) -> None:

@@ -43,7 +43,7 @@ class Shape:
 
     @property
     def moves(self) -> bool:
-        return bool(self.period.dx or self.period.dy)
+        return self.period.moves
 
     @cached_property
     def velocity(self) -> Velocity:

@@ -16,7 +16,7 @@ from hashlife.clusters.groups import Group
 from hashlife.geometry import Cell
 from hashlife.pattern import Pattern
 from hashlife.rules import is_plain, transitions_of
-from hashlife.rules.transitions import fates_from, relative_transitions
+from hashlife.rules.transitions import next_states_of, relative_transitions
 from hashlife.steppers.periods import Period
 
 _MOST_TRIES = 1000
@@ -32,7 +32,7 @@ def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
     if not is_plain(pattern.rule):
         return _split_by_trial(pattern, period)
     cells = list(pattern.cells())
-    leaders, crowded = trace(cells, _fates(pattern), period.generations)
+    leaders, crowded = trace(cells, _next_states(pattern), period.generations)
     numbers = {leader: n for n, leader in enumerate(dict.fromkeys(leaders))}
     if len(numbers) == 1:
         return [cells]
@@ -50,11 +50,11 @@ def split(pattern: Pattern, period: Period) -> list[list[Cell]]:
 
 
 def is_one_island(pattern: Pattern, period: Period) -> bool:
-    return len(set(trace(list(pattern.cells()), _fates(pattern), period.generations)[0])) == 1
+    return len(set(trace(list(pattern.cells()), _next_states(pattern), period.generations)[0])) == 1
 
 
-def _fates(pattern: Pattern) -> bytes:
-    return fates_from(transitions_of(pattern.rule), pattern.generation % 2)
+def _next_states(pattern: Pattern) -> bytes:
+    return next_states_of(transitions_of(pattern.rule), pattern.generation % 2)
 
 
 def _gap(transitions: int, neighbours: Iterable[tuple[int, int]]) -> _Gap:

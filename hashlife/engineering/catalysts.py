@@ -21,7 +21,7 @@ from hashlife.pickles import public
 from hashlife.questions import as_count, on_the_plane, span
 from hashlife.results import Result, in_full
 from hashlife.rules import beat_of, is_plain, orientations_of, transitions_of
-from hashlife.rules.transitions import fates_from, turned
+from hashlife.rules.transitions import next_states_of, turned
 from hashlife.runtime.executors import Workers
 from hashlife.runtime.memory import STORE
 from hashlife.runtime.progress import SearchProgress
@@ -215,7 +215,7 @@ def _new_search(setup: CatalystSetup) -> CatalystSearch:
     if area.width * area.height * (len(forms) + 6) > _MOST_PLACES:
         raise LimitError("there are too many places to try: crop the reaction, or lower within")
     circuit = circuit_of(reaction.rule, parity)
-    next_states = fates_from(transitions_of(reaction.rule), parity)
+    next_states = next_states_of(transitions_of(reaction.rule), parity)
     variants = [[list(phase) for phase in form] for form in forms]
     return CatalystSearch(STORE, circuit, next_states, variants, (*area,), (within, recovery, hold))
 

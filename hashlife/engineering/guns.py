@@ -64,8 +64,9 @@ class Output(Result):
 @public
 @dataclass(frozen=True, repr=False)
 class Gun(Result):
-    """The mechanism repeats every `period`, and `bounding_box` holds it in all its phases.
+    """The period, size and outputs of a gun, a rake or a puffer.
 
+    The mechanism repeats every `period`, and `bounding_box` holds it in all its phases.
     A ship stops being part of it once it can be taken away with no other effect. `pattern` is the
     gun without its streams. It is `proved` to fire for ever, unless ships of different speeds
     share a direction, or something else in the pattern has yet to settle. If `period` is None, no

@@ -14,7 +14,7 @@ _FIRST_COLOUR = 9  # In Super, the live states from here on go along with a ship
 
 
 def rewind(pattern: Pattern, generations: int, *, progress: Callback = None) -> Pattern:
-    """The pattern so many generations ago: its ships further back, its oscillators in that phase.
+    """Return the pattern so many generations ago, with its ships further back.
 
     It refuses if some part is not periodic, or if the parts would have met on the way. The
     generation goes back too, but no further than 0. Marks stay where they are.
@@ -81,7 +81,7 @@ def check_past(flight: Flight, count: int) -> None:
     if (time := flight.last_clash(-count)) is not None:
         wrong = flight.at(time).advance(1) ^ flight.at(time + 1)
         where = _place(*next(wrong.cells()))
-        ago = f"{format_brief(-time)} generation{'s' * (time != -1)} ago"
+        ago = f"{format_brief(-time)} {'generation' if time == -1 else 'generations'} ago"
         raise InputError(f"its objects would have met at {where}, {ago}")
 
 

@@ -25,8 +25,9 @@ _SOONEST = 4  # generations
 @public
 @dataclass(frozen=True, repr=False)
 class Synthesis(Result):
-    """It is `valid` if its `ships` can come from infinity, and meet. If not, `reason` says why.
+    """A glider synthesis, and what it makes.
 
+    It is `valid` if its `ships` can come from infinity, and meet. If not, `reason` says why.
     `cost` counts its gliders, and `inputs` its other objects by apgcode. They first interact after
     `start` generations, and settle into `outputs` after `lifespan`. That is `proved` unless the
     result grows or was not seen to settle: see its `fate`.
@@ -50,7 +51,7 @@ class Synthesis(Result):
         return names_of(self.inputs, self.outputs)
 
     def __str__(self) -> str:
-        text = f"{self.cost} glider{'s' * (self.cost != 1)}"
+        text = "1 glider" if self.cost == 1 else f"{self.cost} gliders"
         text += f" + {listed(self.inputs)}" if self.inputs else ""
         if self.lifespan is not None:
             text += f" -> {listed(self.outputs or {}) or 'nothing'}"

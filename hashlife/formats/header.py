@@ -23,10 +23,9 @@ from hashlife.rules import (
     base_of,
     beat_of,
     find_rule,
-    grid_of,
     has_marks,
     is_rule,
-    is_triangular,
+    position_matters,
     with_marks,
 )
 from hashlife.rules.marks import NUMBERS
@@ -108,10 +107,6 @@ def state_line(document: Document, with_position: bool = True) -> list[str]:
     if beat_of(document.rule) == 2 and document.generation:
         fields.append(f"Gen={format_digits(document.generation)}")
     return [" ".join(["#CXRLE", *fields])] if fields else []
-
-
-def position_matters(rule: Rule) -> bool:
-    return bool(grid_of(rule)) or is_triangular(rule)
 
 
 def with_state(reading: Reading, tokens: list[Token], document: Document) -> Document:

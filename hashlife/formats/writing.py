@@ -7,10 +7,10 @@ from hashlife import files
 from hashlife.cells import planes
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.files import StrPath
-from hashlife.formats import dispatch, embedded, golly, header, registry
+from hashlife.formats import dispatch, embedded, golly, registry
 from hashlife.formats.document import Document, Notes, Text
 from hashlife.formats.registry import Format
-from hashlife.rules import LIFE, Rule, beat_of, has_marks
+from hashlife.rules import LIFE, Rule, beat_of, has_marks, position_matters
 from hashlife.rules.path import RuleText
 from hashlife.rules.rule import rule_in
 
@@ -54,7 +54,7 @@ def losses(document: Document, format: Format) -> list[str]:
         return []
     x, y, _, _ = document.box
     would_be_lost = {
-        "position": (x or y) and not header.position_matters(document.rule),
+        "position": (x or y) and not position_matters(document.rule),
         "generation": document.generation and beat_of(document.rule) == 1,
         "comments": document.notes != Notes(),
     }

@@ -107,7 +107,7 @@ def relative_transitions(transitions: int, generation: int) -> int:
 
 
 @lru_cache(maxsize=64)
-def fates_from(transitions: int, parity: int) -> bytes:
+def next_states_of(transitions: int, parity: int) -> bytes:
     """Return the relative transitions of a generation and of the next, as a byte for each."""
     tables = (relative_transitions(transitions, parity + n) for n in (0, 1))
     return bytes(table >> cells & 1 for table in tables for cells in range(512))

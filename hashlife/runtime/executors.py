@@ -22,8 +22,8 @@ from hashlife.runtime import threads
 from hashlife.runtime.dask_watch import ClusterWatch
 from hashlife.runtime.memory import SMALLEST_LIMIT, STORE, set_memory_limit, stats, temporary_limit
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+J = TypeVar("J")
+R = TypeVar("R")
 
 MAX_JOBS = 1024
 
@@ -57,12 +57,8 @@ class Workers(NamedTuple):
         return self.jobs or (usable_cores() if is_long or self.executor or self.scheduler else 1)
 
     def map(
-        self,
-        work: Callable[[Job], Result],
-        jobs: Iterable[Job],
-        is_long: bool,
-        depth: int = _QUEUED_EACH,
-    ) -> Generator[Result, None, None]:
+        self, work: Callable[[J], R], jobs: Iterable[J], is_long: bool, depth: int = _QUEUED_EACH
+    ) -> Generator[R, None, None]:
         """Yield the result of each job, in order. Each worker has up to `depth` jobs waiting."""
         count = self.count(is_long)
         if self.scheduler:
@@ -92,8 +88,8 @@ def sweep_up() -> None:
 
 
 def _on_executor(
-    executor: Executor, work: Callable[[Job], Result], jobs: Iterable[Job], depth: int
-) -> Generator[Result, None, None]:
+    executor: Executor, work: Callable[[J], R], jobs: Iterable[J], depth: int
+) -> Generator[R, None, None]:
     """Yield the results from the caller's executor. If that is Dask's, its cluster is watched."""
     is_dask = type(executor).__module__.startswith("distributed.")
     check = ClusterWatch(cast(Any, executor)._client).check if is_dask else lambda _: None  # noqa: SLF001
@@ -101,8 +97,8 @@ def _on_executor(
 
 
 def _in_processes(
-    work: Callable[[Job], Result], jobs: Iterable[Job], count: int, depth: int
-) -> Generator[Result, None, None]:
+    work: Callable[[J], R], jobs: Iterable[J], count: int, depth: int
+) -> Generator[R, None, None]:
     share = stats().memory_limit_bytes // count
     if share < SMALLEST_LIMIT:
         raise InputError(f"{count} processes need a --memory of {count}M or more")
@@ -112,7 +108,7 @@ def _in_processes(
     settings = share, sys.get_int_max_str_digits(), stop_reader
     pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _start_worker, settings)
 
-    def submit(job: Job) -> Future[Result]:
+    def submit(job: J) -> Future[R]:
         """This may start a process, which must not hear Ctrl-C before it can ignore it.
 
         A fork server would keep the signal blocked, for every process that the program starts.
@@ -154,8 +150,8 @@ def _end_when_told(stop: Connection) -> None:
 
 
 def _on_cluster(
-    work: Callable[[Job], Result], jobs: Iterable[Job], address: str, memory: int | None, depth: int
-) -> Generator[Result, None, None]:
+    work: Callable[[J], R], jobs: Iterable[J], address: str, memory: int | None, depth: int
+) -> Generator[R, None, None]:
     """Yield the results from a Dask cluster, on which each job has this memory limit."""
     require("distributed", "cluster")
     from distributed import Client
@@ -179,25 +175,25 @@ def _on_cluster(
             ) from None
 
 
-def _within_limit(memory: int, work: Callable[[Job], Result], job: Job) -> Result:
+def _within_limit(memory: int, work: Callable[[J], R], job: J) -> R:
     with temporary_limit(memory):
         return work(job)
 
 
 def _in_order(
-    submit: Callable[[Job], Future[Result]],
-    jobs: Iterable[Job],
+    submit: Callable[[J], Future[R]],
+    jobs: Iterable[J],
     depth: int,
     check: Callable[[float], None] = lambda _: None,
     cancels: bool = True,
-) -> Generator[Result, None, None]:
+) -> Generator[R, None, None]:
     """Yield results as `executor.map` does, but take the jobs lazily. `check` hears of long waits.
 
     A pool whose workers are about to be killed would trip over jobs that were cancelled.
     """
-    queued: deque[Future[Result]] = deque()
+    queued: deque[Future[R]] = deque()
 
-    def take() -> Result:
+    def take() -> R:
         began = time.monotonic()
         while not wait([queued[0]], timeout=_CHECK_SECONDS).done:
             check(time.monotonic() - began)

@@ -125,7 +125,7 @@ def temporary_limit(limit_bytes: int) -> Iterator[None]:
 
 
 def set_memory_limit(limit: int | str) -> None:
-    """Cap all that the engine holds, in bytes or as in "500M" or "4G".
+    """Cap the memory of the engine's store, in bytes or as in "500M" or "4G".
 
     The default is half of the machine's memory, which the workers of a pool share among the cores.
     If the patterns in use do not fit under the new limit, this raises `MemoryLimitError` and the
@@ -140,7 +140,7 @@ def set_memory_limit(limit: int | str) -> None:
 
 
 def stats() -> Stats:
-    """The engine's statistics. This never waits for a step in another thread."""
+    """Return the engine's statistics. This never waits for a step in another thread."""
     return Stats(
         *STORE.usage(),
         STORE.peak_bytes,

@@ -30,7 +30,7 @@ def set_threads(count: int | None) -> None:
 
 
 def usable_cores() -> int:
-    """Those that this process may use. A worker has one, since its fellows have the rest."""
+    """Return the cores that this process may use. A worker has one, since others have the rest."""
     return 1 if _is_worker() else machine_cores()
 
 

@@ -36,7 +36,7 @@ class Period(NamedTuple):
         return bool(self.dx or self.dy)
 
 
-class Search(NamedTuple):
+class PeriodSearch(NamedTuple):
     period: Period | None
     cleared: int  # If no period was found, any period is longer than this.
     last: Cells | None = None  # the cells at about that time, if they were still growing
@@ -87,21 +87,21 @@ def find_period(
     max_population: int | None = None,
     report: Report = None,
     window: Box | None = None,
-) -> Search:
+) -> PeriodSearch:
     """Return the least period up to `limit` with which the pattern recurs, perhaps displaced.
 
     This is baby-step giant-step. The first phases are kept, and one far ahead that repeats any of
     them shows a multiple of the period. The stride is as long as the run of kept phases.
     """
     if not cells and not model_of(rule).fills_space:
-        return Search(Period(1, 0, 0), 0)
+        return PeriodSearch(Period(1, 0, 0), 0)
     has_room = max_population is None or max_population >= _SHORT_MAX_POPULATION
     if has_room and isinstance(cells, Tree) and is_plain(rule) and not (grid_of(rule) or window):
         from hashlife.steppers.tiles import orbits
 
         circuit = circuit_of(rule, generation)
         if found := orbits.short_period(cells, circuit, min(limit, _SHORT_PERIOD), beat_of(rule)):
-            return Search(Period(*found), limit)
+            return PeriodSearch(Period(*found), limit)
     start = baby = giant = _KeyedCells(cells, rule, generation, window)
     if max_population is None:
         max_population = default_max_population(start.population, rule)
@@ -122,9 +122,9 @@ def find_period(
             if phase.generation < giant.generation and giant.repeats(phase):
                 # A later phase recurs. If the start does not do the same, it never will.
                 count = giant.generation - phase.generation
-                return Search(start.recurs_after(count) if count <= limit else None, limit)
+                return PeriodSearch(start.recurs_after(count) if count <= limit else None, limit)
     is_growing = 3 * giant.population > 4 * max(populations[: len(populations) // 2 + 1]) + 100
-    return Search(None, min(searched, limit), giant.cells if is_growing else None)
+    return PeriodSearch(None, min(searched, limit), giant.cells if is_growing else None)
 
 
 def check_period(
