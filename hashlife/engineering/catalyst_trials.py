@@ -1,9 +1,9 @@
 """Trying each place at which a reaction reaches a catalyst.
 
 The reaction runs a generation at a time. A cell's neighbourhood is nine bits, as in a rule's
-transitions, and two things interact at a cell if the union of their bits has another fate than the
-two have apart. The first generation at which a placement does so is when it is *hit*. Up to then it
-changed nothing, so its trial starts from a copy of the board.
+transitions, and two things interact at a cell if the union of their bits has another next state
+than the two have apart. The first generation at which a placement does so is when it is *hit*. Up
+to then it changed nothing, so its trial starts from a copy of the board.
 """
 
 import cython
@@ -17,7 +17,7 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     STRIDE,
     WIDTH,
     Board,
-    Edges,
+    Bounds,
     take_board,
 )
 from cython.cimports.hashlife.steppers.tiles.trees import load
@@ -27,15 +27,16 @@ from cython.cimports.libc.string import memcpy, memset
 MOST_CATALYSTS = 8
 LARGEST_SIDE = 54  # With a dead cell on either side, that is a row of a board.
 
-# One phase of a catalyst: its cells, those and all they touch, and its span of
-# `CatalystSearch.touches`.
+# One phase of a catalyst: its cells, those with their neighbours, and its span of `touches`.
 Phase = cython.struct(cells=uint64_t[56], halo=uint64_t[56], first=cython.int, end=cython.int)
+
+# A neighbourhood that has cells of a phase, at an offset from the phase's corner.
 Touch = cython.struct(offset=cython.int, bits=cython.int)
 
-# A catalyst in one orientation, as it is at generation 0, and its span of `CatalystSearch.phases`.
+# A catalyst in one orientation, as it is at generation 0, and its span of `phases`.
 Variant = cython.struct(first=cython.int, period=cython.int)
 
-# A placed variant. It has been whole for `run` generations, and has yet to recover from what began
+# A placed variant. It has been intact for `run` generations, and has yet to recover from what began
 # at `away`, unless that is 0. It first did so at `back`.
 Watch = cython.struct(
     variant=cython.int,
@@ -51,17 +52,21 @@ Watch = cython.struct(
 @cython.final
 @cython.cclass
 class CatalystSearch:
-    """`variants` lists the cells of each phase of each, from (1, 1) on.
+    """Finds the placements of catalysts that a reaction hits, and that recover from it.
 
-    `fates` has 512 bytes for even generations and 512 for odd. The `area` must hold the reaction
-    until generation `within`, with room for a catalyst all round. A catalyst *recovers* if, at most
-    `recovery` generations after it is disturbed, it begins to be whole for `hold` in a row.
+    `variants` lists the cells of each phase of each catalyst, from (1, 1) on. `fates` has the 512
+    next states of even generations, and then those of odd ones. `times` is `within`, `recovery` and
+    `hold`.
+
+    The `area` must hold the reaction until generation `within`, with room for a catalyst all round.
+    A catalyst *recovers* if, at most `recovery` generations after it is disturbed, it begins to be
+    intact for `hold` in a row.
     """
 
     store: Store
     circuit: Circuit
-    fates: bytes
-    area: Edges
+    next_states: bytes
+    area: Bounds
     width: cython.int
     size: cython.Py_ssize_t  # of the area
     side: cython.int  # of any variant, with its halo
@@ -74,11 +79,11 @@ class CatalystSearch:
     variants: cython.pointer[Variant]
     phases: cython.pointer[Phase]
     touches: cython.pointer[Touch]
-    is_spent: cython.pointer[uint8_t]  # for each variant and place: whether it has been hit
+    was_hit: cython.pointer[uint8_t]  # for each variant and place: whether it has been hit
     neighbourhoods: cython.pointer[uint16_t]  # for each place
     touched: cython.pointer[cython.int]  # the places where those are not empty
     rows: cython.pointer[uint64_t]  # the present cells, in strips
-    box: Edges  # of those
+    box: Bounds  # of those
 
     watches: Watch[8]
     watch_count: cython.int
@@ -93,11 +98,11 @@ class CatalystSearch:
         area: tuple,
         times: tuple,
     ) -> None:
-        self.store, self.circuit, self.fates, self.blocks = store, circuit, fates, []
+        self.store, self.circuit, self.next_states, self.blocks = store, circuit, fates, []
         self.within, self.recovery, self.hold = times
         x, y, self.width, height = area
         left, top = ORIGIN_X + x, ORIGIN_Y + y
-        self.area = Edges(left, top, left + self.width - 1, top + height - 1)
+        self.area = Bounds(left, top, left + self.width - 1, top + height - 1)
         self.size, self.variant_count = self.width * height, len(variants)
         phases = [phase for variant in variants for phase in variant]
         cells: cython.Py_ssize_t = sum([len(phase) for phase in phases])
@@ -110,7 +115,7 @@ class CatalystSearch:
         self.touches = cython.cast(
             cython.pointer[Touch], self.block(9 * cells * cython.sizeof(Touch))
         )
-        self.is_spent = cython.cast(cython.pointer[uint8_t], self.block(len(variants) * self.size))
+        self.was_hit = cython.cast(cython.pointer[uint8_t], self.block(len(variants) * self.size))
         self.neighbourhoods = cython.cast(cython.pointer[uint16_t], self.block(2 * self.size))
         self.touched = cython.cast(cython.p_int, self.block(4 * self.size))
         strips: cython.Py_ssize_t = self.width // WIDTH + 1
@@ -121,7 +126,7 @@ class CatalystSearch:
             first += len(variant)
         first = 0
         for number, phase in enumerate(phases):
-            first = self.learn(self.phases + cython.cast(cython.int, number), phase, first)
+            first = self.fill_phase(self.phases + cython.cast(cython.int, number), phase, first)
 
     @cython.cfunc
     def block(self, size: cython.Py_ssize_t) -> cython.p_char:
@@ -129,7 +134,10 @@ class CatalystSearch:
         return self.blocks[len(self.blocks) - 1]
 
     @cython.cfunc
-    def learn(self, phase: cython.pointer[Phase], cells: list, first: cython.int) -> cython.int:
+    def fill_phase(
+        self, phase: cython.pointer[Phase], cells: list, first: cython.int
+    ) -> cython.int:
+        """Fill in a phase, with its touches from index `first` on. Return where they end."""
         count: cython.int = 0
         x: cython.int
         y: cython.int
@@ -152,7 +160,7 @@ class CatalystSearch:
     @cython.inline
     @cython.exceptval(check=False)
     def touch(self, place: cython.int, count: cython.int) -> cython.int:
-        """Add a cell to nine neighbourhoods, and give the new count of those that are touched."""
+        """Add a cell to nine neighbourhoods, and return the new count of those that are touched."""
         for bit in range(9):
             near = place + bit % 3 - 1 + (bit // 3 - 1) * self.width
             self.touched[count] = near
@@ -167,7 +175,7 @@ class CatalystSearch:
         return self.phases + self.variants[variant].first + time % self.variants[variant].period
 
     def extend(self, reaction: Tree, placed: list, wants_all: cython.bint) -> list:
-        """The placements that are hit no sooner than those `placed`, and before one of them fails.
+        """Return the placements that are hit no sooner than those `placed`, and before one fails.
 
         Each is (variant, x, y, hit), with the generation at which all are back and that at which
         each first was, or else None. Those with None are left out, unless it `wants_all`.
@@ -179,7 +187,7 @@ class CatalystSearch:
             variant, x, y, soonest = placed[i]
             self.watches[i] = Watch(variant, ORIGIN_X + x, ORIGIN_Y + y, soonest, soonest, 0, 0)
             self.draw(board, self.watches + i, 0)
-        memset(self.is_spent, 0, self.variant_count * self.size)
+        memset(self.was_hit, 0, self.variant_count * self.size)
         found: list = []
         time: cython.int
         for time in range(self.within):
@@ -187,7 +195,9 @@ class CatalystSearch:
             count = self.copy_cells(board)
             self.place_all(copy if time + 1 >= soonest else None, time, count, wants_all, found)
             board.step(1)
-            if not count or not self.look(board, self.watches, self.watch_count, time + 1):
+            if not count or not self.update_watches(
+                board, self.watches, self.watch_count, time + 1
+            ):
                 break
         board.put_away()
         copy.put_away()
@@ -201,7 +211,7 @@ class CatalystSearch:
         rows, left = self.rows, box.left
         count: cython.int = 0
         while left <= box.right:
-            board.read(board.turn, left, box.top, rows, height)
+            board.read(board.front, left, box.top, rows, height)
             for y in range(height):
                 bits = rows[y]
                 while bits:
@@ -221,18 +231,18 @@ class CatalystSearch:
         found: list,
     ) -> cython.int:
         """Try each placement that is hit in the next generation. With no `copy`, only note it."""
-        fates = cython.cast(cython.p_uchar, self.fates) + 512 * (time & 1)
+        after = cython.cast(cython.p_uchar, self.next_states) + 512 * (time & 1)
         for variant in range(self.variant_count):
-            phase, is_spent = self.phase_of(variant, time), self.is_spent + variant * self.size
+            phase, was_hit = self.phase_of(variant, time), self.was_hit + variant * self.size
             for n in range(phase.first, phase.end):
                 its = self.touches[n]
                 for i in range(count):
                     place = self.touched[i] - its.offset
-                    if is_spent[place]:
+                    if was_hit[place]:
                         continue
                     bits: cython.int = self.neighbourhoods[self.touched[i]]
-                    if bits & its.bits or fates[bits | its.bits] != fates[bits] | fates[its.bits]:
-                        is_spent[place] = True
+                    if bits & its.bits or after[bits | its.bits] != after[bits] | after[its.bits]:
+                        was_hit[place] = True
                         if copy is not None:
                             self.try_one(copy, variant, place, time, wants_all, found)
         for i in range(count):
@@ -265,14 +275,14 @@ class CatalystSearch:
 
     @cython.cfunc
     def may_recover(self, board: Board, watch: cython.pointer[Watch]) -> cython.int:
-        """A quick test, which looks only once a round."""
+        """Rule out most placements quickly, by looking only once a round."""
         if self.hold < STRIDE:
             return True
         time = self.set_up(board, watch)
         while time < watch.hit + self.recovery:
             board.step(STRIDE)
             time += STRIDE
-            if self.is_whole(board, watch, time):
+            if self.is_intact(board, watch, time):
                 return True
         return False
 
@@ -280,12 +290,12 @@ class CatalystSearch:
     def recover(
         self, board: Board, watches: cython.pointer[Watch], count: cython.int
     ) -> cython.int:
-        """The generation from which all are whole together, or 0."""
+        """Return the generation from which all the catalysts are intact together, or 0."""
         time = self.set_up(board, watches + count - 1)
         while time < watches[count - 1].hit + self.recovery + self.hold - 1:
             board.step(1)
             time += 1
-            if not self.look(board, watches, count, time):
+            if not self.update_watches(board, watches, count, time):
                 break
             run = self.hold
             for i in range(count):
@@ -296,7 +306,7 @@ class CatalystSearch:
 
     @cython.cfunc
     def set_up(self, board: Board, watch: cython.pointer[Watch]) -> cython.int:
-        """Put the present cells and one more catalyst on a board, and give the time."""
+        """Put the present cells and one more catalyst on a board, and return the time."""
         height: cython.int = self.box.bottom - self.box.top + 1
         rows, left, time = self.rows, self.box.left, watch.hit - 1
         board.clear()
@@ -313,15 +323,15 @@ class CatalystSearch:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def look(
+    def update_watches(
         self, board: Board, watches: cython.pointer[Watch], count: cython.int, time: cython.int
     ) -> cython.bint:
-        """Bring the watches up to date. False if one of them can no longer recover."""
+        """Bring the watches up to date, and return False if one can no longer recover."""
         for i in range(count):
             watch = watches + i
             if time < watch.hit:
                 continue
-            watch.run = watch.run + 1 if self.is_whole(board, watch, time) else 0
+            watch.run = watch.run + 1 if self.is_intact(board, watch, time) else 0
             if not (watch.run or watch.away):
                 watch.away = time
             if watch.away and time + 1 - watch.run > watch.away + self.recovery:
@@ -332,11 +342,13 @@ class CatalystSearch:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def is_whole(self, board: Board, watch: cython.pointer[Watch], time: cython.int) -> cython.bint:
-        """Whether it has all its cells, and no other touches them."""
+    def is_intact(
+        self, board: Board, watch: cython.pointer[Watch], time: cython.int
+    ) -> cython.bint:
+        """Return whether a catalyst has all its cells, and no other touches them."""
         rows = cython.declare(uint64_t[56])
         phase = self.phase_of(watch.variant, time)
-        board.read(board.turn, watch.x, watch.y, rows, self.side)
+        board.read(board.front, watch.x, watch.y, rows, self.side)
         wrong: uint64_t = 0
         for y in range(self.side):
             wrong |= rows[y] & phase.halo[y] ^ phase.cells[y]

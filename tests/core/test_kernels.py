@@ -38,8 +38,8 @@ def naive_step(cells, rule, generation):
 
 
 def circuit(rule, kernel):
-    turns = (relative_transitions(transitions_of(hl.Rule(rule)), parity) for parity in (0, 1))
-    return Circuit(*turns, kernel=kernel)
+    both = (relative_transitions(transitions_of(hl.Rule(rule)), parity) for parity in (0, 1))
+    return Circuit(*both, kernel=kernel)
 
 
 def tree(cells):
@@ -92,7 +92,7 @@ def test_walls_and_changes(kernel, rule, logs_all, has_wall):
     stacked = layers.stack(tree(start), tree(wall if has_wall else ()), tree(watched))
     changed = set()
     for generation in range(19):
-        cells = naive_step(frozenset(cells), rule + ":P40,40" * has_wall, generation)
+        cells = naive_step(frozenset(cells), f"{rule}:P40,40" if has_wall else rule, generation)
         changed |= cells ^ start
         later = jumps.advance(stacked, base_case, generation + 1)
         assert set(scan.cells(layers.cells_of(later))) == cells

@@ -25,7 +25,7 @@ class AlarmError(Exception):
     pass
 
 
-def ring(*_):
+def raise_alarm(*_):
     raise AlarmError
 
 
@@ -91,7 +91,7 @@ class Engine(RuleBasedStateMachine):
     @rule(microseconds=st.integers(100, 9000))
     def interrupt(self, microseconds):
         """The alarm lands wherever signals are heard: in a pause, a collection or a walk."""
-        handler = signal.signal(signal.SIGALRM, ring)
+        handler = signal.signal(signal.SIGALRM, raise_alarm)
         with contextlib.suppress(AlarmError):
             signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)
             while True:

@@ -9,52 +9,52 @@ from helpers import ALGORITHMS, FAMILIES, GRIDS, command, random_world, run_json
 import hashlife as hl
 from hashlife.core.stepping import jumps
 from hashlife.runtime.memory import STORE
-from hashlife.steppers.tiles import race as choice
+from hashlife.steppers.tiles import race
 
 
 @pytest.fixture
-def fickle_clock(monkeypatch):
-    """Times that make no sense, so that the choice changes often. Returns the stints of tiles."""
-    chance, stints, advance = random.Random(0), [], choice.stepper.advance
+def erratic_clock(monkeypatch):
+    """Fake the times, so that the choice changes often. Return a list of the runs on tiles."""
+    chance, tile_runs, advance = random.Random(0), [], race.stepper.advance
     ticks = count()
-    monkeypatch.setattr(choice, "perf_counter", lambda: next(ticks) ** 2 * 1e-3)
+    monkeypatch.setattr(race, "perf_counter", lambda: next(ticks) ** 2 * 1e-3)
 
     def briefly(tree, circuit, generations, report, room, seconds=None):
-        stints.append(generations)
+        tile_runs.append(generations)
         if seconds is None:
             return advance(tree, circuit, generations, report, room)
         return advance(tree, circuit, generations, report, room, chance.choice([1e-5, 1e-4]))
 
     def pausing(tree, base_case, generations, report, *rest, jump=jumps.advance):
-        """However fast the machine is."""
-        for _ in range(3 * bool(report)):
+        """Report a few times, however fast the machine is."""
+        for _ in range(3 if report else 0):
             report(0)
         return jump(tree, base_case, generations, report, *rest)
 
-    monkeypatch.setattr(choice.stepper, "advance", briefly)
+    monkeypatch.setattr(race.stepper, "advance", briefly)
     monkeypatch.setattr(jumps, "advance", pausing)
-    return stints
+    return tile_runs
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_changing_over_in_mid_run_changes_nothing(family, fickle_clock):
+def test_changing_over_in_mid_run_changes_nothing(family, erratic_clock):
     chance = random.Random(family)
     for grid in ["", "", *chance.sample(GRIDS, 3)]:
         rule, cells = random_world(chance, family, grid, [90, 130, 200])
         start = hl.Pattern.from_cells(cells, rule).advance(chance.randrange(2))
         generations = chance.randrange(150, 300)
         assert start.advance(generations) == start.advance(generations, algorithm="hashlife"), rule
-    assert fickle_clock
+    assert erratic_clock
 
 
 def test_chaos_goes_to_tiles_and_its_ash_back_to_hashlife(monkeypatch):
-    def counting(*arguments, advance=choice.stepper.advance):
+    def counting(*arguments, advance=race.stepper.advance):
         later, done, *rest = advance(*arguments)
         on_tiles.append(done)
         return later, done, *rest
 
     on_tiles, start = [], soup(3, 200)
-    monkeypatch.setattr(choice.stepper, "advance", counting)
+    monkeypatch.setattr(race.stepper, "advance", counting)
     STORE.collect(keep_results=False)
     far = start.advance(2**40)
     assert 0 < sum(on_tiles) < 2**39
@@ -95,6 +95,6 @@ def test_an_unknown_algorithm_is_refused():
     assert done.returncode == 2 and "tiles" in done.stderr
 
 
-def test_a_pattern_that_grows_off_the_board_goes_back_to_hashlife(fickle_clock):
+def test_a_pattern_that_grows_off_the_board_goes_back_to_hashlife(erratic_clock):
     start = soup(1, 200, "B34/S34").shift(2**55 - 270, 0)
-    assert start.advance(400) == start.advance(400, algorithm="hashlife") and fickle_clock
+    assert start.advance(400) == start.advance(400, algorithm="hashlife") and erratic_clock

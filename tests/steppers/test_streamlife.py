@@ -14,7 +14,7 @@ from hashlife.rules.transitions import SYMMETRIES
 from hashlife.runtime.memory import STORE
 from hashlife.steppers.auto import choices_of
 from hashlife.steppers.hashlife import base_cases_of
-from hashlife.steppers.tiles import race as choice
+from hashlife.steppers.tiles import race
 
 # Each goes south-east or east, by so much in four generations.
 SHIPS = {
@@ -29,7 +29,7 @@ def chooser(rule="B3/S23"):
 
 
 def stream(chance, ship, count, least_gap, rule="B3/S23"):
-    """Ships at irregular times, all on one lane and short of the origin."""
+    """Return ships at irregular times, all on one lane and short of the origin."""
     text, dx, dy = SHIPS[ship]
     phases = [list(hl.Pattern(text).advance(n).cells()) for n in range(4)]
     cells, time = [], -100
@@ -45,7 +45,7 @@ def opposed(chance, ship, apart, count=40, least_gap=30, rule="B3/S23"):
 
 
 def check(start, count):
-    """Returns the result, and the shortcuts that it took."""
+    """Compare StreamLife with Hashlife. Return the result, and the shortcuts that it took."""
     case = chooser(start.rule.with_grid(None)).stream_case
     before = case.shortcuts
     later = start.advance(count, algorithm="streamlife")
@@ -67,7 +67,7 @@ def test_streams_at_every_spacing(ship):
 
 @pytest.mark.parametrize("ship", SHIPS)
 def test_two_ships_that_meet_deep_inside_a_jump(ship):
-    """Every lane and phase. They have been filed long before they come near."""
+    """Try every lane and phase. The ships become a pair long before they come near."""
     text, dx, dy = SHIPS[ship]
     forth, crashes = hl.Pattern(text), 0
     for apart in range(-14, 18):
@@ -118,12 +118,12 @@ def test_traffic_under_a_rule_whose_generations_take_turns():
 
 @pytest.fixture
 def fresh_choice():
-    hashlife = chooser()
-    before = dict(vars(hashlife))
-    hashlife.is_streaming, hashlife.traffic, hashlife.patience = False, 0.0, 4
+    choice = chooser()
+    before = dict(vars(choice))
+    choice.is_streaming, choice.traffic, choice.patience = False, 0.0, 4
     STORE.collect(keep_results=False)
-    yield hashlife
-    vars(hashlife).update(before)
+    yield choice
+    vars(choice).update(before)
 
 
 def test_long_streams_are_found_kept_for_a_loop_and_given_up(fresh_choice):
@@ -141,16 +141,16 @@ def test_long_streams_are_found_kept_for_a_loop_and_given_up(fresh_choice):
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T900,900"])
 def test_changing_over_in_mid_run_changes_nothing(fresh_choice, monkeypatch, rule):
-    def fickle(work):
-        notes.append(work)
-        fresh_choice.is_streaming ^= len(notes) % 3 == 0 and len(notes) < 40
+    def change_often(work):
+        calls.append(work)
+        fresh_choice.is_streaming ^= len(calls) % 3 == 0 and len(calls) < 40
 
-    notes = []
-    monkeypatch.setattr(fresh_choice, "_note", fickle)
+    calls = []
+    monkeypatch.setattr(fresh_choice, "_add_work", change_often)
     start = opposed(random.Random(2), "glider", 14, 9) | hl.soup(1, 330).shift(100, -440)
     start = start.crop((-450, -450, 900, 900)).with_rule(rule)
-    monkeypatch.setattr(choice, "_LONGEST_RACE", 0)
-    assert start.advance(5001) == start.advance(5001, algorithm="hashlife") and len(notes) > 6
+    monkeypatch.setattr(race, "_LONGEST_RACE", 0)
+    assert start.advance(5001) == start.advance(5001, algorithm="hashlife") and len(calls) > 6
 
 
 def test_under_a_small_limit(restore_limit):

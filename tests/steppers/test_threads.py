@@ -14,7 +14,7 @@ import hashlife as hl
 from hashlife.core.store import audit
 from hashlife.runtime.memory import STORE
 from hashlife.steppers import auto
-from hashlife.steppers.parallel import stepper as team
+from hashlife.steppers.parallel import stepper as parallel
 from hashlife.steppers.parallel.stepper import measures
 
 pytestmark = pytest.mark.usefixtures("restore_threads", "restore_limit")
@@ -41,8 +41,8 @@ BOARDS = [
 
 
 @pytest.fixture
-def eager(monkeypatch):
-    monkeypatch.setattr(team, "HELP_AFTER_SECONDS", 0)
+def early_helpers(monkeypatch):
+    monkeypatch.setattr(parallel, "HELP_AFTER_SECONDS", 0)
     monkeypatch.setattr(auto, "_suits_plain_hashlife", lambda step: False)
 
 
@@ -52,15 +52,18 @@ def afresh(pattern, count, algorithm, threads, **options):
     return pattern.advance(count, algorithm=algorithm, **options)
 
 
-def running():
+def thread_count():
     return len(os.listdir("/proc/self/task"))
 
 
 @pytest.mark.parametrize(("rule", "side", "count", "algorithm"), TREES)
-def test_a_tree_has_one_answer_for_any_count(eager, rule, side, count, algorithm):
+def test_a_tree_has_one_answer_for_any_count(early_helpers, rule, side, count, algorithm):
     start = hl.soup(1, side, rule=rule.partition(":")[0]).shift(-side // 2, -side // 2)
     start, helped = start.with_rule(rule), measures["helped"]
     answers = {afresh(start, count, algorithm, threads) for threads in (1, 2, 8, 16)}
+    for _ in range(20):  # On a busy machine, a short step may end before a helper gets a core.
+        if measures["helped"] == helped:
+            answers.add(afresh(start, count, algorithm, 8))
     assert len(answers) == 1 and measures["helped"] > helped
 
 
@@ -72,7 +75,7 @@ def test_tiles_have_one_answer_for_any_count(rule, side, count):
     assert len(answers) == 1 and answers.pop().population > side
 
 
-def test_a_log_of_changes_is_the_same(eager):
+def test_a_log_of_changes_is_the_same(early_helpers):
     start, found = hl.soup(2, 200, rule=CHAOS), set()
     for threads in 1, 8:
         STORE.collect(keep_results=False)
@@ -104,7 +107,7 @@ def test_an_index_that_many_have_built_is_whole():
     assert hl.Pattern(expected.to_macrocell()) == expected and hl.stats().nodes == before
 
 
-def test_python_threads_each_have_helpers(eager):
+def test_python_threads_each_have_helpers(early_helpers):
     starts = [hl.soup(seed, 500, rule=CHAOS) for seed in range(6)]
     expected = [afresh(start, 500, "tiles", 1) for start in starts]
     hl.set_threads(4)
@@ -118,7 +121,7 @@ def test_python_threads_each_have_helpers(eager):
 @pytest.mark.parametrize("algorithm", ["hashlife", "streamlife", "tiles"])
 def test_helpers_sleep_during_a_report_and_end_with_ctrl_c(algorithm):
     def watch(_):
-        if running() > alone + 3:
+        if thread_count() > alone + 3:
             time.sleep(0.02)
             began = time.process_time()
             time.sleep(0.1)
@@ -126,11 +129,11 @@ def test_helpers_sleep_during_a_report_and_end_with_ctrl_c(algorithm):
             os.kill(os.getpid(), signal.SIGINT)
 
     start, used = hl.soup(1, 1100, rule=CHAOS), []
-    alone = running()
+    alone = thread_count()
     with pytest.raises(KeyboardInterrupt):
         afresh(start, 2**30, algorithm, 8, progress=watch)
     time.sleep(0.02)  # A thread that has been joined is listed for a moment longer.
-    assert used[0] < 0.05 and running() <= alone
+    assert used[0] < 0.05 and thread_count() <= alone
     assert start.advance(8, algorithm="hashlife") == start.advance(8, algorithm="tiles")
 
 

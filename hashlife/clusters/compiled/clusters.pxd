@@ -6,7 +6,7 @@ from hashlife.clusters.compiled.shapes cimport Shapes
 cdef enum:
     MOST_WORDS = 1024     # in the trail of one cluster
 
-cdef struct Word:         # cells of one row of a tile
+cdef struct TileRow:      # some cells of one row of a tile
     Tile* tile
     int y
     uint64_t bits

@@ -1,19 +1,25 @@
-"""Proving that a board has settled. The argument is that of `analysis/ash.py`.
+"""Proving that a board has settled. The argument is that of `prove_settled`.
 
 A second board, which is never stepped, holds the *trail* of every cell that lived while the first
-was watched. Its other turn holds the cells as they were when the window opened.
+was watched. Its other buffer holds the cells as they were when the window opened.
 """
 
 import cython
-from cython.cimports.hashlife.clusters.compiled.clusters import MOST_WORDS, Word
-from cython.cimports.hashlife.clusters.compiled.shapes import TALLEST, Patch, Placed, Row, Shapes
+from cython.cimports.hashlife.clusters.compiled.clusters import MOST_WORDS, TileRow
+from cython.cimports.hashlife.clusters.compiled.shapes import (
+    TALLEST,
+    Patch,
+    PatchRow,
+    PlacedCluster,
+    Shapes,
+)
 from cython.cimports.hashlife.core.store.layout import highest_bit, lowest_bit
 from cython.cimports.hashlife.steppers.tiles.board import (
     HEIGHT,
     STRIDE,
     WIDTH,
     Board,
-    Edges,
+    Bounds,
     Tile,
     rows_of,
     take_board,
@@ -25,10 +31,10 @@ CELLS = cython.declare(cython.const[cython.int], 1)
 
 
 def periodic_clusters(board: Board, shapes: Shapes, lead: cython.int, window: cython.int) -> list:
-    """Go on by `lead` and then `window` generations, and give the clusters as they were between.
+    """Step by `lead` and then `window` generations, and return the clusters as they were between.
 
-    With no lead, the board is known to repeat and is not needed again. None means that one does
-    not repeat within the window, or is too large to look up.
+    With no lead, the board is known to repeat and is not needed again. Return None if a cluster
+    does not repeat within the window, or is too large to look up.
     """
     trails = take_board(board.store, board.circuit)
     last = lead + window if lead else window - 1
@@ -43,6 +49,7 @@ def periodic_clusters(board: Board, shapes: Shapes, lead: cython.int, window: cy
 
 @cython.cfunc
 def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
+    """Add a board's cells to the trails, and with `keep_cells` to their other buffer too."""
     tile = board.first
     while tile:
         board.measure(tile)
@@ -50,7 +57,7 @@ def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
         if bands:
             copy = trails.tile_at(tile.column, tile.row)
             copy.used |= bands
-            cells, trail = rows_of(tile, board.turn), rows_of(copy, TRAIL)
+            cells, trail = rows_of(tile, board.front), rows_of(copy, TRAIL)
             for y in range(STRIDE * lowest_bit(bands), STRIDE * highest_bit(bands) + STRIDE):
                 trail[y] |= cells[y]
                 if keep_cells:
@@ -61,20 +68,21 @@ def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
 
 @cython.cfunc
 def split(trails: Board, shapes: Shapes, window: cython.int) -> list:
+    """Cut the trails into connected parts, and return their clusters, or None."""
     clusters: list = []
-    words = cython.declare(Word[1024])
+    words = cython.declare(TileRow[1024])
     patch = cython.declare(Patch)
     tile = trails.first
     while tile:
         trail = rows_of(tile, TRAIL)
         for y in range(STRIDE * lowest_bit(tile.used), STRIDE * highest_bit(tile.used) + STRIDE):
             while trail[y]:
-                words[0] = Word(tile, y, trail[y] & -trail[y])
+                words[0] = TileRow(tile, y, trail[y] & -trail[y])
                 trail[y] ^= words[0].bits
                 count = flood(trails, words)
                 if not count or not gather(words, count, cython.address(patch)):
                     return None
-                if not shapes.explain(cython.address(patch), window, clusters):
+                if not shapes.identify(cython.address(patch), window, clusters):
                     return None
         tile = tile.next
     return clusters
@@ -82,8 +90,11 @@ def split(trails: Board, shapes: Shapes, window: cython.int) -> list:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def flood(trails: Board, words: cython.pointer[Word]) -> cython.int:
-    """Take out all of the trail that links to the first word by gaps of one cell. 0 if too much."""
+def flood(trails: Board, words: cython.pointer[TileRow]) -> cython.int:
+    """Take out all of the trail that links to the first word across gaps of one cell.
+
+    Return the number of words, or 0 if they are too many.
+    """
     count: cython.int = 1
     done: cython.int = 0
     while done < count:
@@ -94,14 +105,14 @@ def flood(trails: Board, words: cython.pointer[Word]) -> cython.int:
         y: cython.int
         for y in range(words[done].y - 2, words[done].y + 3):
             down: cython.int = (y >= HEIGHT) - (y < 0)
-            level = trails.find(tile.column, tile.row + down) if down else tile
-            count += take(level, y & HEIGHT - 1, near, words + count)
+            beside = trails.find(tile.column, tile.row + down) if down else tile
+            count += take(beside, y & HEIGHT - 1, near, words + count)
             if near & 0xF:
-                level = trails.find(tile.column - 1, tile.row + down)
-                count += take(level, y & HEIGHT - 1, near << WIDTH, words + count)
+                beside = trails.find(tile.column - 1, tile.row + down)
+                count += take(beside, y & HEIGHT - 1, near << WIDTH, words + count)
             if near >> WIDTH + STRIDE:
-                level = trails.find(tile.column + 1, tile.row + down)
-                count += take(level, y & HEIGHT - 1, near >> WIDTH, words + count)
+                beside = trails.find(tile.column + 1, tile.row + down)
+                count += take(beside, y & HEIGHT - 1, near >> WIDTH, words + count)
         done += 1
     return count
 
@@ -110,10 +121,10 @@ def flood(trails: Board, words: cython.pointer[Word]) -> cython.int:
 @cython.inline
 @cython.exceptval(check=False)
 def take(
-    tile: cython.pointer[Tile], y: cython.int, near: uint64_t, word: cython.pointer[Word]
+    tile: cython.pointer[Tile], y: cython.int, near: uint64_t, word: cython.pointer[TileRow]
 ) -> cython.bint:
     row = rows_of(tile, TRAIL) + y
-    word[0] = Word(tile, y, row[0] & near)
+    word[0] = TileRow(tile, y, row[0] & near)
     row[0] &= ~near
     return word.bits != 0
 
@@ -121,9 +132,9 @@ def take(
 @cython.cfunc
 @cython.exceptval(check=False)
 def gather(
-    words: cython.pointer[Word], count: cython.int, patch: cython.pointer[Patch]
+    words: cython.pointer[TileRow], count: cython.int, patch: cython.pointer[Patch]
 ) -> cython.bint:
-    """Copy a trail and the cells on it, or only the cells if no more fits. False if not."""
+    """Copy a trail and its cells into a patch, or only the cells. Return False if neither fits."""
     box = words_box(words, count)
     has_trail: cython.bint = box.right - box.left < 64 and box.bottom - box.top < TALLEST
     if not has_trail:
@@ -135,7 +146,7 @@ def gather(
     patch.x, patch.y, patch.height = box.left, box.top, max(box.bottom - box.top + 1, 0)
     patch.has_trail = has_trail
     for y in range(patch.height):
-        patch.rows[y] = Row(0, 0)
+        patch.rows[y] = PatchRow(0, 0)
     for i in range(count):
         tile, bits = words[i].tile, words[i].bits
         if bits:
@@ -149,8 +160,8 @@ def gather(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def words_box(words: cython.pointer[Word], count: cython.int) -> Edges:
-    box = Edges(INT64_MAX, INT64_MAX, 0, 0)
+def words_box(words: cython.pointer[TileRow], count: cython.int) -> Bounds:
+    box = Bounds(INT64_MAX, INT64_MAX, 0, 0)
     for i in range(count):
         tile, bits = words[i].tile, words[i].bits
         if bits:
@@ -161,9 +172,9 @@ def words_box(words: cython.pointer[Word], count: cython.int) -> Edges:
 
 
 def stay_apart(clusters: list, lifted: list, since: int64_t) -> cython.bint:
-    """Whether none of those clusters meets another, or one of these ships, from `since` on."""
-    a: Placed
-    b: Placed
+    """Return whether no cluster meets another, or a lifted ship, from time `since` on."""
+    a: PlacedCluster
+    b: PlacedCluster
     for a in clusters:
         for b in lifted:
             if a.meets(b, since):
@@ -177,8 +188,8 @@ def stay_apart(clusters: list, lifted: list, since: int64_t) -> cython.bint:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def fly_together(a: Placed, b: Placed) -> cython.bint:
-    """Whether the window has shown two ships in all the ways that they can lie."""
+def fly_together(a: PlacedCluster, b: PlacedCluster) -> cython.bint:
+    """Return whether two ships have one velocity, and the window showed all their joint phases."""
     mine, its = a.known, b.known
     return (
         mine.dx * its.period == its.dx * mine.period

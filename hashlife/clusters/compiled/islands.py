@@ -8,29 +8,34 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.stdint import INT64_MAX, int64_t
 
-Cell = cython.struct(place=int64_t, island=cython.int)
+IslandCell = cython.struct(place=int64_t, island=cython.int)
 
 ROW = cython.declare(cython.const[int64_t], 1 << 32)
 
 
 def trace(cells: list, fates: bytes, period: cython.int) -> tuple[list[int], list[tuple]]:
-    """An island for each of the cells, which are in reading order, and the gaps between islands.
+    """Return an island for each of the cells, which are in reading order, and the gaps between.
 
-    `fates` has 512 bytes for this generation and 512 for the next. A gap is a dead cell that stays
-    dead: the parity of its generation, and for each bit of its neighbourhood, an island or -1.
+    `fates` has the 512 next states of this generation, and then those of the next. A gap is a dead
+    cell between islands that stays dead. It is listed as the parity of its generation, and then an
+    island or -1 for each cell of its neighbourhood.
     """
     count: cython.Py_ssize_t = len(cells)
-    memory: list = [bytearray(4 * count), bytearray((count + 1) * cython.sizeof(Cell)), bytearray()]
+    memory: list = [
+        bytearray(4 * count),
+        bytearray((count + 1) * cython.sizeof(IslandCell)),
+        bytearray(),
+    ]
     parents = cython.cast(cython.p_int, cython.cast(cython.p_char, memory[0]))
     now = cells_in(memory[1])
     left, top = cells[0]
     for n in range(count):
         x, y = cells[n]
-        parents[n], now[n] = n, Cell((y - top) * ROW + (x - left), n)
+        parents[n], now[n] = n, IslandCell((y - top) * ROW + (x - left), n)
     gaps: set = set()
     for time in range(period):
         PyErr_CheckSignals()
-        if len(memory[2]) < (room := (9 * count + 1) * cython.sizeof(Cell)):
+        if len(memory[2]) < (room := (9 * count + 1) * cython.sizeof(IslandCell)):
             memory[2] = bytearray(2 * room)
         now[count].place = INT64_MAX // 2
         later = cells_in(memory[2])
@@ -39,34 +44,34 @@ def trace(cells: list, fates: bytes, period: cython.int) -> tuple[list[int], lis
     if count != len(cells):
         raise ValueError("the cells do not have that period")
     for n in range(count):
-        parents[leader(parents, n)] = leader(parents, now[n].island)
+        parents[find_root(parents, n)] = find_root(parents, now[n].island)
     listed: list = []
     gap: bytes
     for gap in gaps:
         near = cython.cast(cython.p_int, cython.cast(cython.p_char, gap))
         listed.append(
-            (near[9], *[near[i] if near[i] < 0 else leader(parents, near[i]) for i in range(9)])
+            (near[9], *[near[i] if near[i] < 0 else find_root(parents, near[i]) for i in range(9)])
         )
-    return [leader(parents, n) for n in range(count)], listed
+    return [find_root(parents, n) for n in range(count)], listed
 
 
 @cython.cfunc
-def cells_in(memory: bytearray) -> cython.pointer[Cell]:
-    return cython.cast(cython.pointer[Cell], cython.cast(cython.p_char, memory))
+def cells_in(memory: bytearray) -> cython.pointer[IslandCell]:
+    return cython.cast(cython.pointer[IslandCell], cython.cast(cython.p_char, memory))
 
 
 @cython.cfunc
 def step(
-    now: cython.pointer[Cell],
-    later: cython.pointer[Cell],
+    now: cython.pointer[IslandCell],
+    later: cython.pointer[IslandCell],
     parents: cython.p_int,
-    fates: bytes,
+    tables: bytes,
     parity: cython.int,
     gaps: set,
 ) -> cython.Py_ssize_t:
     """Join the islands around each cell that lives now or next, and count those that live next."""
-    fate = cython.cast(cython.p_uchar, fates) + 512 * parity
-    cursors = cython.declare(cython.pointer[Cell][9])
+    next_states = cython.cast(cython.p_uchar, tables) + 512 * parity
+    cursors = cython.declare(cython.pointer[IslandCell][9])
     offsets = cython.declare(int64_t[9])
     near = cython.declare(cython.int[10])
     count: cython.Py_ssize_t = 0
@@ -86,24 +91,25 @@ def step(
         for bit in range(9):
             near[bit] = -1
             if cursors[bit].place + offsets[bit] == place:
-                near[bit] = leader(parents, cursors[bit].island)
+                near[bit] = find_root(parents, cursors[bit].island)
                 is_shared |= bits != 0 and near[bit] != island
                 bits, island = bits | 1 << bit, near[bit]
                 cursors[bit] += 1
-        if is_shared and (fate[bits] or bits & 16):
+        if is_shared and (next_states[bits] or bits & 16):
             for bit in range(9):
                 if near[bit] >= 0:
                     parents[near[bit]] = island
         elif is_shared:
             gaps.add(cython.cast(cython.p_char, near)[: cython.sizeof(near)])
-        later[count] = Cell(place, island)
-        count += fate[bits]
+        later[count] = IslandCell(place, island)
+        count += next_states[bits]
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def leader(parents: cython.p_int, island: cython.int) -> cython.int:
+def find_root(parents: cython.p_int, island: cython.int) -> cython.int:
+    """Return the island that this one has been merged into, by union-find with path halving."""
     while parents[island] != island:
         parents[island] = parents[parents[island]]
         island = parents[island]

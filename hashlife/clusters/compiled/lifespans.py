@@ -1,7 +1,7 @@
-"""Going back from a board's ash to the first generation that was just that ash."""
+"""Finding the first generation at which a pattern was nothing but its final clusters."""
 
 import cython
-from cython.cimports.hashlife.clusters.compiled.shapes import Known, Placed
+from cython.cimports.hashlife.clusters.compiled.shapes import KnownCluster, PlacedCluster
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.steppers.tiles.board import (
     ORIGIN_X,
@@ -17,15 +17,14 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 MOST_PHASES_KEPT = cython.declare(cython.const[int64_t], 16)
 
 
-@cython.cfunc
-@cython.exceptval(-1, check=False)
-def go_back(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
-    """Give the board a generation that the clusters explain, and not its predecessor. Say which.
+def find_lifespan(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
+    """Put on the board a generation that is just the clusters, and whose predecessor is not.
 
-    `history` has ages and their trees, from age 0 on. The clusters are as at the age `now`.
+    Return its age. `history` has ages and their trees, from age 0 on. The clusters are placed as at
+    the age `now`.
     """
     age = search(board, history, clusters, now)
-    each: Placed
+    each: PlacedCluster
     for each in clusters:
         if each.known.period > MOST_PHASES_KEPT:
             each.known.phases = None
@@ -34,34 +33,35 @@ def go_back(board: Board, history: list, clusters: list, now: int64_t) -> int64_
 
 @cython.cfunc
 def search(board: Board, history: list, clusters: list, now: int64_t) -> int64_t:
+    """Go back through the history to a tree that does not match, and step on until one does."""
     age: int64_t
     tree: Tree
     for age, tree in reversed(history):
         load(board, tree, -1)
-        if not explain(clusters, board, age - now):
+        if not matches(clusters, board, age - now):
             break
     else:
         return 0
     rounds: int64_t = 0
     while age + STRIDE < now:
         board.step(STRIDE)
-        if explain(clusters, board, age + STRIDE - now):
+        if matches(clusters, board, age + STRIDE - now):
             break
         age, rounds = age + STRIDE, rounds + 1
     load(board, tree, -1)
     for _ in range(rounds):
         board.step(STRIDE)
-    while age < now and not explain(clusters, board, age - now):
+    while age < now and not matches(clusters, board, age - now):
         board.step(1)
         age += 1
     return age
 
 
 @cython.cfunc
-def explain(clusters: list, board: Board, time: int64_t) -> cython.bint:
-    """Whether the board has the clusters as they were at a negative time, and so many cells."""
+def matches(clusters: list, board: Board, time: int64_t) -> cython.bint:
+    """Return whether the board is exactly the clusters, as they were at a negative time."""
     count: cython.Py_ssize_t = 0
-    each: Placed
+    each: PlacedCluster
     for each in clusters:
         count += len(phase(each.known, board, time)) // 16
     if count != population(board):
@@ -76,18 +76,15 @@ def explain(clusters: list, board: Board, time: int64_t) -> cython.bint:
 
 
 @cython.cfunc
-def phase(known: Known, like: Board, time: int64_t) -> bytes:
-    """Its cells in that part of a lap, had it begun the lap at the origin."""
+def phase(known: KnownCluster, like: Board, time: int64_t) -> bytes:
+    """Return a cluster's cells at that time of its period, had the period begun at the origin."""
     if known.phases is None:
         board = take_board(like.store, like.circuit)
         cell: uint64_t = 1
+        x: int64_t
+        y: int64_t
         for x, y in known.cells:
-            board.flip(
-                ORIGIN_X + cython.cast(int64_t, x),
-                ORIGIN_Y + cython.cast(int64_t, y),
-                cython.address(cell),
-                1,
-            )
+            board.flip(ORIGIN_X + x, ORIGIN_Y + y, cython.address(cell), 1)
         phases: list = []
         for _ in range(known.period):
             phases.append(cells_on(board))

@@ -1,8 +1,9 @@
-"""A tree's cells, by the connected parts of a region that holds them. Corners connect."""
+"""Splitting a tree's cells by the connected parts of a region that holds them. Corners connect."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+from cython.cimports.hashlife.clusters.compiled.sorting import sort_numbers
 from cython.cimports.hashlife.core.store.layout import (
     CENTRE_Y,
     LEAF_LEVEL,
@@ -17,21 +18,20 @@ from cython.cimports.hashlife.core.store.layout import (
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.libc.stdint import int64_t, uint32_t
-from cython.cimports.libc.stdlib import qsort
 
 # A leaf of the region, with what is left of it, and its neighbours in reading order, or -1.
-Plot = cython.struct(left=Leaf, cells=Id, seeds=Id, around=cython.int[9])
+RegionLeaf = cython.struct(left=Leaf, cells=Id, seeds=Id, around=cython.int[9])
 
-# Part of one row of a plot, which is so many leaves from the first of its patch.
-Word = cython.struct(plot=cython.int, y=cython.int, bits=uint32_t, column=int64_t, row=int64_t)
+# Some cells in one row of such a leaf, which is `column` and `row` leaves from a patch's first.
+RowPart = cython.struct(leaf=cython.int, y=cython.int, bits=uint32_t, column=int64_t, row=int64_t)
 
 ROW = cython.declare(cython.const[int64_t], 1 << 32)
 
 
 def patches(cells: Tree, region: Tree, seeds: Tree) -> list[tuple[int, int, bytes]]:
-    """Each part that has both cells and a seed: its least (x, y), and its cells from there.
+    """Return the least (x, y) and the cells of each part that has both cells and a seed.
 
-    Those are in order, each as the int64 x * 2^32 + y.
+    The cells are counted from that corner, and are in order, each as the int64 x * 2^32 + y.
     """
     return cells.store.run(_patches, cells, region, seeds)
 
@@ -40,7 +40,7 @@ def _patches(store: Store, cells: Tree, region: Tree, seeds: Tree) -> list:
     level = max(cells.level, region.level, seeds.level)
     flood: Flood = Flood(store)
     corner = -side(level - 1 - LEAF_LEVEL)
-    flood.add_plots(
+    flood.add_leaves(
         store.pad(region.root, region.level, level),
         store.pad(cells.root, cells.level, level),
         store.pad(seeds.root, seeds.level, level),
@@ -49,12 +49,12 @@ def _patches(store: Store, cells: Tree, region: Tree, seeds: Tree) -> list:
         corner,
     )
     found: list = []
-    plot: cython.int
-    for (column, row), plot in flood.numbers.items():
+    leaf: cython.int
+    for (column, row), leaf in flood.numbers.items():
         PyErr_CheckSignals()
         for y in range(LEAF_SIDE):
-            while bits := flood.plots[plot].left.rows[y] & flood.seeds_in(plot, y):
-                if count := flood.take_patch(Word(plot, y, bits & -bits, 0, 0)):
+            while bits := flood.region[leaf].left.rows[y] & flood.seeds_in(leaf, y):
+                if count := flood.take_patch(RowPart(leaf, y, bits & -bits, 0, 0)):
                     found.append(flood.as_patch(count, column, row))
     return found
 
@@ -62,18 +62,20 @@ def _patches(store: Store, cells: Tree, region: Tree, seeds: Tree) -> list:
 @cython.final
 @cython.cclass
 class Flood:
+    """A flood fill over the leaves of a region."""
+
     store: Store
-    numbers: dict  # of the plots, by column and row
-    plots: cython.pointer[Plot]
-    words: cython.pointer[Word]
+    numbers: dict  # of the region's leaves, by column and row
+    region: cython.pointer[RegionLeaf]
+    words: cython.pointer[RowPart]
     cells: cython.pointer[int64_t]
-    room: cython.size_t[3]  # in each of those
+    room: cython.size_t[3]  # the capacity of each of those three
 
     def __cinit__(self, store: Store) -> None:
         self.store, self.numbers = store, {}
 
     def __dealloc__(self) -> None:
-        PyMem_Free(self.plots)
+        PyMem_Free(self.region)
         PyMem_Free(self.words)
         PyMem_Free(self.cells)
 
@@ -89,7 +91,7 @@ class Flood:
         return 0
 
     @cython.cfunc
-    def add_plots(
+    def add_leaves(
         self, region: Id, cells: Id, seeds: Id, level: cython.int, column: object, row: object
     ) -> cython.int:
         if level > LEAF_LEVEL:
@@ -97,7 +99,7 @@ class Flood:
             nodes, half = self.store.nodes, side(level - 1 - LEAF_LEVEL)
             for i in range(4):
                 if part := quadrant(node_at(nodes, region).quad, i):
-                    self.add_plots(
+                    self.add_leaves(
                         part,
                         quadrant(node_at(nodes, cells).quad, i),
                         quadrant(node_at(nodes, seeds).quad, i),
@@ -107,33 +109,33 @@ class Flood:
                     )
             return 0
         number: cython.int = len(self.numbers)
-        self.reserve(cython.address(self.plots), 0, number + 1, cython.sizeof(Plot))
-        plot = self.plots + number
-        plot.left, plot.cells, plot.seeds = leaf_at(self.store.leaves, region)[0], cells, seeds
+        self.reserve(cython.address(self.region), 0, number + 1, cython.sizeof(RegionLeaf))
+        leaf = self.region + number
+        leaf.left, leaf.cells, leaf.seeds = leaf_at(self.store.leaves, region)[0], cells, seeds
         self.numbers[column, row] = number
         way: cython.int
         for way in range(9):
-            plot.around[way] = self.numbers.get((column + (way % 3 - 1), row + (way // 3 - 1)), -1)
-            if plot.around[way] >= 0:
-                self.plots[plot.around[way]].around[8 - way] = number
+            leaf.around[way] = self.numbers.get((column + (way % 3 - 1), row + (way // 3 - 1)), -1)
+            if leaf.around[way] >= 0:
+                self.region[leaf.around[way]].around[8 - way] = number
         return 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def seeds_in(self, plot: cython.int, y: cython.int) -> uint32_t:
-        return leaf_at(self.store.leaves, self.plots[plot].seeds).rows[y]
+    def seeds_in(self, leaf: cython.int, y: cython.int) -> uint32_t:
+        return leaf_at(self.store.leaves, self.region[leaf].seeds).rows[y]
 
     @cython.cfunc
-    def take_patch(self, first: Word) -> cython.Py_ssize_t:
+    def take_patch(self, first: RowPart) -> cython.Py_ssize_t:
         """Take all that connects to a word out of the region. List its cells, and count them."""
         waiting: cython.size_t = 0
         count: cython.Py_ssize_t = 0
-        word: Word = first
-        self.plots[word.plot].left.rows[word.y] ^= word.bits
+        word: RowPart = first
+        self.region[word.leaf].left.rows[word.y] ^= word.bits
         while True:
-            self.reserve(cython.address(self.words), 1, waiting + 9, cython.sizeof(Word))
+            self.reserve(cython.address(self.words), 1, waiting + 9, cython.sizeof(RowPart))
             self.reserve(cython.address(self.cells), 2, count + LEAF_SIDE, cython.sizeof(int64_t))
-            bits = word.bits & leaf_at(self.store.leaves, self.plots[word.plot].cells).rows[word.y]
+            bits = word.bits & leaf_at(self.store.leaves, self.region[word.leaf].cells).rows[word.y]
             while bits:
                 x: int64_t = word.column * LEAF_SIDE + lowest_bit(bits)
                 self.cells[count] = x * ROW + word.row * LEAF_SIDE + word.y
@@ -144,11 +146,11 @@ class Flood:
             for y in range(word.y - 1, word.y + 2):
                 down: cython.int = (y >= LEAF_SIDE) - (y < 0)
                 for i in range(3):
-                    plot = self.plots[word.plot].around[3 * down + 3 + i]
-                    if plot >= 0 and (bits := self.plots[plot].left.rows[y & 31] & near[i]):
-                        self.plots[plot].left.rows[y & 31] ^= bits
+                    leaf = self.region[word.leaf].around[3 * down + 3 + i]
+                    if leaf >= 0 and (bits := self.region[leaf].left.rows[y & 31] & near[i]):
+                        self.region[leaf].left.rows[y & 31] ^= bits
                         column, row = word.column + i - 1, word.row + down
-                        self.words[waiting] = Word(plot, y & 31, bits, column, row)
+                        self.words[waiting] = RowPart(leaf, y & 31, bits, column, row)
                         waiting += 1
             if not waiting:
                 return count
@@ -157,21 +159,10 @@ class Flood:
 
     @cython.cfunc
     def as_patch(self, count: cython.Py_ssize_t, column: object, row: object) -> tuple:
-        qsort(self.cells, count, cython.sizeof(int64_t), compare)
+        sort_numbers(self.cells, count)
         least = self.cells[0]
         for i in range(count):
             self.cells[i] -= least
         x: int64_t = least + ROW // 2 >> 32
         packed: bytes = cython.cast(cython.p_char, self.cells)[: count * cython.sizeof(int64_t)]
         return column * LEAF_SIDE + x, row * LEAF_SIDE + (least - x * ROW + CENTRE_Y), packed
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def compare(
-    a: cython.pointer[cython.const[cython.void]], b: cython.pointer[cython.const[cython.void]]
-) -> cython.int:
-    first = cython.cast(cython.pointer[int64_t], a)[0]
-    second = cython.cast(cython.pointer[int64_t], b)[0]
-    return (first > second) - (first < second)

@@ -1,13 +1,13 @@
-"""Running a small pattern until it has provably settled. What takes too much is given up."""
+"""Running a small pattern until it has provably settled, or until that costs too much."""
 
 from collections.abc import Callable, Iterable
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.clusters.compiled.clusters import periodic_clusters, stay_apart
-from cython.cimports.hashlife.clusters.compiled.lifespans import go_back
-from cython.cimports.hashlife.clusters.compiled.shapes import Placed, Shapes
-from cython.cimports.hashlife.clusters.compiled.ships import BEAT, Ships
+from cython.cimports.hashlife.clusters.compiled.lifespans import find_lifespan
+from cython.cimports.hashlife.clusters.compiled.shapes import PlacedCluster, Shapes
+from cython.cimports.hashlife.clusters.compiled.ships import CHECK_INTERVAL, Ships
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
 from cython.cimports.hashlife.core.store.store import Store, Tree
@@ -27,12 +27,12 @@ MOST_LEAVES = cython.declare(cython.const[int64_t], 256)
 WIDEST_LEVEL = cython.declare(cython.const[cython.int], 24)
 MOST_AGE = cython.declare(cython.const[int64_t], 1 << 16)
 MOST_WORK = cython.declare(cython.const[cython.size_t], 1 << 21)
-MOST_WORK_A_ROUND = cython.declare(cython.const[cython.size_t], 2048)
+MOST_WORK_PER_ROUND = cython.declare(cython.const[cython.size_t], 2048)
 
-SURVEY_INTERVAL = cython.declare(cython.const[int64_t], 32)
+SHIP_SEARCH_INTERVAL = cython.declare(cython.const[int64_t], 32)
 HISTORY_INTERVAL = cython.declare(cython.const[int64_t], 128)  # at first
-PULSE_INTERVAL = cython.declare(cython.const[int64_t], 240)  # The common periods divide it.
-PULSES_KEPT = cython.declare(cython.const[cython.int], 32)
+SIGNATURE_INTERVAL = cython.declare(cython.const[int64_t], 240)  # The common periods divide it.
+SIGNATURES_KEPT = cython.declare(cython.const[cython.int], 32)
 FIRST_WINDOW = cython.declare(cython.const[cython.int], 16)
 LAST_WINDOW = cython.declare(cython.const[cython.int], 256)
 MOST_FAILURES = cython.declare(cython.const[cython.int], 5)
@@ -41,10 +41,12 @@ MOST_FAILURES = cython.declare(cython.const[cython.int], 5)
 def settle(
     tree: Tree, circuit: Circuit, shapes: Shapes, limit: object
 ) -> tuple[int, list[tuple[int, int, object]], int, Tree, bool] | None:
-    """An age by which it had settled, and each cluster then, after the corner of its box.
+    """Run a tree until it has provably settled, or return None to give up. The answer has:
 
-    Then come the age and the tree of a generation that began to look so, and whether that is
-    surely the lifespan. It is unless the clusters have passed close to each other since.
+    - an age by which it had settled;
+    - the x, y and value of each cluster at that age;
+    - the age, and then the tree, of a generation that began to look so;
+    - whether that age is surely the lifespan. It is, unless clusters have since passed close by.
     """
     board = take_board(tree.store, circuit)
     found = None
@@ -54,10 +56,10 @@ def settle(
         clusters = run(board, shapes, min(limit, MOST_AGE), cython.address(age), history)
         if clusters is not None:
             listed: list = []
-            each: Placed
+            each: PlacedCluster
             for each in clusters:
                 listed.append((each.x - ORIGIN_X, each.y - ORIGIN_Y, each.known.cluster))
-            first = go_back(board, history, clusters, age)
+            first = find_lifespan(board, history, clusters, age)
             found = age, listed, first, as_tree(board), stay_apart(clusters, [], first - age)
     board.put_away()
     return found
@@ -72,10 +74,10 @@ def settle_soups(
     numbers: Iterable[int],
     most_samples: cython.Py_ssize_t,
 ) -> tuple[list[tuple[object, int, list[int]]], list[tuple[int, int]], list[int]]:
-    """`settle` for each soup, which has the cells that `layout` lists for each of its set bits.
+    """Settle each numbered soup, which has the cells that `layout` lists for each of its set bits.
 
-    Returns each cluster with its count and its first soups, each settled soup after an age by
-    which it had, and the soups that were given up.
+    Return three lists: each cluster with its count and its first soups; the (age, number) of each
+    soup that settled; and the numbers of the soups that were given up.
     """
     stencil: Stencil = Stencil(layout)
     tallies: dict = {}
@@ -83,7 +85,7 @@ def settle_soups(
     given_up: list = []
     board = take_board(store, circuit)
     age: int64_t = 0
-    each: Placed
+    each: PlacedCluster
     for number in numbers:
         PyErr_CheckSignals()
         board.clear()
@@ -145,7 +147,7 @@ class Stencil:
 
     @cython.cfunc
     def draw(self, board: Board, bits: bytes) -> cython.int:
-        """The high bit of a byte comes first."""
+        """Draw the soup of these bits. The high bit of a byte comes first."""
         memset(self.rows, 0, self.strips * 40 * cython.sizeof(uint64_t))
         data: cython.p_uchar = bits
         for bit in range(8 * min(len(bits), 32)):
@@ -165,19 +167,23 @@ def run(
     found_at: cython.pointer[int64_t],
     history: list | None,
 ) -> list:
-    """The clusters, or None. A proof is tried when all sleeps, or when the pulse recurs."""
+    """Step the board until it settles, and return its clusters, or None to give up.
+
+    A proof is tried when every band sleeps, or when the signature recurs. `found_at` gets the age
+    of the clusters, and `history` gets some (age, tree) pairs on the way.
+    """
     ships: Ships = Ships.__new__(Ships, board, shapes)
-    pulses = cython.declare(uint64_t[32])
+    signatures = cython.declare(uint64_t[32])
     taken: cython.int = 0
     failures: cython.int = 0
     age: int64_t = 0
     next_kept: int64_t = HISTORY_INTERVAL
-    while age <= limit and board.work < MOST_WORK and board.last_work < MOST_WORK_A_ROUND:
-        for _ in range(BEAT // STRIDE):
+    while age <= limit and board.work < MOST_WORK and board.last_work < MOST_WORK_PER_ROUND:
+        for _ in range(CHECK_INTERVAL // STRIDE):
             board.step(STRIDE)
-        age += BEAT
-        if not board.first_awake[board.turn]:
-            ships.move_on(age)
+        age += CHECK_INTERVAL
+        if not board.first_awake[board.front]:
+            ships.move_to_age(age)
             clusters = periodic_clusters(board, shapes, 0, STRIDE)
             found_at[0] = age
             if clusters is None or not stay_apart(clusters, ships.lifted, 0):
@@ -185,20 +191,20 @@ def run(
             return clusters + ships.lifted
 
         if history is not None and age >= next_kept:
-            ships.move_on(age)
-            history.append((age, ships.with_the_board()))
+            ships.move_to_age(age)
+            history.append((age, ships.whole_pattern()))
             next_kept = age + (HISTORY_INTERVAL << highest_bit(1 + age // (16 * HISTORY_INTERVAL)))
 
-        if age % PULSE_INTERVAL == 0:
-            now = pulse(board)
+        if age % SIGNATURE_INTERVAL == 0:
+            now = signature(board)
             recurs: cython.bint = False
-            for i in range(min(taken, PULSES_KEPT)):
-                recurs |= pulses[i] == now
-            pulses[taken % PULSES_KEPT] = now
+            for i in range(min(taken, SIGNATURES_KEPT)):
+                recurs |= signatures[i] == now
+            signatures[taken % SIGNATURES_KEPT] = now
             taken += 1
             if recurs:
                 window: cython.int = min(FIRST_WINDOW << 2 * failures, LAST_WINDOW)
-                ships.move_on(age)
+                ships.move_to_age(age)
                 ships.put_all_back()
                 clusters = periodic_clusters(board, shapes, window, window)
                 found_at[0] = age + window
@@ -211,31 +217,31 @@ def run(
                 continue
 
         if age >= ships.due:
-            ships.move_on(age)
+            ships.move_to_age(age)
             ships.check()
-        elif age % SURVEY_INTERVAL == 0:
-            ships.move_on(age)
-            ships.survey()
+        elif age % SHIP_SEARCH_INTERVAL == 0:
+            ships.move_to_age(age)
+            ships.find_ships()
     return None
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def pulse(board: Board) -> uint64_t:
-    """Some counts of the last round's changes, which do not depend on where things are."""
+def signature(board: Board) -> uint64_t:
+    """Hash some counts of the last round's changes, which do not depend on where things are."""
     counts: uint64_t[3] = [0, 0, 0]
     words = cython.declare(uint64_t[12])
-    tile = board.first_awake[board.turn]
+    tile = board.first_awake[board.front]
     while tile:
         bands: uint32_t = tile.changed
         while bands:
             top: cython.int = STRIDE * lowest_bit(bands)
-            now, then = rows_of(tile, board.turn) + top, rows_of(tile, 1 - board.turn) + top
+            now, then = rows_of(tile, board.front) + top, rows_of(tile, 1 - board.front) + top
             for y in range(4):
                 words[y] = now[y] ^ then[y]
                 words[4 + y], words[8 + y] = words[y] & now[y + 1], words[y] & now[y - 2]
             for i in range(3):
                 counts[i] += count_bits(words + 4 * i, 4)
             bands &= bands - 1
-        tile = tile.next_awake[board.turn]
+        tile = tile.next_awake[board.front]
     return mix(counts[0] << 32 | counts[1], counts[2])

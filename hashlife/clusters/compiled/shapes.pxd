@@ -1,29 +1,29 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from hashlife.steppers.tiles.board cimport Edges
+from hashlife.steppers.tiles.board cimport Bounds
 
 cdef enum:
     TALLEST = 256         # The largest cluster that is looked up is so tall, and 64 wide.
 
-cdef struct Row:
+cdef struct PatchRow:
     uint64_t cells, trail
 
 cdef struct Patch:        # a cluster, cut out of a board at (x, y)
     int64_t x, y
     int height
     bint has_trail
-    Row rows[256]
+    PatchRow rows[256]
 
 @cython.final
 @cython.no_gc
-cdef class Known:
+cdef class KnownCluster:
     cdef readonly object cluster
     cdef bytes rows       # its key
     cdef list cells       # from the corner of its rows
     cdef list phases      # if they were needed
     cdef int64_t period, dx, dy
-    cdef Edges edges      # from the corner of its rows. It holds every phase, if it moves steadily
+    cdef Bounds edges      # from the corner of its rows. It holds every phase, if it moves steadily
 
 @cython.final
 cdef class Shapes:
@@ -32,20 +32,20 @@ cdef class Shapes:
     cdef Py_ssize_t cell_count
     cdef object describe
 
-    cdef Known look_up(self, const uint64_t* rows, int count, int window)
-    cdef bint explain(self, Patch* patch, int window, list found) except -1
-    cdef bint explain_islands(self, Patch* patch, int window, list found) except -1
-    cdef Known learn(self, dict memory, bytes key, list cells, list trail, int window)
+    cdef KnownCluster look_up(self, const uint64_t* rows, int count, int window)
+    cdef bint identify(self, Patch* patch, int window, list found) except -1
+    cdef bint identify_islands(self, Patch* patch, int window, list found) except -1
+    cdef KnownCluster learn(self, dict cache, bytes key, list cells, list trail, int window)
 
 @cython.final
 @cython.no_gc
 @cython.freelist(64)
-cdef class Placed:
-    cdef Known known
+cdef class PlacedCluster:
+    cdef KnownCluster known
     cdef int64_t x, y     # of the corner of its rows
     cdef int64_t due      # for a ship: the age up to which nothing on the board can touch it
 
-    cdef Edges edges(self) noexcept
-    cdef bint meets(self, Placed other, int64_t since) noexcept
+    cdef Bounds edges(self) noexcept
+    cdef bint meets(self, PlacedCluster other, int64_t since) noexcept
 
-cdef Placed place(Known known, int64_t x, int64_t y)
+cdef PlacedCluster place(KnownCluster known, int64_t x, int64_t y)

@@ -1,11 +1,13 @@
-"""What is known of periodic clusters, by their cells. A shape that is new is asked about once."""
+"""A cache of periodic clusters, by their cells. Python is asked once about each new shape."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 
 import cython
-from cython.cimports.hashlife.clusters.compiled.shapes import Patch, Row
+from cython.cimports.hashlife.clusters.compiled.shapes import Patch, PatchRow
 from cython.cimports.hashlife.core.store.layout import lowest_bit
-from cython.cimports.hashlife.steppers.tiles.board import Edges
+from cython.cimports.hashlife.steppers.tiles.board import Bounds
 from cython.cimports.libc.stdint import int64_t, uint64_t
 
 REACH = cython.declare(cython.const[int64_t], 2)  # Cells further apart share no neighbour.
@@ -16,18 +18,19 @@ MOST_CELLS_KNOWN = cython.declare(cython.const[cython.Py_ssize_t], 200_000)
 @cython.final
 @cython.no_gc
 @cython.cclass
-class Known:
+class KnownCluster:
     """A cluster that repeats on its own."""
 
 
 @cython.final
 @cython.cclass
 class Shapes:
-    """`describe(cells, window, trail)` gives None unless the cells repeat within the window.
+    """The clusters that have been seen, and the function that describes new ones.
 
-    If they do, it gives their period and displacement, the edges of a box that moves with them,
-    and a value that stands for the cluster. Given a trail, they must also be a *free island*: all
-    of one piece, and on their own leaving just that trail.
+    `describe(cells, window, trail)` returns None unless the cells repeat within the window. If they
+    do, it returns their period and displacement, the edges of a box that moves with them, and a
+    value that stands for the cluster. Given a trail, they must also be a *free island*: all of one
+    piece, and on their own leaving just that trail.
     """
 
     def __cinit__(self, describe: Callable[..., object]) -> None:
@@ -35,16 +38,19 @@ class Shapes:
 
     def look_up(
         self, rows: cython.pointer[cython.const[uint64_t]], count: cython.int, window: cython.int
-    ) -> Known:
+    ) -> KnownCluster:
+        """Return the cluster with these rows, or None if it does not repeat within the window."""
         key: bytes = cython.cast(cython.p_char, rows)[: count * cython.sizeof(uint64_t)]
-        known: Known = self.known.get(key)
+        known: KnownCluster = self.known.get(key)
         if known is None:
             known = self.learn(self.known, key, cells_in(rows, count, 1), None, window)
         return known if known is not None and known.period <= window else None
 
-    def explain(self, patch: cython.pointer[Patch], window: cython.int, found: list) -> cython.bint:
-        """Add a patch's cluster to those found, or its parts, unless it does not repeat."""
-        if patch.has_trail and self.explain_islands(patch, window, found):
+    def identify(
+        self, patch: cython.pointer[Patch], window: cython.int, found: list
+    ) -> cython.bint:
+        """Add a patch's cluster, or its islands, to `found`. Return False if it does not repeat."""
+        if patch.has_trail and self.identify_islands(patch, window, found):
             return True
         columns: uint64_t = 0
         top: cython.int = 0
@@ -63,17 +69,18 @@ class Shapes:
             found.append(place(known, patch.x + lowest_bit(columns), patch.y + top))
         return known is not None
 
-    def explain_islands(
+    def identify_islands(
         self, patch: cython.pointer[Patch], window: cython.int, found: list
     ) -> cython.bint:
-        """Close objects make endless clusters, but nearly all of those are a few free islands.
+        """Add a patch's islands to `found`, and return True, if all of them are free.
 
-        Such islands can disturb each other only by a birth between them. The trail would show one,
-        if the window is long enough to hold every combination of their phases.
+        Close objects make endless different clusters, but nearly all are a few free islands. Those
+        can disturb each other only by a birth between them. The trail would show one, if the window
+        is long enough to hold every combination of their phases.
         """
         left = cython.declare(uint64_t[258])  # These have a blank row at each end.
         island = cython.declare(uint64_t[258])
-        rows = cython.declare(Row[256])
+        rows = cython.declare(PatchRow[256])
         left[0] = left[patch.height + 1] = island[0] = island[patch.height + 1] = 0
         for y in range(patch.height):
             left[y + 1], island[y + 1] = patch.rows[y].trail, 0
@@ -88,14 +95,14 @@ class Shapes:
                 x = lowest_bit(columns)
                 for y in range(height):
                     trail, island[top + y] = island[top + y], 0
-                    rows[y] = Row((trail & patch.rows[top + y - 1].cells) >> x, trail >> x)
-                key: bytes = cython.cast(cython.p_char, rows)[: height * cython.sizeof(Row)]
+                    rows[y] = PatchRow((trail & patch.rows[top + y - 1].cells) >> x, trail >> x)
+                key: bytes = cython.cast(cython.p_char, rows)[: height * cython.sizeof(PatchRow)]
                 entry = self.islands.get(key, key)
                 if entry is key:
                     cells = cells_in(cython.address(rows[0].cells), height, 2)
                     trail_cells = cells_in(cython.address(rows[0].trail), height, 2)
                     entry = self.learn(self.islands, key, cells, trail_cells, LONGEST_ISLAND_PERIOD)
-                known: Known = entry
+                known: KnownCluster = entry
                 if known is not None:
                     together = common_multiple(together, known.period)
                 if known is None or together > window:
@@ -105,20 +112,21 @@ class Shapes:
         return True
 
     def learn(
-        self, memory: dict, key: bytes, cells: list, trail: list | None, window: cython.int
-    ) -> Known:
+        self, cache: dict, key: bytes, cells: list, trail: list | None, window: cython.int
+    ) -> KnownCluster:
+        """Ask `describe` about some cells, and cache the answer."""
         fields = self.describe(cells, window, trail) if cells else None
-        known: Known = None
+        known: KnownCluster = None
         if fields is not None:
-            known = Known()
+            known = KnownCluster()
             (known.period, known.dx, known.dy), (left, top, right, bottom), known.cluster = fields
-            known.edges, known.rows, known.cells = Edges(left, top, right, bottom), key, cells
+            known.edges, known.rows, known.cells = Bounds(left, top, right, bottom), key, cells
         if self.cell_count > MOST_CELLS_KNOWN:
             self.known.clear()
             self.islands.clear()
             self.cell_count = 0
         if known is not None or trail is not None:  # A longer window might yet find a period.
-            memory[key] = known
+            cache[key] = known
             self.cell_count += len(cells) + 1
         return known
 
@@ -149,7 +157,7 @@ def cells_in(
 @cython.cfunc
 @cython.exceptval(check=False)
 def take_island(rows: cython.pointer[uint64_t], island: cython.pointer[uint64_t]) -> cython.int:
-    """Move the first cell of the first row to `island`, with all it touches. Give the height."""
+    """Move the first cell of the first row to `island`, with all it touches. Return the height."""
     island[0] = rows[0] & -rows[0]
     rows[0] ^= island[0]
     height: cython.int = 1
@@ -169,8 +177,8 @@ def take_island(rows: cython.pointer[uint64_t], island: cython.pointer[uint64_t]
     return height
 
 
-def place(known: Known, x: int64_t, y: int64_t) -> "Placed":
-    placed: Placed = Placed.__new__(Placed)
+def place(known: KnownCluster, x: int64_t, y: int64_t) -> PlacedCluster:
+    placed: PlacedCluster = PlacedCluster.__new__(PlacedCluster)
     placed.known, placed.x, placed.y = known, x, y
     return placed
 
@@ -179,15 +187,15 @@ def place(known: Known, x: int64_t, y: int64_t) -> "Placed":
 @cython.no_gc
 @cython.freelist(64)
 @cython.cclass
-class Placed:
+class PlacedCluster:
     """A cluster somewhere on a board."""
 
-    def edges(self) -> Edges:
+    def edges(self) -> Bounds:
         box = self.known.edges
-        return Edges(self.x + box.left, self.y + box.top, self.x + box.right, self.y + box.bottom)
+        return Bounds(self.x + box.left, self.y + box.top, self.x + box.right, self.y + box.bottom)
 
-    def meets(self, other: "Placed", since: int64_t) -> cython.bint:
-        """Whether their boxes may be within reach at some time from `since` on. Now is 0."""
+    def meets(self, other: PlacedCluster, since: int64_t) -> cython.bint:
+        """Return whether their boxes may come within reach at a time from `since` on. Now is 0."""
         a, b, mine, its = self.edges(), other.edges(), self.known, other.known
         near: int64_t[2] = [b.left - a.right - REACH, b.top - a.bottom - REACH]
         far: int64_t[2] = [b.right - a.left + REACH, b.bottom - a.top + REACH]
@@ -195,13 +203,14 @@ class Placed:
             mine.dx * its.period - its.dx * mine.period,
             mine.dy * its.period - its.dy * mine.period,
         ]
-        beat = mine.period * its.period
+        joint_period = mine.period * its.period
         for axis in range(2):
             if speeds[axis] < 0:
                 near[axis], far[axis], speeds[axis] = -far[axis], -near[axis], -speeds[axis]
-            if far[axis] * beat < since * speeds[axis] or (near[axis] > 0 and not speeds[axis]):
+            has_passed: cython.bint = far[axis] * joint_period < since * speeds[axis]
+            if has_passed or (near[axis] > 0 and not speeds[axis]):
                 return False
-        # Along each axis they are close from near / speed to far / speed, in beats.
+        # Along each axis they are close from near / speed to far / speed, in joint periods.
         return (
             near[0] * speeds[1] <= far[1] * speeds[0] and near[1] * speeds[0] <= far[0] * speeds[1]
         )

@@ -2,13 +2,13 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from hashlife.core.store.store cimport Tree
-from hashlife.steppers.tiles.board cimport Board, Edges, Tile
-from hashlife.clusters.compiled.shapes cimport Placed, Shapes
+from hashlife.steppers.tiles.board cimport Board, Bounds, Tile
+from hashlife.clusters.compiled.shapes cimport PlacedCluster, Shapes
 
 cdef enum:
-    BEAT = 16             # Ships are lifted, checked and put back at multiples of this age.
+    CHECK_INTERVAL = 16   # Ships are lifted, checked and put back at multiples of this age.
 
-cdef struct Sighting:     # the cells in a window, cropped
+cdef struct Cropped:      # the cells in a window, cropped
     uint64_t rows[28]
     int left, top, height
 
@@ -20,10 +20,10 @@ cdef class Ships:
     cdef int64_t age
     cdef int64_t due      # the least of theirs
 
-    cdef int move_on(self, int64_t age) except -1
+    cdef int move_to_age(self, int64_t age) except -1
     cdef int check(self) except -1
     cdef int put_all_back(self) except -1
-    cdef Tree with_the_board(self)
-    cdef int survey(self) except -1
+    cdef Tree whole_pattern(self)
+    cdef int find_ships(self) except -1
     cdef int try_to_lift(self, Tile* tile, int top, int bottom) except -1
-    cdef int flip(self, Placed ship) except -1
+    cdef int flip(self, PlacedCluster ship) except -1

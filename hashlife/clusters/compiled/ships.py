@@ -6,8 +6,8 @@ Only ships whose period divides a round are lifted, and only if they will never 
 """
 
 import cython
-from cython.cimports.hashlife.clusters.compiled.shapes import Placed, Shapes, place
-from cython.cimports.hashlife.clusters.compiled.ships import BEAT, Sighting
+from cython.cimports.hashlife.clusters.compiled.shapes import PlacedCluster, Shapes, place
+from cython.cimports.hashlife.clusters.compiled.ships import CHECK_INTERVAL, Cropped
 from cython.cimports.hashlife.core.store.layout import highest_bit, lowest_bit
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.steppers.tiles.board import (
@@ -15,7 +15,7 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     STRIDE,
     WIDTH,
     Board,
-    Edges,
+    Bounds,
     Tile,
     rows_of,
 )
@@ -32,11 +32,13 @@ FOR_EVER = cython.declare(cython.const[int64_t], 1 << 30)
 @cython.final
 @cython.cclass
 class Ships:
+    """The ships that have been lifted off one board."""
+
     def __cinit__(self, board: Board, shapes: Shapes) -> None:
         self.board, self.shapes, self.lifted, self.due = board, shapes, [], FOR_EVER
 
-    def move_on(self, age: int64_t) -> cython.int:
-        ship: Placed
+    def move_to_age(self, age: int64_t) -> cython.int:
+        ship: PlacedCluster
         for ship in self.lifted:
             laps = age - self.age >> lowest_bit(ship.known.period)  # That is 1, 2 or 4.
             ship.x += laps * ship.known.dx
@@ -45,10 +47,10 @@ class Ships:
         return 0
 
     def check(self) -> cython.int:
-        """Renew each ship's time, or put it back."""
+        """Extend the time for which each ship is safe, or put it back on the board."""
         box = self.board.edges()
         ships, self.lifted, self.due = self.lifted, [], FOR_EVER
-        ship: Placed
+        ship: PlacedCluster
         for ship in ships:
             ship.due = max(ship.due, self.age + safe_time(ship, box))
             if ship.due > self.age:
@@ -65,8 +67,8 @@ class Ships:
         self.lifted, self.due = [], FOR_EVER
         return 0
 
-    def with_the_board(self) -> Tree:
-        """The whole pattern."""
+    def whole_pattern(self) -> Tree:
+        """Return the tree of the board together with the lifted ships."""
         for ship in self.lifted:
             self.flip(ship)
         whole = as_tree(self.board)
@@ -74,10 +76,10 @@ class Ships:
             self.flip(ship)
         return whole
 
-    def survey(self) -> cython.int:
+    def find_ships(self) -> cython.int:
         """Look for a ship wherever a few bands changed on their own."""
-        turn = self.board.turn
-        tile = self.board.first_awake[turn]
+        buffer = self.board.front
+        tile = self.board.first_awake[buffer]
         while tile:
             bands: uint64_t = tile.changed
             while bands:
@@ -86,7 +88,7 @@ class Ships:
                 if bottom - top <= LARGEST_CHANGE:
                     self.try_to_lift(tile, top, bottom)
                 bands &= past
-            tile = tile.next_awake[turn]
+            tile = tile.next_awake[buffer]
         return 0
 
     def try_to_lift(
@@ -104,9 +106,9 @@ class Ships:
         y: int64_t = tile.row * HEIGHT + top - SURROUND
         width: cython.int = highest_bit(changed) - lowest_bit(changed) + 2 * SURROUND + 1
         height: cython.int = bottom - top + 2 * SURROUND
-        now, then = cython.declare(Sighting), cython.declare(Sighting)
-        sight(board, board.turn, x, y, width, height, cython.address(now))
-        sight(board, 1 - board.turn, x, y, width, height, cython.address(then))
+        now, then = cython.declare(Cropped), cython.declare(Cropped)
+        read_cropped(board, board.front, x, y, width, height, cython.address(now))
+        read_cropped(board, 1 - board.front, x, y, width, height, cython.address(then))
         if not now.height or now.height != then.height:
             return 0
         if memcmp(now.rows, then.rows, now.height * cython.sizeof(uint64_t)):
@@ -127,23 +129,25 @@ class Ships:
         self.due = min(self.due, ship.due)
         return 0
 
-    def flip(self, ship: Placed) -> cython.int:
+    def flip(self, ship: PlacedCluster) -> cython.int:
+        """Erase a ship from the board, or draw it there."""
         rows = cython.cast(cython.pointer[uint64_t], cython.cast(cython.p_char, ship.known.rows))
         return self.board.flip(ship.x, ship.y, rows, len(ship.known.rows) // 8)
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def sight(
+def read_cropped(
     board: Board,
-    turn: cython.int,
+    buffer: cython.int,
     x: int64_t,
     y: int64_t,
     width: cython.int,
     height: cython.int,
-    seen: cython.pointer[Sighting],
+    seen: cython.pointer[Cropped],
 ) -> cython.void:
-    board.read(turn, x, y, seen.rows, height)
+    """Read a box of a board into `seen`, cropped to its cells."""
+    board.read(buffer, x, y, seen.rows, height)
     window: uint64_t = (cython.cast(uint64_t, 1) << width) - 1
     columns: uint64_t = 0
     filled: uint64_t = 0
@@ -160,8 +164,8 @@ def sight(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def safe_time(ship: Placed, rest: Edges) -> int64_t:
-    """The whole beats for which light from the box cannot catch up with the ship."""
+def safe_time(ship: PlacedCluster, rest: Bounds) -> int64_t:
+    """Return how long light from the box takes to reach the ship, in whole CHECK_INTERVALs."""
     if rest.left > rest.right:
         return FOR_EVER
     box, known = ship.edges(), ship.known
@@ -176,4 +180,4 @@ def safe_time(ship: Placed, rest: Edges) -> int64_t:
             lag: cython.uint = known.period - speeds[axis]
             lead: cython.uint = min(gaps[axis] - CLOSEST, FOR_EVER // STRIDE) * known.period
             time = max(time, lead // lag if lag else FOR_EVER)
-    return time - time % BEAT
+    return time - time % CHECK_INTERVAL

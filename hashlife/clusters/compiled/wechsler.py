@@ -1,8 +1,8 @@
 """The body of an apgcode: cells in strips five rows high, and a character for each column."""
 
 import cython
+from cython.cimports.hashlife.clusters.compiled.sorting import sort_numbers
 from cython.cimports.libc.stdint import int64_t, uint64_t
-from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memset
 
 STRIP = cython.declare(cython.const[uint64_t], 5)
@@ -12,7 +12,7 @@ DIGITS = cython.declare(cython.p_const_char, b"0123456789abcdefghijklmnopqrstuvw
 
 
 def least(layers: list[bytes], cells: bytes, matrices: list) -> tuple[int, str, int]:
-    """The length of the best body over these matrices, the body, and which matrix gave it.
+    """Return the length of the best body over these matrices, the body, and its matrix's index.
 
     The body joins those of the layers, which all lie among the `cells`. Each is pairs of int64,
     which span less than 2^28.
@@ -20,30 +20,33 @@ def least(layers: list[bytes], cells: bytes, matrices: list) -> tuple[int, str, 
     space = bytearray(len(cells) + 8)
     columns = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, space))
     best: bytes = None
-    best_turn = 0
-    for turn, matrix in enumerate(matrices):
+    best_number = 0
+    for number, matrix in enumerate(matrices):
         body: bytes = None
         layer: bytes
         for layer in layers:
             count = list_columns(layer, cells, matrix, columns) if layer else 0
-            length = spell(columns, count, cython.NULL)
+            length = write_code(columns, count, cython.NULL)
             if best is not None and length > len(best):
                 break
             text = bytes(length + 2)
-            spell(columns, count, text)
+            write_code(columns, count, text)
             text = text[:length] or b"0"
             body = text if body is None else body + b"_" + text
         else:
             if best is None or (len(body), body) < (len(best), best):
-                best, best_turn = body, turn
-    return len(best), best.decode(), best_turn
+                best, best_number = body, number
+    return len(best), best.decode(), best_number
 
 
 @cython.cfunc
 def list_columns(
     packed: bytes, frame: bytes, matrix: tuple, xs: cython.pointer[int64_t]
 ) -> cython.Py_ssize_t:
-    """In order, each as its strip from bit 35, its place from bit 5, and its cells in the rest."""
+    """List the columns of some cells in `xs`, in order, and return how many there are.
+
+    Each has its strip from bit 35, its x from bit 5, and its five cells in the rest.
+    """
     a: int64_t
     b: int64_t
     c: int64_t
@@ -85,7 +88,7 @@ def sort(
                 keys[kept] = strip << 35 | x << 5 | drawn[strip * width + x]
                 kept += drawn[strip * width + x] != 0
         return kept
-    qsort(keys, count, cython.sizeof(int64_t), compare)
+    sort_numbers(keys, count)
     for i in range(1, count):
         if keys[i] >> 5 == keys[kept] >> 5:
             keys[kept] |= keys[i]
@@ -97,10 +100,10 @@ def sort(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def spell(
+def write_code(
     columns: cython.pointer[int64_t], count: cython.Py_ssize_t, text: cython.p_char
 ) -> cython.Py_ssize_t:
-    """Give the length of the text, and write it unless it is NULL."""
+    """Return the length of the code, and write it to `text` unless that is NULL."""
     length: cython.Py_ssize_t = 0
     strip: int64_t = 0
     end: int64_t = 0
@@ -124,15 +127,3 @@ def put(text: cython.p_char, at: cython.Py_ssize_t, letter: cython.char) -> cyth
     if text:
         text[at] = letter
     return at + 1
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def compare(
-    first: cython.pointer[cython.const[cython.void]],
-    second: cython.pointer[cython.const[cython.void]],
-) -> cython.int:
-    a = cython.cast(cython.pointer[int64_t], first)[0]
-    b = cython.cast(cython.pointer[int64_t], second)[0]
-    return (a > b) - (a < b)

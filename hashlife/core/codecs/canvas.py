@@ -25,7 +25,7 @@ BLANK = bytes(cython.sizeof(Leaf))
 @cython.final
 @cython.cclass
 class Canvas:
-    """A pen over leaf-sized tiles. When there are many, they are merged into the tree so far."""
+    """Draws cells with a pen on leaf-sized tiles, and now and then merges them into a tree."""
 
     store: Store
     tree: Tree
@@ -35,11 +35,11 @@ class Canvas:
     # The pen. Moving east only adds to `x`, which `find_tile` carries over into `column`.
     column: object
     row: object
-    row_tiles: dict  # if they were looked up
+    row_tiles: dict  # the tiles of `row`, or None until they are looked up
     x: int64_t
     y: cython.int
     word: cython.pointer[uint32_t]  # the pen's row of the tile at `column`, if that was looked up
-    margin: object  # where a new row starts
+    row_start: object  # where a new row starts
     line: object  # the y coordinate
 
     digits: bytearray  # of a count that still awaits its letter
@@ -54,7 +54,7 @@ class Canvas:
     @cython.ccall
     def move_to(self, x: int, y: int) -> cython.int:
         """Put the pen down. Later rows start at this x too."""
-        self.margin, self.line = x, y
+        self.row_start, self.line = x, y
         self.column, self.x = x >> LEAF_LEVEL, x & LEAF_SIDE - 1
         self.row, self.y = y - CENTRE_Y >> LEAF_LEVEL, y - CENTRE_Y & LEAF_SIDE - 1
         self.word = cython.NULL
@@ -125,6 +125,7 @@ class Canvas:
 
     @cython.cfunc
     def take_count(self, at: cython.Py_ssize_t) -> int:
+        """Return the count in `digits`, and clear them. `at` is the position for an error."""
         digits = "".join(filter(str.isdigit, self.digits.decode())).lstrip("0")
         self.digits.clear()
         if not digits:
@@ -135,9 +136,10 @@ class Canvas:
 
     @cython.cfunc
     def long_run(self, letter: cython.uchar, count: int) -> cython.int:
+        """Do a run that is not drawn cell by cell: new rows, or a count of any size."""
         PyErr_CheckSignals()
         if letter == ord("$"):
-            return self.move_to(self.margin, self.line + count)
+            return self.move_to(self.row_start, self.line + count)
         if letter == ord("o"):
             x, y = self.position
             check_coordinates(x, y, x + count - 1)
@@ -181,7 +183,7 @@ class Canvas:
         return 0
 
     def finish(self) -> Tree:
-        """The tree of all that has been drawn."""
+        """Return the tree of all that has been drawn."""
         if self.tiles:
             self.tree = union(self.tree, self.store.run(_assemble, self.tiles))
             self.tiles, self.row_tiles, self.tile_count = {}, None, 0
@@ -217,7 +219,7 @@ def _assemble(store: Store, tiles: dict) -> Tree:
 
 
 def small_tree(store: Store, text: str) -> Tree | None:
-    """The tree of a bare line of run-length code with its `!`, if it fits in 64x64 from (0, 0)."""
+    """Read one line of run-length code quickly, if it ends in `!` and fits in 64x64. Else None."""
     if len(text) > LONGEST_SMALL_TEXT or not text.endswith(("!", "!\n")) or text[0] == "!":
         return None
     rows = cython.declare(uint64_t[96])  # from y = CENTRE_Y - LEAF_SIDE
@@ -240,11 +242,9 @@ def small_tree(store: Store, text: str) -> Tree | None:
         else:
             return None
         count = 0
-    return (
-        None
-        if count
-        else store.run(_from_rows, cython.cast(cython.p_char, rows)[: cython.sizeof(rows)])
-    )
+    if count:
+        return None
+    return store.run(_from_rows, cython.cast(cython.p_char, rows)[: cython.sizeof(rows)])
 
 
 def _from_rows(store: Store, packed: bytes) -> Tree:

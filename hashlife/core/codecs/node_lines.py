@@ -7,6 +7,7 @@ A line is an 8x8 picture such as `.*$..*$***$`, or `level nw ne sw se` with earl
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_Resize
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.hashlife.core.codecs.node_lines import NodeLine
 from cython.cimports.hashlife.core.store.cache import Cache
 from cython.cimports.hashlife.core.store.layout import (
     BASE_LEVEL,
@@ -20,7 +21,7 @@ from cython.cimports.hashlife.core.store.layout import (
     quadrant,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
-from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 from hashlife.errors import CellDataError
@@ -30,13 +31,11 @@ PICTURE_LEVEL = cython.declare(cython.const[cython.int], 3)
 PICTURE_SIDE = cython.declare(cython.const[cython.int], 8)
 TOO_LARGE = cython.declare(cython.const[uint64_t], 10**10)
 
-Line = cython.struct(level=cython.int, is_used=cython.bint, square=Id, rows=uint16_t[16])
-
 
 def decode(
     store: Store, text: bytes, states: bytes = b"\0\1", root: int | None = None
 ) -> tuple[Tree, int]:
-    """The tree of line `root`, or of the last, and how many lines but the last nothing refers to.
+    """Return the tree of line `root` or the last line, and how many other lines are unused.
 
     `states` has 1 for each state that is to be set, 0 for the rest, and 2 for what is no state.
     Any line that starts with `#` is passed over.
@@ -58,41 +57,29 @@ def _decode(store: Store, text: bytes, states: bytes, root: int | None) -> tuple
 @cython.no_gc
 @cython.cclass
 class Decoder:
-    store: Store
-    states: bytes
-    text: bytes
-    start: cython.p_uchar
-    at: cython.p_uchar  # The text ends with a NUL, which stops every loop.
-    lines: cython.pointer[Line]
-    size: cython.size_t
-    count: cython.size_t
+    """Reads lines, and makes the square of each."""
 
     def __cinit__(self, store: Store, text: bytes, states: bytes) -> None:
         self.store, self.text, self.states = store, text, states
         self.start = self.at = text
         while self.skip_to_line():
             self.skip_line()
-            self.size += cython.sizeof(Line)
-        self.size += cython.sizeof(Line)
-        self.lines = cython.cast(cython.pointer[Line], store.claim(self.size))
+            self.size += cython.sizeof(NodeLine)
+        self.size += cython.sizeof(NodeLine)
+        self.lines = cython.cast(cython.pointer[NodeLine], store.claim(self.size))
         self.at = self.start
 
     def __dealloc__(self) -> None:
         if self.lines:
             self.store.release(self.lines, self.size)
 
-    @cython.cfunc
     def error(self, cause: str, at: cython.p_uchar) -> CellDataError:
         return CellDataError(cause, at - self.start)
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
     def skip_line(self) -> cython.void:
         while self.at[0] not in b"\0\n":
             self.at += 1
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
     def skip_to_line(self) -> cython.bint:
         while self.at[0] in b" \t\n#":
             if self.at[0] == ord("#"):
@@ -101,7 +88,6 @@ class Decoder:
                 self.at += 1
         return self.at[0] != 0
 
-    @cython.cfunc
     def read_line(self) -> cython.int:
         self.count += 1
         if self.count % 4096 == 0:
@@ -117,8 +103,7 @@ class Decoder:
             raise self.error(f"unexpected {chr(self.at[0])!r} after a node", self.at)
         return 0
 
-    @cython.cfunc
-    def read_picture(self, line: cython.pointer[Line]) -> cython.int:
+    def read_picture(self, line: cython.pointer[NodeLine]) -> cython.int:
         line.level = PICTURE_LEVEL
         x: cython.size_t = 0
         y: cython.size_t = 0
@@ -133,8 +118,6 @@ class Decoder:
             self.at += 1
         return 0
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=True)
     def read_number(self) -> uint64_t:
         while self.at[0] in b" \t":
             self.at += 1
@@ -146,14 +129,13 @@ class Decoder:
             self.at += 1
         return number
 
-    @cython.cfunc
-    def read_quadrants(self, line: cython.pointer[Line]) -> cython.int:
+    def read_quadrants(self, line: cython.pointer[NodeLine]) -> cython.int:
         first = self.at
         level = self.read_number()
         if not 1 <= level <= cython.cast(uint64_t, MAX_LEVEL):
             raise self.error(f"a node's level must be from 1 to {MAX_LEVEL:,}", first)
         line.level = level
-        parts = cython.declare(cython.pointer[Line][4])
+        parts = cython.declare(cython.pointer[NodeLine][4])
         for i in range(4):
             first = self.at + 1
             number = self.read_number()
@@ -170,9 +152,8 @@ class Decoder:
                 cause = f"a node of level {level} refers to one of level {parts[i].level}"
                 raise self.error(cause, first)
         if level > LEAF_LEVEL:
-            line.square = self.store.join(
-                parts[0].square, parts[1].square, parts[2].square, parts[3].square
-            )
+            nw, ne, sw, se = parts[0].square, parts[1].square, parts[2].square, parts[3].square
+            line.square = self.store.join(nw, ne, sw, se)
         elif level > 1:
             cells = self.store.blank_leaf()
             half: cython.int = 1 << level - 1
@@ -188,7 +169,6 @@ class Decoder:
                     line.rows[y] = cells.rows[y]
         return 0
 
-    @cython.cfunc
     def tree_of(self, number: cython.size_t) -> Tree:
         root = self.lines + number
         if root.level > LEAF_LEVEL:
@@ -210,13 +190,12 @@ class Decoder:
             for y in range(LEAF_SIDE):
                 cells.rows[y] = square[i // 2 * LEAF_SIDE + y] >> i % 2 * LEAF_SIDE
             leaves[i] = self.store.intern(cells)
-        return self.store.tree(
-            self.store.join(leaves[0], leaves[1], leaves[2], leaves[3]), BASE_LEVEL
-        )
+        centre = self.store.join(leaves[0], leaves[1], leaves[2], leaves[3])
+        return self.store.tree(centre, BASE_LEVEL)
 
 
 def encode(tree: Tree) -> str:
-    """The lines of a tree: each distinct square once, after its quadrants, in reading order."""
+    """Return a tree's lines: each distinct square once, after its quadrants, in reading order."""
     return tree.store.run(_encode, tree)
 
 
@@ -227,7 +206,7 @@ def _encode(store: Store, tree: Tree) -> str:
 
 
 def encode_states(planes: tuple) -> str:
-    """As `encode`, for one to eight bit planes. Their lines begin with squares of four states."""
+    """Return the lines of one to eight bit planes, whose smallest squares are of four states."""
     first: Tree = planes[0]
     return first.store.run(_encode_states, *planes)
 
@@ -246,25 +225,13 @@ def _encode_states(store: Store, *planes: Tree) -> str:
 @cython.final
 @cython.cclass
 class Encoder:
-    """Each `add_` method writes the lines that a square still needs, and returns its number."""
-
-    store: Store
-    text: bytearray
-    count: uint32_t
-    squares: Cache  # by id
-    pictures: Cache  # by bits, or by four states
-    groups: Cache  # by the numbers of their quadrants
-    states: uint8_t[1024]  # of one leaf. On the stack, each level would have a copy
-    line: cython.char[80]
-    length: cython.size_t
+    """Writes lines. Each `add_` method writes those that a square lacks, and returns its number."""
 
     def __cinit__(self, store: Store) -> None:
         self.store = store
         self.text = bytearray()
         self.squares, self.pictures, self.groups = Cache(store), Cache(store), Cache(store)
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def add_square(self, square: Id, level: cython.int) -> uint32_t:
         if not square:
             return 0
@@ -281,8 +248,6 @@ class Encoder:
                 numbers[i] = self.add_square(child, level - 1)
         return self.write_node(self.squares, key, level, numbers)
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def add_group(self, leaf: Id, left: cython.int, top: cython.int) -> uint32_t:
         numbers = cython.declare(uint32_t[4])
         for i in range(4):
@@ -291,8 +256,6 @@ class Encoder:
             numbers[i] = self.add_picture(picture_at(cells, x, y))
         return self.add_node(PICTURE_LEVEL + 1, numbers)
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def add_picture(self, bits: uint64_t) -> uint32_t:
         if not bits:
             return 0
@@ -309,8 +272,6 @@ class Encoder:
             bits >>= PICTURE_SIDE
         return self.end_line(self.pictures, key)
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def add_planes(self, squares: cython.pointer[Id], level: cython.int) -> uint32_t:
         store = self.store
         low = store.join(squares[0], squares[1], squares[2], squares[3])
@@ -337,8 +298,6 @@ class Encoder:
         self.squares.put(key, number)
         return number
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def add_states(self, states: cython.pointer[uint8_t], level: cython.int) -> uint32_t:
         if not level:
             return states[0]
@@ -349,8 +308,6 @@ class Encoder:
             )
         return self.add_node(level, numbers)
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def add_node(self, level: cython.int, numbers: cython.pointer[uint32_t]) -> uint32_t:
         if not numbers[0] | numbers[1] | numbers[2] | numbers[3]:
             return 0
@@ -359,8 +316,6 @@ class Encoder:
         known = cache.get(key)
         return known[0] if known else self.write_node(cache, key, level, numbers)
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def write_node(
         self, cache: Cache, key: Quad, level: cython.int, numbers: cython.pointer[uint32_t]
     ) -> uint32_t:
@@ -370,22 +325,15 @@ class Encoder:
             self.write_number(numbers[i])
         return self.end_line(cache, key)
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
     def write_number(self, number: uint32_t) -> cython.void:
         if number >= 10:
             self.write_number(number // 10)
         self.write(ord("0") + number % 10)
 
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
     def write(self, letter: cython.char) -> cython.void:
         self.line[self.length] = letter
         self.length += 1
 
-    @cython.cfunc
-    @cython.exceptval(0xFFFFFFFF, check=False)
     def end_line(self, cache: Cache, key: Quad) -> uint32_t:
         self.write(ord("\n"))
         end = len(self.text)

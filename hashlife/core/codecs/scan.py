@@ -29,7 +29,7 @@ RLE_LINE_LENGTH = cython.declare(cython.const[cython.Py_ssize_t], 70)
 
 
 def _copy(store: Store, tree: Tree) -> list:
-    """The squares, numbered from 1 as they are met: a node as four numbers, a leaf as bytes."""
+    """List the squares from index 1, as they are met: a node as four indexes, a leaf as bytes."""
     squares: list = [None]
     numbers: dict = {0: 0, tree.root: 1}
     this_level: list = [tree.root]
@@ -57,7 +57,11 @@ def rows_of(leaf: bytes) -> cython.pointer[uint32_t]:
 
 
 def _bands(squares: list, level: cython.int) -> Iterator[tuple[int, dict]]:
-    """Each band's top, and for each square across it: its rows with cells, its two halves there."""
+    """Yield the top of each band, and a dict that describes each square across it.
+
+    An entry has a bit for each row that has cells, and the square's west and east parts in the
+    band.
+    """
     path: list = []  # From the root down: the squares across the band, and which half it is in.
     waiting: list = [(0, CENTRE_Y - side(level - 1), (1,), half) for half in (1, 0)]
     while waiting:
@@ -88,7 +92,7 @@ def _bands(squares: list, level: cython.int) -> Iterator[tuple[int, dict]]:
 
 
 def words(tree: Tree) -> Iterator[tuple[int, int, int]]:
-    """x, y and bits of each 32 cells of a row that are not all dead."""
+    """Yield the x, y and bits of each 32 cells of a row that are not all dead."""
     if not tree.root:
         return
     squares: list = tree.store.run(_copy, tree)
@@ -122,7 +126,7 @@ def cells(tree: Tree) -> Iterator[tuple[int, int]]:
 
 
 def runs(tree: Tree) -> Iterator[tuple[int, int, int]]:
-    """x, y and the x after its end, of each run of live cells. A long run comes in pieces."""
+    """Yield the x, y and end x of each run of live cells. A long run comes in pieces."""
     bits: uint64_t
     for x, y, bits in words(tree):
         while bits:
@@ -132,7 +136,7 @@ def runs(tree: Tree) -> Iterator[tuple[int, int, int]]:
 
 
 def packed_rows(tree: Tree, width: int, height: int) -> bytearray:
-    """The rows of a tree that lies within a box at (0, 0), eight cells to a byte, low bit first."""
+    """Return the rows of a tree that lies in a box at (0, 0), 8 cells a byte, low bit first."""
     stride: cython.Py_ssize_t = (width + 7) // 8
     packed = bytearray(stride * height)
     bits: uint32_t
@@ -145,7 +149,7 @@ def packed_rows(tree: Tree, width: int, height: int) -> bytearray:
 
 
 def encode_runs(tree: Tree, left: int, top: int) -> str:
-    """Run-length code from (left, top), with its final `!`, in lines broken between runs."""
+    """Return run-length code from (left, top), with its `!`, in lines broken between runs."""
     writer: RunWriter = RunWriter()
     bits: uint64_t
     end, line = left, top  # Where the last word ended.

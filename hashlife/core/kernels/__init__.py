@@ -1,1 +1,1 @@
-"""Base cases: what becomes of the smallest squares that the recursion reaches."""
+"""Base cases, which compute the results of the smallest squares from their cells."""

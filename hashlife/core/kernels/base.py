@@ -1,4 +1,4 @@
-"""The seam under the recursion. Whatever a leaf holds, only its base case looks inside."""
+"""The interface beneath the recursion. Whatever a leaf holds, only its base case looks inside."""
 
 import cython
 from cython.cimports.hashlife.core.store.layout import Arena, Id, Quad
@@ -6,9 +6,9 @@ from cython.cimports.hashlife.core.store.layout import Arena, Id, Quad
 
 @cython.cclass
 class BaseCase:
-    """Finds the results of squares of four leaves. One result may add so many nodes and leaves.
+    """Computes the results of squares of four leaves.
 
-    Results are remembered by base case, so reuse them.
+    Memos are tagged with the instance that made them, so reuse one instance for a rule.
     """
 
     def __init__(self, leaf_level: int, nodes_each: int, leaves_each: int) -> None:
@@ -26,6 +26,6 @@ class BaseCase:
         generations: cython.int,
         out: cython.pointer[Id],
     ) -> cython.void:
-        """Put the middle of each square, 0 to `jump` generations on, in `out`. There is room."""
+        """Put each square's middle, 0 to `jump` generations on, in `out`. The caller made room."""
         with cython.gil:
             raise NotImplementedError

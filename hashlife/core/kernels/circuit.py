@@ -26,7 +26,7 @@ _CHOSEN = os.environ.get("HASHLIFE_KERNEL", "").strip().lower() or available_ker
 
 
 def kernel_name() -> str:
-    """The kernel in use. A bad choice is reported here, since an import cannot fail politely."""
+    """Return the kernel in use. A bad choice is reported here, so that the import never fails."""
     if _CHOSEN not in available_kernels():
         choices = ", ".join(available_kernels())
         raise InputError(f"HASHLIFE_KERNEL is {_CHOSEN!r}, but this processor can run: {choices}")
@@ -40,10 +40,10 @@ def chosen_instruction_set() -> cython.int:
 @cython.final
 @cython.cclass
 class Circuit:
-    """The transitions of two generations that take turns, and the kernel that runs them.
+    """A rule as the kernel takes it, for even and for odd generations, and that kernel.
 
-    Neither has B0, and in most rules they are the same. Every jump but the last part of a step is
-    even, so each starts with the first.
+    The two differ only where they stand in for a B0 rule, and neither has B0 itself. Every jump but
+    the last part of a step is even, so each starts with the first.
     """
 
     def __init__(self, first: int, second: int, kernel: str | None = None) -> None:
@@ -53,20 +53,20 @@ class Circuit:
         self.square = hl_square_for(self.instruction_set)
         self.generation = hl_generation_for(self.instruction_set)
         counts = [counts_of(first), counts_of(second)]
-        turn: cython.int
-        for turn in range(2):
-            rule: cython.pointer[hl_rule] = cython.address(self.rules[turn])
-            rule.next = cython.address(self.rules[1 - turn])
+        parity: cython.int
+        for parity in range(2):
+            rule: cython.pointer[hl_rule] = cython.address(self.rules[parity])
+            rule.next = cython.address(self.rules[1 - parity])
             rule.kind = HL_LOOKUP
             if None not in counts:
                 rule.kind = HL_LIFE if counts == [({3}, {2, 3})] * 2 else HL_TOTALISTIC
-                set_counts(rule, counts[turn][0], counts[turn][1])
+                set_counts(rule, counts[parity][0], counts[parity][1])
             else:
-                set_fates(rule, second if turn else first)
+                set_next_states(rule, second if parity else first)
 
     @property
     def looks_up(self) -> bool:
-        """Whether it is of the slowest kind."""
+        """Whether the rule needs a table lookup, which is the slowest kind of kernel."""
         return self.rules[0].kind == HL_LOOKUP
 
 
@@ -79,13 +79,13 @@ def set_counts(rule: cython.pointer[hl_rule], birth: set, survival: set) -> cyth
 
 
 @cython.cfunc
-def set_fates(rule: cython.pointer[hl_rule], transitions: int) -> cython.int:
-    """The transitions number the cells in the opposite order."""
+def set_next_states(rule: cython.pointer[hl_rule], transitions: int) -> cython.int:
+    """Fill in the lookup table. `transitions` numbers the nine cells in the opposite order."""
     bits: bytes = transitions.to_bytes(64, "little")
     cells: cython.int
     for cells in range(512):
         mirrored: cython.int = 0
         for bit in range(9):
             mirrored |= (cells >> bit & 1) << 8 - bit
-        rule.fates[mirrored % 64] |= (bits[cells // 8] >> cells % 8 & 1) << mirrored // 64
+        rule.next_states[mirrored % 64] |= (bits[cells // 8] >> cells % 8 & 1) << mirrored // 64
     return 0

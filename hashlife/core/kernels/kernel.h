@@ -1,4 +1,4 @@
-/* What a kernel takes and gives. A kernel is a few pure functions: they allocate nothing, and
+/* The interface of the vector kernel. A kernel is a few pure functions: they allocate nothing, and
  * know nothing of nodes. In every row of cells, bit x holds column x.
  *
  * The kernel itself is written once, for vectors of LANES words. instances.h compiles it once
@@ -17,10 +17,10 @@ typedef struct hl_rule {
     const struct hl_rule *next; /* the rule of the following generation, of the same kind */
     /* For HL_TOTALISTIC: by the count of neighbours, all ones or all zeros. */
     uint64_t born[9];    /* a dead cell comes to life */
-    uint64_t differs[9]; /* a live cell's fate is the opposite of a dead cell's */
+    uint64_t differs[9]; /* a live cell's next state is the opposite of a dead cell's */
     /* For HL_LOOKUP. Take each row of a neighbourhood as three bits, with the west cell lowest.
-       The next state is bit `below` of fates[above + 8 * middle]. */
-    uint8_t fates[64];
+       The next state is bit `below` of next_states[above + 8 * middle]. */
+    uint8_t next_states[64];
 } hl_rule;
 
 /* Hashlife's base case: the middle 32x32 cells of a 64x64 square, 0 to 16 generations on. The

@@ -9,7 +9,7 @@ INLINE Rows NAMED(load)(const void *rows, int first) {
     return loaded;
 }
 
-/* The rows of two vectors end to end, from row n on. Only the n in use are served. */
+/* Return the rows of two vectors end to end, from row n on. Only the n that callers use work. */
 INLINE Rows NAMED(join)(Rows first, Rows second, int n) {
 #if LANES == 8 && defined(HL_EMULATE)
     return NAMED(load)((Rows[]){first, second}, n);
@@ -91,17 +91,17 @@ INLINE Rows NAMED(window)(Rows rows, int column, int to) {
 #define POWERS_OF_2 ((Rows){0} + 0x8040201008040201)
 
 /* Add that column's next state to `next`, which has the columns before it. */
-INLINE Rows NAMED(look_up)(const uint8_t *fates, Rows above, Rows cells, Rows below, int column, Rows next) {
+INLINE Rows NAMED(look_up)(const uint8_t *next_states, Rows above, Rows cells, Rows below, int column, Rows next) {
     Rows upper = NAMED(window)(above, column, 0), middle = NAMED(window)(cells, column, 3);
     Rows lower = NAMED(window)(below, column, 0);
 #if LANES == 8
 #ifdef VBMI /* Its shuffle takes all 64 bytes, and ignores the top two bits of an index. */
     __m512i index = (__m512i)LOGIC(CHOOSE, middle, upper, EACH_BYTE(7));
-    __m512i entry = _mm512_permutexvar_epi8(index, _mm512_loadu_si512(fates));
+    __m512i entry = _mm512_permutexvar_epi8(index, _mm512_loadu_si512(next_states));
     __m512i bit = _mm512_permutexvar_epi8((__m512i)lower, (__m512i)POWERS_OF_2);
 #else /* The other shuffles take 16 bytes, so the centre and the east cell choose among four. */
     __m512i index = (__m512i)((upper & EACH_BYTE(7)) | (middle & EACH_BYTE(8))), quarters[4];
-    for (int i = 0; i < 4; i++) quarters[i] = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)fates + i));
+    for (int i = 0; i < 4; i++) quarters[i] = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)next_states + i));
     uint64_t centre = _mm512_test_epi8_mask((__m512i)middle, (__m512i)EACH_BYTE(16));
     __m512i entry = _mm512_mask_blend_epi8(
         _mm512_test_epi8_mask((__m512i)middle, (__m512i)EACH_BYTE(32)),
@@ -114,7 +114,7 @@ INLINE Rows NAMED(look_up)(const uint8_t *fates, Rows above, Rows cells, Rows be
 #elif LANES == 4
     __m256i index = (__m256i)((upper & EACH_BYTE(7)) | (middle & EACH_BYTE(8))), quarters[4];
     for (int i = 0; i < 4; i++) {
-        __m128i quarter = _mm_loadu_si128((const __m128i *)fates + i);
+        __m128i quarter = _mm_loadu_si128((const __m128i *)next_states + i);
         quarters[i] = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(quarter), index);
     }
     __m256i centre = (__m256i)NAMED(window)(cells, column, 6), east = (__m256i)NAMED(window)(cells, column, 5);
@@ -127,23 +127,23 @@ INLINE Rows NAMED(look_up)(const uint8_t *fates, Rows above, Rows cells, Rows be
     typedef uint8_t Bytes __attribute__((vector_size(16)));
     Bytes index = (Bytes)((upper & EACH_BYTE(7)) | (middle & EACH_BYTE(56))), bit = (Bytes)(lower & EACH_BYTE(7));
 #if defined(__aarch64__) && !defined(HL_EMULATE)
-    Bytes alive = (Bytes)vqtbl4q_u8(vld1q_u8_x4(fates), (uint8x16_t)index) >> bit;
+    Bytes alive = (Bytes)vqtbl4q_u8(vld1q_u8_x4(next_states), (uint8x16_t)index) >> bit;
 #else
     Bytes alive;
-    for (int i = 0; i < 16; i++) alive[i] = fates[index[i]] >> bit[i];
+    for (int i = 0; i < 16; i++) alive[i] = next_states[index[i]] >> bit[i];
 #endif
     return next | ((Rows)alive & EACH_BYTE(1)) << column;
 #endif
 }
 
-/* The next state of the rows `cells`. */
+/* Return the next state of the rows `cells`. */
 INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, Rows below) {
     if (kind == HL_LIFE) return NAMED(next_in_life)(above, cells, below);
     if (kind == HL_LOOKUP) {
         Rows next = {0};
 #pragma GCC unroll 8
         for (int column = 0; column < 8; column++) {
-            next = NAMED(look_up)(rule->fates, above, cells, below, column, next);
+            next = NAMED(look_up)(rule->next_states, above, cells, below, column, next);
         }
         return next;
     }
@@ -155,10 +155,10 @@ INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, R
     Rows ones = NAMED(add)(low << 1, low >> 1, one_between, &twos);
     Rows more_twos = NAMED(add)(high << 1, high >> 1, two_between, &fours);
 
-#define FATE(n) LOGIC(FLIP_IF_BOTH, (Rows){0} + rule->born[n], cells, (Rows){0} + rule->differs[n])
-#define FATE_OF_2(n) LOGIC(CHOOSE, FATE(n), FATE(n + 1), ones)
-#define FATE_OF_4(n) LOGIC(CHOOSE, FATE_OF_2(n), FATE_OF_2(n + 2), twos ^ more_twos)
+#define NEXT(n) LOGIC(FLIP_IF_BOTH, (Rows){0} + rule->born[n], cells, (Rows){0} + rule->differs[n])
+#define NEXT_OF_2(n) LOGIC(CHOOSE, NEXT(n), NEXT(n + 1), ones)
+#define NEXT_OF_4(n) LOGIC(CHOOSE, NEXT_OF_2(n), NEXT_OF_2(n + 2), twos ^ more_twos)
     Rows more_fours = twos & more_twos;
-    Rows under_8 = LOGIC(CHOOSE, FATE_OF_4(0), FATE_OF_4(4), fours ^ more_fours);
-    return LOGIC(CHOOSE, under_8, FATE(8), fours & more_fours);
+    Rows under_8 = LOGIC(CHOOSE, NEXT_OF_4(0), NEXT_OF_4(4), fours ^ more_fours);
+    return LOGIC(CHOOSE, under_8, NEXT(8), fours & more_fours);
 }

@@ -21,6 +21,8 @@ from cython.cimports.libc.stdint import uint32_t
 @cython.final
 @cython.cclass
 class PlainCase(BaseCase):
+    """Runs the vector kernel on each square, and interns the new leaves in batches."""
+
     circuit = cython.declare(Circuit, visibility="readonly")
 
     def __init__(self, circuit: Circuit) -> None:

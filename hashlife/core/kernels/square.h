@@ -24,22 +24,22 @@ static inline hl_generation hl_generation_for(int set) { return INSTANCE(generat
 #endif
 
 /* Run the last `generations` of a schedule of 16. It has four stages, each with a fixed number of
-   vectors, so that the loops unroll and the rows stay in registers. Most squares lie at the edge
-   of something, or hold only ash. So it stops after a stage if no live cell can still reach the
-   middle, or if the stage has brought all that can back to how it was. */
+   vectors, so that the loops unroll and the rows stay in registers. `later` generations come after
+   a stage. Most squares lie at the edge of something, or hold only ash. So it stops early if the
+   cells that can still affect the middle are all dead, or are the same as before the stage. */
 INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int generations,
                       uint32_t *middle) {
     Rows rows[64 / LANES + 1];
 #pragma GCC unroll 33
     for (int i = 0; i <= 64 / LANES; i++) memcpy(&rows[i], square + i * LANES, sizeof(Rows));
 #pragma GCC unroll 4
-    for (int reach = 12; reach >= 0; reach -= 4) {
-        int is_whole = generations == reach + 4;
+    for (int later = 12; later >= 0; later -= 4) {
+        int is_whole = generations == later + 4;
         Rows before[64 / LANES + 1];
 #pragma GCC unroll 32
-        for (int i = 0; i * LANES < 32 + 2 * reach; i++) before[i] = ROWS_ON(rows, i, 4);
+        for (int i = 0; i * LANES < 32 + 2 * later; i++) before[i] = ROWS_ON(rows, i, 4);
 #pragma GCC unroll 1
-        for (; generations > reach; generations--, rule = rule->next) {
+        for (; generations > later; generations--, rule = rule->next) {
             if (kind == HL_LOOKUP) { /* Unrolled, this would not fit the instruction cache. */
 #pragma GCC unroll 1
                 for (int i = 0; i * LANES < 30 + 2 * generations; i++) {
@@ -48,20 +48,20 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
                 continue;
             }
 #pragma GCC unroll 32
-            for (int i = 0; i * LANES < 38 + 2 * reach; i++) {
+            for (int i = 0; i * LANES < 38 + 2 * later; i++) {
                 rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_ON(rows, i, 1), ROWS_ON(rows, i, 2));
             }
         }
         Rows alive = {0}, changed = {0};
 #pragma GCC unroll 32
-        for (int i = 0; i * LANES < 32 + 2 * reach; i++) alive |= rows[i], changed |= rows[i] ^ before[i];
-        uint64_t columns = ~0ull >> (32 - 2 * reach) << (16 - reach);
+        for (int i = 0; i * LANES < 32 + 2 * later; i++) alive |= rows[i], changed |= rows[i] ^ before[i];
+        uint64_t columns = ~0ull >> (32 - 2 * later) << (16 - later);
         if (IS_EMPTY(alive & columns)) return 0;
-        if (reach && is_whole && IS_EMPTY(changed & columns)) {
+        if (later && is_whole && IS_EMPTY(changed & columns)) {
             uint64_t settled[64], any = 0;
 #pragma GCC unroll 32
-            for (int i = 0; i * LANES < 32 + reach; i++) memcpy(settled + i * LANES, &rows[i], sizeof(Rows));
-            for (int y = 0; y < 32; y++) any |= middle[y] = settled[reach + y] >> 16;
+            for (int i = 0; i * LANES < 32 + later; i++) memcpy(settled + i * LANES, &rows[i], sizeof(Rows));
+            for (int y = 0; y < 32; y++) any |= middle[y] = settled[later + y] >> 16;
             return any != 0;
         }
     }
@@ -74,8 +74,8 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
     return 1;
 }
 
-/* The general case, with the square in memory. */
-static __attribute__((noinline)) TARGET int NAMED(run_in_layers)(
+/* Run any count of generations, with walls or a log of changes. The square stays in memory. */
+static __attribute__((noinline)) TARGET int NAMED(run_general)(
     const hl_rule *rule, uint64_t *square, const uint64_t *walls, int generations, uint32_t *middle,
     uint32_t *changes) {
     uint32_t alive = 0;
@@ -112,7 +112,7 @@ static TARGET int NAMED(square)(const hl_rule *rule, const uint32_t *const quadr
     uint64_t *top = NAMED(gather)(quadrants, generations, square);
     if (walls || changes) {
         uint64_t *barrier = walls ? NAMED(gather)(walls, generations, wall) : NULL;
-        return NAMED(run_in_layers)(rule, top, barrier, generations, middle, changes);
+        return NAMED(run_general)(rule, top, barrier, generations, middle, changes);
     }
     if (rule->kind == HL_LIFE) return NAMED(run)(rule, HL_LIFE, top, generations, middle);
     if (rule->kind == HL_LOOKUP) return NAMED(run)(rule, HL_LOOKUP, top, generations, middle);

@@ -1,10 +1,10 @@
-"""The way into the recursion."""
+"""The entry point of the recursion."""
 
 from collections.abc import Callable
 
 import cython
 from cython.cimports.hashlife.core.kernels.base import BaseCase
-from cython.cimports.hashlife.core.stepping.recursion import USUAL_LEVELS, Stepper
+from cython.cimports.hashlife.core.stepping.recursion import USUAL_LEVELS, Recursion
 from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_SIDE
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.walks.queries import root_level
@@ -16,12 +16,12 @@ def advance(
     generations: int,
     report: Callable[[int], object] | None = None,
     window: object = None,
-    kind: object = Stepper,
+    kind: object = Recursion,
 ) -> Tree:
-    """Return the tree so many generations on. `report` gets estimates of the generations done.
+    """Advance a tree by some generations. `report` is called with estimates of those done.
 
     Given a box as `window`, the result may be wrong outside it, which can save work. `kind` makes
-    the stepper, from a store and a number of levels.
+    the `Recursion`, from a store and a number of levels.
     """
     if not generations or not tree.root:
         return tree
@@ -31,12 +31,12 @@ def advance(
         level = root_level(tree, generations)
         if window is not None:
             level = min(level, max(tree.level, window_level(window, generations)))
-        stepper: Stepper = store.spare_steppers.pop(kind, None)
-        if stepper is None or stepper.levels < level:
-            stepper = kind(store, max(level, USUAL_LEVELS))
-        result = stepper.run(tree, level, base_case, generations, report)
-        if stepper.levels == USUAL_LEVELS:
-            store.spare_steppers[kind] = stepper
+        recursion: Recursion = store.spare_recursions.pop(kind, None)
+        if recursion is None or recursion.levels < level:
+            recursion = kind(store, max(level, USUAL_LEVELS))
+        result = recursion.run(tree, level, base_case, generations, report)
+        if recursion.levels == USUAL_LEVELS:
+            store.spare_recursions[kind] = recursion
         return result
     except (KeyboardInterrupt, MemoryError) as stop:
         raise stop.with_traceback(None) from None  # It has two lines for every level.
@@ -46,7 +46,7 @@ def advance(
 
 @cython.cfunc
 def window_level(window: object, generations: int) -> cython.int:
-    """The least root that can go so far, and has the window in its middle."""
+    """Return the lowest level of a root that can go so far, and has the window in its middle."""
     x, y, width, height = window
     radius = max(-x, x + width, CENTRE_Y - y, y + height - CENTRE_Y, generations, LEAF_SIDE)
     return (radius - 1).bit_length() + 2

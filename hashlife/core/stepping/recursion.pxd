@@ -10,30 +10,30 @@ cdef enum Pace:           # how far a square of level k goes when n generations 
     NONE                  # nowhere: its result is just its middle
 
 cdef enum:
-    CHUNK = 256           # nodes that are worked on side by side
-    USUAL_LEVELS = 72
+    CHUNK = 256           # the most jobs that are computed together
+    USUAL_LEVELS = 72     # A recursion with frames for this many levels is kept for the next step.
 
 cdef struct Wait:         # a square whose result was not known
     uint32_t position     # where the caller wants it
     uint32_t job          # which of the frame's jobs will give it
 
-cdef struct Frame:        # the recursion's memory at one level, where one call is active at a time
-    Roots roots           # the jobs, then the smaller squares of the chunk in hand
+cdef struct Frame:        # the locals of `advance` at one level, where one call is active at a time
+    Roots roots           # the jobs, then the smaller squares of the current chunk
     Wait* waits
     size_t capacity       # in squares asked for
-    size_t jobs
-    size_t start, size    # of the chunk in hand
+    size_t jobs           # how many there are
+    size_t start, size    # of the current chunk
     size_t end            # of the jobs that are this thread's to do
     size_t stolen         # ranges of jobs that other threads are doing
     Pace pace
-    bint second_half
+    bint second_half      # of the chunk's generations; for the progress estimate
 
-cdef struct Count:        # the generations that were asked for
-    unsigned char* bits
+cdef struct StepSize:        # the generations that were asked for
+    unsigned char* bits   # their binary digits, little-endian
     int lowest_set_bit
-    int base_part         # what is left over from the base case's jumps
+    int base_part         # their remainder, modulo the base case's jump
 
-cdef class Stepper:
+cdef class Recursion:
     cdef Store store
     cdef Arena* nodes
     cdef Arena* leaves
@@ -45,19 +45,19 @@ cdef class Stepper:
     cdef BaseCase base_case
     cdef int base_level, top_level
     cdef object generations
-    cdef Count count
-    cdef uint32_t tags[2]
+    cdef StepSize step_size
+    cdef uint32_t tags[2] # of this step's memos, by pace
 
     cdef object report
     cdef double reported  # as a fraction of the step
-    cdef size_t work, next_look
-    cdef double resumed, pause_after
+    cdef size_t work, next_poll       # in jobs since the last pause
+    cdef double resumed, pause_after  # in seconds
 
     # Working space. Nothing is kept in it across a call that might collect.
     cdef Quad* quads
     cdef Quad* corners
     cdef Id* results
-    cdef Memo unused
+    cdef Memo unused      # takes the writes that a branch-free loop does not want
 
     cdef size_t own_bytes(self) noexcept
     cdef Tree run(self, Tree tree, int level, BaseCase base_case, object generations, object report)
@@ -84,7 +84,7 @@ cdef class Stepper:
     cdef int grow_frame(self, Frame* frame, size_t count) except -1
     cdef void drop_frame(self, Frame* frame) noexcept
 
-    cdef int look_up_from_work(self) except -1 nogil
+    cdef int poll(self) except -1 nogil
     cdef int pause(self) except -1
     cdef int resume(self) except -1
     cdef object generations_done(self)
@@ -92,7 +92,7 @@ cdef class Stepper:
 cdef size_t frame_bytes(size_t capacity) noexcept
 
 cdef inline void list_between(Arena* nodes, Quad corners, Quad* five) noexcept nogil:
-    # The squares that lie across a node's quadrants: north, west, middle, east and south.
+    # List the squares that lie across a node's quadrants: north, west, middle, east and south.
     cdef Quad nw = node_at(nodes, corners.nw).quad, ne = node_at(nodes, corners.ne).quad
     cdef Quad sw = node_at(nodes, corners.sw).quad, se = node_at(nodes, corners.se).quad
     five[0] = Quad(nw.ne, ne.nw, nw.se, ne.sw)
@@ -102,6 +102,7 @@ cdef inline void list_between(Arena* nodes, Quad corners, Quad* five) noexcept n
     five[4] = Quad(sw.ne, se.nw, sw.se, se.sw)
 
 cdef inline void list_nine(Quad corners, Id* five, Id* nine) noexcept nogil:
+    # List the quadrants and those five together, in reading order.
     nine[0], nine[1], nine[2] = corners.nw, five[0], corners.ne
     nine[3], nine[4], nine[5] = five[1], five[2], five[3]
     nine[6], nine[7], nine[8] = corners.sw, five[4], corners.se

@@ -10,9 +10,9 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     NONE,
     PART,
     WHOLE,
-    Count,
     Frame,
     Pace,
+    StepSize,
     Wait,
     list_between,
     list_nine,
@@ -25,8 +25,8 @@ from cython.cimports.hashlife.core.store.layout import (
     Memo,
     Quad,
     has_room_for,
+    load_acquire,
     node_at,
-    observe,
     prefetch,
     read_memo,
     seconds,
@@ -37,16 +37,20 @@ from cython.cimports.hashlife.core.store.store import Store, Tree, unlink
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
 
-# Pauses come soon at first, so that whoever watches can judge early, and then 20 times a second.
+# Pauses come soon at first, so that a report can change the algorithm early. Later, 20 a second.
 FIRST_PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.0002)
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
-JOBS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 512)
+JOBS_BETWEEN_POLLS = cython.declare(cython.const[cython.size_t], 512)
 
 
 @cython.no_gc_clear
 @cython.cclass
-class Stepper:
-    """One step in progress. Its frames list every id it holds, so collections can run under it."""
+class Recursion:
+    """Runs one step at a time. Start reading at `advance`.
+
+    Every id that it holds is listed in its frames, where the collector can find and renumber it. So
+    a collection can run at any `reserve` or `poll`.
+    """
 
     def __cinit__(self, store: Store, levels: cython.int) -> None:
         self.store, self.nodes, self.leaves = store, store.nodes, store.leaves
@@ -67,6 +71,7 @@ class Stepper:
             self.store.release(self.frames, self.own_bytes())
 
     def own_bytes(self) -> cython.size_t:
+        """Return the size of the one block that holds the frames and the working space."""
         working_space: cython.size_t = CHUNK * (6 * cython.sizeof(Quad) + 5 * cython.sizeof(Id))
         return (self.levels + 1) * cython.sizeof(Frame) + working_space
 
@@ -78,29 +83,30 @@ class Stepper:
         generations: object,
         report: object,
     ) -> Tree:
-        """Pad the tree to `level`, and find its result."""
+        """Pad the tree with empty space up to `level`, and return the result of that root."""
         store = self.store
         self.base_case, self.base_level, self.top_level = base_case, base_case.leaf_level + 1, level
         self.generations, self.report, self.reported = generations, report, 0
         bits: bytes = generations.to_bytes(level // 8 + 1, "little")
         lowest_set_bit = (generations & -generations).bit_length() - 1
-        self.count = Count(bits, lowest_set_bit, generations % base_case.jump)
+        self.step_size = StepSize(bits, lowest_set_bit, generations % base_case.jump)
         self.pause_after = FIRST_PAUSE_SECONDS
         self.resume()
 
         store.reserve(4 * (level - tree.level) + 1, 0, 0)
         self.root = store.pad(tree.root, tree.level, level)
         self.roots.count = 1
-        self.descend(WHOLE if self.count.lowest_set_bit == level - 2 else PART)
+        self.descend(WHOLE if self.step_size.lowest_set_bit == level - 2 else PART)
         store.reserve(1, 0, 0)
         self.roots.count = 0
         self.report = None
         store.step_seconds += seconds() - self.resumed
         store.work += self.work
-        self.work = self.next_look = 0
+        self.work = self.next_poll = 0
         return self.finish()
 
     def descend(self, pace: Pace) -> cython.int:
+        """Replace the root by its result, without the GIL."""
         with cython.nogil:
             return self.advance(self.roots.ids, 1, self.top_level, pace)
 
@@ -112,7 +118,7 @@ class Stepper:
     def advance(
         self, squares: cython.pointer[Id], count: cython.size_t, level: cython.int, pace: Pace
     ) -> cython.int:
-        """Replace each square by its result."""
+        """Replace each square by its result: look them all up, and compute those that miss."""
         frame = self.frames + level
         if frame.capacity < count:
             with cython.gil:
@@ -128,31 +134,33 @@ class Stepper:
         return 0
 
     def take_chunk(self, frame: cython.pointer[Frame], level: cython.int) -> cython.int:
-        """Choose how many jobs to do next. None, if all have their results."""
+        """Choose how many jobs to compute next, and return that. It is 0 when all are done."""
         frame.size = min(frame.end - frame.start, CHUNK)
         return frame.size
 
     @cython.final
     def compute(self, frame: cython.pointer[Frame], level: cython.int) -> cython.int:
-        """Replace each job of the chunk in hand by its result, and remember that."""
+        """Replace each job of the current chunk by its result, and memoise that."""
         jobs, count, pace = frame.roots.ids + frame.start, frame.size, frame.pace
         smaller = frame.roots.ids + frame.jobs
         frame.second_half = False
         self.work += count
-        self.look_up_from_work()
+        self.poll()
         if level == self.base_level:
             self.reserve_for_base_case(count)
             for i in range(count):
                 self.quads[i] = node_at(self.nodes, jobs[i]).quad
-            generations = self.base_case.jump if pace == WHOLE else self.count.base_part
+            generations = self.base_case.jump if pace == WHOLE else self.step_size.base_part
             self.base_case.results(
                 self.nodes, self.leaves, self.quads, count, generations, self.results
             )
         else:
+            # The first half: advance the nine overlapping squares of each job.
             self.split_in_nine(jobs, count, smaller)
             frame.roots.count = frame.jobs + 9 * count
             self.advance(smaller, 9 * count, level - 1, self.first_pace(level, pace))
 
+            # The second half: regroup their results as four squares, and advance those.
             second_pace = self.second_pace(level, pace)
             if second_pace == NONE and level - 1 == self.base_level:
                 self.reserve_for_base_case(4 * count)
@@ -175,16 +183,16 @@ class Stepper:
 
     @cython.final
     def first_pace(self, level: cython.int, pace: Pace) -> Pace:
-        """The first half takes as many generations as it can."""
+        """Return the pace of the first half, which takes as many generations as it can."""
         half = level - 3
-        return WHOLE if pace == WHOLE or self.count.bits[half >> 3] >> (half & 7) & 1 else PART
+        return WHOLE if pace == WHOLE or self.step_size.bits[half >> 3] >> (half & 7) & 1 else PART
 
     @cython.final
     def second_pace(self, level: cython.int, pace: Pace) -> Pace:
-        """The second half takes the rest."""
+        """Return the pace of the second half, which takes the rest."""
         if pace == WHOLE:
             return WHOLE
-        if self.first_pace(level, pace) == WHOLE and self.count.lowest_set_bit < level - 3:
+        if self.first_pace(level, pace) == WHOLE and self.step_size.lowest_set_bit < level - 3:
             return PART
         return NONE
 
@@ -198,20 +206,22 @@ class Stepper:
         frame: cython.pointer[Frame],
         slot: cython.int,
     ) -> cython.size_t:
-        """Fill in the known results, and make one job of each other square. Return how many wait.
+        """Replace squares by their memoised results, make jobs of the rest, and count those misses.
 
         Whether a result is known is unpredictable, so no loop branches on it.
         """
         memos = node_at(self.nodes, 0).memos + slot  # A node is four times their size.
         label = self.label(self.tags[slot])
         waits, jobs = frame.waits, frame.roots.ids
-        if observe(cython.address(self.store.is_crowded)):
+        # Near the memory limit, refresh the stamps of hits, so that the collector keeps them.
+        if load_acquire(cython.address(self.store.is_crowded)):
             for i in range(count):
                 place = memos + 4 * cython.cast(cython.size_t, squares[i])
                 memo: Memo = read_memo(place)
                 is_old: cython.bint = cython.cast(uint32_t, (memo.label ^ label) - 1) < STAMP_MASK
                 write_memo(place if is_old else cython.address(self.unused), memo.result, label)
 
+        # Replace each hit by its result, and list each miss. `known` is all ones or all zeros.
         waiting: cython.size_t = 0
         for i in range(count):
             square = squares[i]
@@ -221,8 +231,8 @@ class Stepper:
             waits[waiting].position = i
             waiting += 1 + cython.cast(cython.int, known)
 
-        # An unlabelled memo is free to hold its node's job number. That may be stale, or another
-        # thread's, so it counts only if the job is this very node.
+        # Give equal misses one job. A missed memo is free to hold its node's job number. What it
+        # holds may be stale, or another thread's, so it counts only if that job is this very node.
         job_count: uint32_t = 0
         for i in range(waiting):
             square = squares[waits[i].position]
@@ -240,7 +250,7 @@ class Stepper:
     def remember(
         self, jobs: cython.pointer[Id], count: cython.size_t, slot: cython.int
     ) -> cython.void:
-        """Replace jobs by `self.results`."""
+        """Memoise `self.results` as the results of the jobs, and replace the jobs by them."""
         label = self.label(self.tags[slot])
         for i in range(count):
             write_memo(node_at(self.nodes, jobs[i]).memos + slot, self.results[i], label)
@@ -248,10 +258,11 @@ class Stepper:
 
     @cython.final
     def label(self, tag: uint32_t) -> uint32_t:
-        return tag << STAMP_BITS | observe(cython.address(self.store.clock)) & STAMP_MASK
+        """Return the label for a memo with this tag that is used now."""
+        return tag << STAMP_BITS | load_acquire(cython.address(self.store.clock)) & STAMP_MASK
 
     def fetch(self, squares: cython.pointer[Id], count: cython.size_t) -> cython.void:
-        """Get ready to read the quadrants of these squares."""
+        """Prefetch these nodes, whose quadrants are about to be read."""
         for i in range(count):
             prefetch(node_at(self.nodes, squares[i]))
 
@@ -259,7 +270,7 @@ class Stepper:
     def split_in_nine(
         self, jobs: cython.pointer[Id], count: cython.size_t, out: cython.pointer[Id]
     ) -> cython.int:
-        """List each job's nine overlapping squares in reading order. Five must be joined."""
+        """List each job's nine overlapping squares in `out`. Four are just its quadrants."""
         self.reserve(5 * count, 0)
         nodes, corners = self.nodes, self.corners
         for i in range(count):
@@ -283,7 +294,7 @@ class Stepper:
     def take_middles(
         self, count: cython.size_t, level: cython.int, out: cython.pointer[Id]
     ) -> cython.void:
-        """The middles of the squares in `self.quads`: their results after no time at all."""
+        """Put the middles of the squares in `self.quads`, with no time passed, in `out`."""
         nodes = self.nodes
         if level == self.base_level:
             self.base_case.results(nodes, self.leaves, self.quads, count, 0, out)
@@ -303,6 +314,7 @@ class Stepper:
     # Memory
 
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        """Make room for this many more squares. That may collect, and so renumber every id."""
         if not (has_room_for(self.nodes, nodes) and has_room_for(self.leaves, leaves)):
             with cython.gil:
                 self.store.reserve(nodes, leaves, 0)
@@ -331,9 +343,10 @@ class Stepper:
 
     # Pauses
 
-    def look_up_from_work(self) -> cython.int:
-        if self.work >= self.next_look:
-            self.next_look = self.work + JOBS_BETWEEN_LOOKS
+    def poll(self) -> cython.int:
+        """Now and then, advance the store's clock, and pause if it is time to."""
+        if self.work >= self.next_poll:
+            self.next_poll = self.work + JOBS_BETWEEN_POLLS
             self.store.tick()
             if seconds() - self.resumed >= self.pause_after:
                 with cython.gil:
@@ -341,10 +354,10 @@ class Stepper:
         return 0
 
     def pause(self) -> cython.int:
-        """Let go of the store, for signal handlers, the report and other threads to use."""
+        """Release the store for a moment, so that signal handlers, the report and threads run."""
         self.store.step_seconds += seconds() - self.resumed
         self.store.work += self.work
-        self.work, self.next_look = 0, JOBS_BETWEEN_LOOKS
+        self.work, self.next_poll = 0, JOBS_BETWEEN_POLLS
         self.pause_after = min(1.5 * self.pause_after, PAUSE_SECONDS)
         self.store.leave()
         if self.store.waiting:
@@ -356,6 +369,7 @@ class Stepper:
         return self.resume()
 
     def resume(self) -> cython.int:
+        """Fetch this step's tags, which another user of the store may have changed."""
         self.tags[0], self.tags[1] = self.store.tags_of(self.base_case, self.generations)
         for slot in range(2):  # The empty square is its own result.
             write_memo(node_at(self.store.nodes, 0).memos + slot, 0, self.label(self.tags[slot]))
@@ -364,7 +378,7 @@ class Stepper:
 
     @cython.final
     def generations_done(self) -> object:
-        """An estimate. Each chunk counts for its share of the time that its call spans."""
+        """Estimate the generations done. A chunk counts for its share of its call's span."""
         scale: cython.int = self.generations.bit_length()
         span: cython.double = self.generations / side(scale)  # of the call at `level`, scaled
         share: cython.double = 1.0  # of the whole step, that the call at `level` stands for

@@ -1,1 +1,1 @@
-"""Canonical squares, the memory that holds them, and the collector."""
+"""Hash-consed squares, the memory that holds them, and the garbage collector."""

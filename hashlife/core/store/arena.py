@@ -1,15 +1,25 @@
-"""The arenas that make squares canonical: equal contents get equal ids.
+"""Hash-consing: an arena stores each distinct node or leaf once, so equal squares get equal ids.
 
-An arena is an array of items and an index over it. The index is an open-addressed hash map of
-cache-line buckets. It holds nothing that the items do not, so it is rebuilt, never migrated.
+An arena is an array of items and an index over it. An item's *place* is its position in the array.
+The index is an open-addressed hash table of cache-line buckets. Beside each place, a bucket keeps a
+*hint*, which is one byte of the item's hash, so that a lookup seldom reads the wrong item. The
+index is rebuilt from the items whenever they are resized or collected.
+
 Item 0 is all zeros, which is how the empty square gets id 0. Callers make room before they add.
 
 Threads take no lock. Nothing is ever removed, and an item is written before its place is, so a
-reader may miss a new item but never meets half of one. Adding is a race for the next free slot.
+reader may miss a new item but never sees half of one. A free slot is taken by compare-and-swap.
 """
 
 import cython
-from cython.cimports.hashlife.core.store.arena import ITEMS_PER_BUCKET, SHARE_BLOCK
+from cython.cimports.hashlife.core.store.arena import (
+    ITEMS_PER_BUCKET,
+    SHARE_BLOCK,
+    first_slot,
+    hint_of,
+    home_bucket,
+    next_bucket,
+)
 from cython.cimports.hashlife.core.store.layout import (
     BUCKET_SLOTS,
     LEAF_FLAG,
@@ -20,61 +30,25 @@ from cython.cimports.hashlife.core.store.layout import (
     Leaf,
     Node,
     Quad,
-    count_up,
+    fetch_add,
     hash_leaf,
     hash_quad,
     leaf_at,
+    load_acquire,
     lowest_bit,
     match_bytes,
     node_at,
-    observe,
     prefetch,
-    publish_hint,
     resize_block,
     same_quad,
-    take_if_zero,
+    store_hint,
+    swap_if_zero,
 )
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
 # Lookups go in blocks, a pass at a time, so that the cache misses of a block overlap.
 BLOCK = cython.declare(cython.const[cython.size_t], 256)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def home(arena: cython.pointer[Arena], hashed: uint64_t) -> cython.pointer[Bucket]:
-    return arena.buckets + ((hashed >> 32) * arena.bucket_count >> 32)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def hint_of(hashed: uint64_t) -> uint8_t:
-    hint: uint8_t = cython.cast(uint8_t, hashed)
-    return hint + (hint == 0)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def first_slot(bucket: cython.pointer[Bucket], hint: uint8_t) -> cython.int:
-    """The first slot with this hint, or BUCKET_SLOTS."""
-    return lowest_bit(match_bytes(bucket.hints, hint) | 1 << BUCKET_SLOTS)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def following(
-    arena: cython.pointer[Arena], bucket: cython.pointer[Bucket]
-) -> cython.pointer[Bucket]:
-    return bucket + 1 if bucket + 1 < arena.buckets + arena.bucket_count else arena.buckets
 
 
 @cython.cfunc
@@ -88,14 +62,14 @@ def occupy(
     place: uint32_t,
     hashed: uint64_t,
 ) -> uint32_t:
-    """Fill a slot that looked free, and return 0; or else the place that a rival put there."""
+    """Fill a slot that looked free, and return 0; or the place that another thread put there."""
     if not arena.whole:
         bucket.places[slot] = place
     else:
-        rival: uint32_t = take_if_zero(bucket.places + slot, place)
+        rival: uint32_t = swap_if_zero(bucket.places + slot, place)
         if rival:
             return rival
-    publish_hint(bucket.hints + slot, hint_of(hashed))
+    store_hint(bucket.hints + slot, hint_of(hashed))
     return 0
 
 
@@ -110,19 +84,19 @@ def find_or_add(
     item_bytes: cython.size_t,
     hashed: uint64_t,
 ) -> uint32_t:
-    """The place of the item that starts with `key`. No other function creates a square."""
-    bucket = home(arena, hashed)
+    """Return the place of the item that starts with `key`. No other function creates a square."""
+    bucket = home_bucket(arena, hashed)
     while True:
         first_free = first_slot(bucket, 0)
         matches: uint32_t = match_bytes(bucket.hints, hint_of(hashed)) & (1 << BUCKET_SLOTS) - 1
         while matches:
-            place: uint32_t = observe(bucket.places + lowest_bit(matches))
+            place: uint32_t = load_acquire(bucket.places + lowest_bit(matches))
             if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:
                 return place
             matches &= matches - 1
         for slot in range(first_free, BUCKET_SLOTS):
-            if arena.count == arena.capacity:  # Only a share runs out.
-                arena.count = count_up(cython.address(arena.whole.count), SHARE_BLOCK)
+            if arena.count == arena.capacity:  # A thread's share needs another block.
+                arena.count = fetch_add(cython.address(arena.whole.count), SHARE_BLOCK)
                 arena.capacity = arena.count + SHARE_BLOCK
                 arena.credit -= SHARE_BLOCK
             item = arena.items + arena.count * item_bytes
@@ -134,11 +108,11 @@ def find_or_add(
                 return arena.count - 1
             if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:
                 return place
-        bucket = following(arena, bucket)
+        bucket = next_bucket(arena, bucket)
 
 
 def join(nodes: cython.pointer[Arena], quad: Quad) -> Id:
-    """The node with these quadrants."""
+    """Return the node with these quadrants."""
     key = cython.address(quad)
     hashed = hash_quad(key)
     return find_or_add(nodes, key, cython.sizeof(Quad), cython.sizeof(Node), hashed)
@@ -150,17 +124,17 @@ def join_all(
     count: cython.size_t,
     out: cython.pointer[Id],
 ) -> cython.void:
-    """Join many quads. Most name a node that exists, and those are found without a branch."""
+    """Join many quads into `out`. Most are nodes that exist, and those are found with no branch."""
     hashes = cython.declare(uint64_t[256])
     missed = cython.declare(uint8_t[256])
     while count:
         size: cython.size_t = min(count, BLOCK)
         for i in range(size):
             hashes[i] = hash_quad(quads + i)
-            prefetch(home(nodes, hashes[i]))
+            prefetch(home_bucket(nodes, hashes[i]))
         for i in range(size):
-            bucket = home(nodes, hashes[i])
-            out[i] = observe(bucket.places + first_slot(bucket, hint_of(hashes[i])))
+            bucket = home_bucket(nodes, hashes[i])
+            out[i] = load_acquire(bucket.places + first_slot(bucket, hint_of(hashes[i])))
             prefetch(node_at(nodes, out[i]))
         misses: cython.size_t = 0
         for i in range(size):
@@ -186,10 +160,12 @@ def intern_all(
     hashes = cython.declare(uint64_t[32])
     for i in range(count):
         hashes[i] = hash_leaf(cells + i)
-        prefetch(home(leaves, hashes[i]))
+        prefetch(home_bucket(leaves, hashes[i]))
     for i in range(count):
-        bucket = home(leaves, hashes[i])
-        likely = leaf_at(leaves, observe(bucket.places + first_slot(bucket, hint_of(hashes[i]))))
+        bucket = home_bucket(leaves, hashes[i])
+        likely = leaf_at(
+            leaves, load_acquire(bucket.places + first_slot(bucket, hint_of(hashes[i])))
+        )
         prefetch(likely.rows)
         prefetch(likely.rows + LEAF_SIDE // 2)
     for i in range(count):
@@ -209,6 +185,7 @@ def index_more(arena: cython.pointer[Arena], count: cython.size_t) -> cython.voi
 def index_items(
     arena: cython.pointer[Arena], start: cython.size_t, end: cython.size_t
 ) -> cython.void:
+    """Enter the items from `start` up to `end` in the index."""
     hashes = cython.declare(uint64_t[256])
     is_of_leaves: cython.bint = arena.item_bytes == cython.sizeof(Leaf)
     key_bytes: cython.size_t = cython.sizeof(Leaf) if is_of_leaves else cython.sizeof(Quad)
@@ -224,23 +201,23 @@ def index_items(
                 hashes[i] = hash_leaf(leaf_at(arena, start + i))
             else:
                 hashes[i] = hash_quad(cython.address(node_at(arena, start + i).quad))
-            prefetch(home(arena, hashes[i]))
+            prefetch(home_bucket(arena, hashes[i]))
         for i in range(size):
             item = arena.items + (start + i) * arena.item_bytes
             if hashes[i] == of_zeros and start + i and not memcmp(item, arena.items, key_bytes):
-                continue  # a gap; see shares.py
-            bucket = home(arena, hashes[i])
+                continue  # A thread left this place unused; see steppers/parallel/shares.py.
+            bucket = home_bucket(arena, hashes[i])
             slot = first_slot(bucket, 0)
             while slot == BUCKET_SLOTS or occupy(arena, bucket, slot, start + i, hashes[i]):
                 slot += 1
                 if slot >= BUCKET_SLOTS:
-                    bucket = following(arena, bucket)
+                    bucket = next_bucket(arena, bucket)
                     slot = first_slot(bucket, 0)
         start += size
 
 
 def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint:
-    """Change the capacity, which empties the index. False if the system refuses the memory."""
+    """Change the capacity, which empties the index. Return False if the system has no memory."""
     item_bytes = arena.item_bytes
     items = resize_block(arena.items, arena.capacity * item_bytes, capacity * item_bytes)
     if capacity and not items:
@@ -263,6 +240,6 @@ def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint
     return True
 
 
-def cost(arena: cython.pointer[Arena], count: cython.size_t) -> cython.size_t:
-    """The bytes that so many items take, with their share of the index."""
+def bytes_for(arena: cython.pointer[Arena], count: cython.size_t) -> cython.size_t:
+    """Return the bytes that so many items take, with their share of the index."""
     return count * (arena.item_bytes + cython.sizeof(Bucket) // ITEMS_PER_BUCKET)

@@ -13,19 +13,19 @@ from cython.cimports.hashlife.core.store.store import Store
 
 
 def errors(store: Store) -> list[str]:
-    """Whatever is wrong with the store."""
-    return store.run(_faults)
+    """Return a message for each invariant that the store breaks."""
+    return store.run(_errors)
 
 
-def _faults(store: Store) -> list[str]:
-    """An item that is found to be 0 is a gap, which a thread has left."""
+def _errors(store: Store) -> list[str]:
+    """Intern every item again. One that gets id 0 is a place that a thread left unused."""
     found = []
     levels: dict = {}
-    pairs = set()  # StreamLife's, which have the level of their layers
+    pairs = set()  # StreamLife's, which have the level of their streams
     unplaced = []
     for leaf in range(1, store.leaves.count):
         store.blank_leaf()[0] = leaf_at(store.leaves, leaf)[0]
-        same: Id = store.intern(cython.address(store.draft))
+        same: Id = store.intern(cython.address(store.scratch_leaf))
         if same:
             levels[leaf | LEAF_FLAG] = LEAF_LEVEL
         if same and same != leaf | LEAF_FLAG:
@@ -36,7 +36,8 @@ def _faults(store: Store) -> list[str]:
         if same:
             children = {quad.nw, quad.ne, quad.sw, quad.se}
             unplaced.append((node, children - {0, LEAF_FLAG}))
-            pairs.update([node] * (LEAF_FLAG in children))
+            if LEAF_FLAG in children:
+                pairs.add(node)
         if same and same != node:
             found.append(f"node {node} is a duplicate, or is not in the index")
     while unplaced:  # Another thread's nodes may come after their parents.
@@ -59,8 +60,8 @@ def _faults(store: Store) -> list[str]:
                 continue
             if levels.get(memo.result) != levels.get(node, 0) - (node not in pairs):
                 found.append(f"a result of node {node} is not one level below it")
-    roots = store.ring.next
-    while roots != cython.address(store.ring):
+    roots = store.root_list.next
+    while roots != cython.address(store.root_list):
         for i in range(roots.count):
             if roots.ids[i] & ~LEAF_FLAG and roots.ids[i] not in levels:
                 found.append(f"root {roots.ids[i]} is no square")

@@ -21,3 +21,6 @@ cdef class Cache:
     cdef int put(self, Quad key, uint64_t value) except -1
     cdef Id put_node(self, Quad key, Id* quadrants) except 0xFFFFFFFF
     cdef int grow(self, size_t capacity) except -1
+
+cdef inline bint is_free(Entry* entry) noexcept:
+    return not entry.key.nw | entry.key.ne | entry.key.sw | entry.key.se

@@ -1,8 +1,8 @@
-"""The memo of one walk over a tree, which makes it cost time in the distinct nodes only."""
+"""The memo of one walk over a tree, which lets the walk visit each distinct node only once."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.hashlife.core.store.cache import Entry
+from cython.cimports.hashlife.core.store.cache import Entry, is_free
 from cython.cimports.hashlife.core.store.layout import Id, Quad, hash_quad, same_quad
 from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.libc.stdint import uint64_t
@@ -15,7 +15,7 @@ SIGNAL_INTERVAL = cython.declare(cython.const[cython.size_t], 4096)
 @cython.no_gc
 @cython.cclass
 class Cache:
-    """A map from four numbers, not all zero, to one. It also gives Ctrl-C a chance as it fills."""
+    """A hash table from four numbers, not all zero, to one. It checks for Ctrl-C as it fills."""
 
     def __cinit__(self, store: Store) -> None:
         self.store = store
@@ -26,7 +26,7 @@ class Cache:
             self.store.release(self.entries, self.capacity * cython.sizeof(Entry))
 
     def find(self, key: Quad) -> cython.pointer[Entry]:
-        """The entry with this key, or the free one where it belongs."""
+        """Return the entry with this key, or the free one where it belongs."""
         place = hash_quad(cython.address(key)) >> 16
         while True:
             entry = self.entries + (place & self.capacity - 1)
@@ -35,7 +35,7 @@ class Cache:
             place += 1
 
     def get(self, key: Quad) -> cython.pointer[uint64_t]:
-        """The value, or NULL."""
+        """Return a pointer to the key's value, or NULL."""
         entry = self.find(key)
         return cython.NULL if is_free(entry) else cython.address(entry.value)
 
@@ -49,7 +49,7 @@ class Cache:
         return 0
 
     def put_node(self, key: Quad, quadrants: cython.pointer[Id]) -> Id:
-        """Join four quadrants, and remember the node."""
+        """Join four quadrants, store the node under the key, and return it."""
         node = self.store.join(quadrants[0], quadrants[1], quadrants[2], quadrants[3])
         self.put(key, node)
         return node
@@ -67,10 +67,3 @@ class Cache:
         finally:
             self.store.release(old_entries, old_capacity * cython.sizeof(Entry))
         return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def is_free(entry: cython.pointer[Entry]) -> cython.bint:
-    return not entry.key.nw | entry.key.ne | entry.key.sw | entry.key.se

@@ -1,17 +1,17 @@
-"""One garbage collection: trace what is to be kept, then slide it down and renumber it.
+"""Mark-compact garbage collection: mark what is to be kept, then slide it down and renumber it.
 
 Sliding keeps the arenas in order of age, so a node comes after its quadrants, unless another thread
-made them. One sweep from the newest node to the oldest therefore finds nearly everything reachable,
-with no random reads of nodes. A square's new id is the number of survivors before it. Their list
-borrows the memory of the index, which has to be rebuilt anyway, so a collection allocates nothing.
+made them. One sweep from the newest node to the oldest therefore marks nearly everything reachable,
+with no random reads of nodes. A square's new id is the number of marked squares before it. The mark
+bits borrow the memory of the index, which has to be rebuilt anyway, so nothing is allocated.
 
-Work is done in slices, for the sake of Ctrl-C. Tracing can be abandoned; compacting is resumed.
+Work is done in slices, so that Ctrl-C is heard. Marking can be abandoned; compacting is resumed.
 """
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.hashlife.core.store.arena import cost
-from cython.cimports.hashlife.core.store.collector import Survivors
+from cython.cimports.hashlife.core.store.arena import bytes_for
+from cython.cimports.hashlife.core.store.collector import MarkWord
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_FLAG,
     STAMP_BITS,
@@ -34,119 +34,119 @@ SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
 ONE = cython.declare(cython.const[uint64_t], 1)
 
 
-def begin_collection(arenas: cython.pointer[Arena], ring: cython.pointer[Roots]) -> "Collection":
-    collection: Collection = Collection.__new__(Collection)
-    collection.arenas = arenas
-    collection.ring = ring
-    for kind in range(2):
-        collection.survivors[kind] = cython.cast(cython.pointer[Survivors], arenas[kind].buckets)
-    return collection
-
-
 @cython.final
 @cython.cclass
 class Collection:
-    def trace(self, clock: uint32_t, ages: uint32_t) -> cython.size_t:
-        """Keep the roots, and the results last used under `ages` ticks ago. Return their bytes."""
+    """One collection: call `trace`, `renumber_roots`, and then `compact_more` until it is done."""
+
+    def trace(self, clock: uint32_t, max_age: uint32_t) -> cython.size_t:
+        """Mark the roots, the results used in the last `max_age` ticks, and all below them.
+
+        Return the bytes that the marked squares take.
+        """
         for kind in range(2):
             words = (self.arenas[kind].count + 63) // 64
             self.arenas[kind].indexed = 0
-            memset(self.survivors[kind], 0, words * cython.sizeof(Survivors))
-            self.survivors[kind].bits = 1
+            memset(self.marks[kind], 0, words * cython.sizeof(MarkWord))
+            self.marks[kind].bits = 1  # The empty square stays at place 0.
 
-        roots = self.ring.next
-        while roots != self.ring:
+        roots = self.root_list.next
+        while roots != self.root_list:
             for i in range(roots.count):
-                self.keep(roots.ids[i])
+                self.mark(roots.ids[i])
             roots = roots.next
 
         count = self.arenas.count
         slices = (count + SLICE - 1) // SLICE
-        for i in range(slices if ages else 0):
+        for i in range(slices if max_age else 0):
             with cython.nogil:
-                self.keep_recent(i * SLICE, min(count, (i + 1) * SLICE), clock, ages)
+                self.mark_recent(i * SLICE, min(count, (i + 1) * SLICE), clock, max_age)
             PyErr_CheckSignals()
         for i in range(slices, 0, -1):
             with cython.nogil:
-                self.keep_quadrants((i - 1) * SLICE, min(count, i * SLICE))
+                self.mark_reachable((i - 1) * SLICE, min(count, i * SLICE))
             PyErr_CheckSignals()
 
         for kind in range(2):
             self.kept[kind] = 0
             for i in range((self.arenas[kind].count + 63) // 64):
-                self.survivors[kind][i].before = self.kept[kind]
-                self.kept[kind] += count_bits(cython.address(self.survivors[kind][i].bits), 1)
-        return cost(self.arenas, self.kept[0]) + cost(self.arenas + 1, self.kept[1])
+                self.marks[kind][i].before = self.kept[kind]
+                self.kept[kind] += count_bits(cython.address(self.marks[kind][i].bits), 1)
+        return bytes_for(self.arenas, self.kept[0]) + bytes_for(self.arenas + 1, self.kept[1])
 
-    def keep(self, square: Id) -> cython.void:
-        self.survivors[square >> 31][(square & ~LEAF_FLAG) >> 6].bits |= ONE << (square & 63)
+    def mark(self, square: Id) -> cython.void:
+        """Set a square's mark bit. The top bit of its id chooses the arena."""
+        self.marks[square >> 31][(square & ~LEAF_FLAG) >> 6].bits |= ONE << (square & 63)
 
-    def is_kept(self, square: Id) -> cython.bint:
-        return self.survivors[square >> 31][(square & ~LEAF_FLAG) >> 6].bits >> (square & 63) & 1
+    def is_marked(self, square: Id) -> cython.bint:
+        return self.marks[square >> 31][(square & ~LEAF_FLAG) >> 6].bits >> (square & 63) & 1
 
     def renumbered(self, square: Id) -> Id:
-        survivors = self.survivors[square >> 31][(square & ~LEAF_FLAG) >> 6]
-        earlier: uint64_t = survivors.bits & (ONE << (square & 63)) - 1
-        place = survivors.before + count_bits(cython.address(earlier), 1)
+        """Return the id that a marked square will have after compacting."""
+        marks = self.marks[square >> 31][(square & ~LEAF_FLAG) >> 6]
+        earlier: uint64_t = marks.bits & (ONE << (square & 63)) - 1
+        place = marks.before + count_bits(cython.address(earlier), 1)
         return square & LEAF_FLAG | place
 
-    def keep_recent(
-        self, start: cython.size_t, end: cython.size_t, clock: uint32_t, ages: uint32_t
+    def mark_recent(
+        self, start: cython.size_t, end: cython.size_t, clock: uint32_t, max_age: uint32_t
     ) -> cython.void:
+        """Mark the nodes in a range that have a recently used memo, and its result."""
         for place in range(start, end):
             for pace in range(2):
                 memo = node_at(self.arenas, place).memos[pace]
-                if memo.label >> STAMP_BITS and (clock - memo.label) & STAMP_MASK < ages:
-                    self.keep(place)
-                    self.keep(memo.result)
+                if memo.label >> STAMP_BITS and (clock - memo.label) & STAMP_MASK < max_age:
+                    self.mark(place)
+                    self.mark(memo.result)
 
-    def keep_quadrants(self, start: cython.size_t, end: cython.size_t) -> cython.void:
+    def mark_reachable(self, start: cython.size_t, end: cython.size_t) -> cython.void:
+        """Mark the quadrants of each marked node in a range, newest node first."""
         for word in range((end + 63) // 64, start // 64, -1):
-            survivors = self.survivors[0] + word - 1
-            unseen = survivors.bits
+            marks = self.marks[0] + word - 1
+            unseen = marks.bits
             while unseen:
                 bit = highest_bit(unseen)
                 place: Id = (word - 1) * 64 + bit
-                self.keep_below(place, place)
-                unseen = survivors.bits & (ONE << bit) - 1
+                self.mark_quadrants(place, place)
+                unseen = marks.bits & (ONE << bit) - 1
 
-    def keep_below(self, node: Id, swept: Id) -> cython.void:
-        """Keep a node's quadrants, and go down into any that the sweep has passed."""
+    def mark_quadrants(self, node: Id, swept: Id) -> cython.void:
+        """Mark a node's quadrants, and recurse into any that the sweep has already passed."""
         quad = node_at(self.arenas, node).quad
         for corner in range(4):
             square = quadrant(quad, corner)
-            if cython.cast(int32_t, square) > cython.cast(int32_t, swept) and not self.is_kept(
-                square
-            ):
-                self.keep_below(square, swept)
-            self.keep(square)
+            is_newer: cython.bint = cython.cast(int32_t, square) > cython.cast(int32_t, swept)
+            if is_newer and not self.is_marked(square):
+                self.mark_quadrants(square, swept)
+            self.mark(square)
 
     def renumber_roots(self) -> cython.void:
-        """The point of no return: from here the store is unusable until it has been compacted."""
-        roots = self.ring.next
-        while roots != self.ring:
+        """Give the roots their new ids. The store is then unusable until it has been compacted."""
+        roots = self.root_list.next
+        while roots != self.root_list:
             for i in range(roots.count):
                 roots.ids[i] = self.renumbered(roots.ids[i])
             roots = roots.next
 
     def compact_more(self) -> cython.bint:
-        """Compact a slice. True when all is done."""
+        """Compact one more slice, and return whether all is done."""
         for kind in range(2):
-            start = self.passed[kind]
+            start = self.compacted[kind]
             if start < self.arenas[kind].count:
-                self.passed[kind] = min(self.arenas[kind].count, start + SLICE)
-                for word in range(start // 64, (self.passed[kind] + 63) // 64):
-                    survivors = self.survivors[kind][word]
-                    while survivors.bits:
-                        self.move(kind, word * 64 + lowest_bit(survivors.bits), survivors.before)
-                        survivors.before += 1
-                        survivors.bits &= survivors.bits - 1
+                self.compacted[kind] = min(self.arenas[kind].count, start + SLICE)
+                for word in range(start // 64, (self.compacted[kind] + 63) // 64):
+                    marks = self.marks[kind][word]
+                    while marks.bits:
+                        self.move(kind, word * 64 + lowest_bit(marks.bits), marks.before)
+                        marks.before += 1
+                        marks.bits &= marks.bits - 1
                 return False
         for kind in range(2):
             self.arenas[kind].count = self.kept[kind]
         return True
 
     def move(self, kind: cython.int, place: cython.size_t, new_place: cython.size_t) -> cython.void:
+        """Move a node (kind 0) or a leaf (1). A node loses any memo whose result is not kept."""
         if kind:
             leaves = cython.cast(cython.pointer[Leaf], self.arenas[1].items)
             leaves[new_place] = leaves[place]
@@ -158,8 +158,16 @@ class Collection:
         node.quad.se = self.renumbered(node.quad.se)
         for pace in range(2):
             memo = node.memos + pace
-            if memo.label >> STAMP_BITS and self.is_kept(memo.result):
+            if memo.label >> STAMP_BITS and self.is_marked(memo.result):
                 memo.result = self.renumbered(memo.result)
             else:
                 memo.label = 0
         node_at(self.arenas, new_place)[0] = node
+
+
+def begin_collection(arenas: cython.pointer[Arena], root_list: cython.pointer[Roots]) -> Collection:
+    collection: Collection = Collection.__new__(Collection)
+    collection.arenas, collection.root_list = arenas, root_list
+    for kind in range(2):
+        collection.marks[kind] = cython.cast(cython.pointer[MarkWord], arenas[kind].buckets)
+    return collection

@@ -31,17 +31,17 @@ cdef struct Quad:
 
 cdef struct Memo:
     Id result
-    uint32_t label        # tag << STAMP_BITS | stamp: which rule and count, and when last used
+    uint32_t label        # tag << STAMP_BITS | stamp. A tag of 0 means that there is no result
 
 cdef struct Node:         # half a cache line
     Quad quad
-    Memo memos[2]         # by pace: the whole jump, and the last part of a jump that was asked for
+    Memo memos[2]         # the whole result, and a partial one; indexed by `Pace`
 
 cdef struct Bucket:       # one cache line of an arena's index
     uint8_t hints[12]     # a byte of each entry's hash; 0 for a free slot
-    uint32_t places[13]   # the last stays 0, and is read when no hint matches
+    uint32_t places[13]   # indexes into `items`. The last stays 0, and is read when no hint matches
 
-cdef struct Arena:        # nodes or leaves, each held once, in the order of their making
+cdef struct Arena:        # nodes or leaves, each held once, oldest first
     char* items
     size_t item_bytes
     size_t count
@@ -53,7 +53,7 @@ cdef struct Arena:        # nodes or leaves, each held once, in the order of the
     size_t credit
     size_t promised
 
-cdef struct Roots:        # ids that the collector keeps and renumbers; a link in the store's ring
+cdef struct Roots:        # ids that the collector keeps and renumbers; a link in a circular list
     Id* ids
     size_t count
     Roots* previous
@@ -67,15 +67,15 @@ cdef extern from "system.h" nogil:
     uint64_t count_bits "hl_count_bits" (const void* words, int count)
     uint64_t mix "hl_mix" (uint64_t a, uint64_t b)
     uint32_t match_bytes "hl_match_bytes" (const uint8_t* bytes, uint8_t wanted)
-    uint32_t observe "hl_observe" (const uint32_t* word)
-    size_t observe_count "hl_observe" (const size_t* word)
-    void publish "hl_publish" (uint32_t* word, uint32_t value)
-    void publish_hint "hl_publish" (uint8_t* hint, uint8_t value)
-    uint32_t take_if_zero "hl_take_if_zero" (uint32_t* word, uint32_t value)
-    size_t count_up "hl_count_up" (size_t* word, size_t value)
-    ctypedef uint64_t Word "hl_any_word"
-    uint64_t observe_word "hl_observe" (const Word* word)
-    void publish_word "hl_publish" (Word* word, uint64_t value)
+    uint32_t load_acquire "hl_observe" (const uint32_t* word)
+    size_t load_count "hl_observe" (const size_t* word)
+    void store_release "hl_publish" (uint32_t* word, uint32_t value)
+    void store_hint "hl_publish" (uint8_t* hint, uint8_t value)
+    uint32_t swap_if_zero "hl_take_if_zero" (uint32_t* word, uint32_t value)
+    size_t fetch_add "hl_count_up" (size_t* word, size_t value)
+    ctypedef uint64_t AnyWord "hl_any_word"
+    uint64_t load_word "hl_observe" (const AnyWord* word)
+    void store_word "hl_publish" (AnyWord* word, uint64_t value)
     double seconds "hl_seconds" ()
     size_t stack_left "hl_stack_left" ()
     void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
@@ -88,8 +88,8 @@ cdef inline Leaf* leaf_at(Arena* leaves, Id leaf) noexcept nogil:
     return <Leaf*>leaves.items + (leaf & ~LEAF_FLAG)
 
 cdef inline Memo read_memo(Memo* memo) noexcept nogil:
-    # In one piece, since another thread may be writing it.
-    cdef uint64_t word = observe_word(<Word*>memo)
+    # Read atomically, since another thread may be writing it.
+    cdef uint64_t word = load_word(<AnyWord*>memo)
     cdef Memo value
     memcpy(&value, &word, sizeof(Memo))
     return value
@@ -98,13 +98,13 @@ cdef inline void write_memo(Memo* memo, Id result, uint32_t label) noexcept nogi
     cdef Memo value = Memo(result, label)
     cdef uint64_t word
     memcpy(&word, &value, sizeof(Memo))
-    publish_word(<Word*>memo, word)
+    store_word(<AnyWord*>memo, word)
 
 cdef inline bint has_room_for(Arena* arena, size_t count) noexcept nogil:
     return arena.count + count <= arena.capacity + arena.credit
 
 cdef inline Id quadrant(Quad quad, int index) noexcept nogil:
-    # 0 to 3 in reading order: 2 * south + east.
+    # The index is 0 to 3 in reading order: 2 * south + east.
     return (<Id*>&quad)[index]
 
 cdef inline uint64_t hash_quad(const Quad* quad) noexcept nogil:
@@ -122,7 +122,7 @@ cdef inline uint64_t hash_leaf(const Leaf* leaf) noexcept nogil:
     return hashed
 
 cdef inline bint same_quad(const Quad* a, const Quad* b) noexcept nogil:
-    # Without a branch, which memcmp does not promise.
+    # Compare without a branch, which memcmp does not promise.
     cdef uint64_t left[2]
     cdef uint64_t right[2]
     memcpy(left, a, sizeof(Quad))
@@ -130,15 +130,15 @@ cdef inline bint same_quad(const Quad* a, const Quad* b) noexcept nogil:
     return not (left[0] ^ right[0]) | (left[1] ^ right[1])
 
 cdef inline uint64_t scattered(uint8_t bits) noexcept nogil:
-    # A byte for each bit, which is 0 or 1.
+    # Spread eight bits over eight bytes, each of which becomes 0 or 1.
     cdef uint64_t ones = 0x0101010101010101ULL
     return ((bits * ones & 0x8040201008040201ULL) + 127 * ones) >> 7 & ones
 
 cdef inline uint32_t gathered(uint64_t bytes) noexcept nogil:
-    # The lowest bit of each byte.
+    # Pack the lowest bits of eight bytes into one byte.
     return (bytes & 0x0101010101010101ULL) * 0x0102040810204080ULL >> 56
 
 cdef inline object side(int level):
-    # As a Python int, of any size.
+    # Return the side of a square, as a Python int of any size.
     cdef object one = 1
     return one << level

@@ -1,11 +1,11 @@
-"""The store, which owns every square and every byte, and the trees that keep squares alive.
+"""The store, which owns every square and counts every byte, and the trees that keep squares alive.
 
-One thread at a time holds the store. There are two ways to work in it:
+One thread at a time *holds* the store, by a lock. There are two ways to work in it:
 
-- `Store.run` is for operations whose output is about all they create. They never see a collection,
-  so they may keep ids anywhere. One that fills the store is abandoned, and run again after a
-  collection.
-- A step lists all its ids in `Roots` and calls `reserve`, which collects under it when it must.
+- A walk goes through `Store.run`. No collection happens during it, so it may keep ids anywhere. If
+  it fills the store, it is abandoned, and run again after a collection.
+- A step makes too much garbage for that. It lists all its ids in `Roots` and calls `reserve`, which
+  collects in the middle of the step when it must.
 """
 
 import functools
@@ -17,7 +17,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.pythread import PyThread_get_thread_ident
 from cython.cimports.hashlife.core.store.arena import (
     CAPACITY_STEP,
-    cost,
+    bytes_for,
     index_more,
     intern_all,
     join,
@@ -34,11 +34,11 @@ from cython.cimports.hashlife.core.store.layout import (
     Node,
     Quad,
     Roots,
+    load_count,
     node_at,
-    observe_count,
-    publish,
     seconds,
     stack_left,
+    store_release,
 )
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
@@ -49,16 +49,16 @@ from hashlife.errors import HashlifeError, LimitError, MemoryLimitError
 FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 1024)
 QUICK_GROWTH_CAPACITY = cython.declare(cython.const[cython.size_t], 1 << 18)
 INDEX_SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
-ITEMS_A_THREAD = cython.declare(cython.const[cython.size_t], 1 << 16)  # at least, to index
-TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)
-STACK_BYTES_A_LEVEL = cython.declare(cython.const[cython.size_t], 256)
+ITEMS_PER_THREAD = cython.declare(cython.const[cython.size_t], 1 << 16)  # at least, to index
+TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)  # of the clock, as the arenas fill once
+STACK_BYTES_PER_LEVEL = cython.declare(cython.const[cython.size_t], 256)
 SHALLOW_LEVEL = cython.declare(cython.const[cython.int], 192)
 LAST_TAG = cython.declare(cython.const[uint32_t], 0xFFFFFF)
 
 # Arenas are resized only if that leaves room for this many times their contents.
-WORTH_RESIZING = cython.declare(cython.const[cython.double], 1.125)
+SLACK_TO_RESIZE = cython.declare(cython.const[cython.double], 1.125)
 # With less room than this after a collection, a run would spend its time collecting.
-WORTH_GOING_ON = cython.declare(cython.const[cython.double], 1.25)
+SLACK_TO_GO_ON = cython.declare(cython.const[cython.double], 1.25)
 
 
 class StoreFullError(Exception):
@@ -68,7 +68,9 @@ class StoreFullError(Exception):
 @cython.final
 @cython.cclass
 class Store:
-    """`find_limit`, if given, is asked for the real limit when the first one begins to matter.
+    """An arena of nodes and an arena of leaves, under one memory limit.
+
+    `find_limit`, if given, is called for the real limit when `limit_bytes` begins to matter.
 
     The store starts no threads itself. runtime/threads.py sets `count_threads`, which says how many
     may work, and `index_in_parallel`, which rebuilds a large index on them.
@@ -79,14 +81,14 @@ class Store:
         self.leaves = self.arenas + 1
         self.nodes.item_bytes = cython.sizeof(Node)
         self.leaves.item_bytes = cython.sizeof(Leaf)
-        self.ring.previous = self.ring.next = cython.address(self.ring)
+        self.root_list.previous = self.root_list.next = cython.address(self.root_list)
         self.limit_bytes, self.find_limit = limit_bytes, find_limit
-        self.ages_kept = TICKS_TO_FILL // 2
+        self.max_age = TICKS_TO_FILL // 2
         self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
         self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
         self.lock = threading.Lock()
         self.count_threads = lambda: 1
-        self.spare_steppers, self.spare_boards = {}, []
+        self.spare_recursions, self.spare_boards = {}, []
         for kind in range(2):
             if not resize(self.arenas + kind, FIRST_CAPACITY):
                 raise self._refused()
@@ -100,25 +102,25 @@ class Store:
     # Holding the store
 
     def run(self, operation: Callable[..., object], *arguments: object) -> object:
-        """Call `operation(store, *arguments)` with the store held. It may be called again."""
+        """Return `operation(store, *arguments)`, with the store held. It may be called again."""
         PyErr_CheckSignals()  # A compiled loop over small operations hears of Ctrl-C only here.
         for argument in arguments:
             if isinstance(argument, Tree):
                 check_stack(cython.cast(Tree, argument).level)
         self.enter()
         try:
-            for keep_results in (True, False, None):
+            for keep_results in (True, False, None):  # for the collection after each failure
                 try:
                     return operation(self, *arguments)
                 except StoreFullError:
                     if keep_results is not None:
-                        self.sweep(keep_results)
+                        self.run_collection(keep_results)
             raise self._too_small()
         finally:
             self.leave()
 
     def enter(self) -> cython.int:
-        """Wait for the store. Unless this raises, pair it with `leave`."""
+        """Wait for the store, and hold it. Unless this raises, pair it with `leave`."""
         thread = PyThread_get_thread_ident()
         if self.holder == thread:
             raise HashlifeError("a signal handler or finalizer called the engine while it was busy")
@@ -130,7 +132,7 @@ class Store:
                 self.waiting -= 1
         self.holder = thread
         try:
-            return self.settle()
+            return self.finish_rebuilding()
         except BaseException:
             self.leave()
             raise
@@ -141,16 +143,17 @@ class Store:
             self.lock.release()
 
     def is_held(self) -> cython.bint:
-        """By this thread."""
+        """Return whether this thread holds the store."""
         return self.holder == PyThread_get_thread_ident()
 
     def hold(self) -> None:
+        """Do `enter` from Python, as around a fork. `let_go` does `leave`."""
         self.enter()
 
     def let_go(self) -> None:
         self.leave()
 
-    def settle(self) -> cython.int:
+    def finish_rebuilding(self) -> cython.int:
         """Finish compacting and indexing. An interruption leaves the rest to the next holder."""
         while self.unfinished is not None:
             with cython.nogil:
@@ -166,7 +169,7 @@ class Store:
     def index(self, kind: cython.int) -> cython.int:
         """Finish rebuilding the index of the nodes (0) or of the leaves (1)."""
         arena: cython.pointer[Arena] = self.arenas + kind
-        most: cython.size_t = arena.count // ITEMS_A_THREAD
+        most: cython.size_t = arena.count // ITEMS_PER_THREAD
         if most > 1 and self.index_in_parallel is not None:
             threads = min(most, self.count_threads())
             if threads > 1:
@@ -186,11 +189,12 @@ class Store:
         return join(self.nodes, Quad(nw, ne, sw, se))
 
     def blank_leaf(self) -> cython.pointer[Leaf]:
-        """Somewhere to draw a leaf. It is off the stack, which deep recursions need."""
-        memset(cython.address(self.draft), 0, cython.sizeof(Leaf))
-        return cython.address(self.draft)
+        """Return a cleared leaf to draw in. It is off the stack, which deep recursions need."""
+        memset(cython.address(self.scratch_leaf), 0, cython.sizeof(Leaf))
+        return cython.address(self.scratch_leaf)
 
     def intern(self, cells: cython.pointer[Leaf]) -> Id:
+        """Return the id of the leaf with these cells."""
         leaf: Id = 0
         self.make_room(0, 1)
         destination = cython.address(leaf)
@@ -198,7 +202,7 @@ class Store:
         return leaf
 
     def pad(self, root: Id, level: cython.int, new_level: cython.int) -> Id:
-        """The larger node that has `root` in its middle. It takes four new nodes a level."""
+        """Return the larger node that has `root` in its middle. It adds four nodes a level."""
         if level == new_level:
             return root
         check_stack(new_level)
@@ -212,7 +216,7 @@ class Store:
         return self.join(quad.nw, quad.ne, quad.sw, quad.se)
 
     def tree(self, root: Id, level: cython.int) -> "Tree":
-        """The tree of the cells in `root`, without its padding. It takes one new node at most."""
+        """Return a tree of the cells in `root`, less its padding. It adds one node at most."""
         quad = node_at(self.nodes, root).quad
         while level > BASE_LEVEL:
             nw = node_at(self.nodes, quad.nw).quad
@@ -231,16 +235,18 @@ class Store:
         return tree
 
     def link(self, roots: cython.pointer[Roots]) -> cython.void:
-        """Add to the ring. The GIL guards it, so trees can be dropped while a step runs."""
-        roots.previous = cython.address(self.ring)
-        roots.next = self.ring.next
+        """Add to the list of roots. The GIL guards it, so trees can be dropped during a step."""
+        roots.previous = cython.address(self.root_list)
+        roots.next = self.root_list.next
         roots.previous.next = roots.next.previous = roots
 
     # Memory
 
     def claim(self, size: cython.size_t) -> cython.p_void:
-        """Zeroed scratch memory, counted against the limit until it is released."""
-        if self.held_bytes() + size > self.limit_bytes and not self.fit(0, 0, size, WORTH_RESIZING):
+        """Allocate zeroed scratch memory, which counts against the limit until it is released."""
+        if self.held_bytes() + size > self.limit_bytes and not self.resize_arenas(
+            0, 0, size, SLACK_TO_RESIZE
+        ):
             raise StoreFullError
         block = calloc(1, size)
         if not block:
@@ -260,8 +266,10 @@ class Store:
         )
 
     def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
-        """Make room for this many more squares by growing, which moves no id."""
-        if not self.has_room(nodes, leaves) and not self.fit(nodes, leaves, 0, WORTH_RESIZING):
+        """Make room for this many more squares by growing, which renumbers no id."""
+        if not self.has_room(nodes, leaves) and not self.resize_arenas(
+            nodes, leaves, 0, SLACK_TO_RESIZE
+        ):
             raise StoreFullError
         return 0
 
@@ -271,29 +279,29 @@ class Store:
         """Make room for this much more, by growing or else by collecting."""
         if self.has_room(nodes, leaves) and self.held_bytes() + scratch_bytes <= self.limit_bytes:
             return 0
-        if self.fit(nodes, leaves, scratch_bytes, WORTH_RESIZING):
+        if self.resize_arenas(nodes, leaves, scratch_bytes, SLACK_TO_RESIZE):
             return 0
         for keep_results in (True, False):
-            self.sweep(keep_results)
-            if self.fit(nodes, leaves, scratch_bytes, WORTH_GOING_ON):
+            self.run_collection(keep_results)
+            if self.resize_arenas(nodes, leaves, scratch_bytes, SLACK_TO_GO_ON):
                 return 0
         raise self._too_small()
 
-    def fit(
+    def resize_arenas(
         self,
         nodes: cython.size_t,
         leaves: cython.size_t,
         scratch_bytes: cython.size_t,
         slack: cython.double,
     ) -> cython.bint:
-        """Resize the arenas to take this much more. False if `slack` times that would not fit.
+        """Resize the arenas to take this much more, unless `slack` times the total would not fit.
 
-        A full arena doubles, or quadruples if it is small. Near the limit, the two arenas share
-        it in proportion to their contents.
+        Return whether it did. A full arena doubles, or quadruples if it is small. Near the limit,
+        the two arenas share it in proportion to their contents.
         """
         wanted: cython.size_t[2] = [self.nodes.count + nodes, self.leaves.count + leaves]
         capacities = cython.declare(cython.size_t[2])
-        needed = cost(self.nodes, wanted[0]) + cost(self.leaves, wanted[1])
+        needed = bytes_for(self.nodes, wanted[0]) + bytes_for(self.leaves, wanted[1])
         if 16 * (needed + self.scratch_bytes + scratch_bytes) > self.limit_bytes:
             self.limit()
         budget = self.arena_budget(scratch_bytes)
@@ -305,7 +313,7 @@ class Store:
             while capacities[kind] < wanted[kind]:
                 factor = 4 if capacities[kind] < QUICK_GROWTH_CAPACITY else 2
                 capacities[kind] = min(factor * capacities[kind], LEAF_FLAG - CAPACITY_STEP)
-        if cost(self.nodes, capacities[0]) + cost(self.leaves, capacities[1]) > budget:
+        if bytes_for(self.nodes, capacities[0]) + bytes_for(self.leaves, capacities[1]) > budget:
             for kind in range(2):
                 share = cython.cast(cython.size_t, wanted[kind] * scale)
                 share = max(share, wanted[kind] + CAPACITY_STEP)
@@ -317,27 +325,29 @@ class Store:
             if capacities[kind] != arena.capacity and not resize(arena, capacities[kind]):
                 raise self._refused()
         self.peak_bytes = max(self.peak_bytes, self.held_bytes())
-        self.settle()
+        self.finish_rebuilding()
         return True
 
     def arena_budget(self, scratch_bytes: cython.size_t) -> cython.size_t:
-        """What the arenas may take. Some is set aside so that small claims move nothing."""
+        """Return the bytes that the arenas may take, less some so that small claims resize none."""
         aside = self.scratch_bytes + scratch_bytes + self.limit_bytes // 32
-        aside += cost(self.nodes, CAPACITY_STEP) + cost(self.leaves, CAPACITY_STEP)
+        aside += bytes_for(self.nodes, CAPACITY_STEP) + bytes_for(self.leaves, CAPACITY_STEP)
         return self.limit_bytes - min(aside, self.limit_bytes)
 
     def held_bytes(self) -> cython.size_t:
-        arenas = cost(self.nodes, self.nodes.capacity) + cost(self.leaves, self.leaves.capacity)
+        arenas = bytes_for(self.nodes, self.nodes.capacity) + bytes_for(
+            self.leaves, self.leaves.capacity
+        )
         return arenas + self.scratch_bytes
 
     def used_bytes(self) -> cython.size_t:
-        return cost(self.nodes, self.count(0)) + cost(self.leaves, self.count(1))
+        return bytes_for(self.nodes, self.count(0)) + bytes_for(self.leaves, self.count(1))
 
     def count(self, kind: cython.int) -> cython.size_t:
-        return observe_count(cython.address(self.arenas[kind].count))
+        return load_count(cython.address(self.arenas[kind].count))
 
     def usage(self) -> tuple[int, int]:
-        """How many squares there are, and how many bytes are held. It never waits."""
+        """Return the number of squares and the bytes held, without waiting for the store."""
         return self.count(0) + self.count(1) - 2, self.held_bytes()
 
     def limit(self) -> int:
@@ -355,7 +365,7 @@ class Store:
         old_limit = self.limit_bytes, self.find_limit
         self.limit_bytes, self.find_limit = limit_bytes, None
         try:
-            self.spare_steppers, self.spare_boards = {}, []
+            self.spare_recursions, self.spare_boards = {}, []
             self.reserve(0, 0, 0)
             self.peak_bytes = self.held_bytes()
         except BaseException:
@@ -379,44 +389,47 @@ class Store:
     # Collecting
 
     def tick(self) -> cython.void:
-        """Move the clock on if the arenas have filled a little more."""
+        """Advance the clock that stamps memos, if the arenas have filled a little more."""
         if self.used_bytes() >= self.next_tick_bytes:
-            publish(cython.address(self.clock), self.clock + 1)
-            publish(cython.address(self.is_crowded), 4 * self.held_bytes() > self.limit_bytes)
+            store_release(cython.address(self.clock), self.clock + 1)
+            store_release(cython.address(self.is_crowded), 4 * self.held_bytes() > self.limit_bytes)
             self.next_tick_bytes = self.used_bytes() + self.held_bytes() // TICKS_TO_FILL
 
     def collect(self, keep_results: bool = True) -> None:
-        """Collect now."""
+        """Collect garbage now."""
         self.enter()
         try:
-            self.sweep(keep_results)
+            self.run_collection(keep_results)
         finally:
             self.leave()
 
-    def sweep(self, keep_results: cython.bint) -> cython.int:
+    def run_collection(self, keep_results: cython.bint) -> cython.int:
         """Drop what no root needs, but keep the latest results, in up to half the spare room."""
         started = seconds()
         self.spare_boards = []
-        collection = begin_collection(self.arenas, cython.address(self.ring))
+        collection = begin_collection(self.arenas, cython.address(self.root_list))
         live = collection.trace(self.clock, 0)
         if keep_results:
             room = max(live, min(self.arena_budget(0), self.held_bytes()))
-            ages = min(self.ages_kept + 1, TICKS_TO_FILL)
-            while collection.trace(self.clock, ages) > (live + room) // 2 and ages:
-                ages = ages * 3 // 4
-            self.ages_kept = ages
+            max_age = min(self.max_age + 1, TICKS_TO_FILL)
+            while collection.trace(self.clock, max_age) > (live + room) // 2 and max_age:
+                max_age = max_age * 3 // 4
+            self.max_age = max_age
         collection.renumber_roots()
         self.unfinished = collection
         self.next_tick_bytes = 0
         self.collections += 1
-        self.settle()
+        self.finish_rebuilding()
         self.collection_seconds += seconds() - started
         return 0
 
-    # Tags, which say what question a memo answers
+    # Tags, which say what rule and count of generations a memo is for
 
     def _new_tags(self, base_case: object, generations: object) -> tuple:
-        """The tags for whole jumps under `base_case`, and for the parts that make `generations`."""
+        """Return the tags for whole results under `base_case`, and for parts of `generations`.
+
+        When the tags run out, every memo is forgotten and they start again.
+        """
         if self.last_tag + 2 > LAST_TAG:
             for place in range(self.nodes.count):
                 for pace in range(2):
@@ -432,8 +445,8 @@ class Store:
 
 
 def check_stack(level: cython.int) -> cython.int:
-    """Walks recurse once a level. Any thread has room for the usual few."""
-    needed: cython.size_t = STACK_BYTES_A_LEVEL * (level + SHALLOW_LEVEL)
+    """Raise unless this thread has the stack for a walk, which recurses once a level."""
+    needed: cython.size_t = STACK_BYTES_PER_LEVEL * (level + SHALLOW_LEVEL)
     if level > SHALLOW_LEVEL and stack_left() < needed:
         raise LimitError(
             f"a pattern this large needs {(needed >> 20) + 1} MB of stack: raise it with "

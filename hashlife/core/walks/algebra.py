@@ -55,6 +55,7 @@ def unite(cache: Cache, a: Id, b: Id, level: cython.int) -> Id:
 @cython.cfunc
 @cython.exceptval(0xFFFFFFFF, check=False)
 def combine(cache: Cache, a: Id, b: Id, level: cython.int, parts: cython.int) -> Id:
+    """Return the square of those `parts` of the Venn diagram of two squares."""
     if not b:
         return a if parts & FIRST_ONLY else 0
     if not a:
@@ -93,16 +94,16 @@ def shift(tree: Tree, dx: int, dy: int) -> Tree:
 
 
 def _shift(store: Store, tree: Tree, dx: int, dy: int) -> Tree:
-    """Moving the cells one way is moving a window over them the other way."""
+    """Move the cells by cutting a square out of the padded root, at the opposite offset."""
     level: cython.int = (side(tree.level - 1) + max(abs(dx), abs(dy)) - 1).bit_length() + 1
     padded = node_at(store.nodes, store.pad(tree.root, tree.level, level + 1)).quad
-    window: Window = Window(store, level, side(level - 1) - dx, side(level - 1) - dy)
-    return store.tree(window.cut(padded.nw, padded.ne, padded.sw, padded.se, level), level)
+    cutter: Cutter = Cutter(store, level, side(level - 1) - dx, side(level - 1) - dy)
+    return store.tree(cutter.cut(padded.nw, padded.ne, padded.sw, padded.se, level), level)
 
 
 @cython.final
 @cython.cclass
-class Window:
+class Cutter:
     """Cuts squares out of 2x2 blocks of squares, at one offset modulo their side."""
 
     cache: Cache
@@ -119,6 +120,7 @@ class Window:
     @cython.cfunc
     @cython.exceptval(0xFFFFFFFF, check=False)
     def cut(self, nw: Id, ne: Id, sw: Id, se: Id, level: cython.int) -> Id:
+        """Return the square at the offset in a block of four squares of this level."""
         if level <= self.aligned_level or not nw | ne | sw | se:
             return nw
         block = Quad(nw, ne, sw, se)
@@ -157,7 +159,7 @@ class Window:
 
 
 def thicken(tree: Tree, width: int) -> Tree:
-    """Each cell becomes the top-left one of a solid square."""
+    """Return the tree in which each cell has become the top-left one of a solid square."""
     done = 1
     while done < width:
         more = min(done, width - done)
@@ -168,7 +170,7 @@ def thicken(tree: Tree, width: int) -> Tree:
 
 
 def crop(tree: Tree, x: int, y: int, width: int, height: int) -> Tree:
-    """The cells inside a box. The box is first cut to the root, so its size costs nothing."""
+    """Return the cells inside a box. The box is first cut to the root, so any size is cheap."""
     half = side(tree.level - 1)
     left, top = max(x, -half), max(y, CENTRE_Y - half)
     right, bottom = min(x + width, half), min(y + height, CENTRE_Y + half)
@@ -176,7 +178,7 @@ def crop(tree: Tree, x: int, y: int, width: int, height: int) -> Tree:
 
 
 def rectangle(store: Store, x: int, y: int, width: int, height: int) -> Tree:
-    """A solid rectangle of live cells."""
+    """Return a solid rectangle of live cells."""
     if width <= 0 or height <= 0:
         return Tree(store)
     return store.run(_rectangle, x, y - CENTRE_Y, x + width, y - CENTRE_Y + height)
@@ -186,28 +188,23 @@ def _rectangle(store: Store, left: int, top: int, right: int, bottom: int) -> Tr
     level = max(BASE_LEVEL, max(-left, -top, right, bottom).bit_length() + 1)
     check_stack(level)
     half = side(level - 1)
-    cache: Cache = Cache(store)
-    columns = combine(
-        cache,
-        half_plane(store, level, half + right, False),
-        half_plane(store, level, half + left, False),
-        level,
-        FIRST_ONLY,
-    )
-    rows = combine(
-        cache,
-        half_plane(store, level, half + bottom, True),
-        half_plane(store, level, half + top, True),
-        level,
-        FIRST_ONLY,
-    )
+    columns = stripe(store, level, half + left, half + right, False)
+    rows = stripe(store, level, half + top, half + bottom, True)
     return store.tree(combine(Cache(store), columns, rows, level, BOTH), level)
 
 
 @cython.cfunc
 @cython.exceptval(0xFFFFFFFF, check=False)
+def stripe(store: Store, level: cython.int, start: int, end: int, of_rows: cython.bint) -> Id:
+    """Return the square whose columns, or rows, are alive from `start` up to `end`."""
+    wide, narrow = half_plane(store, level, end, of_rows), half_plane(store, level, start, of_rows)
+    return combine(Cache(store), wide, narrow, level, FIRST_ONLY)
+
+
+@cython.cfunc
+@cython.exceptval(0xFFFFFFFF, check=False)
 def half_plane(store: Store, level: cython.int, count: int, of_rows: cython.bint) -> Id:
-    """The square whose first `count` columns, or rows, are alive."""
+    """Return the square whose first `count` columns, or rows, are alive."""
     in_leaf: cython.int = count % LEAF_SIDE
     cells: cython.pointer[Leaf] = store.blank_leaf()
     for y in range(LEAF_SIDE):

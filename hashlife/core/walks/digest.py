@@ -19,9 +19,9 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 
 
 def digest(*planes: tuple[Tree, bytes]) -> str:
-    """The SHA-256 that docs/library.md defines. Users store these, so it must never change.
+    """Return the SHA-256 of some bit planes, each of which comes with its heading.
 
-    Each plane comes with its heading.
+    docs/library.md defines it. Users store digests, so it must never change.
     """
     from hashlib import sha256
 
@@ -51,7 +51,7 @@ def digest_square(
 
 
 def fingerprint(tree: Tree) -> int:
-    """A quick 63-bit hash, for this process only."""
+    """Return a quick 63-bit hash, which is valid in this process only."""
     return tree.store.run(_fingerprint, tree)
 
 

@@ -87,7 +87,7 @@ def count_cells(cache: Cache, square: Id, level: cython.int) -> int64_t:
 
 
 def size(tree: Tree) -> int:
-    """The number of distinct squares that have cells."""
+    """Return the number of distinct squares that have cells."""
     return tree.store.run(_size, tree)
 
 
@@ -103,15 +103,15 @@ def count_new(cache: Cache, square: Id, level: cython.int) -> int64_t:
         return 0
     cache.put(key, 1)
     total: int64_t = 1
-    for index in range(4 if level > LEAF_LEVEL else 0):
-        total += count_new(
-            cache, quadrant(node_at(cache.store.nodes, square).quad, index), level - 1
-        )
+    if level > LEAF_LEVEL:
+        quad = node_at(cache.store.nodes, square).quad
+        for index in range(4):
+            total += count_new(cache, quadrant(quad, index), level - 1)
     return total
 
 
 def bounding_box(tree: Tree) -> tuple[int, int, int, int] | None:
-    """x, y, width and height."""
+    """Return the x, y, width and height of the cells, or None if there are none."""
     return tree.store.run(_bounding_box, tree) if tree.root else None
 
 
@@ -125,7 +125,7 @@ def _bounding_box(store: Store, tree: Tree) -> tuple[int, int, int, int]:
 
 @cython.cfunc
 def margin(cache: Cache, tree: Tree, edge: cython.int) -> int:
-    """The empty rows or columns between an edge of the root and the nearest cell."""
+    """Count the empty rows or columns between an edge of the root and the nearest cell."""
     distance = 0
     level = tree.level
     nearest: set = {tree.root}
@@ -183,14 +183,14 @@ def _is_alive(store: Store, tree: Tree, column: int, row: int) -> bool:
 
 
 def root_level(tree: Tree, generations: object) -> cython.int:
-    """How far to pad for a step, so that the root's middle holds all that the cells can reach."""
-    reach_log2: cython.int = (generations - 1).bit_length()
-    rim_level: cython.int = max(tree.level - RIM_DEPTH, reach_log2, LEAF_LEVEL)
+    """Return the level to pad to, so that the root's middle holds all that a step can make."""
+    growth_log2: cython.int = (generations - 1).bit_length()
+    rim_level: cython.int = max(tree.level - RIM_DEPTH, growth_log2, LEAF_LEVEL)
     if rim_level < tree.level - 1 and not touches_rim(
         tree.store.nodes, tree.root, tree.level - rim_level, ALL_SIDES
     ):
         return tree.level + 1
-    return max(tree.level - 1, reach_log2) + 3
+    return max(tree.level - 1, growth_log2) + 3
 
 
 @cython.cfunc
@@ -198,7 +198,7 @@ def root_level(tree: Tree, generations: object) -> cython.int:
 def touches_rim(
     nodes: cython.pointer[Arena], square: Id, depth: cython.int, sides: cython.int
 ) -> cython.bint:
-    """Whether any square `depth` levels down that lies along one of these sides has cells."""
+    """Return whether any square `depth` levels down along one of these sides has cells."""
     if not square or not sides or not depth:
         return square and sides
     quad = node_at(nodes, square).quad

@@ -1,4 +1,4 @@
-"""Turning, reflecting and shearing a tree."""
+"""Rotating, reflecting and shearing a tree."""
 
 import cython
 from cython.cimports.hashlife.core.store.cache import Cache
@@ -42,14 +42,14 @@ def _sheared(store: Store, tree: Tree) -> Tree:
 
 
 def _about_centre(store: Store, tree: Tree, swap: bool, flip_x: bool, flip_y: bool) -> Tree:
-    turn: Turn = Turn(store, swap, flip_x, flip_y)
-    return store.tree(turn.apply(tree.root, tree.level), tree.level)
+    walk: Reorientation = Reorientation(store, swap, flip_x, flip_y)
+    return store.tree(walk.apply(tree.root, tree.level), tree.level)
 
 
 @cython.final
 @cython.cclass
-class Turn:
-    """Exchanges x and y or not, and then reverses either or both."""
+class Reorientation:
+    """A walk that may exchange x and y, and then may reverse either or both."""
 
     cache: Cache
     swap: cython.bint
@@ -101,7 +101,7 @@ class Turn:
 @cython.final
 @cython.cclass
 class Shear:
-    """Moves each row of a square right by its number. That fills the top of a larger square."""
+    """A walk that moves row n of a square right by n, into the top half of a larger square."""
 
     cache: Cache
     unions: Cache

@@ -13,9 +13,9 @@ cdef struct Plot:         # a square of cells, a byte each
     uint8_t* cells[2]     # of even and odd generations. Outside what is due, they are the same
     uint8_t* log          # not 0 where a cell has changed; or NULL
     hl_rectangle due[2]   # what to step in each, counted from its corner. If nothing, bottom is 0
-    hl_rectangle stirred  # in the last step, counted from the corner of what was due
+    hl_rectangle active   # what changed in the last step, counted from the corner of what was due
     Plot* next_due[2]
-    Plot* next_alike      # in its bucket
+    Plot* next_in_bucket
 
 cdef struct Stretch:      # a part of a row or column that lies in one plot, or outside the grid
     int64_t length
@@ -29,7 +29,7 @@ cdef class Field:
     cdef int instruction_set
     cdef hl_ranged rules[2]
     cdef list tables      # what the rules point to
-    cdef int turn
+    cdef int turn         # which of the two rules, and of each plot's two buffers, is the present
     cdef bint logs
     cdef bint holds_store # within `Store.run`, where no collection may happen
 
@@ -55,10 +55,10 @@ cdef class Field:
     cdef size_t plot_bytes(self) noexcept
     cdef Plot** link_to(self, int64_t column, int64_t row) noexcept nogil
     cdef Plot* plot_at(self, int64_t column, int64_t row) except NULL
-    cdef int spread_out(self) except -1
+    cdef int grow_index(self) except -1
     cdef void drop_if_empty(self, Plot* plot) noexcept
     cdef Stretch stretch(self, int axis, int64_t start, int64_t end) noexcept nogil
-    cdef int wake(self, int turn, int64_t x, int64_t y, hl_rectangle stirred) except -1
+    cdef int wake(self, int turn, int64_t x, int64_t y, hl_rectangle active) except -1
     cdef void copy(self, int64_t x, int64_t y, int width, int height, uint8_t* out) noexcept nogil
     cdef size_t scratch_for(self, hl_rectangle due) noexcept
     cdef void step_plot(self, Plot* plot, int worker) noexcept nogil

@@ -24,20 +24,21 @@ from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
-CELLS_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 1 << 20)
-CELLS_A_BATCH = cython.declare(cython.const[cython.size_t], 1 << 25)
+CELLS_BETWEEN_POLLS = cython.declare(cython.const[cython.size_t], 1 << 20)
+CELLS_PER_BATCH = cython.declare(cython.const[cython.size_t], 1 << 25)
 CELLS_TO_SHARE = cython.declare(cython.const[cython.size_t], 1 << 16)
 CELLS_ALONE = cython.declare(cython.const[cython.size_t], 1 << 23)  # before any thread is started
-CELLS_A_RESULT = cython.declare(cython.const[cython.size_t], 512)  # They cost about the same.
+CELLS_PER_RESULT = cython.declare(cython.const[cython.size_t], 512)  # They cost about the same.
 SLACK = cython.declare(cython.const[cython.size_t], 64)  # bytes that the kernel may overrun by
 
 
 @cython.final
 @cython.cclass
 class Field:
-    """`laws` are for even and odd generations; see taps.py. A `grid` is a box.
+    """A hash table of plots, and the rule that steps them.
 
-    On a triangular grid, the cell (x, y) of a pattern points one way if x + y + `parity` is even.
+    `laws` are for even and odd generations; see taps.py. `grid` is a box, or None. On a triangular
+    grid, the cell (x, y) of a pattern points one way if x + y + `parity` is even.
     """
 
     def __cinit__(
@@ -54,26 +55,26 @@ class Field:
         x, y, self.sides[0], self.sides[1] = grid or (0, 0, 0, 0)
         self.corner[0], self.corner[1] = x, y - CENTRE_Y
         self.wraps, self.parity = wraps, (parity + CENTRE_Y) & 1
-        self.spread_out()
+        self.grow_index()
 
     def __dealloc__(self) -> None:
         for i in range(self.bucket_count):
             while self.buckets[i]:
                 plot = self.buckets[i]
-                self.buckets[i] = plot.next_alike
+                self.buckets[i] = plot.next_in_bucket
                 self.store.release(plot, self.plot_bytes())
         self.store.release(self.buckets, self.bucket_count * cython.sizeof(cython.p_void))
         self.store.release(self.scratch, self.scratch_bytes)
 
     def run(self, generations: int64_t, report: object) -> bool:
-        """Go so many generations, and say whether anything still changes."""
+        """Advance by some generations, and return whether anything still changes."""
         began = seconds()
         done: int64_t = 0
         while done < generations and self.first_due[self.turn]:
             self.step()
             done += 1
-            if self.work > CELLS_BETWEEN_LOOKS or done == generations:
-                self.store.work += self.work // CELLS_A_RESULT
+            if self.work > CELLS_BETWEEN_POLLS or done == generations:
+                self.store.work += self.work // CELLS_PER_RESULT
                 self.work = 0
                 PyErr_CheckSignals()
                 if seconds() > began + PAUSE_SECONDS:
@@ -100,10 +101,10 @@ class Field:
         return cython.sizeof(Plot) + (2 + self.logs) * ((1 << 2 * self.level) + SLACK)
 
     def link_to(self, column: int64_t, row: int64_t) -> cython.pointer[cython.pointer[Plot]]:
-        """The pointer to a plot, or the NULL where it would be."""
+        """Return the address of the pointer to a plot, or of the NULL where it would be."""
         link = self.buckets + (mix(column, row) & self.bucket_count - 1)
         while link[0] and (link[0].column != column or link[0].row != row):
-            link = cython.address(link[0].next_alike)
+            link = cython.address(link[0].next_in_bucket)
         return link
 
     def plot_at(self, column: int64_t, row: int64_t) -> cython.pointer[Plot]:
@@ -111,7 +112,7 @@ class Field:
         if plot:
             return plot
         if self.count == self.bucket_count:
-            self.spread_out()
+            self.grow_index()
         plot = cython.cast(cython.pointer[Plot], self.claim(self.plot_bytes()))
         plot.column, plot.row = column, row
         size: cython.size_t = (1 << 2 * self.level) + SLACK
@@ -122,7 +123,7 @@ class Field:
         self.count += 1
         return plot
 
-    def spread_out(self) -> cython.int:
+    def grow_index(self) -> cython.int:
         old, old_count = self.buckets, self.bucket_count
         count: cython.size_t = max(4 * old_count, 16)
         block = self.claim(count * cython.sizeof(cython.p_void))
@@ -131,7 +132,7 @@ class Field:
         for i in range(old_count):
             while old[i]:
                 plot = old[i]
-                old[i], plot.next_alike = plot.next_alike, cython.NULL
+                old[i], plot.next_in_bucket = plot.next_in_bucket, cython.NULL
                 self.link_to(plot.column, plot.row)[0] = plot
         self.store.release(old, old_count * cython.sizeof(cython.p_void))
         return 0
@@ -139,13 +140,14 @@ class Field:
     def drop_if_empty(self, plot: cython.pointer[Plot]) -> cython.void:
         size: cython.size_t = 1 << 2 * self.level
         if is_blank(plot.cells[0], size) and (not plot.log or is_blank(plot.log, size)):
-            self.link_to(plot.column, plot.row)[0] = plot.next_alike
+            self.link_to(plot.column, plot.row)[0] = plot.next_in_bucket
             self.store.release(plot, self.plot_bytes())
             self.count -= 1
 
     # Rectangles, which may lie across plots and across the grid's edges
 
     def stretch(self, axis: cython.int, start: int64_t, end: int64_t) -> Stretch:
+        """Return the first part of a range of columns (axis 0) or rows that lies in one plot."""
         length, side = end - start, self.sides[axis]
         if side:
             along = start - self.corner[axis]
@@ -157,16 +159,16 @@ class Field:
         offset: cython.int = start & (1 << self.level) - 1
         return Stretch(min(length, (1 << self.level) - offset), True, start >> self.level, offset)
 
-    def wake(self, turn: cython.int, x: int64_t, y: int64_t, stirred: hl_rectangle) -> cython.int:
-        """Make due all that is in reach of a rectangle, which is counted from (x, y)."""
-        reach = self.rules[0].reach
-        top: int64_t = y + stirred.top - reach
-        while top < y + stirred.bottom + reach:
-            down = self.stretch(1, top, y + stirred.bottom + reach)
+    def wake(self, turn: cython.int, x: int64_t, y: int64_t, active: hl_rectangle) -> cython.int:
+        """Make due every cell within range of a rectangle, which is counted from (x, y)."""
+        margin = self.rules[0].range
+        top: int64_t = y + active.top - margin
+        while top < y + active.bottom + margin:
+            down = self.stretch(1, top, y + active.bottom + margin)
             top += down.length
-            left: int64_t = x + stirred.left - reach
-            while down.is_inside and left < x + stirred.right + reach:
-                across = self.stretch(0, left, x + stirred.right + reach)
+            left: int64_t = x + active.left - margin
+            while down.is_inside and left < x + active.right + margin:
+                across = self.stretch(0, left, x + active.right + margin)
                 left += across.length
                 if not across.is_inside:
                     continue
@@ -188,6 +190,7 @@ class Field:
         height: cython.int,
         out: cython.pointer[uint8_t],
     ) -> cython.void:
+        """Copy a rectangle of the present cells to `out`."""
         top: int64_t = 0
         while top < height:
             down = self.stretch(1, y + top, y + height)
@@ -208,19 +211,19 @@ class Field:
     # Stepping
 
     def scratch_for(self, due: hl_rectangle) -> cython.size_t:
-        """Room for the sums, and for copies of the window and the taps."""
+        """Return the bytes needed for the sums, and for copies of the window and the taps."""
         rule, width = self.rules + self.turn, due.right - due.left
         taps: cython.size_t = rule.tap_count * cython.sizeof(hl_tap)
         size = taps + hl_scratch_bytes(rule, width) + window_bytes(rule, due) + 2 * SLACK
         return size + (-size & 63)
 
     def step_plot(self, plot: cython.pointer[Plot], worker: cython.int) -> cython.void:
-        """It writes only the plot's own next cells, so any thread may do it."""
+        """Step what is due in a plot. It writes only that plot, so any thread may do it."""
         rule, due = self.rules + self.turn, plot.due[self.turn]
-        reach, width, height = rule.reach, due.right - due.left, due.bottom - due.top
+        margin, width, height = rule.range, due.right - due.left, due.bottom - due.top
         x: int64_t = plot.column * (1 << self.level) + due.left
         y: int64_t = plot.row * (1 << self.level) + due.top
-        across, down = width + 2 * reach + 1, height + 2 * reach
+        across, down = width + 2 * margin + 1, height + 2 * margin
         scratch = self.scratch + worker * self.scratch_each
         own: hl_ranged = rule[0]  # The kernel writes in the taps.
         own.taps = cython.cast(cython.pointer[hl_tap], scratch)
@@ -236,14 +239,14 @@ class Field:
         patch.parity = (x + y + self.parity) & 1
         patch.window, patch.window_stride = plot.cells[self.turn] + at, patch.stride
         if (
-            self.stretch(0, x - reach - 1, x + width + reach).length < across
-            or self.stretch(1, y - reach, y + height + reach).length < down
+            self.stretch(0, x - margin - 1, x + width + margin).length < across
+            or self.stretch(1, y - margin, y + height + margin).length < down
         ):
             window = scratch + hl_scratch_bytes(rule, width) + SLACK
-            self.copy(x - reach - 1, y - reach, across, down, window)
-            patch.window, patch.window_stride = window + reach * across + reach + 1, across
+            self.copy(x - margin - 1, y - margin, across, down, window)
+            patch.window, patch.window_stride = window + margin * across + margin + 1, across
         sums = scratch + (-cython.cast(uint64_t, scratch) & 63)
-        plot.stirred = hl_step_ranged_for(self.instruction_set, rule.is_long)(
+        plot.active = hl_step_ranged_for(self.instruction_set, rule.is_long)(
             cython.address(own), cython.address(patch), sums
         )
 
@@ -271,10 +274,10 @@ class Field:
         PyErr_CheckSignals()
         for i in range(count):
             plot = self.batch[i]
-            if plot.stirred.bottom:
+            if plot.active.bottom:
                 x: int64_t = plot.column * (1 << self.level) + plot.due[self.turn].left
                 y: int64_t = plot.row * (1 << self.level) + plot.due[self.turn].top
-                self.wake(1 - self.turn, x, y, plot.stirred)
+                self.wake(1 - self.turn, x, y, plot.active)
         return 0
 
     def step(self) -> cython.int:
@@ -284,7 +287,7 @@ class Field:
             count: cython.int = 0
             cost: cython.size_t = 0
             self.scratch_each = 0
-            while plot and count < BATCH and cost < CELLS_A_BATCH:
+            while plot and count < BATCH and cost < CELLS_PER_BATCH:
                 due = plot.due[turn]
                 cells: cython.size_t = (due.right - due.left) * (due.bottom - due.top)
                 cost += window_bytes(rule, due) + cells * (rule.tap_count // HL_BLOCK)
@@ -311,7 +314,7 @@ def step_one(field: cython.p_void, part: cython.size_t, worker: cython.int) -> c
 @cython.cfunc
 @cython.exceptval(check=False)
 def window_bytes(rule: cython.pointer[hl_ranged], due: hl_rectangle) -> cython.size_t:
-    return (due.right - due.left + 2 * rule.reach + 1) * (due.bottom - due.top + 2 * rule.reach)
+    return (due.right - due.left + 2 * rule.range + 1) * (due.bottom - due.top + 2 * rule.range)
 
 
 @cython.cfunc
@@ -322,7 +325,7 @@ def is_blank(cells: cython.pointer[uint8_t], size: cython.size_t) -> cython.bint
 
 @cython.cfunc
 def fill(rule: cython.pointer[hl_ranged], law: object, tables: list) -> cython.int:
-    """The rule will point into what this adds to `tables`."""
+    """Fill in a rule from a law. The rule points into memory that this adds to `tables`."""
     all_taps, all_spans = law.taps + law.odd_taps, law.birth + law.survival
     tap_bytes = bytearray(len(all_taps) // 4 * cython.sizeof(hl_tap))
     span_bytes = bytearray(len(all_spans) * cython.sizeof(hl_span))
@@ -333,7 +336,7 @@ def fill(rule: cython.pointer[hl_ranged], law: object, tables: list) -> cython.i
     rule.spans = cython.cast(cython.pointer[hl_span], cython.cast(cython.p_char, span_bytes))
     rule.even_taps, rule.tap_count = len(law.taps) // 4, len(all_taps) // 4
     rule.births, rule.span_count = len(law.birth), len(all_spans)
-    rule.reach, rule.states = law.reach, len(law.weights)
+    rule.range, rule.states = law.reach, len(law.weights)
     rule.counts_ones = law.weights.rstrip(b"\0") == b"\0\1"
     i: cython.int
     for i in range(rule.tap_count):

@@ -1,4 +1,4 @@
-"""A field from bit planes, and back."""
+"""Converting bit planes to a field, and back."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -18,7 +18,7 @@ from cython.cimports.hashlife.core.store.layout import (
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.hashlife.steppers.larger_than_life.field import Field, Plot
 from cython.cimports.hashlife.steppers.larger_than_life.ranged import hl_rectangle
-from cython.cimports.hashlife.steppers.tiles.trees import Piece, joined
+from cython.cimports.hashlife.steppers.tiles.trees import PlacedLeaf, tree_of_leaves
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy
 
@@ -29,7 +29,7 @@ def draw(field: Field, tree: Tree, bit: int) -> None:
 
 
 def _draw(store: Store, field: Field, tree: Tree, bit: cython.int) -> None:
-    """A second try does no harm."""
+    """Draw the tree. `Store.run` may call this twice, which does no harm."""
     half: int64_t = cython.cast(int64_t, 1) << tree.level - 1
     field.holds_store = True
     try:
@@ -82,17 +82,17 @@ def plane_of(field: Field, bit: int) -> Tree:
 
 
 def log_of(field: Field) -> Tree:
-    """The cells that have changed."""
+    """Return the cells that have changed."""
     return field.store.run(_as_tree, field, True, 0, 8)
 
 
 def _as_tree(
     store: Store, field: Field, of_log: cython.bint, first: cython.int, end: cython.int
 ) -> Tree:
-    """The cells in which any of a range of bits is set."""
+    """Return the cells in whose byte any bit from `first` up to `end` is set."""
     across: cython.int = 1 << field.level - LEAF_LEVEL
-    size: cython.size_t = (field.count * across * across + 1) * cython.sizeof(Piece)
-    pieces = cython.cast(cython.pointer[Piece], store.claim(size))
+    size: cython.size_t = (field.count * across * across + 1) * cython.sizeof(PlacedLeaf)
+    placed = cython.cast(cython.pointer[PlacedLeaf], store.claim(size))
     count: cython.size_t = 0
     try:
         for i in range(field.bucket_count):
@@ -103,13 +103,15 @@ def _as_tree(
                     cells = plot.log if of_log else plot.cells[field.turn]
                     cells += LEAF_SIDE * ((y << field.level) + x)
                     leaf = read_leaf(store, cells, field.level, first, end)
-                    pieces[count] = Piece(plot.column * across + x, plot.row * across + y, leaf)
+                    placed[count] = PlacedLeaf(
+                        plot.column * across + x, plot.row * across + y, leaf
+                    )
                     count += leaf != 0
                 PyErr_CheckSignals()
-                plot = plot.next_alike
-        return joined(store, pieces, count)
+                plot = plot.next_in_bucket
+        return tree_of_leaves(store, placed, count)
     finally:
-        store.release(pieces, size)
+        store.release(placed, size)
 
 
 @cython.cfunc

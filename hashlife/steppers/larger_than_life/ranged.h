@@ -1,4 +1,4 @@
-/* What the kernel of Larger than Life takes and gives. */
+/* The interface of the kernel of Larger than Life. */
 #ifndef HASHLIFE_RANGED_H
 #define HASHLIFE_RANGED_H
 
@@ -13,8 +13,8 @@ typedef struct {
 typedef struct { uint32_t least, more; } hl_span; /* of counts, from `least` to so many more */
 
 typedef struct {
-    int reach, states;
-    int strobes;     /* The next generation has another rule, so any live cell stirs. */
+    int range, states;
+    int strobes;     /* The next generation has another rule, so every live cell is active. */
     int counts_ones; /* The weights are 1 for state 1, and otherwise 0. */
     const uint8_t *weights; /* of each of 256 states */
     int is_long;            /* The counts need more than 16 bits. */
@@ -25,7 +25,7 @@ typedef struct {
 } hl_ranged;
 
 /* Cells of a byte each. Each pointer is to the top-left one. The `window` has their states now, with
-   a margin of `reach`, and one more on the left. Up to 2 * HL_BLOCK bytes past a row are touched. */
+   a margin of `range`, and one more on the left. Up to 2 * HL_BLOCK bytes past a row are touched. */
 typedef struct {
     const uint8_t *window;
     uint8_t *next, *log; /* `log` is NULL, or gets bits set wherever a cell changes */
@@ -37,17 +37,17 @@ typedef struct { int left, top, right, bottom; } hl_rectangle; /* The last two a
 
 enum { HL_BLOCK = 32 };
 
-static inline int hl_sums_stride(int reach, int width) {
-    return (width + 2 * reach + 2 * HL_BLOCK) / HL_BLOCK * HL_BLOCK;
+static inline int hl_sums_stride(int range, int width) {
+    return (width + 2 * range + 2 * HL_BLOCK) / HL_BLOCK * HL_BLOCK;
 }
 
 static inline size_t hl_scratch_bytes(const hl_ranged *rule, int width) {
-    const size_t rows = 4 + (2 * rule->reach + 2) * __builtin_popcount(rule->kinds);
-    return rows * hl_sums_stride(rule->reach, width) * (rule->is_long ? 4 : 2);
+    const size_t rows = 4 + (2 * rule->range + 2) * __builtin_popcount(rule->kinds);
+    return rows * hl_sums_stride(rule->range, width) * (rule->is_long ? 4 : 2);
 }
 
-/* One generation of a patch. It returns the rectangle of the cells that stirred, with a `bottom` of 0
-   if none did. The scratch space is aligned to 64 bytes. There is one for each value of `is_long`. */
+/* Step a patch one generation. Return the box of its active (changed) cells, with a `bottom` of 0
+   if there are none. The scratch space is aligned to 64 bytes. Each `is_long` has its own kernel. */
 typedef hl_rectangle (*hl_step_ranged)(const hl_ranged *rule, const hl_patch *patch, void *scratch);
 
 #endif

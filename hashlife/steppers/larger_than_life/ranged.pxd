@@ -8,7 +8,7 @@ cdef extern from "ranged.h" nogil:
         uint32_t least, more
 
     ctypedef struct hl_ranged:
-        int reach, states, strobes, counts_ones, is_long
+        int range, states, strobes, counts_ones, is_long
         const uint8_t* weights
         int kinds, even_taps, tap_count, births, span_count
         hl_tap* taps

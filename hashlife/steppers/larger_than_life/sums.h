@@ -53,9 +53,9 @@ INLINE Bytes SUMS(are_among)(const Sums *counts, const hl_span *span, const hl_s
     return bytes;
 }
 
-/* Write a row's next states. Note the columns that stir, and say whether any does. */
+/* Write a row's next states. Note the columns with active cells, and return whether any has. */
 INLINE int SUMS(update_row)(const hl_ranged *rule, int parity, const uint8_t *now, int width, uint8_t *next,
-                            uint8_t *log, uint8_t *stirred) {
+                            uint8_t *log, uint8_t *active) {
     const hl_tap *taps = rule->taps, *odd_taps = taps + rule->even_taps, *end = taps + rule->tap_count;
     const hl_span *births = rule->spans, *survivals = births + rule->births, *last = births + rule->span_count;
     const uint8_t last_state = rule->states - 1, strobes = -rule->strobes;
@@ -77,53 +77,53 @@ INLINE int SUMS(update_row)(const hl_ranged *rule, int parity, const uint8_t *no
         const Bytes later = faded | ((is_born | survives) & 1), changes = (later ^ state) & inside;
         *(Bytes *)(next + x) ^= (*(Bytes *)(next + x) ^ later) & inside;
         if (log) *(Bytes *)(log + x) |= changes;
-        const Bytes stirs = changes | (later & strobes & inside);
-        *(Bytes *)(stirred + x) |= stirs;
-        any |= stirs;
+        const Bytes is_active = changes | (later & strobes & inside);
+        *(Bytes *)(active + x) |= is_active;
+        any |= is_active;
     }
     return SUMS(has_any)(any);
 }
 
 static TARGET hl_rectangle SUMS(ranged)(const hl_ranged *given, const hl_patch *patch, void *scratch) {
     const hl_ranged own = *given, *const rule = &own; /* which no store of a byte can be thought to change */
-    const int reach = rule->reach, width = patch->width, height = patch->height;
-    const int stride = hl_sums_stride(reach, width), rows = 2 * reach + 2, summed = stride - HL_BLOCK;
+    const int range = rule->range, width = patch->width, height = patch->height;
+    const int stride = hl_sums_stride(range, width), rows = 2 * range + 2, summed = stride - HL_BLOCK;
     Sum *const line = scratch, *rings[4] = {0}, *end = line + 2 * stride + HL_BLOCK; /* of each kind's last rows */
-    uint8_t *const spare = (uint8_t *)(line + stride), *const stirred = spare + stride;
+    uint8_t *const spare = (uint8_t *)(line + stride), *const active = spare + stride;
     for (int kind = 0; kind < 4; kind++)
         if (rule->kinds >> kind & 1) rings[kind] = end, end += (size_t)rows * stride;
     for (hl_tap *tap = rule->taps; tap < rule->taps + rule->tap_count; tap++) {
-        tap->start = (const char *)(rings[tap->kind] + tap->x + reach + 1);
-        tap->row = tap->start + (size_t)(tap->y + reach + 1) * stride * sizeof(Sum);
+        tap->start = (const char *)(rings[tap->kind] + tap->x + range + 1);
+        tap->row = tap->start + (size_t)(tap->y + range + 1) * stride * sizeof(Sum);
     }
-    memset(stirred, 0, stride);
+    memset(active, 0, stride);
 
-    hl_rectangle stirs = {0, height, width, 0};
-    for (int y = -reach, above = 0, here = 1; y < height + reach; y++, above = here, here = here + 1 < rows ? here + 1 : 0) {
+    hl_rectangle bounds = {0, height, width, 0};
+    for (int y = -range, above = 0, here = 1; y < height + range; y++, above = here, here = here + 1 < rows ? here + 1 : 0) {
         Sum *const sums = rings[0] ? rings[0] + (size_t)here * stride : line;
-        SUMS(sum_row)(rule, patch->window + y * patch->window_stride - reach - 1, summed, sums, spare);
+        SUMS(sum_row)(rule, patch->window + y * patch->window_stride - range - 1, summed, sums, spare);
         for (int kind = 1; kind < 4; kind++) {
             if (!rings[kind]) continue;
             const Sum *before = rings[kind] + (size_t)above * stride - (kind - 2);
             Sum *after = rings[kind] + (size_t)here * stride;
             for (int x = 0; x < summed; x += WIDE) *(Sums *)(after + x) = *(const Sums *)(before + x) + *(Sums *)(sums + x);
         }
-        const int row = y - reach;
+        const int row = y - range;
         if (row < 0) continue;
         const ptrdiff_t at = row * patch->stride;
         if (SUMS(update_row)(rule, patch->parity + row, patch->window + row * patch->window_stride, width,
-                             patch->next + at, patch->log ? patch->log + at : NULL, stirred)) {
-            stirs.top = row < stirs.top ? row : stirs.top;
-            stirs.bottom = row + 1;
+                             patch->next + at, patch->log ? patch->log + at : NULL, active)) {
+            bounds.top = row < bounds.top ? row : bounds.top;
+            bounds.bottom = row + 1;
         }
         for (hl_tap *tap = rule->taps; tap < rule->taps + rule->tap_count; tap++)
             if ((tap->row += stride * sizeof(Sum)) == tap->start + (size_t)rows * stride * sizeof(Sum)) tap->row = tap->start;
     }
-    if (stirs.bottom) {
-        while (!stirred[stirs.left]) stirs.left++;
-        while (!stirred[stirs.right - 1]) stirs.right--;
+    if (bounds.bottom) {
+        while (!active[bounds.left]) bounds.left++;
+        while (!active[bounds.right - 1]) bounds.right--;
     }
-    return stirs;
+    return bounds;
 }
 
 #undef Sum

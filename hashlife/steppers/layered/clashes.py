@@ -1,4 +1,4 @@
-"""Two patterns that each run as if alone, with a log of where together they would differ.
+"""A base case that runs two patterns as if each were alone, and logs where they would interact.
 
 The tree is layered, as in layers.py: one pattern, the other, and the log.
 """
@@ -17,7 +17,7 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     quadrant,
 )
-from cython.cimports.hashlife.steppers.multistate.stacks import interned
+from cython.cimports.hashlife.steppers.multistate.stacks import intern_stack
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
 
@@ -59,7 +59,7 @@ class ClashCase(BaseCase):
             for layer in range(3):
                 for y in range(LEAF_SIDE):
                     middles[layer].rows[y] = cython.cast(uint32_t, rows[64 * layer + 16 + y] >> 16)
-            out[i] = interned(nodes, leaves, middles, 3)
+            out[i] = intern_stack(nodes, leaves, middles, 3)
 
 
 @cython.cfunc
@@ -72,6 +72,7 @@ def step(
     second: cython.pointer[uint64_t],
     log: cython.pointer[uint64_t],
 ) -> cython.void:
+    """Step two patterns apart and together, and log the cells in which that differs."""
     both = cython.declare(uint64_t[64])
     for y in range(64):
         both[y] = first[y] | second[y]

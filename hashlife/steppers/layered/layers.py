@@ -32,7 +32,7 @@ LOG = cython.declare(cython.const[cython.int], 2)
 
 
 def stack(*layers: Tree) -> Tree:
-    """Of one to four trees. They may be layered themselves."""
+    """Return the layered tree of one to four trees, which may be layered themselves."""
     first: Tree = layers[0]
     return first.store.run(_stack, *layers)
 
@@ -101,7 +101,11 @@ def pick(cache: Cache, square: Id, level: cython.int, layer: cython.int) -> Id:
 @cython.final
 @cython.cclass
 class LayeredCase(BaseCase):
-    """A change sets its bit of the log if `logs_all`. If not it clears it, which can save work."""
+    """Steps the cells within the wall, and logs their changes.
+
+    A change sets its bit of the log if `logs_all`. Otherwise it clears it, so the log starts as the
+    cells to watch, and where it is empty there is no logging to do.
+    """
 
     circuit: Circuit
     logs_all: cython.bint

@@ -14,7 +14,7 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     prefetch,
 )
-from cython.cimports.hashlife.steppers.multistate.stacks import interned, list_leaves
+from cython.cimports.hashlife.steppers.multistate.stacks import intern_stack, list_leaves
 from cython.cimports.hashlife.steppers.multistate.states_kernel import hl_state_rule, hl_states_for
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
@@ -25,7 +25,11 @@ BATCH = cython.declare(cython.const[cython.size_t], 8)
 @cython.final
 @cython.cclass
 class PlanesCase(BaseCase):
-    """`logs_all` is as for `LayeredCase`. None means that there is neither a wall nor a log."""
+    """Steps stacks of bit planes, under a family of rules that has `number` states.
+
+    `felt` has a bit for each neighbour whose extra state matters. `logs_all` is as for
+    `LayeredCase`, or None if there is neither a wall nor a log.
+    """
 
     circuit: Circuit
     rule: hl_state_rule
@@ -55,7 +59,7 @@ class PlanesCase(BaseCase):
         generations: cython.int,
         out: cython.pointer[Id],
     ) -> cython.void:
-        """In batches, so that the cache misses of several squares overlap."""
+        """Step the squares in batches, so that their cache misses overlap."""
         ids = cython.declare(Id[384])  # twelve for each quadrant of a batch
         start: cython.size_t = 0
         while start < count:
@@ -100,4 +104,4 @@ class PlanesCase(BaseCase):
             log = middles[depth + 1].rows
             for y in range(LEAF_SIDE):
                 log[y] = log[y] | changes.rows[y] if self.logs_all else log[y] & ~changes.rows[y]
-        return interned(nodes, leaves, middles, self.count)
+        return intern_stack(nodes, leaves, middles, self.count)

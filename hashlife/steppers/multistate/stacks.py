@@ -1,6 +1,6 @@
-"""Layered trees, as in layers.py, of bit planes and then perhaps a wall and a log.
+"""Layered trees, as in layered/layers.py, of up to eight bit planes, a wall and a log.
 
-Over four layers are stacked in fours, and those stacks are stacked again.
+A node holds only four layers. More are stacked in fours, and those stacks are stacked again.
 """
 
 import cython
@@ -43,6 +43,7 @@ def list_leaves(
     count: cython.int,
     out: cython.pointer[Id],
 ) -> cython.void:
+    """Put the `count` leaves of a stack in `out`, and prefetch them."""
     top = node_at(nodes, stacked).quad
     for layer in range(count):
         four = top if count <= 4 else node_at(nodes, quadrant(top, layer // 4)).quad
@@ -51,13 +52,13 @@ def list_leaves(
         prefetch(leaf_at(leaves, out[layer]).rows + LEAF_SIDE // 2)
 
 
-def interned(
+def intern_stack(
     nodes: cython.pointer[Arena],
     leaves: cython.pointer[Arena],
     layers: cython.pointer[Leaf],
     count: cython.int,
 ) -> Id:
-    """The stack of these layers. It overwrites them, and takes up to four new nodes."""
+    """Return the stack of these layers. It overwrites them, and adds up to four nodes."""
     fours = cython.declare(Quad[3])
     memset(fours, 0, cython.sizeof(fours))
     destinations = cython.declare(cython.pointer[Id][10])
@@ -66,10 +67,8 @@ def interned(
         cells: uint32_t = 0
         for y in range(LEAF_SIDE):
             cells |= layers[layer].rows[y]
-        layers[size], destinations[size] = (
-            layers[layer],
-            cython.cast(cython.pointer[Id], fours) + layer,
-        )
+        destination = cython.cast(cython.pointer[Id], fours) + layer
+        layers[size], destinations[size] = layers[layer], destination
         size += cells != 0
     intern_all(leaves, layers, size, destinations)
     if count <= 4:

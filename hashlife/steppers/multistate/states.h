@@ -1,4 +1,4 @@
-/* What the kernel of rules with more states takes and gives. */
+/* The interface of the kernel of rules with more states. */
 #ifndef HASHLIFE_STATES_H
 #define HASHLIFE_STATES_H
 
@@ -10,7 +10,7 @@ enum { HL_GENERATIONS, HL_HISTORY, HL_SUPER, HL_INVESTIGATOR };
 typedef struct {
     const hl_rule *base;
     int family, number, depth;
-    uint64_t felt[9]; /* in reading order: all ones for a neighbour whose marks are felt */
+    uint64_t felt[9]; /* in reading order: all ones for each neighbour whose extra state matters */
 } hl_state_rule;
 
 /* As `hl_square`, with four quadrants for each plane. It always writes 32 rows of each plane's

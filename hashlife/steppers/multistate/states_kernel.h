@@ -1,6 +1,6 @@
 /* The base case of rules with more states; see `hl_states`.
  *
- * A *sheet* is one bit for each cell of the 64x64 square. Only `evolve` and `feel` look at a cell's
+ * A *sheet* is one bit for each cell of the 64x64 square. Only `evolve` and `dilate` look at a cell's
  * neighbours, so each family is bitwise logic on sheets. Sheets are right only where they can still
  * reach the middle, which is within `left` cells of it when so many generations are left.
  */
@@ -30,15 +30,15 @@ INLINE void NAMED(evolve_as)(const hl_rule *rule, int kind, const Sheet alive, i
     EACH(i, left) next[i] = NAMED(next)(rule, kind, NAMED(above)(alive, i), alive[i], NAMED(below)(alive, i));
 }
 
-/* What the two-state rule makes of these cells. */
+/* Step these cells one generation by the two-state rule. */
 CALLED void NAMED(evolve)(const hl_rule *rule, const Sheet alive, int left, Sheet next) {
     if (rule->kind == HL_LIFE) NAMED(evolve_as)(rule, HL_LIFE, alive, left, next);
     else if (rule->kind == HL_LOOKUP) NAMED(evolve_as)(rule, HL_LOOKUP, alive, left, next);
     else NAMED(evolve_as)(rule, HL_TOTALISTIC, alive, left, next);
 }
 
-/* The cells that have one of these as a neighbour. */
-CALLED void NAMED(feel)(const uint64_t felt[9], const Sheet cells, int left, Rows *restrict near) {
+/* Find the cells that have one of these as a neighbour. */
+CALLED void NAMED(dilate)(const uint64_t felt[9], const Sheet cells, int left, Rows *restrict near) {
 #pragma GCC unroll 1
     EACH(i, left) {
         Rows above = NAMED(above)(cells, i), below = NAMED(below)(cells, i);
@@ -47,7 +47,7 @@ CALLED void NAMED(feel)(const uint64_t felt[9], const Sheet cells, int left, Row
     }
 }
 
-/* The cells whose state is a set bit of `states`, in five planes. */
+/* Find the cells whose state is a set bit of `states`, in five planes. */
 CALLED void NAMED(among)(Sheet planes[], uint32_t states, Sheet found) {
     memset(found, 0, sizeof(Sheet));
     for (; states; states &= states - 1) {
@@ -60,7 +60,7 @@ CALLED void NAMED(among)(Sheet planes[], uint32_t states, Sheet found) {
     }
 }
 
-/* Each family takes its planes on, with births only where it is `open`, and notes what `changed`. */
+/* Each family advances its planes, with births only where it is `open`, and notes what `changed`. */
 #undef FAMILY
 #define FAMILY(name) \
     CALLED void NAMED(name)(const hl_state_rule *rule, Sheet planes[], const Sheet open, int left, Sheet changed)
@@ -100,19 +100,19 @@ FAMILY(history) {
         any_wall |= wall[i] = planes[2][i] & planes[1][i];
         marked[i] = planes[2][i] | (planes[1][i] & alive[i]), before[i] = alive[i];
     }
-    if (!IS_EMPTY(any_wall)) NAMED(feel)(rule->felt, wall, 16, deadly);
+    if (!IS_EMPTY(any_wall)) NAMED(dilate)(rule->felt, wall, 16, deadly);
     while (left--) {
         NAMED(evolve)(rule->base, alive, left, next);
-        Rows news = {0};
+        Rows differences = {0};
 #pragma GCC unroll 1
         EACH(i, left) {
             Rows lives = next[i] & open[i] & ~wall[i] & ~(alive[i] & deadly[i]);
-            changed[i] |= lives ^ alive[i], news |= lives ^ before[i];
+            changed[i] |= lives ^ alive[i], differences |= lives ^ before[i];
             before[i] = alive[i], alive[i] = lives;
         }
         /* If it is as it was two generations ago, or at the start, it goes on repeating. */
-        news &= ~0ull >> (32 - 2 * left) << (16 - left);
-        if (IS_EMPTY(news)) left %= 2;
+        differences &= ~0ull >> (32 - 2 * left) << (16 - left);
+        if (IS_EMPTY(differences)) left %= 2;
     }
     EACH(i, 0) {
         planes[1][i] = (planes[1][i] & ~changed[i]) | (changed[i] & ~(marked[i] ^ alive[i]));
@@ -120,7 +120,7 @@ FAMILY(history) {
     }
 }
 
-/* The next state, from a vector for each state of the cells that are in it, and that are near it. */
+/* One generation of Super. For each state, the cells in it are `is`, and their neighbours `near`. */
 INLINE void NAMED(next_in_super)(const Rows is[26], const Rows near[26], Rows lives, Rows becomes[26]) {
     Rows alive = {0}, some = {0}, several = {0}, many = {0}, faint = is[7] | is[8], coloured = {0};
     for (int s = 1; s < 26; s += 2) alive |= is[s], many |= several & near[s], several |= some & near[s], some |= near[s];
@@ -149,14 +149,14 @@ INLINE void NAMED(next_in_super)(const Rows is[26], const Rows near[26], Rows li
 }
 
 FAMILY(super) {
-    enum { FELT = 0x2AAAAAA | 1 << 6 | 1 << 14 | 1 << 18 | 1 << 20 | 1 << 22 };
+    enum { AFFECT_NEIGHBOURS = 0x2AAAAAA | 1 << 6 | 1 << 14 | 1 << 18 | 1 << 20 | 1 << 22 };
     Sheet is[26], near[26], next;
     for (int s = 1; s < 26; s++) NAMED(among)(planes, 1u << s, is[s]);
     memset(near, 0, sizeof near);
     while (left--) {
         NAMED(evolve)(rule->base, planes[0], left, next);
 #pragma GCC unroll 1
-        for (int s = 1; s < 26; s++) if (FELT >> s & 1) NAMED(feel)(rule->felt, is[s], left, near[s]);
+        for (int s = 1; s < 26; s++) if (AFFECT_NEIGHBOURS >> s & 1) NAMED(dilate)(rule->felt, is[s], left, near[s]);
 #pragma GCC unroll 1
         EACH(i, left) {
             Rows here[26], around[26], becomes[26], bits[5] = {{0}};
@@ -188,7 +188,7 @@ FAMILY(investigator) {
     static const uint32_t roles[3] = {KILLERS, EGGS, CATALYSTS};
     Sheet alive, fixed, near[3], helps[2][2], seen, next[2], near_alive, swaps, swaps_19;
     for (int role = 0; role < 3; role++) {
-        NAMED(among)(planes, roles[role], seen), NAMED(feel)(rule->felt, seen, 16, near[role]);
+        NAMED(among)(planes, roles[role], seen), NAMED(dilate)(rule->felt, seen, 16, near[role]);
     }
     for (int i = 0; i < 4; i++) NAMED(among)(planes, counted[i / 2][i % 2], helps[i / 2][i % 2]);
     NAMED(among)(planes, 1 << 1, alive), NAMED(among)(planes, (1 << 21) - 4, fixed);
@@ -199,7 +199,7 @@ FAMILY(investigator) {
             EACH(i, left + 1) seen[i] = alive[i] | helps[turn][state][i];
             NAMED(evolve)(rule->base, seen, left, next[state]);
         }
-        NAMED(feel)(rule->felt, alive, left, near_alive);
+        NAMED(dilate)(rule->felt, alive, left, near_alive);
 #pragma GCC unroll 1
         EACH(i, left) {
             Rows born = near[1][i] | (next[0][i] & (~near[2][i] | near_alive[i]));

@@ -1,7 +1,7 @@
-"""One arena in the workers of several threads.
+"""Letting several threads add to one arena, without a lock.
 
 Each thread has a *share*: an `Arena` with the same items and index, whose `count` and `capacity`
-mark a block of places that are its own. It takes blocks on `credit`, so it knows beforehand that
+bound a block of places that are its own. It takes blocks on `credit`, so it knows beforehand that
 there is room. What it leaves unused becomes *gaps* of zeros, which the next collection removes.
 While any share is open, the whole arena is neither resized nor added to.
 """
@@ -20,7 +20,7 @@ def open_share(share: cython.pointer[Arena], whole: cython.pointer[Arena]) -> cy
 
 
 def borrow(share: cython.pointer[Arena], count: cython.size_t) -> cython.bint:
-    """Get room for so many more items, unless the arena is full."""
+    """Reserve room for so many more items, and return False if the arena is too full."""
     room: cython.size_t = share.capacity - share.count + share.credit
     if room >= count:
         return True
@@ -32,6 +32,7 @@ def borrow(share: cython.pointer[Arena], count: cython.size_t) -> cython.bint:
 
 
 def close_share(share: cython.pointer[Arena]) -> cython.void:
+    """Fill the unused part of a share's block with zeros, and give up its credit."""
     unused: cython.size_t = share.capacity - share.count
     memset(share.items + share.count * share.item_bytes, 0, unused * share.item_bytes)
     share.count = share.capacity = share.credit = 0

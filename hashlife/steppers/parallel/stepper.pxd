@@ -1,6 +1,6 @@
 cimport cython
 
-from hashlife.core.stepping.recursion cimport USUAL_LEVELS, Frame, Pace, Stepper
+from hashlife.core.stepping.recursion cimport USUAL_LEVELS, Frame, Pace, Recursion
 from hashlife.core.store.layout cimport Arena
 from hashlife.runtime.atomics cimport Event
 from hashlife.runtime.thread_pool cimport ThreadPool
@@ -18,38 +18,38 @@ cdef struct JobRange:     # jobs of one thread's frame that another thread is to
     Event* owner          # to notify when they are done
 
 cdef struct Mailbox:      # what other threads know of a thread
-    char apart[64]        # keeps the rest out of the cache lines that the thread is working in
+    char padding[64]      # keeps the rest out of the cache lines that the thread is working in
     JobRange jobs
-    size_t is_working     # on the store, that is
+    size_t is_working     # whether it may be touching the store
 
 @cython.final
 cdef class Team:
-    cdef list steppers    # the leader's first
+    cdef list members     # the leader's first
     cdef ThreadPool pool
     cdef Mailbox* mailboxes[256]
     cdef size_t is_stopping
     cdef size_t requests[256]
 
-cdef class ParallelStepper(Stepper):
+cdef class ParallelRecursion(Recursion):
     cdef Team team
     cdef int number       # 0 for the leader
     cdef bint had_help, is_alone
     cdef double stopped_at
     cdef Arena shares[2]
-    cdef size_t wanted[2]
+    cdef size_t wanted[2] # the nodes and leaves that it could not borrow room for
     cdef Mailbox mailbox
 
     cdef Event* event_of(self, int number) noexcept nogil
     cdef void grant_requests(self, int level) noexcept nogil
     cdef bint take_back(self, Frame* frame) noexcept nogil
     cdef int steal_jobs(self, Frame* frame, size_t ceiling) except -1 nogil
-    cdef int wait_for_news(self, size_t seen) except -1 nogil
+    cdef int wait_for_event(self, size_t seen) except -1 nogil
     cdef void leave_store(self) noexcept nogil
     cdef int enter_store(self) except -1 nogil
     cdef int wait_out_stop(self) except -1 nogil
     cdef int stop_all(self) except -1
     cdef int resume_all(self) except -1
     cdef int add_helpers(self) except -1
-    cdef void follow(self, ParallelStepper leader) noexcept
+    cdef void rejoin(self, ParallelRecursion leader) noexcept
     cdef void end_helpers(self) noexcept
-    cdef size_t width(self) noexcept
+    cdef size_t parallelism(self) noexcept

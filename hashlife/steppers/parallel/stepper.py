@@ -1,4 +1,4 @@
-"""Sharing one step among threads by work stealing. Each has a stepper, and runs the one recursion.
+"""Sharing one step among threads by work stealing. Each runs the ordinary recursion.
 
 **Stealing.** An idle thread posts a *request*. The next busy thread to start a chunk grants it:
 it hands over half of its pending jobs, from the highest level of its recursion that has enough.
@@ -7,13 +7,15 @@ jobs that the thief has not begun, and otherwise posts a request of its own whil
 frames are in use down to some level, its *ceiling*, so it can only take jobs from below that.
 
 **Sharing.** All threads use the same squares and memos, with no lock; see shares.py. Two may now
-and then find the same result, and they agree, since squares are canonical.
+and then find the same result, and they agree, since squares are hash-consed.
 
 **Stopping.** The *leader* is the thread that was called, and the only one that runs Python. The
 others are its *helpers*. To grow the store, collect or pause, the leader stops the world: it waits
-until every helper has left the store. They do so only where a lone stepper might have collected.
+until every helper has left the store. They do so only where a lone thread might have collected.
 Helpers are started at pauses, so a short step has none.
 """
+
+from __future__ import annotations
 
 from functools import cache
 
@@ -24,7 +26,7 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     USUAL_LEVELS,
     Frame,
     Pace,
-    Stepper,
+    Recursion,
     frame_bytes,
 )
 from cython.cimports.hashlife.core.store.arena import SHARE_BLOCK
@@ -56,9 +58,9 @@ from hashlife.errors import MemoryLimitError
 # Neighbouring jobs need many of the same results, so stealing fewer would mostly repeat work.
 LEAST_JOBS = cython.declare(cython.const[cython.size_t], 8)
 LEAST_BASE_JOBS = cython.declare(cython.const[cython.size_t], 32)
-LEAST_WIDTH = cython.declare(cython.const[cython.size_t], 6)  # at which helpers pay
-LEADER_NAP_SECONDS = cython.declare(cython.const[cython.double], 0.002)
-HELPER_NAP_SECONDS = cython.declare(cython.const[cython.double], 60)
+WORTH_HELP = cython.declare(cython.const[cython.size_t], 6)  # the `parallelism` at which it pays
+LEADER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 0.002)
+HELPER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 60)
 
 HELP_AFTER_SECONDS = 0.002  # between pauses, by the time that helpers are started
 
@@ -79,8 +81,8 @@ def advance(
     window: object = None,
     kind: object = None,
 ) -> Tree:
-    """Do as `jumps.advance` does, on several threads. `kind` is a subclass of `ParallelStepper`."""
-    kind = kind or ParallelStepper
+    """Do as `jumps.advance` does, on several threads. `kind` subclasses `ParallelRecursion`."""
+    kind = kind or ParallelRecursion
     try:
         return jumps.advance(tree, base_case, generations, report, window, kind)
     except _RetryAloneError:
@@ -90,10 +92,10 @@ def advance(
 
 @cache
 def _without_helpers(kind: type) -> object:
-    def make(store: object, levels: int) -> ParallelStepper:
-        stepper: ParallelStepper = kind(store, levels)
-        stepper.is_alone = True
-        return stepper
+    def make(store: object, levels: int) -> ParallelRecursion:
+        recursion: ParallelRecursion = kind(store, levels)
+        recursion.is_alone = True
+        return recursion
 
     return make
 
@@ -103,15 +105,15 @@ def _without_helpers(kind: type) -> object:
 class Team:
     """What the leader and its helpers share."""
 
-    def __cinit__(self, leader: "ParallelStepper") -> None:
-        self.steppers, self.pool, self.is_stopping = [leader], ThreadPool(1, MOST_THREADS), True
+    def __cinit__(self, leader: ParallelRecursion) -> None:
+        self.members, self.pool, self.is_stopping = [leader], ThreadPool(1, MOST_THREADS), True
         self.mailboxes[0] = cython.address(leader.mailbox)
 
 
 @cython.no_gc_clear
 @cython.cclass
-class ParallelStepper(Stepper):
-    """One thread's part in a step. Until it has a `team`, it behaves as a plain stepper."""
+class ParallelRecursion(Recursion):
+    """One thread's part in a step. Until it has a `team`, it is the plain recursion."""
 
     def run(
         self,
@@ -123,7 +125,7 @@ class ParallelStepper(Stepper):
     ) -> Tree:
         self.had_help = False
         try:
-            return Stepper.run(self, tree, level, base_case, generations, report)
+            return Recursion.run(self, tree, level, base_case, generations, report)
         except MemoryLimitError:
             if self.had_help and self.store.is_held():  # One thread needs less memory.
                 raise _RetryAloneError from None
@@ -135,7 +137,7 @@ class ParallelStepper(Stepper):
 
     def descend(self, pace: Pace) -> cython.int:
         try:
-            Stepper.descend(self, pace)
+            Recursion.descend(self, pace)
             return self.stop_all()
         finally:
             self.end_helpers()
@@ -149,7 +151,7 @@ class ParallelStepper(Stepper):
                 self.grant_requests(level)
             elif get(cython.address(frame.stolen)) and not self.take_back(frame):
                 self.steal_jobs(frame, level)
-        return Stepper.take_chunk(self, frame, level)
+        return Recursion.take_chunk(self, frame, level)
 
     @cython.final
     def grant_requests(self, lowest: cython.int) -> cython.void:
@@ -181,10 +183,8 @@ class ParallelStepper(Stepper):
     def take_back(self, frame: cython.pointer[Frame]) -> cython.bint:
         """Take back jobs that a thief has not begun, since it may be waiting for a core."""
         for other in range(self.team.pool.size):
-            request, ours = (
-                cython.address(self.team.requests[other]),
-                cython.cast(cython.size_t, frame),
-            )
+            request = cython.address(self.team.requests[other])
+            ours = cython.cast(cython.size_t, frame)
             if get(request) == ours and compare_and_swap(request, ours, CLAIMED):
                 mailbox = self.team.mailboxes[other]
                 frame.start, frame.end = mailbox.jobs.start, mailbox.jobs.start + mailbox.jobs.count
@@ -216,29 +216,30 @@ class ParallelStepper(Stepper):
             elif not get(cython.address(frame.stolen)) and compare_and_swap(request, ceiling, BUSY):
                 return self.enter_store()
             else:
-                self.wait_for_news(seen)
+                self.wait_for_event(seen)
 
     @cython.final
-    def wait_for_news(self, seen: cython.size_t) -> cython.int:
+    def wait_for_event(self, seen: cython.size_t) -> cython.int:
+        """Sleep until this thread is notified. A helper exits here, and the leader polls."""
         if self.number:
             if get(cython.address(self.team.pool.is_closed)):
                 quit(cython.address(self.team.pool.workers[self.number].thread))
-            wait(self.event_of(self.number), seen, HELPER_NAP_SECONDS)
+            wait(self.event_of(self.number), seen, HELPER_WAIT_SECONDS)
             return 0
-        wait(self.event_of(self.number), seen, LEADER_NAP_SECONDS)
-        self.next_look = 0
-        return self.look_up_from_work()
+        wait(self.event_of(self.number), seen, LEADER_WAIT_SECONDS)
+        self.next_poll = 0
+        return self.poll()
 
     # Stopping, as a helper sees it
 
-    def look_up_from_work(self) -> cython.int:
+    def poll(self) -> cython.int:
         if self.team is not None and get(cython.address(self.team.is_stopping)):
             self.wait_out_stop()
-        return 0 if self.number else Stepper.look_up_from_work(self)
+        return 0 if self.number else Recursion.poll(self)
 
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
         if self.team is None:
-            return Stepper.reserve(self, nodes, leaves)
+            return Recursion.reserve(self, nodes, leaves)
         while not (borrow(self.nodes, nodes) and borrow(self.leaves, leaves)):
             self.wanted[0], self.wanted[1] = nodes, leaves
             put(cython.address(self.team.is_stopping), True)
@@ -263,31 +264,31 @@ class ParallelStepper(Stepper):
 
     @cython.final
     def enter_store(self) -> cython.int:
-        """Each of two threads sets its own flag before it reads the other's, so one gives way."""
+        """Start work, once no stop is on. Each side sets its flag before it reads the other's."""
         while self.number:
             seen = get(cython.address(self.event_of(self.number).count))
             put(cython.address(self.mailbox.is_working), True)
             if not get(cython.address(self.team.is_stopping)):
                 break
             self.leave_store()
-            self.wait_for_news(seen)
+            self.wait_for_event(seen)
         return 0
 
     # Stopping, as the leader sees it
 
     def grow_frame(self, frame: cython.pointer[Frame], count: cython.size_t) -> cython.int:
         self.stop_all()
-        Stepper.grow_frame(self, frame, count)
+        Recursion.grow_frame(self, frame, count)
         return self.resume_all()
 
     def pause(self) -> cython.int:
         self.stop_all()
-        width = self.width()
-        measures["widths"][width] = measures["widths"].get(width, 0) + seconds() - self.resumed
-        Stepper.pause(self)
+        threads = self.parallelism()
+        measures["widths"][threads] = measures["widths"].get(threads, 0) + seconds() - self.resumed
+        Recursion.pause(self)
         if self.team is not None and self.team.pool.is_forked():
             raise _RetryAloneError  # A signal handler or a report has forked.
-        if self.pause_after >= HELP_AFTER_SECONDS and width >= LEAST_WIDTH and not self.is_alone:
+        if self.pause_after >= HELP_AFTER_SECONDS and threads >= WORTH_HELP and not self.is_alone:
             self.add_helpers()
         return self.resume_all()
 
@@ -303,39 +304,40 @@ class ParallelStepper(Stepper):
             for other in range(1, self.team.pool.size):
                 seen = get(cython.address(event.count))
                 while get(cython.address(self.team.mailboxes[other].is_working)):
-                    wait(event, seen, LEADER_NAP_SECONDS)
+                    wait(event, seen, LEADER_WAIT_SECONDS)
                     seen = get(cython.address(event.count))
-        stepper: ParallelStepper
-        for stepper in self.team.steppers:
-            close_share(stepper.nodes)
-            close_share(stepper.leaves)
-            if stepper.number:
-                self.store.work += stepper.work
-                measures["helped"] += stepper.work
-                stepper.work = 0
+        member: ParallelRecursion
+        for member in self.team.members:
+            close_share(member.nodes)
+            close_share(member.leaves)
+            if member.number:
+                self.store.work += member.work
+                measures["helped"] += member.work
+                member.work = 0
         return 0
 
     @cython.final
     def resume_all(self) -> cython.int:
+        """Make the room that the threads asked for, and let them go on."""
         if self.team is None:
             return 0
-        stepper: ParallelStepper
+        member: ParallelRecursion
         wanted: cython.size_t[2] = [0, 0]
-        for stepper in self.team.steppers:
+        for member in self.team.members:
             for kind in range(2):
-                if stepper.wanted[0] or stepper.wanted[1]:
-                    wanted[kind] = max(wanted[kind], stepper.wanted[kind] + 3 * SHARE_BLOCK)
-            stepper.wanted[0] = stepper.wanted[1] = 0
+                if member.wanted[0] or member.wanted[1]:
+                    wanted[kind] = max(wanted[kind], member.wanted[kind] + 3 * SHARE_BLOCK)
+            member.wanted[0] = member.wanted[1] = 0
         self.store.reserve(wanted[0] * self.team.pool.size, wanted[1] * self.team.pool.size, 0)
-        for stepper in self.team.steppers:
-            stepper.follow(self)
+        for member in self.team.members:
+            member.rejoin(self)
         measures["stopped"] += seconds() - self.stopped_at
         put(cython.address(self.team.is_stopping), False)
         for other in range(1, self.team.pool.size):
             notify(self.event_of(other))
         return 0
 
-    def follow(self, leader: "ParallelStepper") -> cython.void:
+    def rejoin(self, leader: ParallelRecursion) -> cython.void:
         """Get ready to work after a stop."""
         self.nodes, self.leaves = self.shares, self.shares + 1
         open_share(self.nodes, self.store.nodes)
@@ -344,7 +346,7 @@ class ParallelStepper(Stepper):
 
     @cython.final
     def add_helpers(self) -> cython.int:
-        """Double the team, or more, within an eighth of the memory."""
+        """Make the team up to four times as large, within an eighth of the memory."""
         size: cython.int = 1 if self.team is None else self.team.pool.size
         top: cython.int = min(self.top_level, USUAL_LEVELS)
         each = self.own_bytes() + (top + 1 - self.base_level) * frame_bytes(9 * CHUNK)
@@ -353,33 +355,33 @@ class ParallelStepper(Stepper):
             most = min(most, 1 + self.store.limit() // 8 // each)
         for number in range(size, most):
             self.had_help = True
-            helper: ParallelStepper = type(self)(self.store, USUAL_LEVELS)
+            helper: ParallelRecursion = type(self)(self.store, USUAL_LEVELS)
             for level in range(self.base_level, top + 1):
                 helper.grow_frame(helper.frames + level, 9 * CHUNK)
             if self.team is None:
                 self.team = Team(self)
             helper.base_case, helper.base_level = self.base_case, self.base_level
-            helper.count, helper.top_level = self.count, top
+            helper.step_size, helper.top_level = self.step_size, top
             helper.team, helper.number = self.team, number
             helper.frames.stolen = 1  # No level is so low, so it will wait for this for ever.
-            self.team.steppers.append(helper)
+            self.team.members.append(helper)
             self.team.mailboxes[number] = cython.address(helper.mailbox)
             if not self.team.pool.add_worker(serve, cython.cast(cython.p_void, helper)):
-                self.team.steppers.pop()
+                self.team.members.pop()
                 break
         return 0
 
     @cython.final
     def end_helpers(self) -> cython.void:
-        """End the helpers' threads. They have been stopped, so each is waiting for news."""
+        """End the helpers' threads. They have been stopped, so each is waiting for an event."""
         team, self.team = self.team, None
         self.nodes, self.leaves = self.store.nodes, self.store.leaves
         if team is not None:
             team.pool.close()
-            team.steppers = None
+            team.members = None
 
     @cython.final
-    def width(self) -> cython.size_t:
+    def parallelism(self) -> cython.size_t:
         """Return among how many threads the jobs of any one level could be shared."""
         most: cython.size_t = 0
         for level in range(self.base_level, min(self.top_level, USUAL_LEVELS) + 1):
@@ -393,5 +395,6 @@ class ParallelStepper(Stepper):
 @cython.nogil
 @cython.exceptval(check=False)
 def serve(helper: cython.p_void) -> cython.void:
-    frames = cython.cast(ParallelStepper, helper).frames
-    cython.cast(ParallelStepper, helper).steal_jobs(frames, HIGHEST_CEILING)
+    """Run a helper's thread, which steals jobs until the pool is closed."""
+    frames = cython.cast(ParallelRecursion, helper).frames
+    cython.cast(ParallelRecursion, helper).steal_jobs(frames, HIGHEST_CEILING)

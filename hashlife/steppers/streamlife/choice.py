@@ -21,15 +21,15 @@ from hashlife.steppers.tiles.race import round_number
 if TYPE_CHECKING:
     from hashlife.steppers.streamlife.filing import StreamCase
 
-_LEAST_JUMP = 256  # A shorter one is mostly the filing and merging of its leaves.
+_LEAST_JUMP = 256  # A shorter one is spent on splitting leaves into streams, and merging them.
 _REVIEW_WORK = 50_000  # results, which take about 20 ms
 _MUCH_TRAFFIC = 0.62  # of new squares, as a running mean
 _FEW_SHORTCUTS = 0.02  # for each result
 _LEAST_REVIEWS, _MOST_REVIEWS = 4, 256  # in a row, before a change
 
 
-class _ChangeError(Exception):
-    """Its argument is about how many generations are done."""
+class _ChangeOverError(Exception):
+    """Ends a jump, to change algorithm. Its argument is about how many generations are done."""
 
 
 class StreamChoice:
@@ -39,7 +39,7 @@ class StreamChoice:
         self.circuit, self.plain_case = plain_case.circuit, plain_case
         self.is_streaming = False
         self.work = self.shortcuts = 0  # since the last review
-        self.traffic = 0.0
+        self.traffic = 0.0  # the share of new squares that hold only opposed ships
         self.reviews_against = 0  # the present choice, in a row
         self.reviews_since_change, self.patience = _MOST_REVIEWS, _LEAST_REVIEWS
 
@@ -52,27 +52,27 @@ class StreamChoice:
     def jump(
         self, tree: Tree, count: int, report: Report, algorithm: str, window: Box | None = None
     ) -> Tree:
-        """As `jumps.advance`. Unless the algorithm is one of the two, it chooses."""
+        """Do as `jumps.advance` does, choosing the algorithm unless one of the two is named."""
         if algorithm in ("hashlife", "streamlife") or count < _LEAST_JUMP:
             return self._jump(algorithm == "streamlife", tree, count, report, window)
-        before = told = work = 0
+        before = reported = work = 0
 
         def watch(done: int) -> None:
-            nonlocal told, work
+            nonlocal reported, work
             if report:
-                report(told := max(told, before + done))
-            self._note(STORE.work - work)
+                report(reported := max(reported, before + done))
+            self._add_work(STORE.work - work)
             work = STORE.work
             if self.is_streaming != is_streaming:
-                raise _ChangeError(done)
+                raise _ChangeOverError(done)
 
         while True:
             is_streaming, work = self.is_streaming, STORE.work
             try:
                 later = self._jump(is_streaming, tree, count - before, watch, window)
-                self._note(STORE.work - work)
+                self._add_work(STORE.work - work)
                 return later
-            except _ChangeError as change:
+            except _ChangeOverError as change:
                 known = round_number(change.args[0])
             except MemoryLimitError:
                 if not is_streaming:
@@ -81,7 +81,9 @@ class StreamChoice:
                 return self._jump(False, tree, count - before, None, window)
             if window is None:
                 with suppress(MemoryLimitError):
-                    tree = self._jump(is_streaming, tree, known, lambda _: report and report(told))
+                    tree = self._jump(
+                        is_streaming, tree, known, lambda _: report and report(reported)
+                    )
                     before += known
 
     def _jump(
@@ -93,7 +95,7 @@ class StreamChoice:
 
         return stepper.advance(tree, self.stream_case, count, report, window)
 
-    def _note(self, work: int) -> None:
+    def _add_work(self, work: int) -> None:
         """Count some work, and after enough of it review the choice."""
         self.work += work
         if self.work < _REVIEW_WORK:

@@ -9,4 +9,4 @@ cdef class StreamCase(BaseCase):
     cdef Circuit circuit
     cdef readonly size_t shortcuts  # how many results have been had without stepping
 
-cdef void run_on(Circuit circuit, uint64_t* rows, int first, int generations) noexcept nogil
+cdef void step_square(Circuit circuit, uint64_t* rows, int first, int generations) noexcept nogil

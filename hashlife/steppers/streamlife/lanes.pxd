@@ -8,8 +8,9 @@ from hashlife.core.store.layout cimport (
 cdef extern from *:
     """
     #define UNKNOWN 0xFFFFFFFFu
+    #define NOT_STEADY 0x80000000u
     """
-    const Id UNKNOWN
+    const Id UNKNOWN, NOT_STEADY  # Neither is the id of any square.
 
 cdef enum:
     MOST_RUNS = 15
@@ -24,7 +25,7 @@ cdef struct Lanes:        # in increasing order. It is stored as a leaf
     int32_t count, unused
     Run runs[15]
 
-cdef struct Way:          # work on layers that go in one direction
+cdef struct OneWay:       # the context of work on streams that go in one direction
     Arena* nodes
     Arena* leaves
     int direction
@@ -32,11 +33,12 @@ cdef struct Way:          # work on layers that go in one direction
     int budget            # how many more squares' lanes there is room to find
 
 cdef bint find_lanes(
-    Way* way, Circuit circuit, Id* squares, int count, int level, Id* out
+    OneWay* way, Circuit circuit, Id* squares, int count, int level, Id* out
 ) noexcept nogil
 cdef bint are_apart(Arena* leaves, Id first, Id second, int axis) noexcept nogil
 
-cdef inline Id recalled(Way* way, Id square, int slot) noexcept nogil:
+cdef inline Id recalled(OneWay* way, Id square, int slot) noexcept nogil:
+    # Return what a memo holds for this direction, or UNKNOWN, and refresh its stamp.
     cdef Memo* place = node_at(way.nodes, square).memos + slot
     cdef Memo memo = read_memo(place)
     if not square or memo.label ^ way.label > STAMP_MASK:

@@ -1,4 +1,4 @@
-"""Proving that two layers only move, and never meet.
+"""Proving that two streams only move, and never meet.
 
 Write F for one generation. Call a square S *steady* at velocity v if F^4(S) is S moved by v, at
 every cell that S decides, which is all but a rim of 4. F commutes with moving, so by induction
@@ -15,7 +15,7 @@ of B, no neighbourhood ever has cells of both. Each sees only A or only B, and a
 empty, so F(A | B) = F(A) | F(B), generation after generation. Nothing here depends on the rule.
 Where two rules take turns, four generations bring back the first.
 
-What is known of a layer is kept in its two memos: its result, and its lanes or else MARK.
+What is known of a stream is kept in its two memos: its result, and its lanes or NOT_STEADY.
 """
 
 import cython
@@ -35,22 +35,18 @@ from cython.cimports.hashlife.core.store.layout import (
     quadrant,
     write_memo,
 )
-from cython.cimports.hashlife.steppers.streamlife.filing import run_on
+from cython.cimports.hashlife.steppers.streamlife.filing import step_square
 from cython.cimports.hashlife.steppers.streamlife.lanes import (
     LANES_SLOT,
     MOST_RUNS,
+    NOT_STEADY,
     UNKNOWN,
     Lanes,
+    OneWay,
     Run,
-    Way,
     recalled,
 )
-from cython.cimports.hashlife.steppers.streamlife.pairs import (
-    MARK,
-    gather_leaves,
-    moved_row,
-    velocity,
-)
+from cython.cimports.hashlife.steppers.streamlife.pairs import gather_leaves, moved_row, velocity
 from cython.cimports.libc.stdint import int32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
@@ -61,30 +57,30 @@ BATCH = cython.declare(cython.const[cython.int], 8)
 def are_apart(
     leaves: cython.pointer[Arena], first: Id, second: Id, axis: cython.int
 ) -> cython.bint:
-    """Whether two answers of `find_lanes` prove that their layers never meet."""
-    if MARK in (first, second):
+    """Return whether two answers of `find_lanes` prove that their streams never meet."""
+    if NOT_STEADY in (first, second):
         return False
     a, b = lanes_at(leaves, first), lanes_at(leaves, second)
-    reach: cython.int = 4 if axis < 2 else 2
+    gap: cython.int = 4 if axis < 2 else 2
     for i in range(a.count):
         for j in range(b.count):
             one, other = a.runs[i], b.runs[j]
-            if one.first <= other.last + reach and other.first <= one.last + reach:
+            if one.first <= other.last + gap and other.first <= one.last + gap:
                 return False
     return True
 
 
 def find_lanes(
-    way: cython.pointer[Way],
+    way: cython.pointer[OneWay],
     circuit: Circuit,
     squares: cython.pointer[Id],
     count: cython.int,
     level: cython.int,
     out: cython.pointer[Id],
 ) -> cython.bint:
-    """The lanes that each square uses, counted from its corner, or MARK if it is not steady.
+    """Put in `out` the lanes that each square uses, counted from its corner, or NOT_STEADY.
 
-    False if the budget runs out. Another call will then go on from the memos.
+    Return False if the budget runs out. Another call will then go on from the memos.
     """
     jobs = cython.declare(Id[8])
     nines = cython.declare(Id[72])
@@ -137,14 +133,14 @@ def split_in_nine(
 @cython.nogil
 @cython.exceptval(check=False)
 def remember(
-    way: cython.pointer[Way],
+    way: cython.pointer[OneWay],
     circuit: Circuit,
     jobs: cython.pointer[Id],
     count: cython.int,
     level: cython.int,
     halves: cython.pointer[Id],
 ) -> cython.void:
-    """Work out the jobs' lanes from their cells, or from those of their halves."""
+    """Work out the jobs' lanes from their cells or from those of their halves, and memoise them."""
     leaves = cython.declare(Leaf[8])
     found = cython.declare(Id[8])
     destinations = cython.declare(cython.pointer[Id][8])
@@ -152,7 +148,7 @@ def remember(
     steady: cython.int = 0
     for i in range(count):
         memset(cython.address(lanes), 0, cython.sizeof(Lanes))
-        found[i], destinations[steady] = MARK, found + i
+        found[i], destinations[steady] = NOT_STEADY, found + i
         if level == BASE_LEVEL:
             quad = node_at(way.nodes, jobs[i]).quad
             is_steady: cython.bint = lanes_of_cells(way, circuit, quad, cython.address(lanes))
@@ -169,13 +165,14 @@ def remember(
 @cython.nogil
 @cython.exceptval(check=False)
 def lanes_of_halves(
-    way: cython.pointer[Way],
+    way: cython.pointer[OneWay],
     nine: cython.pointer[Id],
     level: cython.int,
     lanes: cython.pointer[Lanes],
 ) -> cython.bint:
+    """Merge the lanes of nine overlapping halves, and return whether all are steady."""
     for i in range(9):
-        if nine[i] == MARK:
+        if nine[i] == NOT_STEADY:
             return False
         offset: int32_t = lane(way.direction, i % 3, i // 3) * (1 << level - 2)
         half = lanes_at(way.leaves, nine[i])
@@ -188,8 +185,9 @@ def lanes_of_halves(
 @cython.nogil
 @cython.exceptval(check=False)
 def lanes_of_cells(
-    way: cython.pointer[Way], circuit: Circuit, quad: Quad, lanes: cython.pointer[Lanes]
+    way: cython.pointer[OneWay], circuit: Circuit, quad: Quad, lanes: cython.pointer[Lanes]
 ) -> cython.bint:
+    """Find the lanes of four leaves by stepping them, and return whether they are steady."""
     first = cython.declare(uint64_t[64])
     rows = cython.declare(uint64_t[64])
     seen = cython.declare(uint64_t[64])
@@ -201,7 +199,7 @@ def lanes_of_cells(
     for rim in range(4):
         for y in range(rim, SIDE - rim):
             seen[y] |= rows[y] & everything << 2 * rim >> rim
-        run_on(circuit, rows, rim, 1)
+        step_square(circuit, rows, rim, 1)
     for y in range(4, SIDE - 4):
         if (rows[y] ^ moved_row(first, y, velocity(way.direction), 1)) & everything << 8 >> 4:
             return False
@@ -234,7 +232,7 @@ def lanes_at(leaves: cython.pointer[Arena], leaf: Id) -> cython.pointer[Lanes]:
 @cython.nogil
 @cython.exceptval(check=False)
 def add_run(lanes: cython.pointer[Lanes], run: Run) -> cython.void:
-    """It may add more lanes than it is asked to, which is safe."""
+    """Add a run of lanes. Close runs are merged, which adds more lanes, and so is safe."""
     runs = cython.declare(Run[16])
     count: cython.int = 0
     at: cython.int = 0

@@ -1,4 +1,4 @@
-"""The result of a steady square is a window on it. Only its top three levels are new."""
+"""The result of a steady square, which is a window on it. Only its top three levels are new."""
 
 import cython
 from cython.cimports.hashlife.core.store.arena import intern_all, join_all
@@ -13,7 +13,12 @@ from cython.cimports.hashlife.core.store.layout import (
     quadrant,
     write_memo,
 )
-from cython.cimports.hashlife.steppers.streamlife.lanes import RESULT_SLOT, UNKNOWN, Way, recalled
+from cython.cimports.hashlife.steppers.streamlife.lanes import (
+    RESULT_SLOT,
+    UNKNOWN,
+    OneWay,
+    recalled,
+)
 from cython.cimports.hashlife.steppers.streamlife.pairs import gather_leaves, velocity
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 
@@ -21,9 +26,9 @@ BATCH = cython.declare(cython.const[cython.int], 32)
 
 
 def move_all(
-    way: cython.pointer[Way], squares: cython.pointer[Id], count: cython.int, level: cython.int
+    way: cython.pointer[OneWay], squares: cython.pointer[Id], count: cython.int, level: cython.int
 ) -> cython.void:
-    """Replace each by its whole result."""
+    """Replace each steady square by its whole result."""
     blocks = cython.declare(Quad[16])
     places = cython.declare(cython.int[16])
     results = cython.declare(Id[16])
@@ -50,7 +55,7 @@ def move_all(
 @cython.nogil
 @cython.exceptval(check=False)
 def windows(
-    way: cython.pointer[Way],
+    way: cython.pointer[OneWay],
     blocks: cython.pointer[Quad],
     count: cython.int,
     level: cython.int,
@@ -58,7 +63,7 @@ def windows(
     y: cython.int,
     out: cython.pointer[Id],
 ) -> cython.void:
-    """The square at (x, y) in each block of four squares of that level."""
+    """Put in `out` the square at (x, y) in each block of four squares of that level."""
     places = cython.declare(cython.int[32])
     smaller = cython.declare(Quad[128])
     fours = cython.declare(Quad[32])
@@ -91,7 +96,7 @@ def windows(
 @cython.nogil
 @cython.exceptval(check=False)
 def overlap(
-    way: cython.pointer[Way],
+    way: cython.pointer[OneWay],
     block: Quad,
     left: cython.int,
     top: cython.int,
@@ -111,7 +116,7 @@ def overlap(
 @cython.nogil
 @cython.exceptval(check=False)
 def leaf_windows(
-    way: cython.pointer[Way],
+    way: cython.pointer[OneWay],
     blocks: cython.pointer[Quad],
     places: cython.pointer[cython.int],
     count: cython.int,

@@ -1,4 +1,4 @@
-"""The ordinary tree that a tree with pairs in it stands for."""
+"""Merging the two streams of each pair, which turns a tree with pairs into an ordinary tree."""
 
 import cython
 from cython.cimports.hashlife.core.store.cache import Cache
@@ -12,7 +12,7 @@ from cython.cimports.hashlife.core.store.layout import (
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.hashlife.core.walks.algebra import unite
-from cython.cimports.hashlife.steppers.streamlife.pairs import NO_AXIS, layers_of
+from cython.cimports.hashlife.steppers.streamlife.pairs import NO_AXIS, streams_of
 
 
 def merged(tree: Tree) -> Tree:
@@ -28,9 +28,9 @@ def _merged(store: Store, tree: Tree) -> Tree:
 def merge(cache: Cache, square: Id, level: cython.int) -> Id:
     if not square or square & LEAF_FLAG:
         return square
-    layers = layers_of(cache.store.nodes, square)
-    if layers.axis != NO_AXIS:
-        return unite(cache, layers.forth, layers.back, level)
+    streams = streams_of(cache.store.nodes, square)
+    if streams.axis != NO_AXIS:
+        return unite(cache, streams.forth, streams.back, level)
     key = Quad(0, 0, 0, square)
     known = cache.get(key)
     if known:

@@ -29,7 +29,7 @@ FORMS = {"von Neumann": HL_VON_NEUMANN, "Moore": HL_MOORE, "scan": HL_SCAN}
 @cython.final
 @cython.cclass
 class TableCase(BaseCase):
-    """The fields are those of `hl_table`, and `logs_all` is as for `PlanesCase`."""
+    """Steps leaves of bytes. The arguments are as in `hl_table`, and `logs_all` in `PlanesCase`."""
 
     table: hl_table
     data: bytes

@@ -1,6 +1,7 @@
-"""Trees whose leaves are 8x8 bytes, from stacked bit planes and back. They are only for stepping.
+"""Converting stacked bit planes to trees whose leaves are 8x8 bytes, and back.
 
-Each stack of leaves becomes a node of the same level, with two more levels under it.
+Each stack of leaves becomes a node of the same level, with two more levels under it. Such a tree is
+good only for stepping.
 """
 
 import cython
@@ -17,18 +18,19 @@ from cython.cimports.hashlife.core.store.layout import (
     scattered,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
-from cython.cimports.hashlife.steppers.multistate.stacks import interned, list_leaves
+from cython.cimports.hashlife.steppers.multistate.stacks import intern_stack, list_leaves
 from cython.cimports.hashlife.steppers.tables.kernel import hl_bytes
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 
 def to_bytes(stacked: Tree, depth: int, layers: int, numbers: bytes) -> Tree:
-    """Of so many `layers`, the first `depth` are bit planes. `numbers` has each state's byte."""
+    """Convert a tree whose first `depth` layers are bit planes. `numbers` has each state's byte."""
     return stacked.store.run(_convert, stacked, True, depth, layers, numbers)
 
 
 def to_planes(tree: Tree, depth: int, layers: int, states: bytes) -> Tree:
+    """Undo `to_bytes`. `states` has each byte's state."""
     return tree.store.run(_convert, tree, False, depth, layers, states)
 
 
@@ -120,14 +122,14 @@ class Converter:
                         bits = cython.address(leaf.wall)[layer - self.depth] >> 8 * row & 255
                     self.layers[layer].rows[top(part) + row] |= bits << left(part)
         store.make_room(4, self.count)
-        return interned(store.nodes, store.leaves, self.layers, self.count)
+        return intern_stack(store.nodes, store.leaves, self.layers, self.count)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
 def left(part: cython.int) -> cython.int:
-    """The sixteen parts of a square go a quadrant at a time."""
+    """Return the x of one of the sixteen parts of a square, which go a quadrant at a time."""
     return 8 * (part & 1) + 4 * (part & 4)
 
 

@@ -16,14 +16,15 @@ enum { HL_VON_NEUMANN, HL_MOORE, HL_SCAN };
 
 typedef struct {
     int form, states;
-    int quiet;               /* Among just the states below this one, no cell ever changes. */
+    int quiet;               /* A neighbourhood of only the states below this never changes. */
     const uint32_t *rows;    /* of a diagram; see Diagram.flat */
     const uint64_t *allowed; /* and for HL_SCAN, see Scan.flat */
     const uint8_t *outputs;
     size_t words;
 } hl_table;
 
-/* It is as large as a leaf of bits, so the store holds both alike. A set has a byte for each row. */
+/* A leaf of 8x8 bytes. It is as large as a leaf of bits, so the store holds both alike.
+   The wall and the log have a byte for each row. */
 typedef struct {
     uint8_t cells[64];
     uint64_t wall, log, unused[6];
@@ -50,14 +51,14 @@ HL_ALWAYS uint8_t hl_look_up(const hl_table *table, int form, const uint8_t *cel
     return *cell;
 }
 
-/* The middle 8x8 of a set, as a leaf has it. */
+/* Return the middle 8x8 of a set, as a leaf has it. */
 static inline uint64_t hl_middle_of(const uint64_t set[4]) {
     uint64_t middle = 0;
     for (int y = 0; y < 8; y++) middle |= (set[1 + y / 4] >> (y % 4 * 16 + 4) & 255) << 8 * y;
     return middle;
 }
 
-/* Four rows of a leaf's set, 16 bits apart. */
+/* Spread four rows of a leaf's wall or log 16 bits apart. */
 static inline uint64_t hl_spaced(uint32_t rows) {
     uint64_t pairs = (rows | (uint64_t)rows << 16) & 0x0000FFFF0000FFFF;
     return (pairs | pairs << 8) & 0x00FF00FF00FF00FF;
@@ -129,24 +130,24 @@ HL_ALWAYS const uint8_t *hl_run(const hl_table *given, int form, uint8_t *now, u
 static inline uint64_t hl_table_square(const hl_table *table, const hl_bytes *const quadrants[4],
                                        int generations, int is_layered, hl_bytes *middle) {
     uint8_t first[256] __attribute__((aligned(64))), second[256] __attribute__((aligned(64)));
-    uint64_t restless[4] = {0}, wall[4] = {0}, log[4] = {0}, changes[4] = {0};
+    uint64_t active[4] = {0}, wall[4] = {0}, log[4] = {0}, changes[4] = {0};
 #pragma GCC unroll 16
     for (int y = 0; y < 16; y++) {
         typedef uint64_t pair __attribute__((vector_size(16)));
         uint64_t west, east;
         memcpy(&west, quadrants[y / 8 * 2]->cells + y % 8 * 8, 8);
         memcpy(&east, quadrants[y / 8 * 2 + 1]->cells + y % 8 * 8, 8);
-        const hl_row cells = (hl_row)(pair){west, east}, are_restless = cells > (uint8_t)(table->quiet - 1);
+        const hl_row cells = (hl_row)(pair){west, east}, are_active = cells > (uint8_t)(table->quiet - 1);
         memcpy(first + 16 * y, &cells, 16);
         memcpy(second + 16 * y, &cells, 16);
-        restless[y / 4] |= (uint64_t)hl_match_bytes((const uint8_t *)&are_restless, 255) << y % 4 * 16;
+        active[y / 4] |= (uint64_t)hl_match_bytes((const uint8_t *)&are_active, 255) << y % 4 * 16;
     }
     for (int i = 0; is_layered && i < 4; i++) {
         const hl_bytes *west = quadrants[i / 2 * 2], *east = quadrants[i / 2 * 2 + 1];
         wall[i] = hl_spaced(west->wall >> i % 2 * 32) | hl_spaced(east->wall >> i % 2 * 32) << 8;
         log[i] = hl_spaced(west->log >> i % 2 * 32) | hl_spaced(east->log >> i % 2 * 32) << 8;
     }
-#define HL_RUN(form) hl_run(table, form, first, second, restless, wall, generations, changes)
+#define HL_RUN(form) hl_run(table, form, first, second, active, wall, generations, changes)
     const uint8_t *later = table->form == HL_VON_NEUMANN ? HL_RUN(HL_VON_NEUMANN)
                            : table->form == HL_MOORE     ? HL_RUN(HL_MOORE)
                                                          : HL_RUN(HL_SCAN);

@@ -5,7 +5,7 @@ from hashlife.core.kernels.circuit cimport Circuit, hl_rule
 from hashlife.core.store.store cimport Store
 from hashlife.steppers.tiles.strip cimport hl_changes, hl_strip
 
-cdef enum:                # as in strip.h 
+cdef enum:                # as in strip.h
     STRIDE = 4            # the generations of a round, the rows of a band, and the width of a margin
     WIDTH = 56
     HEIGHT = 128
@@ -24,20 +24,20 @@ cdef extern from *:
     const uint32_t LAST_BAND
     const int64_t ORIGIN_X, ORIGIN_Y
 
-cdef struct Edges:        # all inside. It is empty if left > right
+cdef struct Bounds:       # a box that includes its four edges. It is empty if left > right
     int64_t left, top, right, bottom
 
 cdef struct Tile:
-    uint64_t rows[2][136] # by turn. The first and last four copy the tiles above and below
+    uint64_t rows[2][136] # by buffer. The first and last four copy the tiles above and below
     Tile* west            # these four are the board's blank tile where there is none
     Tile* east
     Tile* north
     Tile* south
     Tile* next            # in the list of all tiles, or of free ones
     Tile* next_in_bucket
-    Tile* next_awake[2]   # by turn
+    Tile* next_awake[2]   # by buffer
     int64_t column, row
-    uint32_t awake[2]     # by turn: the bands to step. Any other is the same in both turns
+    uint32_t awake[2]     # by buffer: a bit for each band to step. Any other is the same in both
     uint32_t changed      # in the last round
     uint32_t used         # the bands that may have cells
     bint is_walled
@@ -53,9 +53,9 @@ cdef class Board:
     cdef Circuit circuit
     cdef hl_strip step_strip
     cdef int parity       # which of the circuit's rules is next
-    cdef int turn         # which of each tile's rows are the present
-    cdef bint all_awake   # whether every band with cells is
-    cdef Edges room       # walls stand outside it
+    cdef int front        # which of each tile's two buffers is the present
+    cdef bint all_awake   # whether every band with cells is awake
+    cdef Bounds walls     # no cell is born outside it
     cdef size_t work      # bands stepped
     cdef size_t last_work # in the last round
 
@@ -86,11 +86,11 @@ cdef class Board:
     cdef void open_cells(self, Tile* tile, uint64_t* rows) noexcept nogil
 
     cdef int flip(self, int64_t x, int64_t y, const uint64_t* rows, int count) except -1
-    cdef void read(self, int turn, int64_t x, int64_t y, uint64_t* rows, int count) noexcept
+    cdef void read(self, int buffer, int64_t x, int64_t y, uint64_t* rows, int count) noexcept
     cdef void measure(self, Tile* tile) noexcept nogil
-    cdef Edges edges(self) noexcept
+    cdef Bounds edges(self) noexcept
 
 cdef Board take_board(Store store, Circuit circuit)
 
-cdef inline uint64_t* rows_of(Tile* tile, int turn) noexcept nogil:
-    return tile.rows[turn] + <int>STRIDE
+cdef inline uint64_t* rows_of(Tile* tile, int buffer) noexcept nogil:
+    return tile.rows[buffer] + <int>STRIDE

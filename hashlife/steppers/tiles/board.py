@@ -1,8 +1,8 @@
 """The plane as tiles of 56x128 cells, which go four generations a *round*.
 
-A tile holds two turns of its rows: one round reads the first and writes the second, and the next
+A tile is double-buffered: one round reads the first buffer and writes the second, and the next
 does the opposite. A *band* is four rows of a tile. If nothing within four cells of a band changed
-in the last round, it will not change in this one, so it sleeps. That is how still lifes and
+in the last round, it will not change in this one, so it *sleeps*. That is how still lifes and
 blinkers cost nothing. Tiles point to their neighbours, and are looked up only when one is added.
 """
 
@@ -16,7 +16,7 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     LAST_BAND,
     STRIDE,
     WIDTH,
-    Edges,
+    Bounds,
     Tile,
     rows_of,
 )
@@ -30,23 +30,11 @@ FEWEST_TILES = cython.declare(cython.const[cython.size_t], 8)
 MOST_TILES_KEPT = cython.declare(cython.const[cython.size_t], 128)
 
 
-def take_board(store: Store, circuit: Circuit) -> "Board":
-    """An empty board. `put_away` keeps it for the next call, since a small run is over so soon."""
-    board: Board = store.spare_boards.pop() if store.spare_boards else Board(store)
-    board.circuit, board.step_strip = circuit, hl_strip_for(circuit.instruction_set)
-    board.clear()
-    return board
-
-
-def _grow(store: Store, board: "Board") -> None:
-    board.grow()
-
-
 @cython.final
 @cython.no_gc_clear
 @cython.cclass
 class Board:
-    """Its memory counts against the store's limit. After an error it is good only to clear."""
+    """A hash table of tiles, within the store's limit. After an error, only `clear` is safe."""
 
     def __cinit__(self, store: Store) -> None:
         self.store, self.blocks = store, []
@@ -69,9 +57,10 @@ class Board:
         self.count = self.work = self.last_work = self.parity = 0
         self.all_awake = True
         self.count_to_prune = MOST_TILES_KEPT // 2
-        self.room = Edges(0, 0, INT64_MAX, INT64_MAX)
+        self.walls = Bounds(0, 0, INT64_MAX, INT64_MAX)
 
     def put_away(self) -> cython.void:
+        """Keep a small board for `take_board` to reuse."""
         if self.capacity <= MOST_TILES_KEPT and len(self.store.spare_boards) < 4:
             self.store.spare_boards.append(self)
 
@@ -105,14 +94,14 @@ class Board:
         return self.buckets + (mix(column, row) >> 16 & self.bucket_count - 1)
 
     def find(self, column: int64_t, row: int64_t) -> cython.pointer[Tile]:
-        """The tile there, or the blank one."""
+        """Return the tile there, or the blank one."""
         tile = self.bucket(column, row)[0]
         while tile and (tile.column != column or tile.row != row):
             tile = tile.next_in_bucket
         return tile if tile else self.blank
 
     def tile_at(self, column: int64_t, row: int64_t) -> cython.pointer[Tile]:
-        """The tile there, which is added if need be."""
+        """Return the tile there, adding it if need be."""
         tile = self.find(column, row)
         if tile != self.blank:
             return tile
@@ -126,10 +115,10 @@ class Board:
         tile.north, tile.south = self.find(column, row - 1), self.find(column, row + 1)
         tile.west.east = tile.east.west = tile.north.south = tile.south.north = tile
         tile.is_walled = not (
-            self.room.left <= column * WIDTH - STRIDE
-            and self.room.top <= row * HEIGHT - STRIDE
-            and (column + 1) * WIDTH + STRIDE <= self.room.right
-            and (row + 1) * HEIGHT + STRIDE <= self.room.bottom
+            self.walls.left <= column * WIDTH - STRIDE
+            and self.walls.top <= row * HEIGHT - STRIDE
+            and (column + 1) * WIDTH + STRIDE <= self.walls.right
+            and (row + 1) * HEIGHT + STRIDE <= self.walls.bottom
         )
         bucket = self.bucket(column, row)
         tile.next_in_bucket, bucket[0] = bucket[0], tile
@@ -142,8 +131,8 @@ class Board:
         link = cython.address(self.first)
         while link[0]:
             tile = link[0]
-            rows = rows_of(tile, self.turn)
-            cells: uint64_t = tile.awake[self.turn]
+            rows = rows_of(tile, self.front)
+            cells: uint64_t = tile.awake[self.front]
             y: cython.int = -STRIDE
             while not cells and y < HEIGHT + STRIDE:
                 cells, y = rows[y], y + 1
@@ -162,10 +151,10 @@ class Board:
     # Stepping
 
     def list_awake(self, tile: cython.pointer[Tile], bands: uint32_t) -> cython.void:
-        turn = self.turn
-        if not tile.awake[turn]:
-            tile.next_awake[turn], self.first_awake[turn] = self.first_awake[turn], tile
-        tile.awake[turn] |= bands
+        buffer = self.front
+        if not tile.awake[buffer]:
+            tile.next_awake[buffer], self.first_awake[buffer] = self.first_awake[buffer], tile
+        tile.awake[buffer] |= bands
 
     def wake(self, tile: cython.pointer[Tile], bands: uint32_t) -> cython.int:
         """Wake these bands, and those above and below them."""
@@ -183,7 +172,7 @@ class Board:
     def spread(
         self, tile: cython.pointer[Tile], bands: uint32_t, west: uint32_t, east: uint32_t
     ) -> cython.int:
-        """Tell the neighbours of a change in these bands, which reaches the edges in some."""
+        """Wake all that is near a change in `bands`, of which `west` and `east` touch an edge."""
         tile.used |= bands
         tile.is_measured = False
         self.wake(tile, bands)
@@ -198,7 +187,7 @@ class Board:
         return 0
 
     def step(self, generations: cython.int) -> cython.int:
-        """One round, or a part of one."""
+        """Advance by a round, or by fewer generations."""
         if self.count >= self.count_to_prune:
             self.prune()
         if generations < STRIDE and not self.all_awake:
@@ -206,8 +195,8 @@ class Board:
         self.all_awake = generations < STRIDE
         rule = self.circuit.rules + self.parity
         self.parity ^= generations & 1
-        before = self.turn
-        self.turn = 1 - before
+        before = self.front
+        self.front = 1 - before
         tile, self.first_awake[before] = self.first_awake[before], cython.NULL
         work: cython.size_t = 0
         while tile:
@@ -226,8 +215,8 @@ class Board:
     def step_tile(
         self, tile: cython.pointer[Tile], rule: cython.pointer[hl_rule], generations: cython.int
     ) -> hl_changes:
-        """Take its bands that were awake from the last turn to this one."""
-        before = 1 - self.turn
+        """Step a tile's awake bands from the back buffer into the front one."""
+        before = 1 - self.front
         bands, tile.awake[before] = tile.awake[before], 0
         strips = cython.declare(cython.pointer[cython.const[uint64_t]][3])
         strips[0], strips[2] = rows_of(tile.west, before), rows_of(tile.east, before)
@@ -237,21 +226,21 @@ class Board:
         if tile.is_walled:
             is_open = open_rows + 2 * STRIDE
             self.open_cells(tile, is_open)
-        out = rows_of(tile, self.turn)
+        out = rows_of(tile, self.front)
         changes = self.step_strip(rule, strips, is_open, bands, generations, out)
         tile.changed = changes.any
         return changes
 
     def share_ends(self, tile: cython.pointer[Tile], bands: uint32_t) -> cython.void:
         """Give the tiles above and below their copies of these bands."""
-        rows = rows_of(tile, self.turn)
+        rows = rows_of(tile, self.front)
         if bands & 1 and tile.north != self.blank:
-            memcpy(rows_of(tile.north, self.turn) + HEIGHT, rows, BAND_BYTES)
+            memcpy(rows_of(tile.north, self.front) + HEIGHT, rows, BAND_BYTES)
         if bands & LAST_BAND and tile.south != self.blank:
-            memcpy(rows_of(tile.south, self.turn) - STRIDE, rows + HEIGHT - STRIDE, BAND_BYTES)
+            memcpy(rows_of(tile.south, self.front) - STRIDE, rows + HEIGHT - STRIDE, BAND_BYTES)
 
     def wake_all(self) -> cython.int:
-        """What is the same after a round may well change within one."""
+        """Wake every band with cells, since what is the same after a round may change within it."""
         tile = self.first
         while tile:
             self.measure(tile)
@@ -269,12 +258,12 @@ class Board:
     def open_cells(self, tile: cython.pointer[Tile], rows: cython.pointer[uint64_t]) -> cython.void:
         """Write the cells in and around a tile that are within the walls."""
         left, top = tile.column * WIDTH - STRIDE, tile.row * HEIGHT
-        first, last = max(self.room.left - left, 0), min(self.room.right - left, 63)
+        first, last = max(self.walls.left - left, 0), min(self.walls.right - left, 63)
         ones: uint64_t = ~cython.cast(uint64_t, 0)
         columns: uint64_t = ones << first & ones >> 63 - last if first <= last else 0
         y: cython.int
         for y in range(-8, HEIGHT + 4):
-            rows[y] = columns if self.room.top <= top + y <= self.room.bottom else 0
+            rows[y] = columns if self.walls.top <= top + y <= self.walls.bottom else 0
 
     # Cells
 
@@ -301,7 +290,7 @@ class Board:
                 columns: uint64_t = drawn >> down << up & INSIDE
                 if columns:
                     tile = self.tile_at(x // WIDTH + east, y // HEIGHT)
-                    cells = rows_of(tile, self.turn) + top
+                    cells = rows_of(tile, self.front) + top
                     for i in range(part):
                         cells[i] ^= rows[i] >> down << up & INSIDE
                     self.spread_over(tile, bands, columns)
@@ -312,19 +301,19 @@ class Board:
 
     def read(
         self,
-        turn: cython.int,
+        buffer: cython.int,
         x: int64_t,
         y: int64_t,
         rows: cython.pointer[uint64_t],
         count: cython.int,
     ) -> cython.void:
-        """The rows from (x, y) on, WIDTH cells of each."""
+        """Copy `count` rows from (x, y) on into `rows`, WIDTH cells of each."""
         left: cython.int = x % WIDTH
         while count:
             top: cython.int = y % HEIGHT
             part: cython.int = min(count, HEIGHT - top)
-            west = rows_of(self.find(x // WIDTH, y // HEIGHT), turn) + top
-            east = rows_of(self.find(x // WIDTH + 1, y // HEIGHT), turn) + top
+            west = rows_of(self.find(x // WIDTH, y // HEIGHT), buffer) + top
+            east = rows_of(self.find(x // WIDTH + 1, y // HEIGHT), buffer) + top
             for i in range(part):
                 both = west[i] >> STRIDE + left | east[i] >> STRIDE << WIDTH - left
                 rows[i] = both & INSIDE >> STRIDE
@@ -332,6 +321,7 @@ class Board:
             rows += part
 
     def measure(self, tile: cython.pointer[Tile]) -> cython.void:
+        """Bring a tile's `columns` and `bands` up to date."""
         if tile.is_measured:
             return
         columns: uint64_t = 0
@@ -339,16 +329,16 @@ class Board:
         left: uint32_t = tile.used
         while left:
             band = lowest_bit(left)
-            rows = rows_of(tile, self.turn) + STRIDE * band
+            rows = rows_of(tile, self.front) + STRIDE * band
             cells = rows[0] | rows[1] | rows[2] | rows[3]
             columns |= cells
             bands |= cython.cast(uint32_t, cells != 0) << band
             left &= left - 1
         tile.columns, tile.bands, tile.used, tile.is_measured = columns, bands, bands, True
 
-    def edges(self) -> Edges:
-        """A box around all the cells, to the nearest band."""
-        box = Edges(INT64_MAX, INT64_MAX, 0, 0)
+    def edges(self) -> Bounds:
+        """Return a box around all the cells, to the nearest band."""
+        box = Bounds(INT64_MAX, INT64_MAX, 0, 0)
         tile = self.first
         while tile:
             self.measure(tile)
@@ -360,3 +350,15 @@ class Board:
                 box.bottom = max(box.bottom, top + STRIDE * highest_bit(tile.bands) + STRIDE - 1)
             tile = tile.next
         return box
+
+
+def take_board(store: Store, circuit: Circuit) -> Board:
+    """Return an empty board. Spare ones are reused, since a small run is over so soon."""
+    board: Board = store.spare_boards.pop() if store.spare_boards else Board(store)
+    board.circuit, board.step_strip = circuit, hl_strip_for(circuit.instruction_set)
+    board.clear()
+    return board
+
+
+def _grow(store: Store, board: Board) -> None:
+    board.grow()

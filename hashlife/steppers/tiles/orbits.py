@@ -21,9 +21,9 @@ MOST_LEAVES = cython.declare(cython.const[int64_t], 16)
 def short_period(
     tree: Tree, circuit: Circuit, limit: cython.int, unit: cython.int
 ) -> tuple[int, int, int] | None:
-    """The least multiple of `unit` after which a tree is back, and its displacement.
+    """Return the least multiple of `unit` after which a tree repeats, and its displacement.
 
-    None means that it is not back by `limit`, or that it is not small.
+    Return None if it has not repeated by `limit`, or if it is not small.
     """
     board = take_board(tree.store, circuit)
     found = None
@@ -43,9 +43,9 @@ def short_period(
 
 
 def phases(tree: Tree, circuit: Circuit, count: cython.int, most: cython.int) -> list[bytes] | None:
-    """The cells of so many generations, as pairs of int64 with any origin.
+    """Return the cells of `count` generations, each as pairs of int64 with any origin.
 
-    None means that it is not small, or that a phase has over `most` cells.
+    Return None if the tree is not small, or if a phase has over `most` cells.
     """
     board = take_board(tree.store, circuit)
     found: list = None
@@ -69,13 +69,14 @@ def population(board: Board) -> cython.Py_ssize_t:
         board.measure(tile)
         bands: uint32_t = tile.bands
         while bands:
-            count += count_bits(rows_of(tile, board.turn) + STRIDE * lowest_bit(bands), STRIDE)
+            count += count_bits(rows_of(tile, board.front) + STRIDE * lowest_bit(bands), STRIDE)
             bands &= bands - 1
         tile = tile.next
     return count
 
 
 def cells_on(board: Board) -> bytes:
+    """Return a board's cells, as pairs of int64."""
     cells: bytes = bytes(16 * population(board))
     out = numbers_in(cells)
     tile = board.first
@@ -84,7 +85,7 @@ def cells_on(board: Board) -> bytes:
         while bands:
             top: cython.int = STRIDE * lowest_bit(bands)
             for y in range(top, top + STRIDE):
-                row: uint64_t = rows_of(tile, board.turn)[y]
+                row: uint64_t = rows_of(tile, board.front)[y]
                 while row:
                     out[0] = tile.column * WIDTH + lowest_bit(row) - STRIDE
                     out[1] = tile.row * HEIGHT + y
@@ -112,10 +113,11 @@ def corner(cells: bytes) -> tuple[int64_t, int64_t]:
 
 
 def has_all(board: Board, cells: bytes, dx: int64_t, dy: int64_t) -> cython.bint:
+    """Return whether these cells, once moved, are all alive on the board."""
     numbers = numbers_in(cells)
     for i in range(len(cells) // 16):
         x, y = numbers[2 * i] + dx, numbers[2 * i + 1] + dy
-        row = rows_of(board.find(x // WIDTH, y // HEIGHT), board.turn)[y % HEIGHT]
+        row = rows_of(board.find(x // WIDTH, y // HEIGHT), board.front)[y % HEIGHT]
         if not row >> STRIDE + x % WIDTH & 1:
             return False
     return True

@@ -7,6 +7,7 @@ try, with a small share of the time that the rest would take. Its memos carry ov
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from time import perf_counter
 
 from hashlife.core.kernels.circuit import Circuit
@@ -22,21 +23,21 @@ Jump = Callable[[Tree, int, Report], Tree]  # Hashlife, from an even number of g
 
 _LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fraction to measure.
 _COPY_SECONDS = 4e-7  # for a leaf, to a board and back
-_BANDS_A_LEAF = 5
+_BANDS_PER_LEAF = 5
 _LEAVES_IN_CACHE = 4096
 _MARGIN = 1.5  # by which tiles must seem better
 _SHARE = 1 / 64  # of the rest, for a try
 _FIRST_TRY_SECONDS = 0.005
-_SHORTEST_STINT_SECONDS = 0.0005
+_SHORTEST_RUN_SECONDS = 0.0005
 
 
 def round_number(done: int) -> int:
-    """An even count, short of where a jump has come, whose results are among its memos."""
+    """Round the generations done down to an even count whose results are among the memos."""
     return done & -1 << max(done.bit_length() - 2, 4)
 
 
 def _size(tree: Tree, most: int) -> int:
-    """In leaves; or more than `most`. Out of the cache, a tile is slow however little it holds."""
+    """Count leaves, up to just over `most`. In a large pattern, a sparse tile counts as full."""
     leaves = count_leaves(tree, min(most, _LEAVES_IN_CACHE))
     return leaves if leaves <= _LEAVES_IN_CACHE else count_leaves(tree, most, least=16)
 
@@ -65,14 +66,16 @@ class TileChoice:
 
 
 class _TooSlowError(Exception):
-    pass
+    """Ends a try of Hashlife, since tiles would be faster."""
 
 
 class _TooFarError(Exception):
-    pass
+    """The pattern has spread too far for a board."""
 
 
 class _Race:
+    """One step, in which Hashlife and tiles take turns."""
+
     def __init__(
         self,
         tiles: TileChoice,
@@ -83,17 +86,15 @@ class _Race:
         room: Box | None,
     ) -> None:
         self.tiles, self.report, self.jump, self.room = tiles, report, jump, room
-        self.tree, self.left, self.count = tree, count, count
+        self.tree, self.left, self.count = tree, count, count  # `left` of `count` are still to do
         self.reported = 0
         self.tile_seconds = 0.0
-        self.awake_bands = float(_BANDS_A_LEAF)  # for each leaf
+        self.awake_bands = float(_BANDS_PER_LEAF)  # for each leaf
 
     def run(self) -> Tree:
         while True:
-            try:
+            with suppress(_TooSlowError):
                 return self.try_hashlife()
-            except _TooSlowError:
-                pass
             try:
                 while self.run_tiles():
                     pass
@@ -103,27 +104,28 @@ class _Race:
                 return self.tree
 
     def reporter(self) -> Callable[[int], None]:
+        """Return a report for the rest of the step, which never goes backwards."""
         before = self.count - self.left
 
-        def tell(more: int) -> None:
+        def report_more(more: int) -> None:
             if self.report and before + more >= self.reported:
                 self.reported = before + more
                 self.report(self.reported)
 
-        return tell
+        return report_more
 
     def leaf_seconds(self, generations: int) -> float:
-        """What tiles would take for each leaf."""
+        """Estimate the seconds that tiles would take for each leaf."""
         return _COPY_SECONDS + generations / 4 * self.awake_bands * self.tiles.band_seconds
 
     def try_hashlife(self) -> Tree:
-        """Finish, or else get as far as can be had from the memos, and raise."""
-        tell, began = self.reporter(), perf_counter()
+        """Finish the step by Hashlife, or keep what its memos give and raise `_TooSlowError`."""
+        report_more, began = self.reporter(), perf_counter()
         samples = [(began, 0)]
         known, known_at = self.tree, 0
 
         def is_slow(now: float, done: int) -> bool:
-            """Judged by the later half of the try, since Hashlife gets faster as it learns."""
+            """Compare tiles with the later half of the try, since Hashlife speeds up."""
             then, done_then = next(
                 sample for sample in samples[::-1] if 2 * sample[0] <= began + now
             )
@@ -140,7 +142,7 @@ class _Race:
 
         def judge(done: int) -> None:
             nonlocal known, known_at
-            tell(done)
+            report_more(done)
             if (now := perf_counter()) - began < 1.3 * (samples[-1][0] - began):
                 return
             if is_slow(now, done):
@@ -154,13 +156,13 @@ class _Race:
         return self.jump(self.tree, self.left, judge)
 
     def run_tiles(self) -> bool:
-        """One stint. Says whether to go straight on, since the rest is too short for a try."""
-        stint = max(self.tile_seconds, _SHORTEST_STINT_SECONDS)
+        """Run tiles for a while, and return whether the rest is too short to try Hashlife on."""
+        seconds = max(self.tile_seconds, _SHORTEST_RUN_SECONDS)
         leaves = _size(self.tree, _LONGEST_RACE)
         copy_seconds = leaves * _COPY_SECONDS
-        least_try = 4 * copy_seconds + _SHORTEST_STINT_SECONDS / 2
+        least_try = 4 * copy_seconds + _SHORTEST_RUN_SECONDS / 2
         if _SHARE * leaves * self.leaf_seconds(self.left) < least_try:
-            stint = max(stint, least_try / _SHARE)
+            seconds = max(seconds, least_try / _SHARE)
         began = perf_counter()
         self.tree, done, bands, last_bands = stepper.advance(
             self.tree,
@@ -168,7 +170,7 @@ class _Race:
             self.left,
             self.reporter(),
             self.room,
-            max(stint, 8 * copy_seconds),
+            max(seconds, 8 * copy_seconds),
         )
         if not done:
             raise _TooFarError

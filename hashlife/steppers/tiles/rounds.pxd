@@ -5,7 +5,7 @@ from hashlife.steppers.tiles.strip cimport hl_changes
 from hashlife.runtime.thread_pool cimport ThreadPool
 from hashlife.steppers.tiles.board cimport Board, Tile
 
-cdef struct News:         # of a tile whose change reaches where there is no tile yet
+cdef struct DeferredWake: # a tile whose change reaches where there is no tile yet
     Tile* tile
     hl_changes changes
     uint32_t bands
@@ -16,9 +16,9 @@ cdef class Rounds:
     cdef Board board
     cdef ThreadPool pool
     cdef Tile** tiles
-    cdef News* held_back
+    cdef DeferredWake* deferred
     cdef size_t count, capacity, part_size
-    cdef size_t held_count, work
+    cdef size_t deferred_count, work
 
     cdef int make_room(self) except -1
     cdef int64_t run(self, int64_t rounds, double deadline) except -1 nogil

@@ -10,7 +10,7 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     ORIGIN_Y,
     STRIDE,
     Board,
-    Edges,
+    Bounds,
     take_board,
 )
 from cython.cimports.hashlife.steppers.tiles.rounds import Rounds, is_worth_sharing
@@ -18,8 +18,8 @@ from cython.cimports.hashlife.steppers.tiles.trees import as_tree, load
 from cython.cimports.libc.stdint import int64_t
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
-WORK_BETWEEN_LOOKS = cython.declare(cython.const[cython.size_t], 1024)
-BANDS_A_RESULT = cython.declare(cython.const[cython.size_t], 32)  # They cost about the same.
+WORK_BETWEEN_POLLS = cython.declare(cython.const[cython.size_t], 1024)
+BANDS_PER_RESULT = cython.declare(cython.const[cython.size_t], 32)  # They cost about the same.
 WORK_ALONE = cython.declare(cython.const[cython.size_t], 1 << 16)  # before any thread is started
 FAR = 1 << 58
 
@@ -30,7 +30,7 @@ HOP_WORK = cython.declare(cython.const[cython.size_t], 32768)
 
 
 def hop(tree: Tree, circuit: Circuit, generations: object) -> Tree | None:
-    """The tree so many generations on, if that is a small job. It gives up if not."""
+    """Advance a tree if that is a very small job, and otherwise give up and return None."""
     if generations > HOP_SIZE:
         return None
     count: int64_t = generations
@@ -38,14 +38,14 @@ def hop(tree: Tree, circuit: Circuit, generations: object) -> Tree | None:
     later: Tree = None
     if load(board, tree, HOP_SIZE // (count + HOP_OVERHEAD)):
         began = seconds()
-        while count >= STRIDE and board.first_awake[board.turn] and board.work < HOP_WORK:
+        while count >= STRIDE and board.first_awake[board.front] and board.work < HOP_WORK:
             board.step(STRIDE)
             count -= STRIDE
         if board.work < HOP_WORK:
             if count % STRIDE:
                 board.step(count % STRIDE)
             later = as_tree(board)
-        account(board, seconds() - began)
+        record_work(board, seconds() - began)
     board.put_away()
     return later
 
@@ -58,17 +58,17 @@ def advance(
     room: object = None,
     most_seconds: cython.double = float("inf"),
 ) -> tuple[Tree, int, int, int]:
-    """Go so many generations, or whole rounds for about so long. Walls stand around a `room`.
+    """Advance by `generations`, or by whole rounds for about `most_seconds`, within a `room`.
 
-    Returns the tree, the generations done, the bands stepped, and how many in the last round. A
-    tree that is too wide for a board does not move.
+    Return the tree, the generations done, the bands stepped, and how many of those were in the last
+    round. A tree that is too wide for a board comes back unchanged, with 0 generations done.
     """
     board = take_board(tree.store, circuit)
     if room is not None:
         x, y, width, height = room
         sides = [min(max(n, -FAR), FAR) for n in (x, y, x + width - 1, y + height - 1)]
         left, top, right, bottom = sides
-        board.room = Edges(ORIGIN_X + left, ORIGIN_Y + top, ORIGIN_X + right, ORIGIN_Y + bottom)
+        board.walls = Bounds(ORIGIN_X + left, ORIGIN_Y + top, ORIGIN_X + right, ORIGIN_Y + bottom)
     if not load(board, tree, -1):
         return tree, 0, 0, 0
     rounds, rest = divmod(generations, STRIDE)
@@ -77,10 +77,10 @@ def advance(
     work: cython.size_t = 0
     threads: cython.int = 0
     together: Rounds = None
-    while done < most and board.first_awake[board.turn] and most_seconds > 0:
+    while done < most and board.first_awake[board.front] and most_seconds > 0:
         began = seconds()
         deadline = began + min(most_seconds, PAUSE_SECONDS)
-        while done < most and board.first_awake[board.turn]:
+        while done < most and board.first_awake[board.front]:
             if work + board.work < WORK_ALONE or not is_worth_sharing(board, board.last_work):
                 with cython.nogil:
                     done += run(board, most - done, deadline, True)
@@ -99,13 +99,13 @@ def advance(
                 break
         most_seconds -= seconds() - began
         work += board.work
-        account(board, seconds() - began)
+        record_work(board, seconds() - began)
         PyErr_CheckSignals()
         if report is not None and done < most:
             report(STRIDE * done)
     together = None
     last_work = board.last_work
-    if done < most and board.first_awake[board.turn]:
+    if done < most and board.first_awake[board.front]:
         generations = STRIDE * done
     elif rest:
         board.step(rest)
@@ -118,14 +118,14 @@ def advance(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def run(board: Board, rounds: int64_t, deadline: cython.double, may_share: cython.bint) -> int64_t:
-    """Rounds on one thread. If it `may_share`, it stops once they are worth that."""
+    """Do rounds on one thread, and return how many. If it `may_share`, stop once that would pay."""
     done: int64_t = 0
-    next_look = board.work + WORK_BETWEEN_LOOKS
-    while done < rounds and board.first_awake[board.turn]:
+    next_poll = board.work + WORK_BETWEEN_POLLS
+    while done < rounds and board.first_awake[board.front]:
         board.step(STRIDE)
         done += 1
-        if board.work >= next_look:
-            next_look = board.work + WORK_BETWEEN_LOOKS
+        if board.work >= next_poll:
+            next_poll = board.work + WORK_BETWEEN_POLLS
             if seconds() >= deadline or (may_share and is_worth_sharing(board, board.last_work)):
                 break
     return done
@@ -133,7 +133,7 @@ def run(board: Board, rounds: int64_t, deadline: cython.double, may_share: cytho
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def account(board: Board, took: cython.double) -> cython.void:
+def record_work(board: Board, took: cython.double) -> cython.void:
     board.store.step_seconds += took
-    board.store.work += board.work // BANDS_A_RESULT
+    board.store.work += board.work // BANDS_PER_RESULT
     board.work = 0

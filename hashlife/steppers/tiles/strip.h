@@ -1,4 +1,4 @@
-/* What the tile stepper's kernel takes and gives. */
+/* The interface of the tile stepper's kernel. */
 #ifndef HASHLIFE_STRIP_H
 #define HASHLIFE_STRIP_H
 

@@ -1,4 +1,4 @@
-"""A board from a tree, and back. Both cost time in the leaves, however many are alike."""
+"""Converting a tree to a board, and back. Both cost time in the leaves, however many are alike."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -26,17 +26,15 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     Board,
     Tile,
 )
-from cython.cimports.hashlife.steppers.tiles.trees import Piece
+from cython.cimports.hashlife.steppers.tiles.trees import PlacedLeaf
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 
-PIECES_A_TILE = cython.declare(cython.const[cython.size_t], 12)
+LEAVES_PER_TILE = cython.declare(cython.const[cython.size_t], 12)
 LEVEL_OF_SIGNALS = cython.declare(cython.const[cython.int], 10)
 
 
-@cython.ccall
-@cython.exceptval(-1, check=False)
-def count_leaves(tree: Tree, most: int64_t, least: int64_t = 0) -> int64_t:
-    """The leaves with cells, if a board can take them and there are so few. If not, more.
+def count_leaves(tree: Tree, most: int64_t, least: int64_t = 0) -> int:
+    """Count the leaves with cells. The answer is over `most` if they are, or fit no board.
 
     Any square of 128x128 that has cells counts as at `least` so many.
     """
@@ -64,16 +62,16 @@ def count_below(
 
 
 def load(board: Board, tree: Tree, most_leaves: int64_t) -> cython.bint:
-    """Draw a tree on an empty board, unless it has more leaves. A negative limit is none."""
+    """Draw a tree on a board, and return False if it has over `most_leaves`, unless that is -1."""
     return tree.level <= LARGEST_LEVEL and board.store.run(_load, board, tree, most_leaves)
 
 
 def _load(store: Store, board: Board, tree: Tree, most: int64_t) -> bool:
     if most >= 0 and count_below(store.nodes, tree.root, tree.level, most, 0) > most:
         return False
-    room = board.room
+    walls = board.walls
     board.clear()  # This may be a second try.
-    board.room = room
+    board.walls = walls
     half: int64_t = cython.cast(int64_t, 1) << tree.level - 1
     draw(board, tree.root, tree.level, ORIGIN_X - half, ORIGIN_Y + CENTRE_Y - half)
     return True
@@ -102,33 +100,36 @@ def as_tree(board: Board) -> Tree:
 
 
 def _as_tree(store: Store, board: Board) -> Tree:
-    size: cython.size_t = (board.count * PIECES_A_TILE + 1) * cython.sizeof(Piece)
-    pieces = cython.cast(cython.pointer[Piece], store.claim(size))
+    size: cython.size_t = (board.count * LEAVES_PER_TILE + 1) * cython.sizeof(PlacedLeaf)
+    placed = cython.cast(cython.pointer[PlacedLeaf], store.claim(size))
     try:
         count: cython.size_t = 0
         tile = board.first
         while tile:
-            count += cut(board, tile, pieces + count)
+            count += list_leaves(board, tile, placed + count)
             tile = tile.next
-        return joined(store, pieces, count)
+        return tree_of_leaves(store, placed, count)
     finally:
-        store.release(pieces, size)
+        store.release(placed, size)
 
 
-def joined(store: Store, pieces: cython.pointer[Piece], count: cython.size_t) -> Tree:
-    reach: uint64_t = 0
+def tree_of_leaves(store: Store, placed: cython.pointer[PlacedLeaf], count: cython.size_t) -> Tree:
+    """Return the tree that has these leaves. It moves and reorders them."""
+    extent: uint64_t = 0
     for i in range(count):
-        reach |= max(pieces[i].x, ~pieces[i].x) | max(pieces[i].y, ~pieces[i].y)
-    levels: cython.int = highest_bit(2 * reach + 1) + 1
+        extent |= max(placed[i].x, ~placed[i].x) | max(placed[i].y, ~placed[i].y)
+    levels: cython.int = highest_bit(2 * extent + 1) + 1
     for i in range(count):
-        pieces[i].x += cython.cast(int64_t, 1) << levels - 1
-        pieces[i].y += cython.cast(int64_t, 1) << levels - 1
-    return store.tree(assemble(store, pieces, count, levels), LEAF_LEVEL + levels)
+        placed[i].x += cython.cast(int64_t, 1) << levels - 1
+        placed[i].y += cython.cast(int64_t, 1) << levels - 1
+    return store.tree(assemble(store, placed, count, levels), LEAF_LEVEL + levels)
 
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
-def cut(board: Board, tile: cython.pointer[Tile], pieces: cython.pointer[Piece]) -> cython.int:
+def list_leaves(
+    board: Board, tile: cython.pointer[Tile], placed: cython.pointer[PlacedLeaf]
+) -> cython.int:
     """List the leaves in which a tile has cells. Its neighbour may list one of them too."""
     board.measure(tile)
     if not tile.bands:
@@ -144,14 +145,14 @@ def cut(board: Board, tile: cython.pointer[Tile], pieces: cython.pointer[Piece])
         top: int64_t = tile.row * HEIGHT + quarter * LEAF_SIDE
         x: int64_t = first
         while x <= last and tile.bands >> 8 * quarter & 0xFF:
-            board.read(board.turn, ORIGIN_X + x * LEAF_SIDE, top, rows, LEAF_SIDE)
+            board.read(board.front, ORIGIN_X + x * LEAF_SIDE, top, rows, LEAF_SIDE)
             cells: uint32_t = 0
             for i in range(32):
                 leaf.rows[i] = rows[i]
                 cells |= leaf.rows[i]
             if cells:
                 y: int64_t = top - ORIGIN_Y - CENTRE_Y >> LEAF_LEVEL
-                pieces[count] = Piece(x, y, board.store.intern(cython.address(leaf)))
+                placed[count] = PlacedLeaf(x, y, board.store.intern(cython.address(leaf)))
                 count += 1
             x += 1
     return count
@@ -160,30 +161,31 @@ def cut(board: Board, tile: cython.pointer[Tile], pieces: cython.pointer[Piece])
 @cython.cfunc
 @cython.exceptval(0xFFFFFFFF, check=False)
 def assemble(
-    store: Store, pieces: cython.pointer[Piece], count: cython.size_t, levels: cython.int
+    store: Store, placed: cython.pointer[PlacedLeaf], count: cython.size_t, levels: cython.int
 ) -> Id:
+    """Return the square of these leaves, by sorting them into its quadrants."""
     if not count or not levels:
-        return pieces.leaf if count else 0
+        return placed.leaf if count else 0
     bit: int64_t = cython.cast(int64_t, 1) << levels - 1
     starts = cython.declare(cython.size_t[5])
-    starts[0], starts[2], starts[4] = 0, partition(pieces, count, 0, bit), count
-    starts[1] = partition(pieces, starts[2], bit, 0)
-    starts[3] = starts[2] + partition(pieces + starts[2], count - starts[2], bit, 0)
+    starts[0], starts[2], starts[4] = 0, partition(placed, count, 0, bit), count
+    starts[1] = partition(placed, starts[2], bit, 0)
+    starts[3] = starts[2] + partition(placed + starts[2], count - starts[2], bit, 0)
     out = cython.declare(Id[4])
     for i in range(4):
-        out[i] = assemble(store, pieces + starts[i], starts[i + 1] - starts[i], levels - 1)
+        out[i] = assemble(store, placed + starts[i], starts[i + 1] - starts[i], levels - 1)
     return store.join(out[0], out[1], out[2], out[3])
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def partition(
-    pieces: cython.pointer[Piece], count: cython.size_t, x_bit: int64_t, y_bit: int64_t
+    placed: cython.pointer[PlacedLeaf], count: cython.size_t, x_bit: int64_t, y_bit: int64_t
 ) -> cython.size_t:
-    """Put the pieces that have neither bit first, and say how many they are."""
+    """Put the leaves that have neither bit first, and return how many they are."""
     low: cython.size_t = 0
     for i in range(count):
-        piece = pieces[i]
-        pieces[i], pieces[low] = pieces[low], piece
-        low += not piece.x & x_bit | piece.y & y_bit
+        each = placed[i]
+        placed[i], placed[low] = placed[low], each
+        low += not each.x & x_bit | each.y & y_bit
     return low
