@@ -53,7 +53,7 @@ def test_chaos_goes_to_tiles_and_its_ash_back_to_hashlife(monkeypatch):
         on_tiles.append(done)
         return later, done, *rest
 
-    on_tiles, start = [], soup(3, 200)
+    on_tiles, start = [], soup(3, 600)  # Hashlife can finish a small one on its first try.
     monkeypatch.setattr(race.stepper, "advance", counting)
     STORE.collect(keep_results=False)
     far = start.advance(2**40)
