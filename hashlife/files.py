@@ -1,13 +1,11 @@
 """Getting text out of files and into them: gzip, the size limit, and atomic writes."""
 
 import errno
-import fcntl
 import gzip
 import io
 import os
 import re
 import shutil
-import stat
 import sys
 import zlib
 from collections.abc import Iterator
@@ -15,6 +13,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from typing import IO
 
+from hashlife import system
 from hashlife.errors import FormatError, InputError
 
 MAX_TEXT_BYTES = 1 << 30
@@ -111,18 +110,17 @@ def check_writable(path: StrPath) -> None:
     """Raise now the error that writing would probably raise later."""
     with _errors_naming(path):
         if (descriptor := _own_descriptor(path)) is not None:
-            if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
+            if not system.is_open_for_writing(descriptor):
                 raise OSError(errno.EBADF, "it is not open for writing")
         elif os.path.isdir(real := os.path.realpath(path)):
             raise OSError(errno.EISDIR, "is a folder")
-        elif os.path.exists(path) and not os.access(path, os.W_OK, effective_ids=True):
+        elif os.path.exists(path) and not system.may_write(path):
             raise OSError(errno.EACCES, "permission denied")
         elif not is_stream(path):
             _check_replaceable(real)
 
 
 def _check_replaceable(path: str) -> None:
-    folder = os.path.dirname(path)
     try:  # Permission bits do not tell of quotas, or of what a file server allows.
         with _temporary_beside(path):
             pass
@@ -130,10 +128,8 @@ def _check_replaceable(path: str) -> None:
         raise OSError(errno.ENOENT, "its folder does not exist") from None
     except PermissionError:
         raise OSError(errno.EACCES, "permission denied: its folder cannot be written") from None
-    with suppress(FileNotFoundError):
-        owners = 0, os.stat(path).st_uid, os.stat(folder).st_uid
-        if os.stat(folder).st_mode & stat.S_ISVTX and os.geteuid() not in owners:
-            raise OSError(errno.EPERM, "permission denied: only its owner may replace it")
+    if os.path.exists(path) and system.only_its_owner_may_replace(path):
+        raise OSError(errno.EPERM, "permission denied: only its owner may replace it")
 
 
 def check_ending(path: StrPath, endings: tuple[str, ...]) -> str:
@@ -186,7 +182,7 @@ def _replace(path: str, data: bytes, compress: bool) -> None:
         file.flush()
         os.fsync(file.fileno())
         file.close()
-        os.replace(file.name, path)
+        system.replace_file(file.name, path)
 
 
 def _write_data(file: IO[bytes], data: bytes, compress: bool) -> None:

@@ -14,9 +14,7 @@ import hashlife.core
 PACKAGE = Path(hashlife.__file__).parent
 
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
-VALUES = (
-    "errors extras files geometry grammars messages numbers pickles private_files results startup"
-)
+VALUES = "errors extras files geometry grammars messages numbers pickles results startup system"
 TIERS = [
     *(VALUES, "rules", "naive core.store", "core.kernels core.walks", "core.stepping core.codecs"),
     *(
@@ -91,7 +89,7 @@ def modules_after(code):
     ("code", "loaded"),
     [
         ("import hashlife; hashlife.Pattern.from_cells([(0, 0)]).advance(9).to_rle()", set()),
-        ("import hashlife; hashlife.Pattern('x = 1, y = 1 o!')", {"lark"}),
+        ("import hashlife; hashlife.Pattern('x = 1, y = 1 o!')", set()),
         ("import hashlife.cli.app", set()),
     ],
 )

@@ -10,6 +10,7 @@ from importlib import import_module
 import click
 
 import hashlife
+from hashlife import system
 from hashlife.cli import streams
 from hashlife.cli.output import say
 from hashlife.core.kernels.circuit import kernel_name
@@ -71,7 +72,7 @@ def main() -> None:
     gc.freeze()  # What the imports made is never garbage, and searching it slows a short run.
     streams.prepare()
     sys.set_int_max_str_digits(0)
-    sys.exit(run(sys.argv[1:], _stop_by_exception))
+    sys.exit(run(system.command_arguments(), _stop_by_exception))
 
 
 def run(arguments: list[str], on_start: Callable[[], None] = lambda: None) -> int:
@@ -101,7 +102,5 @@ def run(arguments: list[str], on_start: Callable[[], None] = lambda: None) -> in
 
 def _stop_by_exception() -> None:
     """Make signals raise `KeyboardInterrupt`, since from now on there may be work to save."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for number in signal.SIGINT, signal.SIGHUP:  # `nohup` and `&` ask for these to be ignored.
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    for number in system.heeded_signals():
+        signal.signal(number, signal.default_int_handler)

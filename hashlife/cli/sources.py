@@ -42,8 +42,10 @@ class Reader:
 
     def given_rule(self) -> Rule | str | None:
         """Return the rule of --rule, or its name, which may be that of a pattern's own table."""
-        path, _, grid = (self.rule or "").partition(":")
-        return Rule.read(path).with_grid(grid) if path.lower().endswith(ENDINGS) else self.rule
+        drive, rest = os.path.splitdrive(self.rule or "")
+        path, _, grid = rest.partition(":")
+        is_file = path.lower().endswith(ENDINGS)
+        return Rule.read(drive + path).with_grid(grid) if is_file else self.rule
 
     def lone_rule(self, default: str = "B3/S23") -> Rule:
         """Return the rule of --rule, where there is no pattern."""

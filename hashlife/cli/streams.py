@@ -1,9 +1,12 @@
 """The standard streams, set up so that no output is lost without an error."""
 
+import errno
 import io
 import os
 import sys
 from typing import TYPE_CHECKING
+
+from hashlife import system
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -17,7 +20,8 @@ class _StandardOutput(io.FileIO):
             return os.write(self.fileno(), data)
         except OSError as error:
             discard(self.fileno())
-            raise OSError(error.errno, error.strerror, "standard output") from None
+            number = errno.EPIPE if error.errno in system.CLOSED_PIPE_ERRORS else error.errno
+            raise OSError(number, error.strerror, "standard output") from None
 
 
 def discard(descriptor: int) -> None:
@@ -32,11 +36,13 @@ def prepare() -> None:
         if getattr(sys, stream) is None:  # It was closed.
             nowhere = os.open(os.devnull, os.O_RDWR)
             setattr(sys, stream, open(nowhere, mode, closefd=False))  # noqa: SIM115
+    if system.is_console(sys.stdout):
+        return
     # There is always a buffer: without one, Python ignores a write that the system cuts short.
     given = sys.stdout
     sys.stdout = io.TextIOWrapper(
         io.BufferedWriter(_StandardOutput(given.fileno(), "w", closefd=False)),
-        given.encoding,
+        system.output_encoding(),
         errors="replace",
         line_buffering=given.isatty() or isinstance(given.buffer, io.RawIOBase),
     )

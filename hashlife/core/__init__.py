@@ -39,7 +39,7 @@ that the garbage collector can keep recent results and drop old ones.
 order, each with the `.pxd` beside it, which declares its structs and C methods.
 
     core/store/layout.pxd        the structs: ids, leaves, nodes and memos
-    core/store/system.h          atomics, memory and the clock, in C
+    core/store/processor.h       atomics, hashing and bit counts, in C
     core/store/arena.py          hash-consing
     core/store/store.py          the store, its memory limit, and `Tree`
     core/store/collector.py      mark-compact garbage collection

@@ -9,10 +9,10 @@ import shutil
 import time
 from pathlib import Path
 
+from hashlife.explorer.private_files import state_folder, write_private
 from hashlife.explorer.state import EditorState
 from hashlife.formats import macrocell
 from hashlife.pattern import document_of, read
-from hashlife.private_files import state_folder, write_private
 
 _SHOWN = "pattern.mc"
 

@@ -11,7 +11,6 @@ import asyncio
 import json
 import re
 import secrets
-import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +19,7 @@ from importlib.resources import files
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
+from hashlife import system
 from hashlife.errors import InputError
 from hashlife.explorer.session import Session
 from hashlife.explorer.wire import Message
@@ -62,9 +62,7 @@ class _Server:
         app.router.add_get("/{token}/socket", self.websocket)
         app.router.add_get("/{token}/{name}", self.file)
         runner, stop = web.AppRunner(app, access_log=None, shutdown_timeout=0.2), asyncio.Event()
-        hangups = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]
-        for number in signal.SIGINT, signal.SIGTERM, *hangups:
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        system.call_when_stopped(asyncio.get_running_loop(), stop.set)
         await runner.setup()
         try:
             try:

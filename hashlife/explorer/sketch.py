@@ -1,6 +1,7 @@
 """Sampling a tree for the explorer's frames. Unlike `raster`, it seldom looks inside a pixel."""
 
 import cython
+from cython.cimports.cpython.buffer import Py_buffer, PyBuffer_Release
 from cython.cimports.hashlife.core.store.cache import Cache
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_LEVEL,
@@ -13,6 +14,7 @@ from cython.cimports.hashlife.core.store.layout import (
     quadrant,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.pictures.pixels import open_pixels
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 
 from hashlife.pictures.raster import in_view
@@ -54,21 +56,23 @@ class Pen:
     """Draws samples into the pixels. Its positions are counted in samples."""
 
     cache: Cache
-    pixels: cython.uchar[:, ::1]
+    buffer: Py_buffer
+    pixels: cython.pointer[cython.uchar]
     width: int64_t
     height: int64_t
     level: cython.int
     finer: cython.int
     weight: cython.uchar
 
-    def __cinit__(
-        self, store: Store, pixels: cython.uchar[:, ::1], level: cython.int, finer: cython.int
-    ) -> None:
+    def __cinit__(self, store: Store, pixels: object, level: cython.int, finer: cython.int) -> None:
         self.cache = Cache(store)
-        self.pixels = pixels
-        self.pixels[:, :] = 0
-        self.height, self.width = pixels.shape[0] << finer, pixels.shape[1] << finer
+        blank = open_pixels(pixels, cython.address(self.buffer), cython.sizeof(cython.uchar))
+        self.pixels = cython.cast(cython.pointer[cython.uchar], blank)
+        self.height, self.width = self.buffer.shape[0] << finer, self.buffer.shape[1] << finer
         self.level, self.finer = level, finer
+
+    def __dealloc__(self) -> None:
+        PyBuffer_Release(cython.address(self.buffer))
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -78,7 +82,7 @@ class Pen:
             return 0
         if size == 1:
             if whole == part or self.has_first(whole, part, level):
-                self.pixels[y >> self.finer, x >> self.finer] += self.weight
+                self.add_sample(x, y)
         elif level == LEAF_LEVEL:
             self.draw_leaf(whole, part, x, y)
         else:
@@ -89,6 +93,12 @@ class Pen:
                     across, down = x + i % 2 * size // 2, y + i // 2 * size // 2
                     self.draw(quadrant(wholes, i), quadrant(parts, i), level - 1, across, down)
         return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def add_sample(self, x: int64_t, y: int64_t) -> cython.void:
+        row = self.pixels + (y >> self.finer) * (self.width >> self.finer)
+        row[x >> self.finer] += self.weight
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -106,7 +116,7 @@ class Pen:
                 first: cython.int = lowest_bit(bits)
                 x: int64_t = left + (first >> self.level)
                 if parts[row] >> first & 1 and 0 <= x < self.width:
-                    self.pixels[y >> self.finer, x >> self.finer] += self.weight
+                    self.add_sample(x, y)
                 seen |= columns << (first & -side)
                 bits &= ~seen
 

@@ -1,11 +1,8 @@
 """apgcodes: Catagolue's names for still lifes, oscillators and spaceships."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hashlife.cells import placing, planes
 from hashlife.cells.planes import Cells
@@ -15,12 +12,9 @@ from hashlife.core.walks import queries
 from hashlife.formats import header
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type, start_of
+from hashlife.grammars import Token, of_type
 from hashlife.rules import Rule, grid_of, has_marks
 from hashlife.runtime.memory import STORE
-
-if TYPE_CHECKING:
-    from lark import Token
 
 # How a text starts if it is meant as an apgcode, and those of them that hold no cells.
 NO_CELLS = r"ov_[spq][0-9]|zz_|yl[0-9]+_|PATHOLOGICAL|(?:methuselah|messless|megasized)_?[0-9]"
@@ -42,7 +36,7 @@ def read(reading: Reading) -> Document:
     population = queries.population(planes.occupied(cells))
     if "POPULATION" in found and population != header.read_integer(reading, found["POPULATION"]):
         cause = f"the apgcode says {found['POPULATION']} cells but has {population}"
-        raise reading.error(f"{cause}; is it cut short?", start_of(found["BODY"]))
+        raise reading.error(f"{cause}; is it cut short?", found["BODY"].start)
     period = header.read_integer(reading, found.get("PERIOD")) or 1
     claimed = None if reading.given_rule or grid_of(rule) else period
     return Document(placing.centred_on_grid(cells, rule), rule, period=claimed)
@@ -60,7 +54,7 @@ def _cells(reading: Reading, bodies: list[Token], rule: Rule) -> Cells:
         numbers.update(dict.fromkeys(_decode(body), 1 << bit))
     if len(bodies) > _MOST_BODIES or has_marks(rule) or not known.keys() >= set(numbers.values()):
         cause = f"this apgcode has states that {rule} does not: name its rule"
-        raise reading.error(cause, start_of(bodies[1]))
+        raise reading.error(cause, bodies[1].start)
     return planes.from_states({cell: known[n] for cell, n in numbers.items()}, rule.states)
 
 

@@ -1,12 +1,10 @@
 """What the formats' headers share: the rule and its states, and the generation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hashlife.cells import planes
 from hashlife.cells.state_runs import as_two_states
@@ -15,7 +13,7 @@ from hashlife.core.walks import algebra, queries
 from hashlife.errors import InputError, RuleError
 from hashlife.formats.document import Document
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type
+from hashlife.grammars import Token, of_type
 from hashlife.numbers import check_generation, format_digits, parse_digits, parse_number
 from hashlife.rules import (
     LIFE,
@@ -30,9 +28,6 @@ from hashlife.rules import (
 )
 from hashlife.rules.marks import NUMBERS
 from hashlife.runtime.memory import STORE
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _MARKED = re.compile(r"(.*?)(history|super)\s*+(:.*)?", re.IGNORECASE | re.DOTALL | re.ASCII)
 

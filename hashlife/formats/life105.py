@@ -7,7 +7,7 @@ from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.life106 import add_pairs, listed_cells
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type, start_of
+from hashlife.grammars import Token, of_type
 from hashlife.numbers import format_digits
 from hashlife.rules import LIFE
 from hashlife.runtime.memory import STORE
@@ -18,7 +18,7 @@ _TO_RUNS = bytes.maketrans(b".*O", b"boo")
 
 def read(reading: Reading) -> Document:
     tokens = reading.parse("life105", "Life 1.05", "the Life 1.05 file")
-    rules = [token.update(value="B3/S23") for token in tokens if token.type == "NORMAL_RULE"]
+    rules = [Token("RULE", "B3/S23", each.start) for each in tokens if each.type == "NORMAL_RULE"]
     rule, _ = header.read_rule(reading, rules + of_type(tokens, "RULE"))
     canvas = Canvas(STORE)
     corner = 0, 0
@@ -29,7 +29,7 @@ def read(reading: Reading) -> Document:
         elif token.type == "PAIRS":
             if any(corner):
                 cause = "a #P line may or may not move coordinates: remove it, or add it to them"
-                raise reading.error(cause, start_of(token))
+                raise reading.error(cause, token.start)
             add_pairs(reading, canvas, token)
         elif token.type == "ROWS":
             with reading.blame(token):

@@ -1,10 +1,7 @@
 """Life 1.06: a list of the live cells."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hashlife.core.codecs import scan
 from hashlife.core.codecs.canvas import Canvas
@@ -15,12 +12,9 @@ from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats import header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type
+from hashlife.grammars import Token, of_type
 from hashlife.numbers import format_brief, format_digits, parse_digits
 from hashlife.runtime.memory import STORE
-
-if TYPE_CHECKING:
-    from lark import Token
 
 MAX_CELLS = 10_000_000
 

@@ -1,10 +1,7 @@
 """Golly's Macrocell format, which lists the tree's distinct squares and so holds any pattern."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hashlife.cells import planes
 from hashlife.cells.planes import Cells, Planes
@@ -15,13 +12,10 @@ from hashlife.formats import embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type, start_of
+from hashlife.grammars import Token, of_type
 from hashlife.numbers import check_generation, format_brief, format_digits
 from hashlife.rules import has_marks
 from hashlife.runtime.memory import STORE
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _BANNER = "[M2] (hashlife)"
 _FILLED_LINE = re.compile(r"\S.*")
@@ -46,7 +40,7 @@ def read(reading: Reading) -> Document:
         return Document(Tree(STORE), rule, generation, notes)
 
     first = next((token for token in tokens if token.type == "NODES"), tokens[-1])
-    lines = reading.text[start_of(first) : last["NODES"].end_pos] if "NODES" in last else ""
+    lines = reading.text[first.start : last["NODES"].end] if "NODES" in last else ""
     if last.get("NUMBERING", "").strip() == "lifelib":
         file_rule = _as_in_lifelib(file_rule)
     with reading.blame(first):

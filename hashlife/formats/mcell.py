@@ -1,9 +1,6 @@
 """Mirek Wojtowicz's MCell, for its games of Life, Generations and Larger than Life."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from hashlife.cells import placing, planes, state_runs
 from hashlife.cells.planes import Cells
@@ -13,12 +10,9 @@ from hashlife.formats import directives, embedded, header, rle
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.header import FileRule
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type, start_of
+from hashlife.grammars import Token, of_type
 from hashlife.rules import Rule, grid_of, is_rule, is_triangular, without_grid
 from hashlife.rules.generations import MOST_STATES
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _GAMES = "life", "generations", "larger than life"
 _PREFIX = "a"
@@ -51,9 +45,9 @@ def _read_rule(reading: Reading, tokens: list[Token]) -> FileRule:
     game, named = last.get("GAME"), last.get("GOLLY") or last.get("RULE")
     table = "".join(token.strip() for token in tokens if token.type == "RULE")
     if named and "GOLLY" not in last and (table == _LIFE_TABLE or table.startswith(_HISTORY_TABLE)):
-        named = named.update(value="Life" if table == _LIFE_TABLE else "LifeHistory")
+        named = Token(named.type, "Life" if table == _LIFE_TABLE else "LifeHistory", named.start)
     elif game and not (reading.given_rule or "GOLLY" in last or game.strip().lower() in _GAMES):
-        raise reading.error(f"the MCell game {game.strip()!r} is not supported", start_of(game))
+        raise reading.error(f"the MCell game {game.strip()!r} is not supported", game.start)
     rule, states = header.read_rule(reading, [named] if named else [])
     if table.startswith(f"{_HISTORY_TABLE},") and len(states) > 6:
         return FileRule(rule, [mark and states[mark] for mark in _MARKS_OF_A_TABLE])

@@ -1,10 +1,7 @@
 """Plaintext (.cells) and dblife (.l): a picture of the cells. Comments hold the rest."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from hashlife.cells import placing
 from hashlife.cells.planes import Cells, Planes
@@ -15,13 +12,10 @@ from hashlife.errors import LimitError
 from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes, split_lines
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type, start_of
+from hashlife.grammars import Token, of_type
 from hashlife.numbers import format_brief
 from hashlife.rules import LIFE
 from hashlife.runtime.memory import STORE
-
-if TYPE_CHECKING:
-    from lark import Token
 
 MAX_AREA = 100_000_000
 
@@ -44,12 +38,12 @@ def read(reading: Reading) -> Document:
     )
     canvas = Canvas(STORE)
     for block in blocks:
-        rows = block if start_of(block) else re.sub(r"\A\s*\n", "", block)
+        rows = block if block.start else re.sub(r"\A\s*\n", "", block)
         if blanks_are_cells:
             rows = re.sub(r"[^\S\n]", ".", re.sub(rf"(?m)^[^\S\n]{{0,{indent}}}", "", rows))
         elif gap := re.search(r"(?<=\S)[^\S\n]++(?=\S)", block):
             cause = "a blank among the cells may or may not be a dead one: write '.' or remove it"
-            raise reading.error(cause, start_of(block) + gap.start())
+            raise reading.error(cause, block.start + gap.start())
         with reading.blame(block):
             canvas.add_runs(rows.encode("ascii", "replace").translate(_TO_RUNS))
     rule, _ = header.read_rule(reading, of_type(tokens, "RULE"))
@@ -64,7 +58,7 @@ def _check_cursor(reading: Reading, tokens: list[Token]) -> None:
     for token in tokens:
         if token.type == "CURSOR" and has_cells:
             cause = "a dblife cursor line is supported only above the cells"
-            raise reading.error(cause, start_of(token))
+            raise reading.error(cause, token.start)
         has_cells |= token.type == "ROWS" and not token.isspace()
 
 

@@ -1,17 +1,11 @@
 """A pattern's text being read: what the caller asked for, and what is left out."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from hashlife.formats import directives
-from hashlife.grammars import Parsing, start_of
+from hashlife.grammars import Parsing, Token
 from hashlife.rules import Rule, is_rule
 from hashlife.rules.path import RulePath
-
-if TYPE_CHECKING:
-    from lark import Token
 
 # A comment that may state the rule. With a blank or a colon after its tag, it surely does.
 _RULE_LINE = re.compile(
@@ -23,7 +17,7 @@ _STATE_LINE = re.compile(r"\s*+!?#CXRLE(?: Pos=-?[0-9]++,-?[0-9]++)?(?: Gen=[0-9
 def _state_in(token: Token) -> Token | None:
     """Return a comment that gives the position or the generation, as a STATE."""
     is_state = token.type == "COMMENT" and _STATE_LINE.fullmatch(token)
-    return token.update(type="STATE") if is_state else None
+    return Token("STATE", token, token.start) if is_state else None
 
 
 def _rule_in(token: Token) -> Token | None:
@@ -33,7 +27,7 @@ def _rule_in(token: Token) -> Token | None:
     text = line["text"].strip()
     spelt = next((words for words in (text, text.split()[0]) if is_rule(words)), None)
     if line["blank"] or line["colon"] or (spelt and len(spelt) > 1) or re.match(r"\w*[0-9]/", text):
-        return type(token)("RULE", spelt or text, start_of(token) + line.start("text"))
+        return Token("RULE", spelt or text, token.start + line.start("text"))
     return None
 
 

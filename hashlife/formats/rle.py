@@ -1,10 +1,7 @@
 """Run-length encoding, with Golly's `#CXRLE` line for position and generation."""
 
-from __future__ import annotations
-
 import re
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from hashlife.cells import placing, planes, state_runs
 from hashlife.cells.planes import Planes
@@ -16,13 +13,10 @@ from hashlife.files import MAX_TEXT_BYTES
 from hashlife.formats import directives, embedded, header
 from hashlife.formats.document import Document, Notes
 from hashlife.formats.reading import Reading
-from hashlife.grammars import of_type, start_of
+from hashlife.grammars import Token, of_type
 from hashlife.numbers import format_brief, format_digits
 from hashlife.rules import Rule, grid_of
 from hashlife.runtime.memory import STORE
-
-if TYPE_CHECKING:
-    from lark import Token
 
 MAX_CELLS = 100_000_000
 
@@ -64,7 +58,7 @@ def read(reading: Reading) -> Document:
     canvases = header.draw_runs(reading, blocks, file_rule, _PREFIX, (left, top))
     canvas, cells = canvases[0], planes.from_trees(each.finish() for each in canvases)
     x, y, across, down = queries.bounding_box(planes.occupied(cells)) or (left, top, 0, 0)
-    end = start_of(last["END"]) if "END" in last else len(reading.text.rstrip())
+    end = last["END"].start if "END" in last else len(reading.text.rstrip())
     if canvas.count_is_pending:
         raise reading.error("a count has no letter after it; is the file cut short?", end)
     if "END" not in last:
@@ -82,7 +76,7 @@ def read(reading: Reading) -> Document:
     elif "X" not in last:
         placing.check_fits(rule, x + across - left, y + down - top)
 
-    words = prose | {start_of(token): token for token in tokens if token.type == "COMMENT"}
+    words = prose | {token.start: token for token in tokens if token.type == "COMMENT"}
     lines = [words[at] for at in sorted(words)] + _comments_after(last.get("END", "!")[1:])
     return Document(cells, rule, generation, Notes.from_hash_lines(lines))
 
@@ -129,10 +123,10 @@ def _refuse_lookalikes(reading: Reading, blocks: list[Token], height: int) -> No
         r"(?:[bo.A-X \t]{1,59}+\n\s*+)++[bo.A-X \t]*+", blocks[0].strip()
     ):
         cause = "its rows have no '$' between them: add it, or draw them with only '.' and 'O'"
-        raise reading.error(cause, start_of(blocks[0]))
+        raise reading.error(cause, blocks[0].start)
     if blocks and not height and re.match(r"[0-9]++\.?[ \t]*+\n", blocks[0]):
         cause = "a number on a line of its own may be a title or a count: remove it, or join it on"
-        raise reading.error(cause, start_of(blocks[0]))
+        raise reading.error(cause, blocks[0].start)
 
 
 def write(document: Document) -> str:

@@ -1,6 +1,7 @@
 """Drawing a tree as a grid of densities. The cost is in pixels and distinct nodes, not cells."""
 
 import cython
+from cython.cimports.cpython.buffer import Py_buffer, PyBuffer_Release
 from cython.cimports.hashlife.core.store.cache import Cache
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_LEVEL,
@@ -15,6 +16,7 @@ from cython.cimports.hashlife.core.store.layout import (
     side,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.pictures.pixels import open_pixels
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy
 
@@ -74,17 +76,21 @@ def in_view(
 @cython.cclass
 class Painter:
     cache: Cache
-    pixels: cython.float[:, ::1]
+    buffer: Py_buffer
+    pixels: cython.pointer[cython.float]
     width: int64_t
     height: int64_t
     pixel_level: cython.int
 
-    def __cinit__(self, store: Store, pixels: cython.float[:, ::1], level: cython.int) -> None:
+    def __cinit__(self, store: Store, pixels: object, level: cython.int) -> None:
         self.cache = Cache(store)
-        self.pixels = pixels
-        self.pixels[:, :] = 0
-        self.height, self.width = pixels.shape[0], pixels.shape[1]
+        blank = open_pixels(pixels, cython.address(self.buffer), cython.sizeof(cython.float))
+        self.pixels = cython.cast(cython.pointer[cython.float], blank)
+        self.height, self.width = self.buffer.shape[0], self.buffer.shape[1]
         self.pixel_level = level
+
+    def __dealloc__(self) -> None:
+        PyBuffer_Release(cython.address(self.buffer))
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -93,16 +99,16 @@ class Painter:
         if not square or not (-size < x < self.width and -size < y < self.height):
             return 0
         if size == 1:
-            self.pixels[y, x] = self.density(square, level)
+            self.pixels[y * self.width + x] = self.density(square, level)
             return 0
         # A square that was drawn whole is copied from there.
         is_whole: cython.bint = 0 <= x <= self.width - size and 0 <= y <= self.height - size
         key = Quad(square, 1, 0, 0)
         known = self.cache.get(key) if is_whole else cython.NULL
         if known:
-            first = cython.address(self.pixels[0, 0]) + known[0]
+            first = self.pixels + known[0]
             for line in range(size):
-                copy = cython.address(self.pixels[y + line, x])
+                copy = self.pixels + (y + line) * self.width + x
                 memcpy(copy, first + line * self.width, size * cython.sizeof(cython.float))
             return 0
         if level == LEAF_LEVEL:
@@ -127,7 +133,7 @@ class Painter:
             while bits and 0 <= y < self.height:
                 x: int64_t = left + (lowest_bit(bits) >> self.pixel_level)
                 if 0 <= x < self.width:
-                    self.pixels[y, x] += share
+                    self.pixels[y * self.width + x] += share
                 bits &= bits - 1
 
     @cython.cfunc

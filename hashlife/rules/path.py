@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from glob import glob
@@ -12,18 +11,9 @@ from hashlife import files
 from hashlife.errors import InputError
 from hashlife.files import StrPath
 from hashlife.rules.model import Model
+from hashlife.system import GOLLYS_RULE_FOLDERS, USERS_RULE_FOLDERS
 
 ENDINGS = ".rule", ".table", ".tree"
-# Where Golly keeps the rules that its user has written or downloaded.
-USERS_FOLDERS = ["~/.golly/Rules", "~/Library/Application Support/Golly/Rules"]
-# Where the rules that come with Golly may be. A * stands for its version.
-GOLLYS_FOLDERS = [
-    os.path.join(sys.prefix, "share/golly/Rules"),
-    "/usr/local/share/golly/Rules",
-    "/usr/share/golly/Rules",
-    "/Applications/[Gg]olly*/Rules",
-    "~/Applications/[Gg]olly*/Rules",
-]
 
 _TITLE = re.compile(r"(?m)^[^\S\n]*+@RULE +(\S+)")
 
@@ -103,14 +93,14 @@ class RulePath(NamedTuple):
     def _own(self, name: str, in_any_case: bool = True) -> Iterator[RuleText]:
         name = _as_file(name)
         yield from (each for each in self.embedded if _as_file(each.name).lower() == name.lower())
-        yield from _files(name, self.folders() + _existing(USERS_FOLDERS), in_any_case)
+        yield from _files(name, self.folders() + _existing(USERS_RULE_FOLDERS), in_any_case)
 
     def lacks(self, name: str) -> str:
         """Return the message for a rule that was not found."""
         embedded = ", ".join(each.name for each in self.embedded[:5])
         places = [f"the file, which has {embedded}"] if embedded else []
         places += self.folders()
-        gollys = _existing(USERS_FOLDERS + GOLLYS_FOLDERS)
+        gollys = _existing(USERS_RULE_FOLDERS + GOLLYS_RULE_FOLDERS)
         places += gollys or ["Golly's folders, which this machine does not have"]
         return (
             f"{_as_file(name)[:100]}.rule is not in {' or '.join(places)}. Put it beside the "
@@ -120,13 +110,13 @@ class RulePath(NamedTuple):
 
 def _from_golly(name: str) -> RuleText | None:
     """Return the rule of that name that came with an installed Golly."""
-    found = _files(_as_file(name), _existing(GOLLYS_FOLDERS))
+    found = _files(_as_file(name), _existing(GOLLYS_RULE_FOLDERS))
     return next((each for each in found if not each.has_only_colours), None)
 
 
 def is_known_to_golly(name: str) -> bool:
     """Return whether an installed Golly has a rule file of that name."""
-    folders = _existing(USERS_FOLDERS + GOLLYS_FOLDERS)
+    folders = _existing(USERS_RULE_FOLDERS + GOLLYS_RULE_FOLDERS)
     return any(os.path.isfile(os.path.join(each, f"{_as_file(name)}.rule")) for each in folders)
 
 

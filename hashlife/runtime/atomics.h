@@ -1,10 +1,8 @@
-/* What threads need of the processor and the operating system: atomic words, events and threads. */
+/* How threads signal each other: atomic words, and events. */
 #ifndef HASHLIFE_ATOMICS_H
 #define HASHLIFE_ATOMICS_H
 
-#include <setjmp.h>
-#include <signal.h>
-
+#include "processor.h"
 #include "system.h"
 
 /* These four are sequentially consistent. */
@@ -17,17 +15,16 @@
    whatever it is waiting for, and then waits for `count` to change. So it misses no notification. */
 typedef struct {
     size_t count, is_asleep;
-    pthread_mutex_t mutex;
-    pthread_cond_t woken;
+    hl_condition condition;
     char apart[64];
 } hl_event;
 
 static inline void hl_notify(hl_event *event) {
     hl_add(&event->count, 1);
     if (!hl_get(&event->is_asleep)) return;
-    pthread_mutex_lock(&event->mutex);
-    pthread_cond_signal(&event->woken);
-    pthread_mutex_unlock(&event->mutex);
+    hl_lock(&event->condition);
+    hl_wake(&event->condition);
+    hl_unlock(&event->condition);
 }
 
 /* It may return early. It spins first, for about as long as falling asleep and waking would take. */
@@ -42,52 +39,15 @@ static inline void hl_wait(hl_event *event, size_t count, double seconds) {
 #endif
         }
     }
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    int64_t nanoseconds = until.tv_nsec + (int64_t)(seconds * 1e9);
-    until.tv_sec += nanoseconds / 1000000000, until.tv_nsec = nanoseconds % 1000000000;
-    pthread_mutex_lock(&event->mutex);
+    hl_lock(&event->condition);
     hl_set(&event->is_asleep, 1);
-    if (hl_get(&event->count) == count) pthread_cond_timedwait(&event->woken, &event->mutex, &until);
+    if (hl_get(&event->count) == count) hl_sleep(&event->condition, seconds);
     hl_set(&event->is_asleep, 0);
-    pthread_mutex_unlock(&event->mutex);
+    hl_unlock(&event->condition);
 }
 
 static inline void hl_init_event(hl_event *event) {
-    *event = (hl_event){0, 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, {0}};
+    *event = (hl_event){0, 0, HL_NEW_CONDITION, {0}};
 }
-
-/* A thread that never runs Python, and hears no signals. */
-typedef struct {
-    pthread_t id;
-    void (*job)(void *);
-    void *argument;
-    jmp_buf exit;
-} hl_thread;
-
-static void *hl_thread_main(void *argument) {
-    hl_thread *thread = argument;
-    if (!_setjmp(thread->exit)) thread->job(thread->argument);
-    return NULL;
-}
-
-/* Returns 0 if the system refuses. */
-static inline int hl_start(hl_thread *thread, void (*job)(void *), void *argument) {
-    pthread_attr_t attributes;
-    sigset_t all, before;
-    thread->job = job, thread->argument = argument;
-    if (pthread_attr_init(&attributes)) return 0;
-    pthread_attr_setstacksize(&attributes, 2 << 20);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int is_started = !pthread_create(&thread->id, &attributes, hl_thread_main, thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return is_started;
-}
-
-/* End this thread from any depth. Raising an exception would need Python. */
-#define hl_quit(thread) _longjmp((thread)->exit, 1)
-#define hl_join_thread(thread) pthread_join((thread)->id, NULL)
 
 #endif

@@ -7,9 +7,6 @@ cdef extern from "atomics.h" nogil:
     ctypedef struct Event "hl_event":
         size_t count
 
-    ctypedef struct Thread "hl_thread":
-        pass
-
     size_t get "hl_get" (size_t* word)
     void put "hl_set" (size_t* word, size_t value)
     size_t add "hl_add" (size_t* word, size_t value)
@@ -18,10 +15,6 @@ cdef extern from "atomics.h" nogil:
     void init_event "hl_init_event" (Event* event)
     void notify "hl_notify" (Event* event)
     void wait "hl_wait" (Event* event, size_t count, double seconds)
-
-    bint start "hl_start" (Thread* thread, void (*job)(void*) noexcept nogil, void* argument)
-    void quit "hl_quit" (Thread* thread)
-    void join_thread "hl_join_thread" (Thread* thread)
 
 cdef extern from * nogil:
     """

@@ -1,5 +1,6 @@
 """Doing the jobs of a batch in order, in other processes or on a Dask cluster."""
 
+import itertools
 import logging
 import multiprocessing
 import os
@@ -16,6 +17,7 @@ from multiprocessing.connection import Connection
 from operator import index
 from typing import Any, NamedTuple, TypeVar, cast
 
+from hashlife import system
 from hashlife.errors import HashlifeError, InputError
 from hashlife.extras import require
 from hashlife.runtime import threads
@@ -31,7 +33,7 @@ _USEFUL_BYTES = 16 << 20
 _QUEUED_EACH = 64  # One slow job holds up the output, but not the other workers.
 _MOST_LITTER_NODES = 200_000
 _CONNECT_SECONDS = 10
-_CHECK_SECONDS = 1.0
+_CHECK_SECONDS = 0.25  # On Windows, Ctrl-C is heard only between waits.
 
 
 class Workers(NamedTuple):
@@ -66,7 +68,7 @@ class Workers(NamedTuple):
         elif self.executor:
             yield from _on_executor(self.executor, work, jobs, count * depth)
         elif count > 1:
-            yield from _in_processes(work, jobs, count, depth)
+            yield from _in_processes(work, jobs, min(count, system.MOST_PROCESSES), depth)
         else:
             yield from map(work, jobs)
 
@@ -108,17 +110,17 @@ def _in_processes(
     settings = share, sys.get_int_max_str_digits(), stop_reader
     pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _start_worker, settings)
 
-    def submit(job: J) -> Future[R]:
-        """This may start a process, which must not hear Ctrl-C before it can ignore it.
+    submitted = itertools.count()
 
-        A fork server would keep the signal blocked, for every process that the program starts.
+    def submit(job: J) -> Future[R]:
+        """Queue a job. The first few start processes, which must not hear Ctrl-C as they start.
+
+        A fork server would stay deaf, for every process that the program starts later.
         """
-        held = [] if method == "forkserver" else [signal.SIGINT]
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, held)
-        try:
+        if next(submitted) >= count or method == "forkserver":
             return pool.submit(work, job)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        with system.children_deaf_to_ctrl_c():
+            return pool.submit(work, job)
 
     with stop_reader, stop_writer:
         try:
@@ -130,13 +132,13 @@ def _in_processes(
             ) from None
         finally:
             stop_writer.send_bytes(b"stop")
+            stop_writer.close()
             pool.shutdown()
 
 
 def _start_worker(memory_bytes: int, most_digits: int, stop: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops it.
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for number in system.STOP_SIGNALS:  # The parent hears these too, and stops it.
+        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
     sys.set_int_max_str_digits(most_digits)
     set_memory_limit(memory_bytes)
     threading.Thread(target=_end_when_told, args=[stop], daemon=True).start()

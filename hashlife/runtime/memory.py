@@ -1,6 +1,5 @@
 """The one store that all patterns share: its limit and its statistics."""
 
-import os
 import re
 import threading
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from operator import index
 
+from hashlife import system
 from hashlife.core.store.store import Store, Tree
 from hashlife.errors import InputError, MemoryLimitError
 from hashlife.pickles import public
@@ -38,7 +38,7 @@ def machine_bytes() -> int:
     import proclimits
 
     share = proclimits.get_memory_budget()
-    return share.limit if share else os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return share.limit if share else system.physical_memory()
 
 
 def parse_size(size: int | str) -> int:
@@ -67,7 +67,7 @@ EMPTY = Tree(STORE)
 _is_chosen = False  # Whether the limit is the program's own, and not the default.
 
 # A child must not be forked while another thread is halfway through changing the store.
-os.register_at_fork(before=STORE.hold, after_in_parent=STORE.let_go, after_in_child=STORE.let_go)
+system.at_fork(before=STORE.hold, after_in_parent=STORE.let_go, after_in_child=STORE.let_go)
 
 
 def _fit_worker(room_bytes: int) -> None:
@@ -152,4 +152,4 @@ def stats() -> Stats:
 
 
 watch_dask_workers(_fit_worker)
-os.register_at_fork(after_in_child=_share_after_fork)
+system.at_fork(after_in_child=_share_after_fork)

@@ -1,6 +1,7 @@
 cimport cython
 
-from hashlife.runtime.atomics cimport Event, Thread
+from hashlife.core.system cimport Thread
+from hashlife.runtime.atomics cimport Event
 
 ctypedef void (*Task)(void* context, size_t part, int worker) noexcept nogil
 ctypedef void (*Main)(void* argument) noexcept nogil

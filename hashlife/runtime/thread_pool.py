@@ -1,20 +1,18 @@
 """The pool of native threads that every parallel stepper uses. They never run Python."""
 
 import cython
+from cython.cimports.hashlife.core.system import join_thread, process, start
 from cython.cimports.hashlife.runtime.atomics import (
     add,
     compare_and_swap,
     get,
     init_event,
-    join_thread,
     notify,
     put,
-    start,
     wait,
 )
 from cython.cimports.hashlife.runtime.thread_pool import Main, Task, Worker
 from cython.cimports.libc.stdlib import calloc, free
-from cython.cimports.posix.unistd import getpid
 
 LONG_SLEEP_SECONDS = cython.declare(cython.const[cython.double], 60)
 
@@ -37,7 +35,7 @@ class ThreadPool:
         if not self.workers:
             raise MemoryError
         init_event(cython.address(self.workers.event))
-        self.process, self.size = getpid(), 1
+        self.process, self.size = process(), 1
         while self.size < size and self.add_worker(serve, self.workers + self.size):
             pass
 
@@ -59,7 +57,7 @@ class ThreadPool:
 
     def is_forked(self) -> cython.bint:
         """Return whether this is a child process, which has none of the pool's threads."""
-        return self.process != getpid()
+        return self.process != process()
 
     def notify_all(self) -> cython.void:
         for number in range(1, self.size):

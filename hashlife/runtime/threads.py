@@ -1,11 +1,11 @@
 """How many threads one step may use."""
 
-import os
 import sys
 from functools import cache
 from math import ceil
 from operator import index
 
+from hashlife import system
 from hashlife.core.store.store import Store
 from hashlife.errors import InputError
 from hashlife.runtime.memory import STORE
@@ -36,7 +36,7 @@ def usable_cores() -> int:
 
 def machine_cores() -> int:
     """Return the cores of the machine, or the share of them that a container or a batch job has."""
-    return min(_allowed(), _quota() or MOST_THREADS)
+    return min(system.allowed_cores(), _quota() or MOST_THREADS)
 
 
 def is_pool_worker() -> bool:
@@ -50,7 +50,7 @@ def is_pool_worker() -> bool:
 
 def _default() -> int:
     if STORE.step_seconds < _SHORT_RUN_SECONDS and "proclimits" not in sys.modules:
-        return 1 if _is_worker() else min(_allowed(), _GUESS)
+        return 1 if _is_worker() else min(system.allowed_cores(), _GUESS)
     return min(usable_cores(), MOST_THREADS)
 
 
@@ -59,10 +59,6 @@ def _is_worker() -> bool:
     if processes and processes.parent_process():
         return True
     return bool(dask and hasattr(dask.thread_state, "execution_state"))
-
-
-def _allowed() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

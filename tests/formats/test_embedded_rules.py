@@ -34,7 +34,7 @@ def test_the_order_of_the_search(tmp_path, monkeypatch):
         folder.mkdir()
         (folder / "Mine.rule").write_text(becoming(state))
     monkeypatch.setenv("HASHLIFE_RULES", str(folders[1]))
-    monkeypatch.setattr(rule_path, "GOLLYS_FOLDERS", [str(folders[3])])
+    monkeypatch.setattr(rule_path, "GOLLYS_RULE_FOLDERS", [str(folders[3])])
     (path := folders[2] / "a.rle").write_text(RLE + becoming(2))
     assert outcome(path, rules=folders[0]) == 2
     path.write_text(RLE)

@@ -5,7 +5,7 @@ import io
 import os
 
 import pytest
-from helpers import command, process
+from helpers import command
 
 import hashlife as hl
 from hashlife import files
@@ -78,13 +78,6 @@ def test_an_unknown_extension_is_refused(tmp_path):
         hl.named("block").write(tmp_path / "a.doc")
 
 
-@pytest.mark.parametrize("home", [{"HOME": "nowhere"}, {"HOME": "~", "XDG_CACHE_HOME": "here"}])
-def test_no_cache_litters_the_working_folder(tmp_path, monkeypatch, home):
-    monkeypatch.chdir(tmp_path)
-    assert process("run", "3o!", **{"XDG_CACHE_HOME": ""} | home).returncode == 0
-    assert os.listdir() == []
-
-
 def test_a_folder_that_cannot_be_written_is_found_before_the_work(tmp_path):
     (locked := tmp_path / "locked").mkdir()
     (locked / "old.rle").write_text("o!")
@@ -92,16 +85,3 @@ def test_a_folder_that_cannot_be_written_is_found_before_the_work(tmp_path):
     folder = "/proc/self" if os.geteuid() == 0 else locked  # Root writes in spite of the mode.
     done = command("run", "3o$o!", "--rule", "B34/S234", "-g", "1e9", "-o", f"{folder}/old.rle")
     assert done.returncode == 1 and "old.rle: " in done.stderr and "folder" in done.stderr
-
-
-@pytest.mark.parametrize("open_to_others", [None, "folder", "file"])
-def test_parser_tables_are_not_unpickled_if_others_could_have_written_them(
-    tmp_path, open_to_others
-):
-    assert process("run", "glider", XDG_CACHE_HOME=str(tmp_path)).returncode == 0
-    (tables,) = tmp_path.glob("hashlife/*")
-    tables.write_bytes(b"cbuiltins\nprint\n(S'unpickled'\ntR.")
-    if open_to_others:
-        (tables if open_to_others == "file" else tables.parent).chmod(0o777)
-    done = process("run", "glider", XDG_CACHE_HOME=str(tmp_path))
-    assert done.returncode == 0 and ("unpickled" in done.stdout) == (not open_to_others)

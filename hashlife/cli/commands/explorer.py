@@ -8,6 +8,7 @@ import threading
 import click
 
 import hashlife as hl
+from hashlife import system
 from hashlife.cli import options as opt
 from hashlife.cli.options import Span, command
 from hashlife.cli.output import Destination, say
@@ -63,7 +64,7 @@ def explore(source: str | None, port: int, no_browser: bool, reader: Reader) -> 
         serve(session, port, announce)
     finally:
         # A second signal must not interrupt the saving.
-        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        for number in system.STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         if path := session.keep_unsaved_edits():
             say(f"edits that were not saved are in {path}; `hashlife explore` will offer them")

@@ -15,11 +15,10 @@ enum { HL_BASELINE, HL_AVX2, HL_AVX512, HL_AVX512VBMI };
 #include <simde/x86/avx512.h>
 #define _mm512_cvtepi32_epi8 _mm512_cvtsepi32_epi8 /* SIMDe lacks it. On masks they agree. */
 #define FOR(features)
-#define HAS(feature) 1
 #elif defined(__x86_64__)
+#include <cpuid.h>
 #include <immintrin.h>
 #define FOR(features) __attribute__((target(features)))
-#define HAS(feature) __builtin_cpu_supports(feature)
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
@@ -55,14 +54,22 @@ enum { HL_BASELINE, HL_AVX2, HL_AVX512, HL_AVX512VBMI };
 #define INSTANCE(f, set) hl_##f##_baseline
 #endif
 
-/* Whether this processor has an instruction set. */
+/* Whether this processor has an instruction set, and the operating system saves its registers. */
 static inline int hl_can_run(int set) {
-#ifdef FOR
-    if (set == HL_AVX512VBMI) return HAS("avx512vbmi") != 0;
-    if (set == HL_AVX512) return HAS("avx512bw") != 0;
-    if (set == HL_AVX2) return HAS("avx2") != 0;
-#endif
+#if defined(HL_EMULATE)
+    return 1;
+#elif defined(__x86_64__)
+    unsigned a, b, c, d, saved;
+    if (set == HL_BASELINE) return 1;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return 0;
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || (saved & 0x06) != 0x06) return 0;
+    if (set == HL_AVX2) return (b & bit_AVX2) != 0;
+    if ((saved & 0xE0) != 0xE0 || !(b & bit_AVX512F) || !(b & bit_AVX512BW)) return 0;
+    return set == HL_AVX512 || (c & bit_AVX512VBMI) != 0;
+#else
     return set == HL_BASELINE;
+#endif
 }
 
 #else /* One instance. */

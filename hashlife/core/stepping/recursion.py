@@ -29,11 +29,11 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     prefetch,
     read_memo,
-    seconds,
     side,
     write_memo,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree, unlink
+from cython.cimports.hashlife.core.system import seconds
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
 

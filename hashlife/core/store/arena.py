@@ -38,12 +38,13 @@ from cython.cimports.hashlife.core.store.layout import (
     lowest_bit,
     match_bytes,
     node_at,
+    order_loads,
     prefetch,
-    resize_block,
     same_quad,
     store_hint,
     swap_if_zero,
 )
+from cython.cimports.hashlife.core.system import resize_block
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
@@ -87,8 +88,12 @@ def find_or_add(
     """Return the place of the item that starts with `key`. No other function creates a square."""
     bucket = home_bucket(arena, hashed)
     while True:
+        # Another thread may be adding the key. The free slot is found before the hints are matched,
+        # and those before the places are read, or an ARM processor might miss it and add a twin.
         first_free = first_slot(bucket, 0)
+        order_loads()
         matches: uint32_t = match_bytes(bucket.hints, hint_of(hashed)) & (1 << BUCKET_SLOTS) - 1
+        order_loads()
         while matches:
             place: uint32_t = load_acquire(bucket.places + lowest_bit(matches))
             if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:

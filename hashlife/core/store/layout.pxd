@@ -60,7 +60,7 @@ cdef struct Roots:        # ids that the collector keeps and renumbers; a link i
     Roots* next
 
 
-cdef extern from "system.h" nogil:
+cdef extern from "processor.h" nogil:
     void prefetch "hl_prefetch" (const void* address)
     int lowest_bit "hl_lowest_bit" (uint64_t bits)
     int highest_bit "hl_highest_bit" (uint64_t bits)
@@ -76,9 +76,7 @@ cdef extern from "system.h" nogil:
     ctypedef uint64_t AnyWord "hl_any_word"
     uint64_t load_word "hl_observe" (const AnyWord* word)
     void store_word "hl_publish" (AnyWord* word, uint64_t value)
-    double seconds "hl_seconds" ()
-    size_t stack_left "hl_stack_left" ()
-    void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
+    void order_loads "hl_order_loads" ()
 
 
 cdef inline Node* node_at(Arena* nodes, Id node) noexcept nogil:

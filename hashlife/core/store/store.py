@@ -36,10 +36,9 @@ from cython.cimports.hashlife.core.store.layout import (
     Roots,
     load_count,
     node_at,
-    seconds,
-    stack_left,
     store_release,
 )
+from cython.cimports.hashlife.core.system import seconds, stack_left
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset

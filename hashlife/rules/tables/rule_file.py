@@ -1,26 +1,20 @@
 """Reading Golly's `.rule` files, and the bare `.table` and `.tree` files that came before them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, product
 from math import prod
-from typing import TYPE_CHECKING
 
 from hashlife.errors import FormatError, LimitError
-from hashlife.grammars import Parsing, start_of
+from hashlife.grammars import Parsing, Token
 from hashlife.rules.generations import MOST_STATES
 from hashlife.rules.tables import trees
 from hashlife.rules.tables.compiler import compiled
 from hashlife.rules.tables.diagram import Diagram
 from hashlife.rules.tables.lines import MOST_CASES, RINGS, SYMMETRIES, Case, Symmetry
 from hashlife.rules.tables.scan import Scan
-
-if TYPE_CHECKING:
-    from lark import Token
 
 MOST_CHARACTERS = 64 << 20
 
@@ -98,10 +92,10 @@ class _Reader:
         self.states = self.number("STATES", key, range(2, MOST_STATES + 1))
 
     def error(self, cause: str, token: Token, offset: int = 0) -> FormatError:
-        return self.parsing.error(cause, start_of(token) + offset)
+        return self.parsing.error(cause, token.start + offset)
 
     def rewrite(self, token: Token, text: str) -> None:
-        self.edits.append((start_of(token), start_of(token) + len(token.rstrip()), text))
+        self.edits.append((token.start, token.start + len(token.rstrip()), text))
 
     def tidied(self) -> str:
         """Return the text with the edits that Golly needs to read it as it was read here."""
@@ -165,11 +159,9 @@ class _Reader:
         """Put the three descriptors first, in the order and spelling that Golly needs."""
         text, body = self.parsing.text, ("VARIABLE", "TRANSITION")
         found = [each for each in self.tokens if each.type in _DESCRIPTORS]
-        spans = [
-            (text.rfind("\n", 0, start_of(each)) + 1, start_of(each) + len(each)) for each in found
-        ]
+        spans = [(text.rfind("\n", 0, each.start) + 1, each.start + len(each)) for each in found]
         written = [re.sub(r":\s+", ":", text[start:end].strip()) for start, end in spans]
-        first_line = next((start_of(each) for each in self.tokens if each.type in body), len(text))
+        first_line = next((each.start for each in self.tokens if each.type in body), len(text))
         if written != list(wanted) or first_line < spans[-1][1]:
             self.rewrite(self.head, "\n".join(["@TABLE", *wanted]))
             done = 0

@@ -6,8 +6,9 @@ x and y here are counted from a tree's centre, so that leaves lie whole within p
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernels.circuit import chosen_instruction_set
-from cython.cimports.hashlife.core.store.layout import CENTRE_Y, mix, seconds
+from cython.cimports.hashlife.core.store.layout import CENTRE_Y, mix
 from cython.cimports.hashlife.core.store.store import Store
+from cython.cimports.hashlife.core.system import seconds
 from cython.cimports.hashlife.runtime.thread_pool import ThreadPool
 from cython.cimports.hashlife.steppers.larger_than_life.field import BATCH, Plot, Stretch
 from cython.cimports.hashlife.steppers.larger_than_life.ranged import (

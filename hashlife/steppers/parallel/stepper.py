@@ -30,8 +30,8 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     frame_bytes,
 )
 from cython.cimports.hashlife.core.store.arena import SHARE_BLOCK
-from cython.cimports.hashlife.core.store.layout import seconds
 from cython.cimports.hashlife.core.store.store import Tree
+from cython.cimports.hashlife.core.system import quit, seconds
 from cython.cimports.hashlife.runtime.atomics import (
     MOST_THREADS,
     Event,
@@ -40,7 +40,6 @@ from cython.cimports.hashlife.runtime.atomics import (
     get,
     notify,
     put,
-    quit,
     wait,
 )
 from cython.cimports.hashlife.runtime.thread_pool import ThreadPool

@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "system.h"
+#include "processor.h"
 
 enum { HL_VON_NEUMANN, HL_MOORE, HL_SCAN };
 

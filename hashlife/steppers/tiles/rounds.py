@@ -5,8 +5,9 @@ rows, and wakes their neighbours by atomic operations. Adding tiles waits for th
 """
 
 import cython
-from cython.cimports.hashlife.core.store.layout import count_bits, fetch_add, load_acquire, seconds
+from cython.cimports.hashlife.core.store.layout import count_bits, fetch_add, load_acquire
 from cython.cimports.hashlife.core.store.store import Store
+from cython.cimports.hashlife.core.system import seconds
 from cython.cimports.hashlife.runtime.atomics import set_bits
 from cython.cimports.hashlife.runtime.thread_pool import ThreadPool
 from cython.cimports.hashlife.steppers.tiles.board import LAST_BAND, STRIDE, Board, Tile

@@ -3,8 +3,8 @@
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
-from cython.cimports.hashlife.core.store.layout import seconds
 from cython.cimports.hashlife.core.store.store import Tree
+from cython.cimports.hashlife.core.system import seconds
 from cython.cimports.hashlife.steppers.tiles.board import (
     ORIGIN_X,
     ORIGIN_Y,
