@@ -1,8 +1,8 @@
 """Compiles the core and the grammars. Everything else about the build is in pyproject.toml.
 
-On Windows the compiler is zig, which pip installs for the build. Elsewhere it is the system's, unless
-HASHLIFE_ZIG_TARGET names a target for zig, as .ci/wheel does. Then HASHLIFE_TARGET_PYTHON is the
-folder of the Python to build for.
+On Windows the compiler is zig, which pip installs for the build. Elsewhere it is the system's,
+unless HASHLIFE_ZIG_TARGET names a target for zig, as .ci/wheel does. Then HASHLIFE_TARGET_PYTHON is
+the folder of the Python to build for.
 """
 
 import os

@@ -16,7 +16,14 @@ PACKAGE = Path(hashlife.__file__).parent
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
 VALUES = "errors extras files geometry grammars messages numbers pickles results startup system"
 TIERS = [
-    *(VALUES, "rules", "naive core.store", "core.kernels core.walks", "core.stepping core.codecs"),
+    *(
+        VALUES,
+        "rules",
+        "core.system",
+        "naive core.store",
+        "core.kernels core.walks",
+        "core.stepping core.codecs",
+    ),
     *(
         "core",
         "runtime",

@@ -32,6 +32,7 @@ class Object(Result):
     position: tuple[int, int]
     _figure: _Plain = field(repr=False)  # counted from the position
     _nothing: Pattern = field(repr=False)  # under its rule, at its generation
+    disturbed: bool = False
 
     @cached_property
     def pattern(self) -> Pattern:
@@ -39,12 +40,13 @@ class Object(Result):
 
     @property
     def proved(self) -> bool:
-        """Whether it is proved to repeat on its own. What is unknown is not proved not to."""
-        return self.period is not None
+        """Whether it repeats on its own, and nothing disturbs it in the next generation."""
+        return self.period is not None and not self.disturbed
 
     def __str__(self) -> str:
         what = self.name or self.apgcode or f"unknown, {len(self._figure[0])} cells,"
-        return f"{what} at {in_full(self.position)}"
+        text = f"{what} at {in_full(self.position)}"
+        return f"{text}, disturbed in the next generation" if self.disturbed else text
 
 
 def objects(
@@ -59,7 +61,8 @@ def objects(
     reporter = Reporter(progress, pattern.generation, limit)
     parts, nothing, found = decompose(pattern, limit, reporter), with_cells(pattern, ()), []
     described: dict[int, list[tuple[str, str, int, Cell, _Plain]]] = {}
-    for x, y, shape in parts.clusters:
+    for number, (x, y, shape) in enumerate(parts.clusters + parts.disturbed):
+        is_disturbed = number >= len(parts.clusters)
         if (own := described.get(id(shape))) is None:
             reporter.reach(0)
             own = described[id(shape)] = [
@@ -68,7 +71,16 @@ def objects(
             ]
         for code, kind, count, (a, b), figure in own:
             found.append(
-                Object(code, NAMES.get(code), kind, count, (x + a, y + b), figure, nothing)
+                Object(
+                    code,
+                    NAMES.get(code),
+                    kind,
+                    count,
+                    (x + a, y + b),
+                    figure,
+                    nothing,
+                    is_disturbed,
+                )
             )
     for x, y, figure in parts.unknown():
         found.append(Object(None, None, "unknown", None, *_boxed(figure, x, y), nothing))

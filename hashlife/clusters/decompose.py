@@ -36,36 +36,47 @@ _MOST_UNKNOWN = 500  # distinct parts. More than that are chaos, and steps 4 and
 
 class Decomposition(NamedTuple):
     clusters: list[Cluster]  # Nothing disturbs these in the next generation.
-    disturbed: list[Cluster]
+    disturbed: list[Cluster]  # These would repeat on their own, but are spoiled by then.
     rest: Pattern
     trails: Tree  # of the first step
     is_crowded: bool  # Whether some clusters are close enough to disturb each other soon.
 
     def unknown(self) -> list[Placed]:
-        """Return the parts that are not undisturbed clusters."""
-        cells = self.rest | together(self.rest, self.disturbed)
-        return figures_in(cells, self.trails) if cells else []
+        """Return the parts of the rest."""
+        return figures_in(self.rest, self.trails) if self.rest else []
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether the pattern is all clusters, of which none is disturbed."""
+        return not (self.rest or self.disturbed)
 
 
 def decompose(
-    pattern: Pattern, limit: int = LONGEST_PERIOD, reporter: Reporter | None = None
+    pattern: Pattern,
+    limit: int = LONGEST_PERIOD,
+    reporter: Reporter | None = None,
+    for_ships: bool = False,
 ) -> Decomposition:
-    """Return the clusters of a pattern on the plane. Long periods are sought up to `limit`."""
-    search = _Decomposer(pattern, limit, reporter or Reporter(None, pattern.generation, limit))
+    """Return the clusters of a pattern on the plane. Long periods are sought up to `limit`.
+
+    `for_ships` leaves slow oscillators in the rest, so that the ships inside them are found.
+    """
+    reporter = reporter or Reporter(None, pattern.generation, limit)
+    search = _Decomposer(pattern, limit, reporter, for_ships)
     paths = trails(pattern, SHORT_WINDOW, search.reporter.of_steps)
     search.group_by(paths)
     if limit > SHORT_WINDOW:
-        search.add(search.slow_clusters(pattern, search.rest | search.ships()))
+        search.add(search.slow_clusters(pattern, search.rest if for_ships else search.restless()))
     if not search.rest:
         return Decomposition(search.clusters, [], search.rest, paths, False)
 
     settled = len(search.clusters) if limit <= SHORT_WINDOW else 0
-    for x, y, crowd in search.group_by(near(search.rest, reach_of(pattern.rule))):
+    in_crowds, reach = [], reach_of(pattern.rule)
+    for x, y, crowd in search.group_by(near(search.rest, reach)):
         search.reporter.reach(0)
         found = crowds.clusters_in(crowd, pattern)
-        search.close += [Cluster(x + a, y + b, shape) for a, b, shape in found]
-    search.clusters += search.close
-    search.rest -= together(pattern, search.close)
+        in_crowds += [Cluster(x + a, y + b, shape) for a, b, shape in found]
+    search.add_close(in_crowds)
     unknown = {id(figure) for _, _, figure in figures_in(search.rest, paths)}
     if 0 < len(unknown) <= _MOST_UNKNOWN:
         around = pattern & search.rest.dilate(_LOOSE_SIDE)
@@ -74,27 +85,32 @@ def decompose(
             search.look_for_loose_ships(around, gap, LOOSE_PERIOD)
         if limit > LOOSE_PERIOD and pattern.population <= _LOOSE_CELLS:
             search.look_for_wide_ships(min(limit, LONGEST_SHIP_PERIOD))
-
-    close = {each[:2]: each for each in search.close}
-    clusters: list[Cluster] = []
-    disturbed: list[Cluster] = []
-    for each in search.clusters:
-        is_spoiled = close.get(each[:2]) is each and crowds.is_disturbed(each, pattern)
-        (disturbed if is_spoiled else clusters).append(each)
-    return Decomposition(clusters, disturbed, search.rest, paths, True)
+    # A block that is about to be hit is a block, but a row of three beside chaos is no blinker.
+    unexplained = search.rest - together(pattern, search.disturbed)
+    chaos = drawn(pattern, figures_in(search.rest, near(search.rest, reach), tree_of(unexplained)))
+    disturbed = [each for each in search.disturbed if each[:2] not in chaos]
+    return Decomposition(search.clusters, disturbed, chaos, paths, True)
 
 
 class _Decomposer:
-    """The `clusters` found so far, and the `rest`. Those that are `close` may be disturbed."""
+    """The `clusters` found so far, and the `rest`.
 
-    def __init__(self, pattern: Pattern, limit: int, reporter: Reporter) -> None:
+    A `disturbed` cluster stays in the rest, since it may be part of a larger one.
+    """
+
+    def __init__(self, pattern: Pattern, limit: int, reporter: Reporter, for_ships: bool) -> None:
         self.pattern, self.limit, self.reporter = pattern, limit, reporter
+        self.for_ships = for_ships
         self.clusters: list[Cluster] = []
-        self.close: list[Cluster] = []
+        self.disturbed: list[Cluster] = []
         self.rest = pattern
 
     def ships(self, first: int = 0) -> Pattern:
         return together(self.pattern, (each for each in self.clusters[first:] if each.shape.moves))
+
+    def restless(self) -> Pattern:
+        """Return the cells that may be parts of something with a longer period."""
+        return self.rest | self.ships()
 
     def group_by(self, region: Tree) -> list[Placed]:
         """Take the parts of the rest that soon repeat, and return the others."""
@@ -108,11 +124,24 @@ class _Decomposer:
         self.rest = drawn(self.pattern, others)
         return others
 
-    def add(self, larger: list[Cluster], are_close: bool = False) -> None:
+    def add(self, larger: list[Cluster]) -> None:
+        """Take some clusters out of the rest, in place of any smaller ones inside them."""
         if larger:
-            self.clusters = _absorbed(self.clusters, larger)
+            self.clusters = _outside(self.clusters, larger) + larger
+            self.disturbed = _outside(self.disturbed, larger)
             self.rest -= together(self.pattern, larger)
-            self.close += larger if are_close else []
+
+    def add_close(self, found: list[Cluster]) -> None:
+        """Add some clusters that are so close to other cells that they may be disturbed."""
+        calm: list[Cluster] = []
+        disturbed: list[Cluster] = []
+        for each in found:
+            (disturbed if crowds.is_disturbed(each, self.pattern) else calm).append(each)
+        self.add(calm)
+        if disturbed:
+            self.rest |= together(self.pattern, disturbed)
+            self.clusters = _outside(self.clusters, disturbed)
+            self.disturbed = _outside(self.disturbed, disturbed) + disturbed
 
     def slow_clusters(self, scene: Pattern, restless: Pattern) -> list[Cluster]:
         """Return the clusters with long periods that the restless cells of a scene are parts of."""
@@ -135,8 +164,8 @@ class _Decomposer:
                 self.reporter.reach(window)
                 if shape and (not shape.moves or shape.period.generations > SHORT_WINDOW):
                     more.append(Cluster(x, y, shape))
-            found, restless = _absorbed(found, more), restless - together(scene, more)
-        return found
+            found, restless = _outside(found, more) + more, restless - together(scene, more)
+        return [each for each in found if each.shape.moves or not self.for_ships]
 
     def look_behind(self, scene: Pattern, ships: Pattern) -> None:
         """Find the clusters that some ships are passing, or are about to hit."""
@@ -144,14 +173,15 @@ class _Decomposer:
             calm = scene - ships
             region = trails(calm, SHORT_WINDOW, self.reporter.of_steps)
             parts = cut(calm, region, SHORT_WINDOW, tree_of(self.rest))
-            self.add([Cluster(x, y, shape) for x, y, _, shape in parts if shape], are_close=True)
-            self.add(self.slow_clusters(calm, self.rest), are_close=True)
+            self.add_close([Cluster(x, y, shape) for x, y, _, shape in parts if shape])
+            self.add_close(self.slow_clusters(calm, self.rest))
 
     def look_for_wide_ships(self, longest: int) -> None:
         """Find the ships whose parts are far apart, of any period up to `longest`."""
         for gap in _WIDE_GAPS:
             self.look_for_loose_ships(self.pattern, gap, longest)
-        if self.rest and (whole := as_cluster(list(self.pattern.cells()), self.pattern, longest)):
+        whole = self.rest and as_cluster(list(self.pattern.cells()), self.pattern, longest)
+        if isinstance(whole, Cluster) and whole.shape.moves:
             self.add([whole])
 
     def look_for_loose_ships(self, scene: Pattern, gap: int, longest: int) -> None:
@@ -165,10 +195,10 @@ class _Decomposer:
                 later = scene.advance(shape.period.generations)
                 if drawn(later, [(x + shape.period.dx, y + shape.period.dy, figure)]) <= later:
                     found.append(Cluster(x, y, shape))
-        self.add(found, are_close=True)
+        self.add_close(found)
 
 
-def _absorbed(clusters: list[Cluster], larger: list[Cluster]) -> list[Cluster]:
-    """Return the larger clusters, and those of the others that are not inside them."""
+def _outside(clusters: list[Cluster], larger: list[Cluster]) -> list[Cluster]:
+    """Return those of some clusters that are not inside any of the larger ones."""
     taken = {cell for each in larger for cell in each.cells()}
-    return [each for each in clusters if each[:2] not in taken] + larger
+    return [each for each in clusters if each[:2] not in taken]

@@ -133,7 +133,7 @@ def cut(
 
 
 def _shape_of(figure: Figure, whole: Pattern, window: int) -> Shape | None:
-    find = _find_shape if len(figure.cells) <= LARGEST_REMEMBERED else _find_shape.__wrapped__
+    find = _find_shape if len(figure.cells) <= LARGEST_REMEMBERED else _find_large_shape
     return find(figure, whole.rule, whole.generation % 2, window)
 
 
@@ -141,3 +141,6 @@ def _shape_of(figure: Figure, whole: Pattern, window: int) -> Shape | None:
 def _find_shape(figure: Figure, rule: Rule, parity: int, window: int) -> Shape | None:
     period = period_of(figure.pattern(rule, parity), window).period
     return period and Shape(figure, rule, parity, period)
+
+
+_find_large_shape = lru_cache(maxsize=2)(_find_shape.__wrapped__)  # Steps often retry the last.

@@ -194,7 +194,7 @@ def _measure(
         if not (mechanism < later and mechanism <= whole):
             continue
         shots = decompose(fired := later - mechanism, 0)
-        if shots.unknown() or not all(each.shape.moves for each in shots.clusters):
+        if not shots.is_clean or not all(each.shape.moves for each in shots.clusters):
             continue
         others = decompose(whole - mechanism, 0)
         strays, stream = Flight(now, others.clusters), Flight(fired, shots.clusters)
@@ -204,7 +204,7 @@ def _measure(
         pairs = (at_generation(mechanism, later.generation), fired), (mechanism, whole - mechanism)
         if any(first_interaction(*pair, horizon, progress=reporter.of_steps) for pair in pairs):
             continue
-        is_sure &= not (others.unknown() or any(strays.encounters(0)) or any(stream.encounters(0)))
+        is_sure &= others.is_clean and not (any(strays.encounters(0)) or any(stream.encounters(0)))
         ships = ships_among(shots.clusters, fired)
         bare, box = _bare(mechanism, [ship.pattern for ship in ships], period)
         return Gun(period, box, _outputs(ships, period), is_sure, bare)

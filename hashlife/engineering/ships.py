@@ -3,7 +3,7 @@
 from operator import index
 
 from hashlife.analysis.ships import TURNS, Ship, as_ship
-from hashlife.clusters.decompose import LONGEST_PERIOD, decompose
+from hashlife.clusters.decompose import LONGEST_SHIP_PERIOD, decompose
 from hashlife.clusters.shapes import Cluster
 from hashlife.errors import InputError
 from hashlife.pattern import Pattern, at_generation, period_of, with_only_walls
@@ -17,10 +17,14 @@ GLIDER_CELLS = (1, 0), (2, 1), (0, 2), (1, 2), (2, 2)  # going south-east
 
 
 def ships(pattern: Pattern, *, progress: Callback = None) -> list[Ship]:
-    """Return the spaceships among a pattern's `objects`, in reading order."""
+    """Return the spaceships in a pattern, in reading order.
+
+    They are those among its `objects`, and those that fly inside a larger oscillator.
+    """
     pattern = on_the_plane(pattern, "a list of ships")
-    reporter = Reporter(progress, pattern.generation, LONGEST_PERIOD)
-    return ships_among(decompose(pattern, reporter=reporter).clusters, pattern, reporter)
+    reporter = Reporter(progress, pattern.generation, LONGEST_SHIP_PERIOD)
+    parts = decompose(pattern, LONGEST_SHIP_PERIOD, reporter, for_ships=True)
+    return ships_among(parts.clusters + parts.disturbed, pattern, reporter)
 
 
 def ships_among(

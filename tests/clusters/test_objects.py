@@ -54,7 +54,7 @@ def test_the_questions_agree_on_close_objects(seed):
     assert sorted(cell for each in found for cell in each.pattern.cells()) == sorted(scene.cells())
     assert all(each.pattern.advance(1) <= scene.advance(1) for each in known)
     assert {ship.pattern for ship in fleet} == {
-        each.pattern for each in known if each.kind == "spaceship"
+        each.pattern for each in found if each.kind == "spaceship"
     }
     if keep_apart(parts, 32):
         assert len(known) == len(found)
@@ -137,7 +137,22 @@ def test_a_ship_with_a_detached_cell_is_found_beside_another():
 
 
 def test_what_the_next_generation_disturbs_is_not_proved():
-    assert [each.kind for each in hl.objects(hl.Pattern("4bo$o3bobo$b2ob2o$2o!"))] == ["unknown"]
+    scene = hl.Pattern("4bo$o3bobo$b2ob2o$2o!")
+    found = hl.objects(scene)
+    assert [(each.name, each.proved, each.disturbed) for each in found] == [("glider", 0, 1)] * 2
+    assert len(hl.ships(scene)) == 2
+
+
+@needs_golly
+def test_the_gliders_in_a_loop_are_ships_and_parts_of_one_object():
+    loop = hl.read(COLLECTION / "Life/Signal-Circuitry/p30-racetrack.rle")
+    assert len(hl.ships(loop)) > 20 and "spaceship" not in {o.kind for o in hl.objects(loop)}
+
+
+@needs_golly
+def test_a_synthesis_of_a_slow_oscillator_is_one_reaction():
+    (found,) = hl.syntheses(hl.read(COLLECTION / "Life/Syntheses/make-p33.rle"))
+    assert found.cost == 68
 
 
 @needs_golly

@@ -103,7 +103,7 @@ def objects(limit: int, batch: PatternList) -> None:
 def _objects(limit: int, as_json: bool, pattern: hl.Pattern) -> tuple[Record, str]:
     found = hl.objects(pattern, limit)
     if as_json:
-        keys = "apgcode", "name", "kind", "period", "position", "proved"
+        keys = "apgcode", "name", "kind", "period", "position", "proved", "disturbed"
         records = [pick(each, *keys) | {"rle": cells_text(each.pattern)} for each in found]
         return {"objects": records}, ""
     counts = Counter(each.name or each.apgcode or "unknown" for each in found).most_common()
