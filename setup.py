@@ -26,10 +26,20 @@ DIRECTIVES = {
     "cdivision": True,
     "embedsignature": True,  # With the next, this lets .ci/stubs read the signatures.
     "embedsignature.format": "clinic",
+    "emit_code_comments": False,
     "infer_types": True,
+    "optimize.unpack_method_calls": False,
     "wraparound": False,
 }
-FLAGS = ["-O3", "-g0", "-fwrapv", "-DNDEBUG", "-Wno-sign-compare", "-Wno-unused-function"]
+FLAGS = ["-pipe", "-g0", "-fwrapv", "-DNDEBUG", "-Wno-sign-compare", "-Wno-unused-function"]
+FLAGS += ["-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))", "-Wno-attributes"]  # It runs once.
+# These modules have the inner loops. The others are mostly calls to Python, which take long to
+# optimise and gain nothing from it.
+HOT = re.compile(
+    r"arena|collector|recursion|kernels\.|base_case|\.layer|stacks|streamlife|\.board|rounds|\.field$"
+    r"|tiles\.trees|compiled\.(clusters|ships|lifespans)"
+)
+HOT_FLAGS, COLD_FLAGS = ["-O3"], ["-O1", "-DCYTHON_INLINE="]
 
 WINDOWS_TARGET = "x86_64-windows-gnu" if sys.platform == "win32" else None
 ZIG_TARGET = os.environ.get("HASHLIFE_ZIG_TARGET", WINDOWS_TARGET)
@@ -75,10 +85,10 @@ class BuildCore(build_ext):
         library = Path(self.get_ext_fullpath(extension.name))
         library.parent.mkdir(parents=True, exist_ok=True)
         zig = [sys.executable, "-m", "ziglang", "cc", "-target", ZIG_TARGET, "-shared", "-s"]
-        folders = [f"-I{each}" for each in INCLUDE_DIRS]
+        flags = [*extension.extra_compile_args, *(f"-I{each}" for each in INCLUDE_DIRS)]
         built = Path(self.build_temp, extension.name, library.name)  # zig leaves more files there.
         built.parent.mkdir(parents=True, exist_ok=True)
-        self.spawn([*zig, *FLAGS, *folders, *extension.sources, *python_flags(), "-o", str(built)])
+        self.spawn([*zig, *flags, *extension.sources, *python_flags(), "-o", str(built)])
         shutil.copyfile(built, library)
 
 
@@ -123,7 +133,8 @@ def is_compiled(module: Path) -> bool:
 
 
 def extension(name: str, source: Path) -> Extension:
-    return Extension(name, [str(source)], INCLUDE_DIRS, extra_compile_args=FLAGS)
+    flags = FLAGS + (HOT_FLAGS if HOT.search(name) else COLD_FLAGS)
+    return Extension(name, [str(source)], INCLUDE_DIRS, extra_compile_args=flags)
 
 
 if __name__ == "__main__":  # Cython's worker processes import this file.

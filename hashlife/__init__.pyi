@@ -1,4 +1,4 @@
-# The public names. `lazy_loader` reads this list, and so do type checkers.
+# The public names. `__init__.py` reads this list, and so do type checkers.
 
 from . import naive as naive
 from .analysis.components import components as components
@@ -47,8 +47,9 @@ from .pattern import Pattern as Pattern, read as read
 from .pictures.animation import animate as animate
 from .pictures.images import render as render
 from .rules import Rule as Rule
-from .runtime.memory import Stats as Stats, set_memory_limit as set_memory_limit, stats as stats
+from .runtime.memory import set_memory_limit as set_memory_limit
 from .runtime.progress import Progress as Progress, SearchProgress as SearchProgress
+from .runtime.statistics import Stats as Stats, stats as stats
 from .runtime.threads import set_threads as set_threads
 from .soups.hashsoup import hashsoup as hashsoup
 from .soups.result import Census as Census

@@ -1,14 +1,14 @@
 """The classic patterns that come with the package."""
 
+import os
 import re
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from hashlife.errors import InputError
 from hashlife.pattern import Pattern, read
 
-_FOLDER = Path(import_module("hashlife.patterns").__path__[0])
+_FOLDER = import_module("hashlife.patterns").__path__[0]
 
 
 def names() -> list[str]:
@@ -18,13 +18,13 @@ def names() -> list[str]:
 
 @cache
 def _names() -> set[str]:
-    return {path.stem for path in _FOLDER.glob("*.rle")}
+    return {name.removesuffix(".rle") for name in os.listdir(_FOLDER) if name.endswith(".rle")}
 
 
-def find_file(name: str) -> Path | None:
+def find_file(name: str) -> str | None:
     """Return the bundled file that a name spells, ignoring case, and blanks or _ for -."""
     spelling = re.sub(r"[\s_]+", "-", name.strip().lower())
-    return _FOLDER / f"{spelling}.rle" if spelling in _names() else None
+    return os.path.join(_FOLDER, f"{spelling}.rle") if spelling in _names() else None
 
 
 def suggestion(name: str) -> str:

@@ -1,13 +1,10 @@
 """Getting text out of files and into them: gzip, the size limit, and atomic writes."""
 
 import errno
-import gzip
 import io
 import os
 import re
-import shutil
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
@@ -37,6 +34,9 @@ def as_text(data: bytes, name: str | None, most: int | None = None) -> str:
     Bytes that are not UTF-8, as in old comments, become U+FFFD.
     """
     if data.startswith(GZIP_MAGIC):
+        import gzip
+        import zlib
+
         try:
             packed = gzip.GzipFile(fileobj=io.BytesIO(data))
             if len(data) * _BEST_COMPRESSION > (most or MAX_TEXT_BYTES):  # Measure it first.
@@ -50,7 +50,7 @@ def as_text(data: bytes, name: str | None, most: int | None = None) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def read_bounded(file: IO[bytes] | gzip.GzipFile, name: str | None) -> bytes:
+def read_bounded(file: IO[bytes] | io.BufferedIOBase, name: str | None) -> bytes:
     """Return the bytes of a file, unless it is past the size limit."""
     data = io.BytesIO()
     while block := file.read(_BLOCK_BYTES):
@@ -177,7 +177,7 @@ def _temporary_beside(path: str) -> Iterator[IO[bytes]]:
 def _replace(path: str, data: bytes, compress: bool) -> None:
     with _temporary_beside(path) as file:
         with suppress(FileNotFoundError):
-            shutil.copymode(path, file.name)
+            os.chmod(file.name, os.stat(path).st_mode & 0o7777)
         _write_data(file, data, compress)
         file.flush()
         os.fsync(file.fileno())
@@ -189,6 +189,8 @@ def _write_data(file: IO[bytes], data: bytes, compress: bool) -> None:
     if not compress:
         file.write(data)
         return
+    import gzip
+
     with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as packed:
         for start in range(0, len(data), _BLOCK_BYTES):  # In blocks, so that Ctrl-C is heard.
             packed.write(data[start : start + _BLOCK_BYTES])

@@ -6,9 +6,13 @@ otherwise, which a library must not do. `Decimal` converts exactly and has no su
 
 import math
 import re
-from decimal import Decimal
+from typing import TYPE_CHECKING
 
+from hashlife import lazy
 from hashlife.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 # Generations and coordinates are below 2^LIMIT_LOG2. The engine recurses once a level, so this is
 # what bounds its stack.
@@ -18,22 +22,28 @@ MAX_DIGITS = 4933
 MAX_LEVEL = LIMIT_LOG2 + 2
 
 _DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)"
-_NUMBER = re.compile(
+_NUMBER = lazy.regex(
     rf"(?P<base>{_DIGITS})(?:\s*(?:\^|\*\*)\s*(?P<power>{_DIGITS})"
     r"|(?:\.(?P<fraction>[0-9]*))?(?:[eE]\+?(?P<tens>[0-9]+))?)"
 )
+
+
+def _decimal(value: int | str) -> "Decimal":
+    from decimal import Decimal
+
+    return Decimal(value)
 
 
 def parse_digits(digits: str) -> int:
     """Return the value of decimal digits with an optional sign."""
     if len(digits.lstrip("+-0")) > MAX_DIGITS:
         raise _past_the_limit(f"a number of {len(digits):,} digits")
-    return int(digits) if len(digits) < 600 else int(Decimal(digits))
+    return int(digits) if len(digits) < 600 else int(_decimal(digits))
 
 
 def format_digits(number: int) -> str:
     """Return all the digits of a number."""
-    return str(number) if number.bit_length() < 2000 else str(Decimal(number))
+    return str(number) if number.bit_length() < 2000 else str(_decimal(number))
 
 
 def format_brief(number: int) -> str:

@@ -1,5 +1,7 @@
 """Pattern, the one value that users hold."""
 
+from __future__ import annotations
+
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -39,13 +41,14 @@ from hashlife.rules import (
 )
 from hashlife.rules.transitions import ORIENTATIONS
 from hashlife.runtime.memory import EMPTY, STORE
-from hashlife.runtime.progress import Callback, Progress as Progress, Reporter
 from hashlife.steppers.choice import stepper_of
 from hashlife.steppers.periods import PeriodSearch, find_period
 from hashlife.steppers.step import Changes, Step, check_algorithm
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+    from hashlife.runtime.progress import Callback
 
 _LARGEST_DRAWING = 78, 40
 _LONGEST_CHECKED_PERIOD = 1000
@@ -81,7 +84,7 @@ class Pattern:
 
     def __new__(
         cls, text: str | None = None, rule: Rule | str | None = None, *, marks: bool = True
-    ) -> "Pattern":
+    ) -> Pattern:
         if text is None:
             return cls.from_cells((), LIFE if rule is None else rule)
         if not isinstance(text, str):
@@ -97,7 +100,7 @@ class Pattern:
     def from_cells(
         cells: Iterable[tuple[int, int]] | Mapping[tuple[int, int], int],
         rule: Rule | str = "B3/S23",
-    ) -> "Pattern":
+    ) -> Pattern:
         """Return the pattern of these (x, y), in any order. Repeats count once.
 
         Under a rule with more than two states, a mapping gives the state of each.
@@ -108,12 +111,8 @@ class Pattern:
 
     @staticmethod
     def from_numpy(
-        array: "ArrayLike",
-        rule: Rule | str = "B3/S23",
-        *,
-        x: int | None = None,
-        y: int | None = None,
-    ) -> "Pattern":
+        array: ArrayLike, rule: Rule | str = "B3/S23", *, x: int | None = None, y: int | None = None
+    ) -> Pattern:
         """Return the pattern of a 2D array of states, indexed [row, column].
 
         Its corner is at (x, y). By default that is (0, 0), or the array is centred on a bounded
@@ -161,7 +160,7 @@ class Pattern:
         return {n: queries.population(tree) for n, tree in planes.by_state(self._cells).items()}
 
     @property
-    def live(self) -> "Pattern":
+    def live(self) -> Pattern:
         """The live cells alone, under the two-state rule at the base of its own."""
         return self.with_rule(base_of(self._rule))
 
@@ -220,7 +219,7 @@ class Pattern:
 
     def advance(
         self, generations: int, *, progress: Callback = None, algorithm: str = "auto"
-    ) -> "Pattern":
+    ) -> Pattern:
         """Return the pattern this many generations later.
 
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
@@ -228,17 +227,17 @@ class Pattern:
         """
         return _advance(self, index(generations), progress, check_algorithm(algorithm))
 
-    def crop(self, box: Box) -> "Pattern":
+    def crop(self, box: Box) -> Pattern:
         """Return the cells inside a box, without moving them."""
         return with_tree(self, planes.cropped(self._cells, as_box(box)))
 
-    def shift(self, dx: int, dy: int) -> "Pattern":
+    def shift(self, dx: int, dy: int) -> Pattern:
         """Return the pattern moved right by dx and down by dy."""
         dx, dy = index(dx), index(dy)
         check_coordinates(dx // 2, dy // 2)
         return with_tree(self, planes.shifted(self._cells, dx, dy))
 
-    def transform(self, orientation: str) -> "Pattern":
+    def transform(self, orientation: str) -> Pattern:
         """Return the pattern turned or reflected about the cell (0, 0), or its grid's middle.
 
         `orientation` is identity, rcw, rccw, rot180, flip_x, flip_y, swap_xy or swap_xy_flip. For
@@ -251,7 +250,7 @@ class Pattern:
         matrix = ORIENTATIONS[orientation]
         return with_tree(self, placing.turned_on_grid(self._cells, self._rule, matrix))
 
-    def orientations(self) -> "list[Pattern]":
+    def orientations(self) -> list[Pattern]:
         """Return each distinct turn or reflection that the rule allows, with its own first.
 
         Each is normalized, or centred if it would then lie off its grid. Any that the grid has no
@@ -264,14 +263,14 @@ class Pattern:
         fitted = (placing.fitted_on_grid(each._cells, self._rule) for each in (own, *others))
         return [with_tree(self, cells) for cells in fitted]
 
-    def normalized(self) -> "Pattern":
+    def normalized(self) -> Pattern:
         """Return the pattern moved so that its bounding box starts at (0, 0).
 
         Under a triangular rule it starts at (1, 0) if that keeps each cell pointing the same way.
         """
         return self.shift(*placing.normalizing_shift(self._cells, self._rule))
 
-    def dilate(self, radius: int = 1) -> "Pattern":
+    def dilate(self, radius: int = 1) -> Pattern:
         """Return the cells within `radius` of its own, in both x and y, with two states.
 
         On a bounded grid they stop at a wall, and go across an edge that is joined to another.
@@ -284,13 +283,13 @@ class Pattern:
         check_coordinates(radius)
         return as_mask(self, grids.dilated(self._tree, radius, grid_of(self._rule)))
 
-    def select(self, *states: int) -> "Pattern":
+    def select(self, *states: int) -> Pattern:
         """Return the cells that are in any of these states, as a two-state pattern."""
         if 0 in (chosen := [planes.check_state(state, self._rule.states) for state in states]):
             raise InputError("state 0 has no end of cells, so it cannot be selected")
         return as_mask(self, planes.select(self._cells, *chosen))
 
-    def paint(self, cells: "Pattern", state: int) -> "Pattern":
+    def paint(self, cells: Pattern, state: int) -> Pattern:
         """Return the pattern with another's cells put in a state. The other's rule is ignored."""
         if not isinstance(cells, Pattern):
             raise TypeError("paint takes the cells as a Pattern; see Pattern.from_cells")
@@ -298,7 +297,7 @@ class Pattern:
         painted = planes.in_state(cells._tree, planes.check_state(state, number), number)
         return with_tree(self, planes.laid_over(planes.without(self._cells, cells._tree), painted))
 
-    def with_rule(self, rule: Rule | str) -> "Pattern":
+    def with_rule(self, rule: Rule | str) -> Pattern:
         """Return the same cells under another rule. If that has two states, the live ones.
 
         They stay where they are, unless they would lie outside a new grid. Then they are centred.
@@ -310,14 +309,14 @@ class Pattern:
             cells = placing.moved_to_grid(cells, self._rule, rule)
         return _make(cells, rule, self._generation, self._notes)
 
-    def with_generation(self, generation: int) -> "Pattern":
+    def with_generation(self, generation: int) -> Pattern:
         """Return the same cells, relabelled with another generation."""
         if (generation := index(generation)) < 0:
             raise InputError("a generation cannot be negative")
         check_generation(generation)
         return at_generation(self, generation)
 
-    def with_comments(self, *comments: str) -> "Pattern":
+    def with_comments(self, *comments: str) -> Pattern:
         """Return the pattern with these comments in place of its own."""
         if not all(isinstance(comment, str) for comment in comments):
             raise TypeError("give each comment as a str of its own")
@@ -326,7 +325,7 @@ class Pattern:
 
     # Set algebra. The result has the left pattern's generation and comments.
 
-    def __or__(self, other: "Pattern") -> "Pattern":
+    def __or__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         rule = self._rule
@@ -336,21 +335,21 @@ class Pattern:
         both = states.union(self._cells, rule, other._cells, other._rule)
         return _make(*both, self._generation, self._notes)
 
-    def __and__(self, other: "Pattern") -> "Pattern":
+    def __and__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         common_rule(self._rule, other._rule)
         check_backgrounds(self, other)
         return with_tree(self, planes.within(self._cells, other._tree))
 
-    def __sub__(self, other: "Pattern") -> "Pattern":
+    def __sub__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         common_rule(self._rule, other._rule)
         check_backgrounds(self, other)
         return with_tree(self, planes.without(self._cells, other._tree))
 
-    def __xor__(self, other: "Pattern") -> "Pattern":
+    def __xor__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         check_backgrounds(self, other)
@@ -358,7 +357,7 @@ class Pattern:
             return with_tree(self, algebra.symmetric_difference(self._tree, other._tree))
         return (self - other) | at_generation(other - self, self._generation)
 
-    def __le__(self, other: "Pattern") -> bool:
+    def __le__(self, other: Pattern) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
         if self._rule.states == 2:
@@ -366,7 +365,7 @@ class Pattern:
         rule = common_rule(self._rule, other._rule)
         return self == other.with_rule(rule) & self
 
-    def __lt__(self, other: "Pattern") -> bool:
+    def __lt__(self, other: Pattern) -> bool:
         return self <= other and not other <= self if isinstance(other, Pattern) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
@@ -396,7 +395,7 @@ class Pattern:
         """Return the text in "rle", "mc", "cells", "life105", "life106", "mcell" or "apgcode"."""
         return _text(self, registry.by_name(format))
 
-    def to_numpy(self, box: Box | None = None) -> "NDArray[Any]":
+    def to_numpy(self, box: Box | None = None) -> NDArray[Any]:
         """Return the cells of a box, by default the bounding box, indexed [row, column].
 
         They are booleans under a two-state rule, and otherwise bytes.
@@ -431,13 +430,13 @@ class Pattern:
 
         return for_notebook(self)
 
-    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
         trees = planes.trees_of(self._cells)
         packed = [zlib.compress(node_lines.encode(tree).encode()) for tree in trees]
         return Pattern._unpickle, (3, packed, self._rule, self._generation, *self._notes)
 
     @classmethod
-    def _unpickle(cls, version: int, *fields: Any) -> "Pattern":
+    def _unpickle(cls, version: int, *fields: Any) -> Pattern:
         """Read a pickle of any version. 1 has one tree and the rule's text, and 2 many trees."""
         if version not in (1, 2, 3):
             raise HashlifeError(f"this pickle has format {version}, which needs a newer hashlife")
@@ -446,10 +445,10 @@ class Pattern:
         trees = (node_lines.decode(STORE, text)[0] for text in texts)
         return _make(planes.from_trees(trees), Rule(rule), generation, Notes(*notes))
 
-    def __copy__(self) -> "Pattern":
+    def __copy__(self) -> Pattern:
         return self
 
-    def __deepcopy__(self, memo: object) -> "Pattern":
+    def __deepcopy__(self, memo: object) -> Pattern:
         return self
 
 
@@ -580,11 +579,14 @@ def _advance(
         raise InputError("a pattern cannot be advanced by a negative number of generations")
     if target >= LIMIT:
         check_generation(target)
-    report = progress and Reporter(progress, start, count, waits=True).reach
-    step = Step(start, count, report, changes, algorithm)
-    cells = stepper_of(pattern._rule).advance(pattern._cells, step)
-    if progress:
-        progress(Progress(target, target, *STORE.usage()))
+    step, stepper = Step(start, count, None, changes, algorithm), stepper_of(pattern._rule)
+    if not progress:
+        return _make(stepper.advance(pattern._cells, step), pattern._rule, target, pattern._notes)
+    from hashlife.runtime.progress import Progress, Reporter
+
+    report = Reporter(progress, start, count, waits=True).reach
+    cells = stepper.advance(pattern._cells, step._replace(report=report))
+    progress(Progress(target, target, *STORE.usage()))
     return _make(cells, pattern._rule, target, pattern._notes)
 
 
@@ -663,3 +665,12 @@ def _make(cells: Cells, rule: Rule, generation: int, notes: Notes) -> Pattern:
 
 
 _unpickle = Pattern._unpickle  # The name that it has in the pickles of 0.1.
+
+
+def __getattr__(name: str) -> object:
+    """Return `Progress`, which the pickles of 0.1 look for here."""
+    if name != "Progress":
+        raise AttributeError(name)
+    from hashlife.runtime.progress import Progress
+
+    return Progress

@@ -1,7 +1,7 @@
 """What the dataclasses that answer questions share."""
 
 from dataclasses import fields
-from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 from hashlife.numbers import format_digits
@@ -21,7 +21,7 @@ def in_full(value: object) -> str:
     match value:
         case int():
             return format_digits(value)
-        case Fraction():
+        case Rational():
             return f"Fraction{in_full((value.numerator, value.denominator))}"
         case dict():
             return f"{{{', '.join(f'{in_full(k)}: {in_full(v)}' for k, v in value.items())}}}"

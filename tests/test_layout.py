@@ -14,7 +14,9 @@ import hashlife.core
 PACKAGE = Path(hashlife.__file__).parent
 
 # From the bottom up. Names that share a line may not use each other, unless both are plain values.
-VALUES = "errors extras files geometry grammars messages numbers pickles results startup system"
+VALUES = (
+    "errors extras files geometry grammars lazy messages numbers pickles results startup system"
+)
 TIERS = [
     *(
         VALUES,

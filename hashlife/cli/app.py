@@ -70,6 +70,7 @@ def app() -> None:
 
 def main() -> None:
     gc.freeze()  # What the imports made is never garbage, and searching it slows a short run.
+    gc.enable()
     streams.prepare()
     sys.set_int_max_str_digits(0)
     sys.exit(run(system.command_arguments(), _stop_by_exception))

@@ -5,7 +5,6 @@ Options that belong together reach a command as one value, such as a `Reader` or
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
 from functools import wraps
 from os.path import realpath
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from hashlife.cli.output import Destination
 from hashlife.cli.sources import Reader
 from hashlife.formats import registry
 from hashlife.geometry import as_box
+from hashlife.lazy import Record
 from hashlife.numbers import check_generation, format_brief, parse_number
 from hashlife.runtime.memory import parse_size
 from hashlife.runtime.threads import MOST_THREADS
@@ -64,12 +64,12 @@ def _all(decorators: Iterable[Decorator]) -> Decorator:
 
 
 def group(name: str, kind: Any, *options: Decorator) -> Decorator:
-    """Return options whose values reach a command together, as a dataclass of that `kind`."""
+    """Return options whose values reach a command together, as a record of that `kind`."""
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         @wraps(function)
         def gathered(**values: Any) -> None:
-            own = {each.name: values.pop(each.name) for each in fields(kind) if each.name in values}
+            own = {key: values.pop(key) for key in kind.__annotations__ if key in values}
             function(**values, **{name: kind(**own)})
 
         return _all(options)(gathered)
@@ -126,8 +126,7 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
-@dataclass
-class Span:
+class Span(Record):
     """How far to advance a pattern."""
 
     generations: int | None
@@ -151,8 +150,7 @@ class Span:
         return target - pattern.generation
 
 
-@dataclass
-class Sampling:
+class Sampling(Record):
     """Which generations of a run to look at."""
 
     every: int | None
@@ -175,8 +173,7 @@ class Sampling:
         return range(0, last + 1, self.every or 1), last // (self.every or 1) + 1
 
 
-@dataclass
-class Checkpoint:
+class Checkpoint(Record):
     """Where long work is saved as it goes, and how often."""
 
     checkpoint: str | None
@@ -191,8 +188,7 @@ class Checkpoint:
             raise click.UsageError("--checkpoint needs a file of its own")
 
 
-@dataclass
-class Jobs:
+class Jobs(Record):
     """Where the many jobs of a batch or a search are done."""
 
     jobs: int | None

@@ -1,23 +1,22 @@
 """Results on standard output, and everything else on standard error."""
 
-import json
 import os
 import sys
 from contextlib import redirect_stdout, suppress
-from dataclasses import asdict, dataclass
 
 import click
 
-from hashlife import Box, InputError, Pattern, files, formats, stats
+import hashlife as hl
+from hashlife import Box, InputError, Pattern, files, formats
 from hashlife.cli import streams
 from hashlife.formats import registry
 from hashlife.formats.registry import Format
+from hashlife.lazy import Record
 from hashlife.messages import describe, printable
 from hashlife.rules import has_marks
 
 
-@dataclass
-class Destination:
+class Destination(Record):
     """How a command's pattern is saved and reported. Making one checks it, before any work."""
 
     path: str | None = None
@@ -62,9 +61,9 @@ class Destination:
             self.report(pattern)
 
     def report(self, pattern: Pattern) -> None:
-        used = stats() if self.stats else None
+        used = hl.stats() if self.stats else None
         if self.as_json:
-            print(json.dumps(summary(pattern) | ({"stats": asdict(used)} if used else {})))
+            print_json(summary(pattern) | ({"stats": vars(used)} if used else {}))
             return
         rows = {
             "rule": pattern.rule,
@@ -104,6 +103,12 @@ def say(message: str) -> None:
         print(f"hashlife: {printable(message)}", file=sys.stderr)
     except OSError:  # A message that has nowhere to go must not cost the result.
         streams.discard(sys.stderr.fileno())
+
+
+def print_json(record: object) -> None:
+    import json
+
+    print(json.dumps(record))
 
 
 def print_rows(rows: dict[str, object]) -> None:

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from hashlife import Progress
 from hashlife.cli.output import megabytes
 from hashlife.numbers import format_brief
 
 if TYPE_CHECKING:
     import rich.progress
+
+    from hashlife import Progress
 
 T = TypeVar("T")
 
@@ -45,7 +46,7 @@ class Bar:
         with self._drawing:
             self._hide()
 
-    def __call__(self, at: Progress) -> None:
+    def __call__(self, at: "Progress") -> None:
         self.count, self.total = at.generation - self.start, at.target - self.start
         self.words = f"generation {format_brief(at.generation)}"
         self.detail = f"{at.nodes:,} nodes, {megabytes(at.memory_bytes)}"

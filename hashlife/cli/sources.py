@@ -5,26 +5,25 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 import hashlife as hl
-from hashlife import InputError, Pattern, Rule, catalogue, formats
+from hashlife import InputError, Pattern, Rule, catalogue, formats, lazy
 from hashlife.cli.output import Destination
 from hashlife.formats import Text, lists, writing
 from hashlife.formats.dispatch import in_a_zip
 from hashlife.formats.lists import Item
 from hashlife.formats.recognition import is_inline
+from hashlife.lazy import Record
 from hashlife.messages import describe
 from hashlife.pattern import document_of, from_text
 from hashlife.rules import find_rule
 from hashlife.rules.path import ENDINGS, RulePath
 
 # As in the address of a soup on Catagolue.
-_SOUP = re.compile(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?P<rule>.+))?")
+_SOUP = lazy.regex(r"(?:\S*/)?hashsoup/(?P<symmetry>[^/]+)/(?P<seed>[^/]+)(?:/(?P<rule>.+))?")
 
 
-@dataclass
-class Reader:
+class Reader(Record):
     """The options for turning arguments into patterns. Making one sets the engine's limits."""
 
     rule: str | None = None

@@ -4,8 +4,7 @@ A directive follows its format's comment tag with no blank, as in `#D#End`, so i
 comment of a user's.
 """
 
-import re
-
+from hashlife import lazy
 from hashlife.rules import Rule, is_from_a_file, model_of
 
 # A file that has the first but not the second was cut short. Unlike a count, they survive editing.
@@ -15,10 +14,10 @@ BUILT_IN = "#Built-in rule"
 
 _TAG = r"(?m)^[^\S\n]*+(?:!|#[CD])?"
 OPENING_LINE, END_LINE, BUILT_IN_LINE, ANY_LINE = (
-    re.compile(rf"{_TAG}(?:{words})[^\S\n]*+(?:\n|\Z)")
+    lazy.regex(rf"{_TAG}(?:{words})[^\S\n]*+(?:\n|\Z)")
     for words in (OPENING, END, BUILT_IN, f"{OPENING}|{END}|{BUILT_IN}")
 )
-_ONLY_A_BANNER = re.compile(r"\s*+#(?:Life 1\.05|MCell 4\.20)\s*+")
+_ONLY_A_BANNER = lazy.regex(r"\s*+#(?:Life 1\.05|MCell 4\.20)\s*+")
 
 
 def for_rule(rule: Rule) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 from typing import IO
 
-from hashlife import files
+from hashlife import files, lazy
 from hashlife.cells import placing, states
 from hashlife.errors import FormatError, InputError
 from hashlife.files import StrPath
@@ -20,7 +20,7 @@ from hashlife.rules.path import RulePath, RuleText
 # What web pages and forums leave in a paste, invisible characters and the tags around code, and
 # what DOS leaves at the end of a file.
 _STRAY = ["\ufeff", "\u200b", "\u2060", "\u00ad", "[code]", "[/code]", DOS_END]
-_STRAY_OR_COMMENT = re.compile(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _STRAY)))
+_STRAY_OR_COMMENT = lazy.regex(r"(?m)(^(?:#[CDNO] |!).*)|" + "|".join(map(re.escape, _STRAY)))
 
 
 def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:

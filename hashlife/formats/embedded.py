@@ -6,6 +6,7 @@ RLE ends with it, as in Golly 5. The other formats have it in comments, which Go
 import re
 from contextlib import suppress
 
+from hashlife import lazy
 from hashlife.errors import InputError
 from hashlife.formats import directives
 from hashlife.formats.document import Text
@@ -15,7 +16,7 @@ from hashlife.rules.path import RulePath, RuleText
 _LINE, _MORE = "#@ ", "#@+"
 _TAG = "(?:!|#D)?"  # What a format other than Macrocell puts before those.
 _LONGEST_PIECE = 2000  # Golly cannot pass over a much longer comment.
-_NAMING = re.compile(r"(?im)(?:\br(?:ules?)?\s*+[:=]|^#(?:r|rule|golly)\b)\s*+([^\s:,]++)")
+_NAMING = lazy.regex(r"(?im)(?:\br(?:ules?)?\s*+[:=]|^#(?:r|rule|golly)\b)\s*+([^\s:,]++)")
 
 
 def definition(rule: Rule) -> str:

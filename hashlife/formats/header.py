@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from hashlife import lazy
 from hashlife.cells import planes
 from hashlife.cells.state_runs import as_two_states
 from hashlife.core.codecs.canvas import Canvas
@@ -29,7 +30,7 @@ from hashlife.rules import (
 from hashlife.rules.marks import NUMBERS
 from hashlife.runtime.memory import STORE
 
-_MARKED = re.compile(r"(.*?)(history|super)\s*+(:.*)?", re.IGNORECASE | re.DOTALL | re.ASCII)
+_MARKED = lazy.regex(r"(.*?)(history|super)\s*+(:.*)?", re.IGNORECASE | re.DOTALL | re.ASCII)
 
 
 class FileRule(NamedTuple):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain, takewhile
 from typing import IO, NamedTuple, cast
 
-from hashlife import files
+from hashlife import files, lazy
 from hashlife.errors import FormatError
 from hashlife.formats import directives, rle, several
 from hashlife.formats.dispatch import load, recognised
@@ -19,11 +19,11 @@ from hashlife.formats.registry import by_banner
 
 STDIN = "<stdin>"
 
-_FIRST_FIELD = re.compile(
+_FIRST_FIELD = lazy.regex(
     r'"?(?:(?P<code>x[spq]\w++)"?(?:[\s,;].*)?|(?P<other>[^"#]++)"?\s*+(?:#.*)?)'
 )
-_TOP_OF_RLE = re.compile(rf"#CXRLE\b|#N |#C{directives.OPENING}|#C{directives.BUILT_IN}")
-_WRAPPED_LINE = re.compile(r"[0-9bo$]{60,80}")
+_TOP_OF_RLE = lazy.regex(rf"#CXRLE\b|#N |#C{directives.OPENING}|#C{directives.BUILT_IN}")
+_WRAPPED_LINE = lazy.regex(r"[0-9bo$]{60,80}")
 
 
 class Item(NamedTuple):

@@ -1,8 +1,8 @@
 """Golly's Macrocell format, which lists the tree's distinct squares and so holds any pattern."""
 
-import re
 from itertools import pairwise
 
+from hashlife import lazy
 from hashlife.cells import planes
 from hashlife.cells.planes import Cells, Planes
 from hashlife.cells.states import lifelib_numbers
@@ -18,7 +18,7 @@ from hashlife.rules import has_marks
 from hashlife.runtime.memory import STORE
 
 _BANNER = "[M2] (hashlife)"
-_FILLED_LINE = re.compile(r"\S.*")
+_FILLED_LINE = lazy.regex(r"\S.*")
 # The History state for each of lifelib's numbers, whose bits are: alive, has been alive, is as at
 # the start, and marked.
 _LIFELIB_MARKS = 0, 1, 2, 1, 0, 1, 2, 1, 4, 3, 4, 3, 4, 5, 4, 5

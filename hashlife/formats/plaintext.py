@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from hashlife import lazy
 from hashlife.cells import placing
 from hashlife.cells.planes import Cells, Planes
 from hashlife.core.codecs import scan
@@ -22,8 +23,8 @@ MAX_AREA = 100_000_000
 START = r"!|(?:[0-9]*+[hjkl])*+@!$"  # A comment, or the cursor line of dblife.
 
 _TO_RUNS = bytes.maketrans(b".O*X\n", b"booo$")
-_TITLE = re.compile(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
-_MISTAKABLE = re.compile(r"name|author|rule|[\s#]", re.IGNORECASE)
+_TITLE = lazy.regex(r"(name|author)\s*:\s*(\S.*)", re.IGNORECASE)
+_MISTAKABLE = lazy.regex(r"name|author|rule|[\s#]", re.IGNORECASE)
 
 
 def read(reading: Reading) -> Document:

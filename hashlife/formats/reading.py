@@ -2,16 +2,17 @@
 
 import re
 
+from hashlife import lazy
 from hashlife.formats import directives
 from hashlife.grammars import Parsing, Token
 from hashlife.rules import Rule, is_rule
 from hashlife.rules.path import RulePath
 
 # A comment that may state the rule. With a blank or a colon after its tag, it surely does.
-_RULE_LINE = re.compile(
+_RULE_LINE = lazy.regex(
     r"\s*+(?:#[Rr](?P<blank>\s++)|(?:#|!)(?i:rule)\s*+(?P<colon>[:=]\s*+)?|#[Rr])(?P<text>\S.*)\s*"
 )
-_STATE_LINE = re.compile(r"\s*+!?#CXRLE(?: Pos=-?[0-9]++,-?[0-9]++)?(?: Gen=[0-9]++)?\s*")
+_STATE_LINE = lazy.regex(r"\s*+!?#CXRLE(?: Pos=-?[0-9]++,-?[0-9]++)?(?: Gen=[0-9]++)?\s*")
 
 
 def _state_in(token: Token) -> Token | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hashlife import lazy
 from hashlife.formats import directives, rle
 from hashlife.formats.registry import APGCODE, LIFE_105, LIFE_106, PLAINTEXT, RLE, Format, by_banner
 
@@ -10,11 +11,11 @@ DOS_END = "\x1a"
 
 _MOST_AMBIGUOUS_TITLES = 50  # Such as "LWSS" or "1970 1971". Any more of them are the cells.
 _SAMPLE_LENGTH = 100_000
-_FILLED_LINE = re.compile(rf"(?m)^[^\S\n]*+(\S.{{0,{_SAMPLE_LENGTH}}})")
+_FILLED_LINE = lazy.regex(rf"(?m)^[^\S\n]*+(\S.{{0,{_SAMPLE_LENGTH}}})")
 _PAIR = r"[-+]?[0-9]++[ \t,;]++[-+]?[0-9]++"
 
 # A file name has none of these shapes, so a mistyped one is never read as a pattern.
-_LINE_OF_RLE = re.compile(r".*!\s*|[0-9bo\s]*+\$[0-9bo$\s]*|\s*(#\w.*\n\s*)?x\s*=.*", re.DOTALL)
+_LINE_OF_RLE = lazy.regex(r".*!\s*|[0-9bo\s]*+\$[0-9bo$\s]*|\s*(#\w.*\n\s*)?x\s*=.*", re.DOTALL)
 
 
 def is_inline(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from hashlife import lazy
 from hashlife.cells import placing, planes, state_runs
 from hashlife.cells.planes import Planes
 from hashlife.core.codecs import scan
@@ -21,12 +22,12 @@ from hashlife.runtime.memory import STORE
 MAX_CELLS = 100_000_000
 
 HEADER = r"[xX][^\S\n]*+=[^\S\n]*+[-+]?[0-9]"
-HEADER_LINE = re.compile(rf"(?m)^[^\S\n]*+{HEADER}")
-REMARK = re.compile(r"#[CcD]\b(?!#)")  # A comment that cannot state a name, a rule or a position.
+HEADER_LINE = lazy.regex(rf"(?m)^[^\S\n]*+{HEADER}")
+REMARK = lazy.regex(r"#[CcD]\b(?!#)")  # A comment that cannot state a name, a rule or a position.
 
 # Above a header, these lines are not prose: cells, and the header's other fields.
-_CELLS_LINE = re.compile(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
-_FIELD_LINE = re.compile(r"(?i)(?:y|r|rules?)\s*+=|\w++\s*+=.*\brule\s*+=")
+_CELLS_LINE = lazy.regex(r"[0-9bo$.A \t]++!|(?=.*[bo$])[0-9bo$ \t]++$|(?=.*\$)[0-9bo$.A \t]++$")
+_FIELD_LINE = lazy.regex(r"(?i)(?:y|r|rules?)\s*+=|\w++\s*+=.*\brule\s*+=")
 _PREFIX = "p"
 _LONGEST_LINE = 70
 _NO_NOTES = Notes()

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from hashlife import lazy
 from hashlife.formats import directives, rle
 from hashlife.formats.registry import APGCODE, PLAINTEXT, RLE, Format
 
@@ -23,14 +24,14 @@ _CELLS = (
     r"|(?=\S*[.0-9][p-y]?[A-X])(?:[0-9.A-X]|[p-y][A-X])++!"
 )
 _PICTURE = rf"!Name:|!{directives.OPENING}|!(?:Rule:.*)?\n[.O*]++$"
-FIRST_LINE = re.compile(rf"{_LINE_START}(?={_BANNER}|{_HEADER}|{_CENSUS_ROW}|{_CELLS}|{_PICTURE})")
+FIRST_LINE = lazy.regex(rf"{_LINE_START}(?={_BANNER}|{_HEADER}|{_CENSUS_ROW}|{_CELLS}|{_PICTURE})")
 
-RULE_SECTION = re.compile(rf"{_LINE_START}@[A-Z]++{_LINE_END}")
-_RULE_TITLE = re.compile(rf"{_LINE_START}(?=@RULE +\S)")
-_BANNER_LINE = re.compile(rf"{_LINE_START}(?:{_BANNER})")
-_ROW = re.compile(r"(?m)^[.O*]++$")
-_PICTURE_HEADER = re.compile(rf"(?m)^!(?:Name:|Author:|Rule:|$)|(?<=^!{directives.END}\n)!")
-_END_OF_CELLS = re.compile(r"(?m)^(?![^\S\n]*+#)[^!\n]*+!")
+RULE_SECTION = lazy.regex(rf"{_LINE_START}@[A-Z]++{_LINE_END}")
+_RULE_TITLE = lazy.regex(rf"{_LINE_START}(?=@RULE +\S)")
+_BANNER_LINE = lazy.regex(rf"{_LINE_START}(?:{_BANNER})")
+_ROW = lazy.regex(r"(?m)^[.O*]++$")
+_PICTURE_HEADER = lazy.regex(rf"(?m)^!(?:Name:|Author:|Rule:|$)|(?<=^!{directives.END}\n)!")
+_END_OF_CELLS = lazy.regex(r"(?m)^(?![^\S\n]*+#)[^!\n]*+!")
 
 
 def second_pattern(text: str, format: Format) -> int | None:

@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
+from hashlife import lazy
+
 RGB = tuple[int, ...]
 
-_SECTION = re.compile(r"(?m)^[^\S\n]*+@COLORS\b.*((?:\n(?![^\S\n]*+@).*)*+)")
-_LINE = re.compile(r"(?m)^[^\S\n]*+([0-9]{1,9}(?:[ \t,]+[0-9]{1,9}){3,5})(?![0-9])")
+_SECTION = lazy.regex(r"(?m)^[^\S\n]*+@COLORS\b.*((?:\n(?![^\S\n]*+@).*)*+)")
+_LINE = lazy.regex(r"(?m)^[^\S\n]*+([0-9]{1,9}(?:[ \t,]+[0-9]{1,9}){3,5})(?![0-9])")
 
 
 class Recolouring(NamedTuple):

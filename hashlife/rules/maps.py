@@ -1,8 +1,7 @@
 """MAP rules, which spell out every transition in base64."""
 
-import base64
 import re
-from dataclasses import replace
+from binascii import a2b_base64, b2a_base64
 
 from hashlife.errors import RuleError
 from hashlife.rules.model import Model
@@ -26,14 +25,14 @@ def parse(text: str, orders: Orders = TWO_STATES) -> Model | None:
     code = text[3:].removesuffix("==")
     if len(code) not in orders or not re.fullmatch(r"[A-Za-z0-9+/]+", code):
         raise RuleError("a MAP rule has 86, 22 or 6 base64 characters")
-    bits = "".join(f"{byte:08b}" for byte in base64.b64decode(code + "=="))
+    bits = "".join(f"{byte:08b}" for byte in a2b_base64(code + "=="))
     order = orders[len(code)][::-1]
 
     def next_state(cells: int) -> bool:
         return bits[sum(1 << place for place, cell in enumerate(order) if cells & cell)] == "1"
 
     model = Model("", tabulate(next_state), sum(order) & ~CENTRE)
-    return replace(model, text=spell(model, TWO_STATES))
+    return model.replace(text=spell(model, TWO_STATES))
 
 
 def spell(model: Model, orders: Orders) -> str:
@@ -43,4 +42,6 @@ def spell(model: Model, orders: Orders) -> str:
     for cell in reversed(order):
         neighbourhoods += [others | cell for others in neighbourhoods]
     bits = "".join(str(model.transitions >> cells & 1) for cells in neighbourhoods)
-    return "MAP" + base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+    return "MAP" + b2a_base64(int(bits, 2).to_bytes(len(bits) // 8), newline=False).decode().rstrip(
+        "="
+    )

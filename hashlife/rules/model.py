@@ -1,8 +1,8 @@
 """A rule without its grid. Each family of rules has a class, which answers questions about it."""
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from hashlife.lazy import Record
 from hashlife.rules import grid
 from hashlife.rules.colours import Recolouring
 from hashlife.rules.neighbourhood import Neighbourhood
@@ -22,8 +22,7 @@ class ExtraStates(NamedTuple):
     base: str
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Record):
     """A two-state rule on the nearest cells. The other families override what differs."""
 
     text: str  # The canonical spelling, or a table's name.
@@ -62,11 +61,10 @@ class Model:
         return grid.parse(text)
 
 
-@dataclass(frozen=True, kw_only=True)
-class MultistateModel(Model):
+class MultistateModel(Model, kw_only=True):
     """Generations, History, Super or Investigator. The `transitions` are the base's, with no B0."""
 
-    states: ExtraStates = field()
+    states: ExtraStates
 
     @property
     def felt(self) -> int:
@@ -77,11 +75,10 @@ class MultistateModel(Model):
         return keeps(self.transitions, self.felt, matrix)
 
 
-@dataclass(frozen=True, kw_only=True)
-class TableModel(Model):
+class TableModel(Model, kw_only=True):
     """A rule from a `.rule` file. Its `transitions` are 0, unless it is plain."""
 
-    table: "Table" = field()
+    table: "Table"
     fills_space: bool = False
     spelling: str | None = None  # Of a plain table: the two-state rule that it equals.
 
@@ -97,8 +94,7 @@ class TableModel(Model):
         return super().keeps(matrix) if self.is_plain else self.table.lookup.keeps(matrix)
 
 
-@dataclass(frozen=True, kw_only=True)
-class RangedModel(Model):
+class RangedModel(Model, kw_only=True):
     """Larger than Life or HROT.
 
     A cell's count is the sum, over its neighbourhood, of each place's weight times the weight of

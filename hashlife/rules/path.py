@@ -4,10 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from glob import glob
 from typing import NamedTuple
 
-from hashlife import files
+from hashlife import files, lazy
 from hashlife.errors import InputError
 from hashlife.files import StrPath
 from hashlife.rules.model import Model
@@ -15,7 +14,7 @@ from hashlife.system import GOLLYS_RULE_FOLDERS, USERS_RULE_FOLDERS
 
 ENDINGS = ".rule", ".table", ".tree"
 
-_TITLE = re.compile(r"(?m)^[^\S\n]*+@RULE +(\S+)")
+_TITLE = lazy.regex(r"(?m)^[^\S\n]*+@RULE +(\S+)")
 
 
 class RuleText(NamedTuple):
@@ -122,8 +121,15 @@ def is_known_to_golly(name: str) -> bool:
 
 def _existing(folders: list[str]) -> list[str]:
     """Return the folders that these stand for, with the newest version of each first."""
-    matches = (glob(os.path.expanduser(folder)) for folder in folders)
-    return [path for paths in matches for path in sorted(paths, reverse=True)]
+    found = []
+    for folder in map(os.path.expanduser, folders):
+        if "*" in folder:
+            from glob import glob
+
+            found += sorted(glob(folder), reverse=True)
+        elif os.path.isdir(folder):
+            found.append(folder)
+    return found
 
 
 def _as_file(name: str) -> str:

@@ -51,6 +51,8 @@ class _Spelling(NamedTuple):
 
 def parse(text: str) -> Model | None:
     text = text.upper()
+    if text[:1] in "BS" and "L" not in text:  # So Life starts without compiling the expressions.
+        return None
     if match := re.fullmatch(_MCELL, text):
         radius, number, middle, *limits = map(int, match.groups()[:7])
         return _model(_Spelling(radius, number, middle, *_two_spans(*limits), match[8]))

@@ -5,7 +5,6 @@ import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from operator import index
 
@@ -190,7 +189,7 @@ def _recoloured(rule: Rule, rule_path: RulePath) -> Rule:
     if not (file := rule_path.colours(rule._model.text)):
         return rule
     recolouring = Recolouring(file.text, is_embedded=file in rule_path.embedded)
-    return _make(replace(rule._model, recolouring=recolouring), rule._grid)
+    return _make(rule._model.replace(recolouring=recolouring), rule._grid)
 
 
 @lru_cache(maxsize=1024)
@@ -260,7 +259,7 @@ def is_from_a_file(rule: Rule) -> bool:
     """Return whether a rule is a table that is not built in, so its name alone is not enough."""
     name = rule._model.text
     return bool(rule._model.table) and (
-        name != names.built_in_table(name) or _known(name) != replace(rule._model, recolouring=None)
+        name != names.built_in_table(name) or _known(name) != rule._model.replace(recolouring=None)
     )
 
 

@@ -22,7 +22,7 @@ from hashlife.errors import HashlifeError, InputError
 from hashlife.extras import require
 from hashlife.runtime import threads
 from hashlife.runtime.dask_watch import ClusterWatch
-from hashlife.runtime.memory import SMALLEST_LIMIT, STORE, set_memory_limit, stats, temporary_limit
+from hashlife.runtime.memory import SMALLEST_LIMIT, STORE, set_memory_limit, temporary_limit
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -75,7 +75,7 @@ class Workers(NamedTuple):
 
 def usable_cores() -> int:
     """Return how many processes are worth starting, each with memory to work in."""
-    return max(1, min(threads.usable_cores(), stats().memory_limit_bytes // _USEFUL_BYTES))
+    return max(1, min(threads.usable_cores(), STORE.limit() // _USEFUL_BYTES))
 
 
 _nodes_kept = 0
@@ -101,7 +101,7 @@ def _on_executor(
 def _in_processes(
     work: Callable[[J], R], jobs: Iterable[J], count: int, depth: int
 ) -> Generator[R, None, None]:
-    share = stats().memory_limit_bytes // count
+    share = STORE.limit() // count
     if share < SMALLEST_LIMIT:
         raise InputError(f"{count} processes need a --memory of {count}M or more")
     # Asking for the default context would fix the start method, which is the program's to choose.

@@ -1,36 +1,19 @@
 """The one store that all patterns share: its limit and its statistics."""
 
 import re
-import threading
+from _thread import allocate_lock
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from decimal import Decimal
 from operator import index
 
-from hashlife import system
+from hashlife import lazy, system
 from hashlife.core.store.store import Store, Tree
 from hashlife.errors import InputError, MemoryLimitError
-from hashlife.pickles import public
 from hashlife.runtime.dask_workers import watch_dask_workers
 
 SMALLEST_LIMIT = 1 << 20
 _LARGEST_LIMIT = 1 << 60
-_SIZE = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*(?:([KMGT])I?)?B?", re.IGNORECASE)
-
-
-@public
-@dataclass(frozen=True)
-class Stats:
-    """What the engine holds, and what it has done in this process."""
-
-    nodes: int
-    memory_bytes: int
-    peak_memory_bytes: int
-    memory_limit_bytes: int
-    collections: int
-    step_seconds: float
-    collection_seconds: float
+_SIZE = lazy.regex(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*(?:([KMGT])I?)?B?", re.IGNORECASE)
 
 
 def machine_bytes() -> int:
@@ -46,7 +29,9 @@ def parse_size(size: int | str) -> int:
     if isinstance(size, str):
         if not (match := _SIZE.fullmatch(size.strip())):
             raise InputError(f"{size!r} is not an amount of memory, such as 500M or 4G")
-        size = int(Decimal(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))
+        whole, _, fraction = match[1].partition(".")
+        unit = 1024 ** " KMGT".index((match[2] or " ").upper())
+        size = int(whole + fraction) * unit // 10 ** len(fraction)
     if index(size) < SMALLEST_LIMIT:
         raise InputError(
             f"a memory limit of {size} bytes is below 1M; give a unit, as in 500M or 4G"
@@ -72,7 +57,7 @@ system.at_fork(before=STORE.hold, after_in_parent=STORE.let_go, after_in_child=S
 
 def _fit_worker(room_bytes: int) -> None:
     """Take half of the room on a Dask worker. The rest is for Python's side of the work."""
-    share = max((room_bytes + stats().memory_bytes) // 2, SMALLEST_LIMIT)
+    share = max((room_bytes + STORE.usage()[1]) // 2, SMALLEST_LIMIT)
     with suppress(MemoryLimitError):
         STORE.set_limit(min(share, STORE.limit()))
 
@@ -105,7 +90,7 @@ def _choose(limit_bytes: int) -> None:
 
 
 _borrowed: list[int] = []  # The limit that stood before, once for each job that has another.
-_borrowing = threading.Lock()
+_borrowing = allocate_lock()
 
 
 @contextmanager
@@ -137,18 +122,6 @@ def set_memory_limit(limit: int | str) -> None:
     # A child that is not forked gets a pickle of these settings. The environment would not do,
     # since a fork server keeps the one that it started with.
     current_process()._config["hashlife"] = _InheritedLimit()  # type: ignore[attr-defined]  # noqa: SLF001
-
-
-def stats() -> Stats:
-    """Return the engine's statistics. This never waits for a step in another thread."""
-    return Stats(
-        *STORE.usage(),
-        STORE.peak_bytes,
-        STORE.limit(),
-        STORE.collections,
-        STORE.step_seconds,
-        STORE.collection_seconds,
-    )
 
 
 watch_dask_workers(_fit_worker)

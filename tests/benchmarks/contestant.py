@@ -17,9 +17,10 @@ GLIDER = "bo$2bo$3o!"
 
 class Hashlife:
     def __init__(self, megabytes, rule):
-        import lark  # noqa: F401 (hashlife would import it on the clock)
-
         import hashlife
+
+        if hashlife.__version__ < "0.2":
+            import lark  # noqa: F401 (that would import it on the clock)
 
         hashlife.set_memory_limit(f"{megabytes}M")
         if "THREADS" in os.environ:

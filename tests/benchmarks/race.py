@@ -12,9 +12,10 @@ from statistics import geometric_mean
 
 import exploring
 import landmarks
+import releases
 import workloads
 from printing import heading, row, times
-from runners import RULES, bgolly, command_line, library, measure, process, question, race
+from runners import RULES, bgolly, command_line, library, measure, question, race
 
 AVX2 = {"HASHLIFE_KERNEL": "avx2"} if platform.machine() == "x86_64" else {}
 
@@ -67,17 +68,9 @@ def heavy(options):
 def commands(options):
     """Whole processes, start-up included."""
     heading("command", "hashlife s", "compared with", "its s", "ratio")
-    imports = process([sys.executable, "-c", "import lark, click"])
-    gun = command_line("gosper-gun", "1e9")
-    ours, floor = race({"hashlife": gun, "imports": imports}, 7 * options.rounds).values()
-    ratio = f"{ours.seconds / floor.seconds:.2f} times as long"
-    row(
-        "gosper-gun at 10^9",
-        f"{ours.seconds:.3f}",
-        "`import lark, click`",
-        f"{floor.seconds:.3f}",
-        ratio,
-    )
+    runners = {"hashlife": command_line("gosper-gun", "1e9"), "bgolly": bgolly(releases.GUN, 10**9)}
+    ours, golly = (each.seconds for each in race(runners, 7 * options.rounds).values())
+    row("gosper-gun at 10^9", f"{ours:.3f}", "bgolly", f"{golly:.3f}", f"{golly / ours:.2f}x")
     for name in ("metapixel-galaxy", "mosquito5"):
         path, generations = workloads.find(name, options.folder), workloads.HEAVY[name]
         runners = {"hashlife": command_line(path, generations), "bgolly": bgolly(path, generations)}
@@ -309,13 +302,14 @@ def threads(options):
         row(f"**{group}**", "", *means)
 
 
-# The last three load hashlife here, which would raise the peak memory of every later child.
+# The last four load hashlife here, which would raise the peak memory of every later child.
 TABLES = {
     table.__name__: table
     for table in (
         *landmarks.TABLES,
         *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading, threads),
-        *(exploring.explorer, states, questions, engineering),
+        *(releases.startup, releases.build),
+        *(exploring.explorer, states, questions, engineering, releases.others),
     )
 }
 
@@ -331,6 +325,9 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
         "--release", metavar="PYTHON", help="a Python with a release of hashlife, to compare with"
+    )
+    parser.add_argument(
+        "--release-commit", default="0500e8f", help="that release's commit, for the table `build`"
     )
     parser.add_argument(
         "--landmarks", metavar="FOLDER", type=Path, help="where the patterns that Golly lacks are"

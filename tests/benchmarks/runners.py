@@ -79,8 +79,8 @@ def process(command, answer_pattern=None, **limit):
     return run
 
 
-def command_line(path, generations, *options):
-    program = Path(sys.executable).with_name("hashlife")
+def command_line(path, generations, *options, python=sys.executable):
+    program = Path(python).with_name("hashlife")
     return process([program, "run", path, "-g", generations, *options], r"population +(\d+)")
 
 

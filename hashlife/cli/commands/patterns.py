@@ -1,11 +1,11 @@
 """The commands that run, convert and list patterns."""
 
-import json
+import sys
 
 import hashlife as hl
 from hashlife.cli import options as opt
 from hashlife.cli.options import Checkpoint, Span, command
-from hashlife.cli.output import Destination, print_rows, say
+from hashlife.cli.output import Destination, print_json, print_rows, say
 from hashlife.cli.progress import Bar
 from hashlife.cli.sources import Reader
 from hashlife.numbers import format_brief
@@ -43,7 +43,8 @@ def run(
     count = span.count_from(pattern)
     if saving.checkpoint is None:
         with Bar(start=pattern.generation) as bar:
-            pattern = pattern.advance(count, progress=bar, algorithm=algorithm)
+            progress = bar if sys.stderr.isatty() else None
+            pattern = pattern.advance(count, progress=progress, algorithm=algorithm)
     else:
         seconds = saving.checkpoint_every or _CHECKPOINT_SECONDS
         pattern = _run_saving(pattern, count, saving.checkpoint, seconds, algorithm)
@@ -102,4 +103,4 @@ def patterns(as_json: bool) -> None:
         return
     for name, pattern in bundled.items():
         record = {"name": name, "description": pattern.comments[0], "discoverer": pattern.author}
-        print(json.dumps(record))
+        print_json(record)

@@ -49,10 +49,12 @@ class Circuit:
     def __init__(self, first: int, second: int, kernel: str | None = None) -> None:
         if kernel and kernel not in available_kernels():
             raise InputError(f"this processor cannot run the kernel {kernel!r}")
-        self.instruction_set = _INSTRUCTION_SETS.index(kernel or kernel_name())
+        counts, name = [counts_of(first), counts_of(second)], kernel or kernel_name()
+        if name == "avx512vbmi" and None not in counts:  # That one only looks cells up.
+            name = "avx512"
+        self.instruction_set = _INSTRUCTION_SETS.index(name)
         self.square = hl_square_for(self.instruction_set)
         self.generation = hl_generation_for(self.instruction_set)
-        counts = [counts_of(first), counts_of(second)]
         parity: cython.int
         for parity in range(2):
             rule: cython.pointer[hl_rule] = cython.address(self.rules[parity])

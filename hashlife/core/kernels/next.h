@@ -136,17 +136,33 @@ INLINE Rows NAMED(look_up)(const uint8_t *next_states, Rows above, Rows cells, R
 #endif
 }
 
+/* With no byte shuffles, a lookup is so long that a call costs nothing, and copies slow the build. */
+#if LANES == 2 && !defined(__aarch64__)
+static __attribute__((noinline))
+#else
+INLINE
+#endif
+Rows NAMED(next_by_lookup)(const hl_rule *rule, Rows above, Rows cells, Rows below) {
+    Rows next = {0};
+#pragma GCC unroll 8
+    for (int column = 0; column < 8; column++) {
+        next = NAMED(look_up)(rule->next_states, above, cells, below, column, next);
+    }
+    return next;
+}
+
+/* VBMI speeds up only lookups, so that instance is given no other kind of rule. */
+#undef KIND
+#ifdef VBMI
+#define KIND(rule) HL_LOOKUP
+#else
+#define KIND(rule) (rule)->kind
+#endif
+
 /* Return the next state of the rows `cells`. */
 INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, Rows below) {
     if (kind == HL_LIFE) return NAMED(next_in_life)(above, cells, below);
-    if (kind == HL_LOOKUP) {
-        Rows next = {0};
-#pragma GCC unroll 8
-        for (int column = 0; column < 8; column++) {
-            next = NAMED(look_up)(rule->next_states, above, cells, below, column, next);
-        }
-        return next;
-    }
+    if (kind == HL_LOOKUP) return NAMED(next_by_lookup)(rule, above, cells, below);
 
     /* Add up each column of three, then the columns on either side and the two cells between:
        neighbours = ones + 2 * (twos + more_twos) + 4 * fours. */

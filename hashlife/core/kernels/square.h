@@ -40,7 +40,7 @@ INLINE int NAMED(run)(const hl_rule *rule, int kind, const uint64_t *square, int
         for (int i = 0; i * LANES < 32 + 2 * later; i++) before[i] = ROWS_ON(rows, i, 4);
 #pragma GCC unroll 1
         for (; generations > later; generations--, rule = rule->next) {
-            if (kind == HL_LOOKUP) { /* Unrolled, this would not fit the instruction cache. */
+            if (kind == HL_LOOKUP || (LANES == 2 && kind != HL_LIFE)) { /* Unrolled, these overflow the instruction cache. */
 #pragma GCC unroll 1
                 for (int i = 0; i * LANES < 30 + 2 * generations; i++) {
                     rows[i] = NAMED(next)(rule, kind, rows[i], ROWS_ON(rows, i, 1), ROWS_ON(rows, i, 2));
@@ -83,7 +83,7 @@ static __attribute__((noinline)) TARGET int NAMED(run_general)(
     for (int left = generations - 1; left >= 0; left--, rule = rule->next) {
         for (int y = 0; y < 32 + 2 * left; y += LANES) {
             Rows above = NAMED(load)(square, y), below = NAMED(load)(square, y + 2);
-            Rows next = NAMED(next)(rule, rule->kind, above, NAMED(load)(square, y + 1), below);
+            Rows next = NAMED(next)(rule, KIND(rule), above, NAMED(load)(square, y + 1), below);
             if (walls) next &= ~NAMED(load)(walls, y + generations - left);
             memcpy(square + y, &next, sizeof next);
         }
@@ -114,8 +114,8 @@ static TARGET int NAMED(square)(const hl_rule *rule, const uint32_t *const quadr
         uint64_t *barrier = walls ? NAMED(gather)(walls, generations, wall) : NULL;
         return NAMED(run_general)(rule, top, barrier, generations, middle, changes);
     }
-    if (rule->kind == HL_LIFE) return NAMED(run)(rule, HL_LIFE, top, generations, middle);
-    if (rule->kind == HL_LOOKUP) return NAMED(run)(rule, HL_LOOKUP, top, generations, middle);
+    if (KIND(rule) == HL_LIFE) return NAMED(run)(rule, HL_LIFE, top, generations, middle);
+    if (KIND(rule) == HL_LOOKUP) return NAMED(run)(rule, HL_LOOKUP, top, generations, middle);
     return NAMED(run)(rule, HL_TOTALISTIC, top, generations, middle);
 }
 
@@ -123,7 +123,7 @@ static TARGET void NAMED(generation)(const hl_rule *rule, uint64_t *rows) {
     uint64_t old[66] = {0};
     memcpy(old + 1, rows, 64 * sizeof *rows);
     for (int y = 0; y < 64; y += LANES) {
-        Rows next = NAMED(next)(rule, rule->kind, NAMED(load)(old, y), NAMED(load)(old, y + 1), NAMED(load)(old, y + 2));
+        Rows next = NAMED(next)(rule, KIND(rule), NAMED(load)(old, y), NAMED(load)(old, y + 1), NAMED(load)(old, y + 2));
         memcpy(rows + y, &next, sizeof next);
     }
 }

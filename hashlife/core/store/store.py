@@ -9,7 +9,7 @@ One thread at a time *holds* the store, by a lock. There are two ways to work in
 """
 
 import functools
-import threading
+from _thread import allocate_lock  # Importing `threading` would slow start-up.
 from collections.abc import Callable
 
 import cython
@@ -85,7 +85,7 @@ class Store:
         self.max_age = TICKS_TO_FILL // 2
         self.tags_of = functools.lru_cache(maxsize=1024)(self._new_tags)
         self.whole_tag_of = functools.lru_cache(maxsize=1024)(self._new_tag)
-        self.lock = threading.Lock()
+        self.lock = allocate_lock()
         self.count_threads = lambda: 1
         self.spare_recursions, self.spare_boards = {}, []
         for kind in range(2):

@@ -5,6 +5,7 @@
 #include "instances.h"
 
 static inline hl_step_ranged hl_step_ranged_for(int set, int is_long) {
+    if (set == HL_AVX512VBMI) set = HL_AVX512; /* It has no use for VBMI. */
     return is_long ? INSTANCE(long_ranged, set) : INSTANCE(short_ranged, set);
 }
 

@@ -32,8 +32,8 @@ INLINE void NAMED(evolve_as)(const hl_rule *rule, int kind, const Sheet alive, i
 
 /* Step these cells one generation by the two-state rule. */
 CALLED void NAMED(evolve)(const hl_rule *rule, const Sheet alive, int left, Sheet next) {
-    if (rule->kind == HL_LIFE) NAMED(evolve_as)(rule, HL_LIFE, alive, left, next);
-    else if (rule->kind == HL_LOOKUP) NAMED(evolve_as)(rule, HL_LOOKUP, alive, left, next);
+    if (KIND(rule) == HL_LIFE) NAMED(evolve_as)(rule, HL_LIFE, alive, left, next);
+    else if (KIND(rule) == HL_LOOKUP) NAMED(evolve_as)(rule, HL_LOOKUP, alive, left, next);
     else NAMED(evolve_as)(rule, HL_TOTALISTIC, alive, left, next);
 }
 

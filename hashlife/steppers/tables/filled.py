@@ -27,7 +27,7 @@ class FilledGridStepper:
         if self.blank == MOST_STATES:
             most = MOST_STATES - 1
             raise RuleError(f"a table in which empty space gives birth has at most {most} states")
-        larger = replace(model, table=replace(model.table, lookup=model.table.lookup.with_blank()))
+        larger = model.replace(table=replace(model.table, lookup=model.table.lookup.with_blank()))
         self.inner: Stepper[Any] = bounded(TableStepper(larger), grid, larger)
 
     def advance(self, cells: Cells, step: Step) -> Cells:

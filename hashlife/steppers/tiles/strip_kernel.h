@@ -104,12 +104,14 @@ INLINE hl_changes NAMED(run_bands)(const hl_rule *rule, int kind, const uint64_t
 STRIP(strip_in_life, HL_LIFE, NULL, HL_STRIDE)
 STRIP(strip_by_counts, HL_TOTALISTIC, NULL, HL_STRIDE)
 STRIP(strip_by_lookup, HL_LOOKUP, NULL, HL_STRIDE)
-STRIP(any_strip, rule->kind, mask, count)
+STRIP(any_strip, KIND(rule), mask, count)
 
 static hl_changes NAMED(strip)(const hl_rule *rule, const uint64_t *const strips[3], const uint64_t *open,
                                uint32_t bands, int generations, uint64_t *out) {
-    static const hl_strip by_kind[] = {NAMED(strip_in_life), NAMED(strip_by_counts), NAMED(strip_by_lookup)};
-    hl_strip run = open || generations < HL_STRIDE ? NAMED(any_strip) : by_kind[rule->kind];
+    hl_strip run = open || generations < HL_STRIDE ? NAMED(any_strip)
+                   : KIND(rule) == HL_LIFE         ? NAMED(strip_in_life)
+                   : KIND(rule) == HL_LOOKUP       ? NAMED(strip_by_lookup)
+                                                   : NAMED(strip_by_counts);
     return run(rule, strips, open, bands, generations, out);
 }
 
