@@ -31,15 +31,25 @@ DIRECTIVES = {
     "optimize.unpack_method_calls": False,
     "wraparound": False,
 }
-FLAGS = ["-pipe", "-g0", "-fwrapv", "-DNDEBUG", "-Wno-sign-compare", "-Wno-unused-function"]
+FLAGS = [
+    "-pipe",
+    "-g0",
+    "-fwrapv",
+    "-DNDEBUG",
+    "-DCYTHON_PEP489_MULTI_PHASE_INIT=0",
+    "-Wno-sign-compare",
+    "-Wno-unused-function",
+]
 FLAGS += ["-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))", "-Wno-attributes"]  # It runs once.
+FLAGS += ["-Wno-ignored-optimization-argument"]  # Clang does not know all of GCC's.
 # These modules have the inner loops. The others are mostly calls to Python, which take long to
 # optimise and gain nothing from it.
-HOT = re.compile(
-    r"arena|collector|recursion|kernels\.|base_case|\.layer|stacks|streamlife|\.board|rounds|\.field$"
-    r"|tiles\.trees|compiled\.(clusters|ships|lifespans)"
-)
-HOT_FLAGS, COLD_FLAGS = ["-O3"], ["-O1", "-DCYTHON_INLINE="]
+HOT = {
+    *("arena", "collector", "recursion", "circuit", "plain", "queries", "scan", "base_case"),
+    *("layers", "stacks", "filing", "lanes", "moving", "streamlife.stepper", "board", "rounds"),
+    *("tiles.trees", "field", "clusters", "ships", "lifespans"),
+}
+HOT_FLAGS, COLD_FLAGS = ["-O3"], ["-O1", "-DCYTHON_INLINE=", "-finline-small-functions"]
 
 WINDOWS_TARGET = "x86_64-windows-gnu" if sys.platform == "win32" else None
 ZIG_TARGET = os.environ.get("HASHLIFE_ZIG_TARGET", WINDOWS_TARGET)
@@ -133,7 +143,8 @@ def is_compiled(module: Path) -> bool:
 
 
 def extension(name: str, source: Path) -> Extension:
-    flags = FLAGS + (HOT_FLAGS if HOT.search(name) else COLD_FLAGS)
+    is_hot = any(name.endswith(f".{each}") for each in HOT)
+    flags = FLAGS + (HOT_FLAGS if is_hot else COLD_FLAGS)
     return Extension(name, [str(source)], INCLUDE_DIRS, extra_compile_args=flags)
 
 

@@ -86,13 +86,13 @@ class LongRun:
 
         def slices(pattern: Pattern) -> Iterator[Pattern]:
             while pattern.generation < self.target:
-                began = time.monotonic()
+                began = time.perf_counter()
                 pattern = pattern.advance(
                     min(length.generations, self.target - pattern.generation),
                     progress=lambda report: progress(replace(report, target=self.target)),
                     algorithm=algorithm,
                 )
-                length.adjust(time.monotonic() - began)
+                length.adjust(time.perf_counter() - began)
                 yield pattern
 
         with closing(checkpoints.saving(first, slices(first), self._save, every_seconds)) as run:

@@ -43,8 +43,13 @@ _REPLACE_SECONDS = 2.0
 # The machine
 
 
-def physical_memory() -> int:
-    """Return the bytes of memory that the machine has."""
+def usable_memory() -> int:
+    """Return the bytes of memory that the machine has, or that a container or a batch job has."""
+    if sys.platform == "linux":
+        import proclimits
+
+        if share := proclimits.get_memory_budget():
+            return share.limit
     if sys.platform == "win32":
         import ctypes
 
@@ -56,7 +61,18 @@ def physical_memory() -> int:
 
 def allowed_cores() -> int:
     """Return the number of cores that this process may be scheduled on."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def processor_quota() -> float | None:
+    """Return the cores' worth of time that a container or a batch job may use. It is slow."""
+    if sys.platform == "linux":
+        import proclimits
+
+        return proclimits.get_cpu_limit()
+    return None
 
 
 # Processes and signals

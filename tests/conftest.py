@@ -1,8 +1,10 @@
 import os
 import signal
+import sys
 
 import hypothesis
 import pytest
+from helpers import STATE_VARIABLE
 
 import hashlife as hl
 
@@ -15,6 +17,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # A shell starts a background job with SIGINT ignored, and the tests of Ctrl-C would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and (marker := item.get_closest_marker("posix")):
+        pytest.skip(*marker.args)
 
 
 @pytest.fixture
@@ -33,4 +40,4 @@ def restore_threads():
 @pytest.fixture(autouse=True, scope="module")
 def private_state(tmp_path_factory):
     """The explorer keeps unsaved edits for the user, and the tests must neither see nor add any."""
-    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+    os.environ[STATE_VARIABLE] = str(tmp_path_factory.mktemp("state"))

@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def pages_with(marker):
-    found = [page for page in PAGES if marker in page.read_text()]
+    found = [page for page in PAGES if marker in page.read_text("utf-8")]
     assert found
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
@@ -22,16 +22,17 @@ def pages_with(marker):
 @pages_with(">>> ")
 def test_python_examples(page, tmp_path, monkeypatch, restore_limit):
     monkeypatch.chdir(tmp_path)
-    text = page.read_text().replace("\n```", "\n\n```")
+    text = page.read_text("utf-8").replace("\n```", "\n\n```")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert results.attempted and not results.failed
 
 
 @pages_with("```console")
+@pytest.mark.posix("the examples are for a POSIX shell")
 def test_shell_examples(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL))
+    blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
     for example in re.split(r"(?m)^\$ ", blocks)[1:]:
         line, _, expected = example.partition("\n")
         shown = subprocess.run(
@@ -48,6 +49,8 @@ def test_shell_examples(page, tmp_path):
 
 def test_links_lead_somewhere():
     links = [
-        (page, link) for page in PAGES for link in re.findall(r"\]\(([^)#:]+)", page.read_text())
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
     ]
     assert links and [link for page, link in links if not (page.parent / link).exists()] == []

@@ -58,7 +58,7 @@ def imports():
 
 def test_every_module_has_a_tier():
     tops = {path.relative_to(PACKAGE).with_suffix("").parts[0] for path in PACKAGE.rglob("*.py")}
-    assert tops <= set(HEIGHTS)
+    assert tops <= {*HEIGHTS, "patterns"}
 
 
 def test_no_folder_has_the_name_of_a_public_function():

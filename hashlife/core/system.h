@@ -3,6 +3,8 @@
  * hl_seconds()     reads a clock that never goes back
  * hl_process()     tells a process from its fork
  * hl_stack_left()  gives the bytes of stack that this thread has left, or very many if it cannot tell
+ * hl_on_large_stack(job, argument)
+ *                  calls the job on this thread, with a larger stack. It returns 0 if it cannot
  * hl_condition     is a condition variable with its mutex
  * hl_thread        is a thread that never runs Python, and hears no signals. hl_start returns 0 if the
  *                  system refuses it. hl_quit ends it from any depth, since raising would need Python
@@ -40,6 +42,27 @@ static inline size_t hl_stack_left(void) {
     ULONG_PTR bottom, top;
     GetCurrentThreadStackLimits(&bottom, &top);
     return (uintptr_t)__builtin_frame_address(0) - bottom;
+}
+
+/* A Windows program's stack is small, and its user cannot change it. So this borrows a fiber's. */
+typedef struct {
+    void (*job)(void *);
+    void *argument, *caller;
+} hl_fiber_call;
+
+static void CALLBACK hl_fiber_main(void *argument) {
+    hl_fiber_call *call = argument;
+    call->job(call->argument);
+    SwitchToFiber(call->caller);
+}
+
+static inline int hl_on_large_stack(void (*job)(void *), void *argument) {
+    hl_fiber_call call = {job, argument, ConvertThreadToFiber(NULL)};
+    if (!call.caller) return 0;
+    void *fiber = CreateFiberEx(0, 16 << 20, FIBER_FLAG_FLOAT_SWITCH, hl_fiber_main, &call);
+    if (fiber) SwitchToFiber(fiber), DeleteFiber(fiber);
+    ConvertFiberToThread();
+    return fiber != NULL;
 }
 
 typedef struct {
@@ -108,6 +131,7 @@ static inline double hl_seconds(void) {
 }
 
 #define hl_process() getpid()
+#define hl_on_large_stack(job, argument) 0
 
 static inline size_t hl_stack_left(void) {
     char *bottom = NULL;

@@ -2,6 +2,7 @@ cdef extern from "system.h" nogil:
     double seconds "hl_seconds" ()
     int process "hl_process" ()
     size_t stack_left "hl_stack_left" ()
+    bint on_large_stack "hl_on_large_stack" (void (*job)(void*) noexcept, void* argument)
     void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
 
     ctypedef struct Thread "hl_thread":

@@ -239,9 +239,9 @@ def _try_all(search: CollisionSearch, job: ApproachJob) -> CollisionBatch:
     planner, tried, found = approaches.planner(search.setup), 0, []
     for approach in planner.children(job.approach, job.time, planner.size):
         tried += 1
-        pattern, start = _drawn(search, planner, approach)
+        pattern, lead = _drawn(search, planner, approach)
         if _is_wanted(search, end := fate(pattern)):
-            found.append(Collision(pattern, start, end))
+            found.append(Collision(pattern, lead + planner.first_hit(approach), end))
         executors.sweep_up()
     return CollisionBatch(tried, found)
 
@@ -257,14 +257,13 @@ def _is_wanted(search: CollisionSearch, end: Fate) -> bool:
 
 
 def _drawn(search: CollisionSearch, planner: Planner, approach: Approach) -> tuple[Pattern, int]:
-    """Return a collision's pattern a little before it begins, and when it does."""
-    target, hit = search.setup.target, planner.first_hit(approach)
-    if not target:
+    """Return a collision's pattern a little before it begins, and how long before time 0."""
+    if not (target := search.setup.target):
         pattern = Pattern.from_cells(planner.cells(approach, -_LEAD), search.rule)
-        return pattern.normalized(), _LEAD + hit
+        return pattern.normalized(), _LEAD
     if not target.period:
         pattern = Pattern.from_cells(planner.cells(approach, 0), search.rule)
-        return pattern.shift(*search.corner), hit
+        return pattern.shift(*search.corner), 0
     # Find the time and the orientation in which the target is as it was given.
     (piece,) = (each for each in approach if planner.forms[each.form].is_target)
     for lead in range(_LEAD, _LEAD + target.period.generations):
@@ -274,5 +273,5 @@ def _drawn(search: CollisionSearch, planner: Planner, approach: Approach) -> tup
             if {(x - left, y - top) for x, y in image} == set(target.cells):
                 cells = [turned(matrix, cell) for cell in planner.cells(approach, -lead)]
                 pattern = Pattern.from_cells(cells, search.rule).shift(-left, -top)
-                return pattern.shift(*search.corner), lead + hit
+                return pattern.shift(*search.corner), lead
     raise AssertionError("every form of the target is a turn of one of its phases")

@@ -1,5 +1,6 @@
 """Reading in any format: what comes before and after the format's own reader."""
 
+import errno
 import os
 import re
 from typing import IO
@@ -28,6 +29,8 @@ def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:
     rule_path = RulePath.of(rules)
     if isinstance(file, str | os.PathLike):
         path, choice = in_a_zip(os.fspath(file)) or (os.fspath(file), None)
+        if os.path.isdir(path):  # Windows would say "permission denied".
+            raise IsADirectoryError(errno.EISDIR, "is a directory", path)
         with open(path, "rb") as opened:
             return _load(opened, path, choice, rule_path)
     if not hasattr(file, "read"):
@@ -37,7 +40,9 @@ def load(file: StrPath | IO[bytes], rules: StrPath | None = None) -> Text:
 
 def in_a_zip(path: str) -> tuple[str, str] | None:
     """Return the zip file that a path leads into, and the rest of it."""
-    splits = ((path[: at.end() - 1], path[at.end() :]) for at in re.finditer(r"(?i)\.zip/", path))
+    splits = (
+        (path[: at.end() - 1], path[at.end() :]) for at in re.finditer(r"(?i)\.zip[/\\]", path)
+    )
     return next((split for split in splits if os.path.isfile(split[0])), None)
 
 

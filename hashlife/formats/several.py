@@ -31,7 +31,6 @@ _RULE_TITLE = lazy.regex(rf"{_LINE_START}(?=@RULE +\S)")
 _BANNER_LINE = lazy.regex(rf"{_LINE_START}(?:{_BANNER})")
 _ROW = lazy.regex(r"(?m)^[.O*]++$")
 _PICTURE_HEADER = lazy.regex(rf"(?m)^!(?:Name:|Author:|Rule:|$)|(?<=^!{directives.END}\n)!")
-_END_OF_CELLS = lazy.regex(r"(?m)^(?![^\S\n]*+#)[^!\n]*+!")
 
 
 def second_pattern(text: str, format: Format) -> int | None:
@@ -69,13 +68,22 @@ def _after_rle(text: str) -> int | None:
     header = rle.HEADER_LINE.search(text)
     above = text[: header.start()] if header else ""
     start = 0 if re.search(rf"{_LINE_START}[0-9bo$.A]++!", above) else len(above)
-    while end := _END_OF_CELLS.search(text, start):
-        tail = text[end.end() :]
+    while end := _end_of_cells(text, start):
+        tail = text[end:]
         if not (found := _first_line_outside_rules(tail, directives.OPENING in above)):
             return None
         if not introduces_a_quote(tail[: found.start()]):
-            return end.end() + found.end()
-        start = end.end() + found.start()
+            return end + found.end()
+        start = end + found.start()
+    return None
+
+
+def _end_of_cells(text: str, start: int) -> int | None:
+    """Return the offset just past the next `!` that is not in a comment."""
+    while (at := text.find("!", start)) >= 0:
+        if not text[text.rfind("\n", 0, at) + 1 : at].lstrip().startswith("#"):
+            return at + 1
+        start = text.find("\n", at) + 1 or len(text)
     return None
 
 

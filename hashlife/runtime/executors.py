@@ -136,7 +136,7 @@ def _in_processes(
             pool.shutdown()
 
 
-def _start_worker(memory_bytes: int, most_digits: int, stop: Connection) -> None:
+def _start_worker(memory_bytes: int, most_digits: int, stop: Any) -> None:
     for number in system.STOP_SIGNALS:  # The parent hears these too, and stops it.
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
     sys.set_int_max_str_digits(most_digits)

@@ -16,14 +16,6 @@ _LARGEST_LIMIT = 1 << 60
 _SIZE = lazy.regex(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*(?:([KMGT])I?)?B?", re.IGNORECASE)
 
 
-def machine_bytes() -> int:
-    """Return the physical memory, or the share of it that a container or a batch job has."""
-    import proclimits
-
-    share = proclimits.get_memory_budget()
-    return share.limit if share else system.physical_memory()
-
-
 def parse_size(size: int | str) -> int:
     """Return the bytes in a memory limit. K, M, G and T are powers of 1024."""
     if isinstance(size, str):
@@ -43,7 +35,7 @@ def _default_limit() -> int:
     """Return half of the machine's memory. The workers of a pool share that among the cores."""
     from hashlife.runtime.threads import is_pool_worker, machine_cores
 
-    return machine_bytes() // 2 // (machine_cores() if is_pool_worker() else 1)
+    return system.usable_memory() // 2 // (machine_cores() if is_pool_worker() else 1)
 
 
 # Asking the system takes longer than a small run does.
@@ -66,7 +58,7 @@ def _share_after_fork() -> None:
     """Give a child a default of its own, on top of what it shares with its parent."""
     if not _is_chosen:
         inherited = STORE.usage()[1]
-        STORE.defer_limit(lambda: min(inherited + _default_limit(), machine_bytes() // 2))
+        STORE.defer_limit(lambda: min(inherited + _default_limit(), system.usable_memory() // 2))
     watch_dask_workers(_fit_worker)
 
 

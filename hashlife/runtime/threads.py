@@ -63,9 +63,7 @@ def _is_worker() -> bool:
 
 @cache
 def _quota() -> int:
-    import proclimits
-
-    return ceil(proclimits.get_cpu_limit() or 0)
+    return ceil(system.processor_quota() or 0)
 
 
 def _index_in_parallel(store: Store, kind: int, threads: int) -> None:

@@ -1,11 +1,12 @@
 """Choosing among the algorithms for two-state rules, which all give the same answers.
 
-Most steps are so small that plain Hashlife finishes them before another stepper could be loaded, so
-it has the first try. A larger step goes to the tile race (tiles/race.py), which chooses between
-tiles and Hashlife. Hashlife there is itself a choice (streamlife/choice.py) between StreamLife and
-the ordinary recursion, and both of those use threads (parallel/).
+Many runs are so short that plain Hashlife finishes them before another stepper could be loaded, so
+it has the first few milliseconds. After that, a step goes to the tile race (tiles/race.py), which
+chooses between tiles and Hashlife. Hashlife there is itself a choice (streamlife/choice.py) between
+StreamLife and the ordinary recursion, and both of those use threads (parallel/).
 """
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -22,10 +23,10 @@ if TYPE_CHECKING:
 
 ONE_PASS = 16  # So few generations take one call of the kernel a leaf, which tiles cannot beat.
 LONG_JUMP = 1 << 14  # Between the two, tiles are often quicker even for a small step.
-_SMALL_STEP_WORK = 10_000  # in results, which take a few milliseconds
+_SHORT_RUN_WORK = 10_000  # results in the whole process, which take a few milliseconds
 
 
-class _LargeStepError(Exception):
+class _LongRunError(Exception):
     """Ends plain Hashlife's try. What it has memoised is kept."""
 
 
@@ -34,21 +35,24 @@ class AutoStepper:
 
     def __init__(self, transitions: int) -> None:
         self.plain = HashlifeStepper(transitions)
-        self.has_seen_large_step = False
 
     def advance(self, tree: Tree, step: Step) -> Tree:
-        if not self.has_seen_large_step and _suits_plain_hashlife(step):
-            most = STORE.work + _SMALL_STEP_WORK
+        if STORE.work < _SHORT_RUN_WORK and _suits_plain_hashlife(step):
+            with suppress(_LongRunError):
+                return self.plain.advance(tree, step._replace(report=_check_work))
+        start, count, report, changes, algorithm, walls, window = step
+        tiles, streams = choices_of(self.plain.base_cases[start & 1])
+        if algorithm == "auto" and not (walls or changes):  # Search loops make many such steps.
+            if count <= ONE_PASS:
+                return streams.plain_jump(tree, streams.plain_case, count, report, window)
+            if not window and (later := tiles.hop(tree, tiles.circuit, count)) is not None:
+                return later
+        return _advance(tree, step, tiles, streams)
 
-            def check_work(done: int) -> None:
-                if STORE.work > most:
-                    raise _LargeStepError
 
-            try:
-                return self.plain.advance(tree, step._replace(report=check_work))
-            except _LargeStepError:
-                self.has_seen_large_step = True
-        return _advance(tree, step, *choices_of(self.plain.base_cases[step.start & 1]))
+def _check_work(done: int) -> None:
+    if STORE.work >= _SHORT_RUN_WORK:
+        raise _LongRunError
 
 
 def _suits_plain_hashlife(step: Step) -> bool:

@@ -5,9 +5,11 @@ usage: questions.py hashlife|lifelib QUESTION [ARGUMENT ...]
 Where lifelib has no such query, it steps one generation at a time, as its users do.
 """
 
+import pkgutil
 import sys
 import time
 import zlib
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 
@@ -22,6 +24,9 @@ class Hashlife:
     def __init__(self):
         import hashlife
 
+        for module in pkgutil.walk_packages(hashlife.__path__, "hashlife."):
+            if module.name.startswith(("hashlife.steppers", "hashlife.runtime.progress")):
+                import_module(module.name)  # They would be imported on the clock.
         self.hl, self.gun = hashlife, hashlife.read(GUN)
         hashlife.render(hashlife.soup(0))  # These import numpy and Pillow.
 

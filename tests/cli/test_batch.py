@@ -1,11 +1,10 @@
 """`hashlife identify` and `hashlife fate` on many patterns."""
 
 import json
-import signal
 import subprocess
 
 import pytest
-from helpers import COMMAND, command, run_json
+from helpers import COMMAND, CTRL_C, command, launch, run_json, soup
 
 import hashlife as hl
 
@@ -57,6 +56,7 @@ def test_a_bad_line_does_not_stop_the_others(options):
 @pytest.mark.unsanitized
 @pytest.mark.filterwarnings("ignore")
 def test_a_dask_cluster():
+    pytest.importorskip("distributed", reason="Dask is not installed")
     from distributed import LocalCluster
 
     with LocalCluster(
@@ -65,7 +65,7 @@ def test_a_dask_cluster():
         check_list(command("fate", "--json", "--scheduler", cluster.scheduler_address, stdin=LIST))
         words = [*COMMAND, "fate", "--scheduler", cluster.scheduler_address, *SOUPS * 100]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(words, **pipes) as process:
+        with launch(words, **pipes) as process:
             process.stdout.readline()
             cluster.close()
             errors = process.communicate(timeout=120)[1]
@@ -133,11 +133,15 @@ def test_errors(arguments, status, message):
 
 
 def test_ctrl_c_stops_the_workers():
-    arguments = ["fate", "block", *["max"] * 4, "--max-population", "1e30", "--limit", "1e30"]
+    arguments = [
+        "fate",
+        "block",
+        *[soup(1, 30, "B34/S34").to_rle()] * 4,
+        "--max-population",
+        "1e30",
+    ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(
-        [*COMMAND, *arguments, "--jobs", "2", "--memory", "99M"], **pipes
-    ) as process:
+    with launch([*COMMAND, *arguments, "--jobs", "2", "--memory", "99M"], **pipes) as process:
         assert process.stdout.readline().startswith(b"block")
-        process.send_signal(signal.SIGINT)
+        process.send_signal(CTRL_C)
         assert process.communicate(timeout=60)[1] == b"" and process.returncode == 130

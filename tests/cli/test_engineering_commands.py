@@ -1,12 +1,11 @@
 """The commands for gliders, guns and reactions. Their text is tested in docs/cli.md."""
 
 import json
-import signal
 import subprocess
 import time
 
 import pytest
-from helpers import COMMAND, command, run_json
+from helpers import COMMAND, KILL, command, launch, run_json
 
 import hashlife as hl
 
@@ -65,10 +64,10 @@ def test_stopped_collisions_resume(tmp_path):
     search = "collisions", "2", "--target", "block", "--within", "1", "--makes", "pond"
     options = "--checkpoint", path, "--checkpoint-every", "0.001"
     words = [*COMMAND, *search, *options, "-j", "1"]
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with launch(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not path.exists():
             time.sleep(0.005)
-        process.send_signal(signal.SIGKILL)
+        process.send_signal(KILL)
     stopped_at = json.loads(path.read_text())["collisions"]["jobs"]
     resumed, whole = command(*search, *options), command(*search)
     assert stopped_at < json.loads(path.read_text())["collisions"]["jobs"]

@@ -1,12 +1,11 @@
 """A command loses neither its input nor its result."""
 
-import signal
 import subprocess
 import time
 
 import psutil
 import pytest
-from helpers import COMMAND, command
+from helpers import COMMAND, CTRL_C, command, launch
 
 import hashlife as hl
 from hashlife.soups.apgsearch_log import as_log
@@ -49,7 +48,7 @@ def test_a_run_in_place_keeps_the_embedded_rule(tmp_path, text):
 )
 def test_the_input_is_not_replaced_with_less(tmp_path, text, words, loss):
     (path := tmp_path / "in.rle").write_text(text)
-    (link := tmp_path / "link.rle").symlink_to(path)
+    (link := tmp_path / "link.rle").hardlink_to(path)
     done = command(*words, path, "-o", link)
     assert done.returncode == 1 and loss in done.stderr and path.read_text() == text
 
@@ -65,10 +64,11 @@ def test_a_result_that_the_format_cannot_hold_is_printed_and_saved_beside(tmp_pa
 def test_a_stopped_census_leaves_a_finished_log_alone(tmp_path):
     (log := tmp_path / "log.txt").write_text("finished")
     words = [*COMMAND, "census", "--seed", "k", "-n", "1e9", "--start", "7", "-j", "2", "-o", log]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
-        while not psutil.Process(process.pid).children():  # By then it has counted some.
+    with launch(words, stderr=subprocess.PIPE, text=True) as process:
+        children = psutil.Process(process.pid).children
+        while sum(each.cpu_times().user > 0.1 for each in children()) < 2:  # Some are counted then.
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(CTRL_C)
         assert "log.partial.txt" in process.stderr.read()
     assert log.read_text() == "finished"
     assert "\n@START 7\n" in (tmp_path / "log.partial.txt").read_text()

@@ -2,13 +2,11 @@
 
 import json
 import os
-import pty
-import signal
 import subprocess
 import time
 
 import pytest
-from helpers import COMMAND, command, run_json
+from helpers import COMMAND, CTRL_C, KILL, command, launch, run_json
 
 import hashlife as hl
 from hashlife.soups import checkpoint
@@ -48,16 +46,16 @@ def saved_soups(path):
     return json.loads(path.read_text())["census"]["soups"] if path.exists() else 0
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [CTRL_C, KILL])
 def test_a_stopped_census_resumes(tmp_path, stop):
     path = tmp_path / "census.json"
     options = "--checkpoint", path, "--checkpoint-every", "0.01", "-j", "2"
     words = [*COMMAND, *CENSUS, "-n", "1e9", *options]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+    with launch(words, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and saved_soups(path) < 200:
             time.sleep(0.01)
         process.send_signal(stop)
-        assert ("are saved in" in process.stderr.read()) == (stop == signal.SIGINT)
+        assert ("are saved in" in process.stderr.read()) == (stop == CTRL_C)
     total = saved_soups(path) + 300
     assert run_json(*CENSUS, "-n", total, *options) == as_json(hl.census("k_test", total, jobs=1))
 
@@ -72,15 +70,18 @@ def test_the_checkpoint_of_another_census_or_a_damaged_one_is_left_alone(tmp_pat
     assert done.returncode == 1 and str(path) in done.stderr and path.read_bytes() == before
 
 
+@pytest.mark.posix("Windows has no pseudo-terminals")
 def test_a_terminal_sees_the_rate_and_the_finds(tmp_path):
+    import pty
+
     screen, terminal = pty.openpty()
     words = [*COMMAND, *CENSUS, "-n", "1e9", "-j", "2", "--symmetry", "D8_1", "-o", tmp_path / "a"]
-    with subprocess.Popen(words, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
+    with launch(words, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
         os.close(terminal)
         shown = b""
         while b"a second" not in shown or b"(pulsar) in k_test" not in shown:
             shown += os.read(screen, 1000)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(CTRL_C)
         while b"--checkpoint" not in shown:
             shown += os.read(screen, 1000)
     os.close(screen)
@@ -97,6 +98,7 @@ def test_a_soup_is_a_pattern():
 @pytest.mark.unsanitized
 @pytest.mark.filterwarnings("ignore")
 def test_on_a_dask_cluster():
+    pytest.importorskip("distributed", reason="Dask is not installed")
     from distributed import LocalCluster
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -1,7 +1,6 @@
 """Output is whole, or else the command says that it is not."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -22,7 +21,10 @@ def failure(words, output, unbuffered, **options):
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.posix("Windows cannot limit the size of a file")
 def test_a_short_write_is_an_error(tmp_path, unbuffered):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
@@ -33,12 +35,14 @@ def test_a_short_write_is_an_error(tmp_path, unbuffered):
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no full device")
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize("words", [LONG, [*COMMAND, "patterns"], [*COMMAND, "fate", "block"]])
+@pytest.mark.posix("Windows has no /dev/full")
 def test_a_full_disk_is_an_error(words, unbuffered):
     with open("/dev/full", "w") as file:
         assert "no space left" in failure(words, file, unbuffered)
 
 
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+@pytest.mark.posix("Windows has no /dev/fd")
 def test_a_named_descriptor_is_added_to(tmp_path, name):
     (log := tmp_path / "log.txt").write_text("earlier\n")
     with open(log, "a") as file:
@@ -46,6 +50,7 @@ def test_a_named_descriptor_is_added_to(tmp_path, name):
     assert log.read_text() == "earlier\n" + hl.Pattern("3o!").to_rle()
 
 
+@pytest.mark.posix("Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_during_the_imports_is_quiet():
     words = [sys.executable, "-X", "importtime", *COMMAND[1:], "run", "-"]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -14,7 +14,14 @@ from helpers import (
     totalistic_rules,
 )
 from hypothesis import settings, strategies as st
-from hypothesis.stateful import Bundle, RuleBasedStateMachine, consumes, invariant, rule
+from hypothesis.stateful import (
+    Bundle,
+    RuleBasedStateMachine,
+    consumes,
+    invariant,
+    precondition,
+    rule,
+)
 
 import hashlife as hl
 from hashlife.core.store import audit
@@ -88,6 +95,7 @@ class Engine(RuleBasedStateMachine):
         at_once = self.busy.advance(count, algorithm="hashlife")
         assert at_once == self.busy.advance(count - 77).advance(77)
 
+    @precondition(lambda self: hasattr(signal, "setitimer"))  # Windows has no timers.
     @rule(microseconds=st.integers(100, 9000))
     def interrupt(self, microseconds):
         """The alarm lands wherever signals are heard: in a pause, a collection or a walk."""

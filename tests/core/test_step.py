@@ -150,6 +150,7 @@ def test_counts_must_be_whole_and_not_negative():
 
 
 @pytest.mark.unsanitized
+@pytest.mark.posix("on Windows a deep walk borrows a larger stack")
 def test_a_small_stack_is_an_error():
     far = hl.named("glider").advance(10**1000)
     usual = threading.stack_size(256 * 1024)

@@ -1,10 +1,11 @@
 """Driving the explorer's page in Chromium, for the tests and the benchmark."""
 
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+
+from helpers import CTRL_C, launch
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = [
@@ -34,12 +35,12 @@ def serving(*arguments, python=sys.executable, opens_browser=False):
     words = [python, "-m", "hashlife", "explore", *map(str, arguments)]
     words += [] if opens_browser else ["--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(words, text=True, **pipes) as process:
+    with launch(words, text=True, **pipes) as process:
         try:
             process.address = process.stdout.readline().strip()
             yield process
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(CTRL_C)
             process.errors = process.communicate(timeout=20)[1]
 
 

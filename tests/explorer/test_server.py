@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 import time
 import urllib.error
 import urllib.request
@@ -11,7 +10,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 from explorer.driving import serving
-from helpers import command
+from helpers import IS_WINDOWS, STATE_VARIABLE, STOPS, command
 
 import hashlife as hl
 
@@ -48,7 +47,7 @@ def test_only_the_token_from_its_own_page_gets_in():
     assert server.errors == ""
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", STOPS[:2])
 def test_it_stops_cleanly_in_a_long_step(number, tmp_path):
     async def interrupt(server):
         address = "{}{}/socket".format(*parts(server))
@@ -69,6 +68,7 @@ def test_a_bad_pattern_starts_no_server():
     assert (done.returncode, done.stdout) == (1, "") and "column 6" in done.stderr
 
 
+@pytest.mark.posix("its browser is a shell script")
 def test_the_browser_gets_an_address_that_works_once(tmp_path, monkeypatch):
     (browser := tmp_path / "browser").write_text(
         f'#!/bin/sh\necho "$1" > {tmp_path}/a; mv {tmp_path}/a {tmp_path}/b'
@@ -101,20 +101,20 @@ DRAW = {"ask": "draw", "x": "9", "y": "9", "cells": [0, 0], "state": 1}
 EDITED = hl.named("glider") | hl.Pattern.from_cells([(9, 9)])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", STOPS)
 def test_edits_outlive_a_stop(number, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    monkeypatch.setenv(STATE_VARIABLE, str(tmp_path))
     with serving("glider") as server:
         ask(server, DRAW)
         server.send_signal(number)
         server.wait(20)
     (path,) = tmp_path.glob("hashlife/*/pattern.mc")
     assert str(path) in server.errors and hl.read(path) == EDITED
-    assert not (path.stat().st_mode | path.parent.stat().st_mode) & 0o077
+    assert IS_WINDOWS or not (path.stat().st_mode | path.parent.stat().st_mode) & 0o077
 
 
 def test_edits_are_offered_until_they_are_saved(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    monkeypatch.setenv(STATE_VARIABLE, str(tmp_path))
     with serving("glider") as server:
         ask(server, DRAW)
     with serving() as server:

@@ -14,6 +14,8 @@ def exploring(pattern):
         async def run(tmp_path):
             app = Explorer(pattern)
             async with app.run_test(size=(80, 24)) as pilot:
+                app.call_after_refresh((is_fitted := asyncio.Event()).set)
+                await is_fitted.wait()
                 await pilot.pause()
                 await script(app, pilot, tmp_path)
 

@@ -65,6 +65,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert os.listdir(tmp_path) == ["a.rle"] and hl.read(tmp_path / "a.rle") == hl.named("block")
 
 
+@pytest.mark.posix("Windows has no mode bits, and links need a privilege")
 def test_a_write_keeps_links_and_permissions(tmp_path):
     (tmp_path / "real.rle").touch(0o600)
     (tmp_path / "link.rle").symlink_to("real.rle")
@@ -78,6 +79,7 @@ def test_an_unknown_extension_is_refused(tmp_path):
         hl.named("block").write(tmp_path / "a.doc")
 
 
+@pytest.mark.posix("on Windows a folder's mode does not protect it")
 def test_a_folder_that_cannot_be_written_is_found_before_the_work(tmp_path):
     (locked := tmp_path / "locked").mkdir()
     (locked / "old.rle").write_text("o!")

@@ -136,6 +136,7 @@ def test_frames_and_step(tmp_path):
 @pytest.mark.unsanitized
 @pytest.mark.filterwarnings("ignore")
 def test_a_real_notebook_kernel():
+    pytest.importorskip("jupyter_client", reason="Jupyter is not installed")
     from jupyter_client.manager import start_new_kernel
 
     manager, client = start_new_kernel()

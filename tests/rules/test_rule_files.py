@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import sys
 
 import pytest
 from helpers import states_in
@@ -154,9 +155,9 @@ def test_the_named_one_of_two_rules_is_used():
 
 
 @pytest.mark.parametrize("name", ["HighLife", "highlife", "Bugs", "HighLifeHistory", "WireWorld"])
-@pytest.mark.parametrize("folder", ["beside", ".golly/Rules"])
+@pytest.mark.parametrize("folder", ["beside", "golly/Rules"])
 def test_a_users_own_rule_wins_over_a_nickname(tmp_path, monkeypatch, name, folder):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("hashlife.rules.path.USERS_RULE_FOLDERS", [str(tmp_path / "golly/Rules")])
     for each in "beside", folder:
         (tmp_path / each).mkdir(parents=True, exist_ok=True)
     (tmp_path / folder / f"{name.replace('highlife', 'HighLife')}.rule").write_text(HEAD)
@@ -164,9 +165,10 @@ def test_a_users_own_rule_wins_over_a_nickname(tmp_path, monkeypatch, name, fold
     assert hl.read(path).rule.states == 3
 
 
-def test_gollys_folder_on_a_mac_has_its_version(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    (folder := tmp_path / "Applications/golly-5.0-mac/Rules").mkdir(parents=True)
+def test_gollys_folder_has_its_version(tmp_path, monkeypatch):
+    monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(tmp_path))
+    place = "Desktop/golly-5.0-win" if sys.platform == "win32" else "Applications/golly-5.0-mac"
+    (folder := tmp_path / place / "Rules").mkdir(parents=True)
     (folder / "Flip.rule").write_text(HEAD)
     assert hl.Rule("Flip").states == 3
 

@@ -1,28 +1,27 @@
 """A long run saves its state, and resumes from it."""
 
-import signal
 import subprocess
 import time
 
 import pytest
-from helpers import COMMAND, command, run_json, soup
+from helpers import COMMAND, KILL, STOPS, command, launch, run_json, soup
 
 import hashlife as hl
 
 ENDLESS = soup(1, 30, "B34/S34").to_rle()  # It grows chaotically for ever.
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [*STOPS[:2], KILL])
 def test_a_stopped_run_resumes_from_its_checkpoint(tmp_path, stop):
     path = tmp_path / "run.mc"
     arguments = ["run", ENDLESS, "-g", "6001", "--checkpoint", path, "--checkpoint-every", "0.02"]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    with launch([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not (path.exists() and b"#G" in path.read_bytes()):
             time.sleep(0.001)
         process.send_signal(stop)
         message = process.stderr.read()
-    assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
-    assert ("is saved in" in message) == (stop != signal.SIGKILL)
+    assert process.returncode == 130 or stop == KILL
+    assert ("is saved in" in message) == (stop != KILL)
     saved = hl.read(path)
     assert 0 < saved.generation < 6001 and saved == hl.Pattern(ENDLESS).advance(saved.generation)
 

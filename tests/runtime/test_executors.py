@@ -49,6 +49,7 @@ def test_the_cookbooks_pool_runs_as_a_script(tmp_path, method):
 @pytest.mark.unsanitized
 @pytest.mark.filterwarnings("ignore")
 def test_the_engine_fits_a_small_dask_worker():
+    pytest.importorskip("distributed", reason="Dask is not installed")
     from distributed import Client, LocalCluster
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": "250MB"}
@@ -60,6 +61,7 @@ def test_the_engine_fits_a_small_dask_worker():
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.posix("Windows has no signal masks")
 def test_a_search_leaves_the_programs_own_pool_alone(tmp_path, method):
     text = """
 import multiprocessing, signal, hashlife as hl
@@ -105,6 +107,7 @@ def test_a_killed_worker_ends_a_census():
 
 @pytest.fixture
 def cluster(monkeypatch):
+    pytest.importorskip("distributed", reason="Dask is not installed")
     from distributed import Client
 
     for name in "SECONDS_TO_TELL", "SILENT_SECONDS":
@@ -121,6 +124,7 @@ def cluster(monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 @pytest.mark.parametrize("fault", ["have gone", "stopped answering", "paused for lack of memory"])
+@pytest.mark.posix("Windows cannot suspend a process by a signal")
 def test_a_census_gives_up_on_a_cluster_that_does_no_work(cluster, fault):
     (pid,) = cluster.run(os.getpid).values()
 

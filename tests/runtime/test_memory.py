@@ -1,6 +1,5 @@
 """The memory limit and the collector."""
 
-import resource
 import subprocess
 import sys
 
@@ -88,6 +87,8 @@ def test_tags_are_reused_safely():
 @pytest.mark.skipif(sys.platform != "linux", reason="address space limits are Linux's")
 @pytest.mark.unsanitized
 def test_when_the_system_refuses_memory():
+    import resource
+
     done = subprocess.run(
         [*COMMAND, "run", soup(1, 30, "B34/S34").to_rle(), "-g", "1e6"],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20)),

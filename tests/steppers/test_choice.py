@@ -9,6 +9,7 @@ from helpers import ALGORITHMS, FAMILIES, GRIDS, command, random_world, run_json
 import hashlife as hl
 from hashlife.core.stepping import jumps
 from hashlife.runtime.memory import STORE
+from hashlife.steppers import auto
 from hashlife.steppers.tiles import race
 
 
@@ -98,3 +99,13 @@ def test_an_unknown_algorithm_is_refused():
 def test_a_pattern_that_grows_off_the_board_goes_back_to_hashlife(erratic_clock):
     start = soup(1, 200, "B34/S34").shift(2**55 - 270, 0)
     assert start.advance(400) == start.advance(400, algorithm="hashlife") and erratic_clock
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B017/S1", "B3/S23:T300,300"])
+@pytest.mark.parametrize("work", [1, 10**12])
+def test_plain_hashlife_starts_a_run_and_may_hand_it_on(monkeypatch, rule, work):
+    start = soup(5, 140, rule).advance(1)
+    expected = start.advance(401, algorithm="tiles")
+    STORE.collect(keep_results=False)
+    monkeypatch.setattr(auto, "_SHORT_RUN_WORK", STORE.work + work)
+    assert start.advance(401, algorithm="hashlife") == expected

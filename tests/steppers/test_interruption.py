@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import pty
 import signal
 import subprocess
 import threading
@@ -52,7 +51,7 @@ def test_ctrl_c_ends_a_step_which_lets_other_threads_run(algorithm):
     def press_ctrl_c():
         started.wait()
         results.append(hl.named("r-pentomino").advance(1103).population)
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
 
     started, results = threading.Event(), []
     thread = threading.Thread(target=press_ctrl_c)
@@ -63,6 +62,7 @@ def test_ctrl_c_ends_a_step_which_lets_other_threads_run(algorithm):
     assert results == [116]
 
 
+@pytest.mark.posix("Windows has no interval timers")
 def test_a_long_dilation_hears_signals():
     heard = []
     handler = signal.signal(signal.SIGVTALRM, lambda *_: heard.append(True))
@@ -89,7 +89,7 @@ def test_threads_get_right_answers_through_collections(restore_limit):
     assert audit.errors(STORE) == []
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods()[:2])
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_patterns_go_to_other_processes_and_back(method):
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
@@ -97,7 +97,10 @@ def test_patterns_go_to_other_processes_and_back(method):
     assert far == hl.named("acorn").advance(5206)
 
 
+@pytest.mark.posix("Windows has no pseudo-terminals")
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_gives_130():
+    import pty
+
     screen, terminal = pty.openpty()
     arguments = [*COMMAND, "run", ENDLESS, "-g", "1e9", "--memory", "500M"]
     with subprocess.Popen(

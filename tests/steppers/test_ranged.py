@@ -159,6 +159,7 @@ def test_a_range_of_0_is_refused(rule):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("shape", "B")
+@pytest.mark.posix("Windows has no getrusage")
 def test_the_longest_range_takes_little_memory_to_prepare(shape):
     script = f"""
 import resource, hashlife as hl

@@ -13,7 +13,6 @@ from helpers import command, run_json
 import hashlife as hl
 from hashlife.core.store import audit
 from hashlife.runtime.memory import STORE
-from hashlife.steppers import auto
 from hashlife.steppers.parallel import stepper as parallel
 from hashlife.steppers.parallel.stepper import measures
 
@@ -43,7 +42,6 @@ BOARDS = [
 @pytest.fixture
 def early_helpers(monkeypatch):
     monkeypatch.setattr(parallel, "HELP_AFTER_SECONDS", 0)
-    monkeypatch.setattr(auto, "_suits_plain_hashlife", lambda step: False)
 
 
 def afresh(pattern, count, algorithm, threads, **options):
@@ -126,7 +124,7 @@ def test_helpers_sleep_during_a_report_and_end_with_ctrl_c(algorithm):
             began = time.process_time()
             time.sleep(0.1)
             used.append(time.process_time() - began)
-            os.kill(os.getpid(), signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
 
     start, used = hl.soup(1, 1100, rule=CHAOS), []
     alone = thread_count()
@@ -148,6 +146,7 @@ def test_small_work_has_no_helpers():
 @pytest.mark.parametrize(("algorithm", "side"), [("hashlife", 900), ("tiles", 2500)])
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.unsanitized
+@pytest.mark.posix("Windows cannot fork")
 def test_both_sides_of_a_fork_in_mid_step_finish_it(algorithm, side):
     def fork_once(_):
         if not children:

@@ -90,13 +90,13 @@ def _follow(
     found = first = next(steps)
     if first.soups:
         say(f"resuming after {first.soups:,} soups in {path}")
-    began = time.monotonic()
+    began = time.perf_counter()
     try:
         with closing(steps), Bar(total) as bar:
             for later in steps:
                 for find in _finds(found, later):
                     bar.note(f"found {find}")
-                found, seconds = later, time.monotonic() - began
+                found, seconds = later, time.perf_counter() - began
                 bar.count, bar.words = found.soups, f"{found.soups:,} soups"
                 bar.detail = f"{(found.soups - first.soups) / seconds:,.0f} a second"
     except (KeyboardInterrupt, hl.HashlifeError) as stop:

@@ -1,6 +1,7 @@
 """The entry point of the recursion."""
 
 from collections.abc import Callable
+from functools import partial
 
 import cython
 from cython.cimports.hashlife.core.kernels.base import BaseCase
@@ -8,6 +9,8 @@ from cython.cimports.hashlife.core.stepping.recursion import USUAL_LEVELS, Recur
 from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_SIDE
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.walks.queries import root_level
+
+from hashlife.core.store.store import StackError, retry_on_large_stack
 
 
 def advance(
@@ -40,6 +43,10 @@ def advance(
         return result
     except (KeyboardInterrupt, MemoryError) as stop:
         raise stop.with_traceback(None) from None  # It has two lines for every level.
+    except StackError as error:
+        store.leave()
+        arguments = tree, base_case, generations, report, window, kind
+        return retry_on_large_stack(error, partial(advance, *arguments))
     finally:
         store.leave()
 

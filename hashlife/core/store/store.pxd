@@ -37,6 +37,7 @@ cdef class Store:
     cdef dict spare_recursions          # by class, kept so that a small step allocates nothing
     cdef list spare_boards              # the same, for steppers/tiles
 
+    cdef object run_here(self, object operation, tuple arguments)
     cdef int enter(self) except -1
     cdef void leave(self) noexcept
     cdef bint is_held(self) noexcept

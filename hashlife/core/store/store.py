@@ -38,7 +38,7 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     store_release,
 )
-from cython.cimports.hashlife.core.system import seconds, stack_left
+from cython.cimports.hashlife.core.system import on_large_stack, seconds, stack_left
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
@@ -58,6 +58,10 @@ LAST_TAG = cython.declare(cython.const[uint32_t], 0xFFFFFF)
 SLACK_TO_RESIZE = cython.declare(cython.const[cython.double], 1.125)
 # With less room than this after a collection, a run would spend its time collecting.
 SLACK_TO_GO_ON = cython.declare(cython.const[cython.double], 1.25)
+
+
+class StackError(Exception):
+    """A tree is too deep for this thread's stack. See `retry_on_large_stack`."""
 
 
 class StoreFullError(Exception):
@@ -103,6 +107,12 @@ class Store:
     def run(self, operation: Callable[..., object], *arguments: object) -> object:
         """Return `operation(store, *arguments)`, with the store held. It may be called again."""
         PyErr_CheckSignals()  # A compiled loop over small operations hears of Ctrl-C only here.
+        try:
+            return self.run_here(operation, arguments)
+        except StackError as error:
+            return retry_on_large_stack(error, functools.partial(self.run, operation, *arguments))
+
+    def run_here(self, operation: object, arguments: tuple) -> object:
         for argument in arguments:
             if isinstance(argument, Tree):
                 check_stack(cython.cast(Tree, argument).level)
@@ -447,11 +457,32 @@ def check_stack(level: cython.int) -> cython.int:
     """Raise unless this thread has the stack for a walk, which recurses once a level."""
     needed: cython.size_t = STACK_BYTES_PER_LEVEL * (level + SHALLOW_LEVEL)
     if level > SHALLOW_LEVEL and stack_left() < needed:
-        raise LimitError(
+        raise StackError(
             f"a pattern this large needs {(needed >> 20) + 1} MB of stack: raise it with "
             "`ulimit -s` or threading.stack_size"
         )
     return 0
+
+
+def retry_on_large_stack(error: StackError, work: Callable[[], object]) -> object:
+    """Return the result of some work that ran out of stack, if the system can lend a larger one."""
+    call: list = [work, None, None]
+    if not on_large_stack(make_call, cython.cast(cython.p_void, call)):
+        raise LimitError(str(error)) from None
+    if call[2] is not None:
+        raise call[2] from None
+    return call[1]
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def make_call(argument: cython.p_void) -> cython.void:
+    """Call the first item of a list. Its result becomes the second, or its exception the third."""
+    call = cython.cast(list, argument)
+    try:
+        call[1] = call[0]()
+    except BaseException as error:
+        call[2] = error
 
 
 def unlink(roots: cython.pointer[Roots]) -> cython.void:

@@ -111,7 +111,7 @@ FAMILY(history) {
             before[i] = alive[i], alive[i] = lives;
         }
         /* If it is as it was two generations ago, or at the start, it goes on repeating. */
-        differences &= ~0ull >> (32 - 2 * left) << (16 - left);
+        differences &= ~(uint64_t)0 >> (32 - 2 * left) << (16 - left);
         if (IS_EMPTY(differences)) left %= 2;
     }
     EACH(i, 0) {

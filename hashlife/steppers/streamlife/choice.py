@@ -35,6 +35,8 @@ class _ChangeOverError(Exception):
 class StreamChoice:
     """Chooses between StreamLife and ordinary Hashlife under one circuit."""
 
+    plain_jump = staticmethod(parallel.advance)
+
     def __init__(self, plain_case: PlainCase) -> None:
         self.circuit, self.plain_case = plain_case.circuit, plain_case
         self.is_streaming = False

@@ -45,6 +45,8 @@ def _size(tree: Tree, most: int) -> int:
 class TileChoice:
     """Chooses between tiles and Hashlife under one circuit, and learns how fast tiles are."""
 
+    hop = staticmethod(stepper.hop)  # for a job so small that it needs no choosing
+
     def __init__(self, circuit: Circuit) -> None:
         self.circuit = circuit
         self.band_seconds = 3e-8 if circuit.looks_up else 1e-8  # Until it is measured.
@@ -58,8 +60,6 @@ class TileChoice:
         if algorithm == "tiles":
             tree, done, _, _ = stepper.advance(tree, self.circuit, count, report, room)
             return tree if done else jump(tree, count, report)
-        if not room and (later := stepper.hop(tree, self.circuit, count)) is not None:
-            return later
         if count > _LONGEST_RACE:
             return jump(tree, count, report)
         return _Race(self, tree, count, report, jump, room).run()
