@@ -62,7 +62,7 @@ class BuildCore(build_ext):
     def run(self) -> None:
         if not ZIG_TARGET:
             check_compiler()
-        self.parallel = self.parallel or os.cpu_count()
+        self.parallel = self.parallel or min(os.cpu_count() or 1, 32)  # Windows allows 61.
         self.translate()
         super().run()
         write_tables = runpy.run_path(str(PACKAGE / "grammars/compiler.py"))["write_tables"]

@@ -31,6 +31,8 @@ class Record:
     def __init__(self, *values: Any, **fields: Any) -> None:
         names = self._names  # type: ignore[attr-defined]
         fields.update(zip(names, values, strict=False))
+        if len(values) > len(names) or not fields.keys() <= set(names):
+            raise TypeError(f"{type(self).__name__} has only the fields {names}")
         for name in names:
             setattr(self, name, fields[name] if name in fields else getattr(self, name))
         self.__post_init__()

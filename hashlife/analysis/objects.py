@@ -8,7 +8,7 @@ from hashlife.clusters.decompose import LONGEST_PERIOD, decompose
 from hashlife.clusters.figures import Figure, drawn
 from hashlife.clusters.names import NAMES
 from hashlife.geometry import Cell
-from hashlife.pattern import Pattern, with_cells
+from hashlife.pattern import Pattern
 from hashlife.pickles import public
 from hashlife.questions import as_count, on_the_plane
 from hashlife.results import Result, in_full
@@ -59,7 +59,7 @@ def objects(
     """
     pattern, limit = on_the_plane(pattern, "a list of objects"), as_count(limit, "a limit")
     reporter = Reporter(progress, pattern.generation, limit)
-    parts, nothing, found = decompose(pattern, limit, reporter), with_cells(pattern, ()), []
+    parts, nothing, found = decompose(pattern, limit, reporter), _nothing_like(pattern), []
     described: dict[int, list[tuple[str, str, int, Cell, _Plain]]] = {}
     for number, (x, y, shape) in enumerate(parts.clusters + parts.disturbed):
         is_disturbed = number >= len(parts.clusters)
@@ -85,6 +85,11 @@ def objects(
     for x, y, figure in parts.unknown():
         found.append(Object(None, None, "unknown", None, *_boxed(figure, x, y), nothing))
     return sorted(found, key=lambda each: each.position[::-1])
+
+
+def _nothing_like(pattern: Pattern) -> Pattern:
+    """Return an empty pattern of the same rule and generation, without the name and comments."""
+    return Pattern(None, pattern.rule).with_generation(pattern.generation)
 
 
 def _boxed(figure: Figure, x: int = 0, y: int = 0) -> tuple[Cell, _Plain]:

@@ -2,7 +2,6 @@ cdef extern from "system.h" nogil:
     double seconds "hl_seconds" ()
     int process "hl_process" ()
     size_t stack_left "hl_stack_left" ()
-    bint on_large_stack "hl_on_large_stack" (void (*job)(void*) noexcept, void* argument)
     void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
 
     ctypedef struct Thread "hl_thread":
@@ -11,3 +10,6 @@ cdef extern from "system.h" nogil:
     bint start "hl_start" (Thread* thread, void (*job)(void*) noexcept nogil, void* argument)
     void quit "hl_quit" (Thread* thread)
     void join_thread "hl_join_thread" (Thread* thread)
+
+cdef extern from "system.h":
+    bint on_large_stack "hl_on_large_stack" (void (*job)(void*) noexcept, void* argument)

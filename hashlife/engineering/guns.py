@@ -21,6 +21,7 @@ from hashlife.clusters.decompose import LOOSE_GAPS, LOOSE_PERIOD, decompose
 from hashlife.clusters.engines import find_engine, horizon_for, shift_within
 from hashlife.clusters.figures import drawn, figures_in, near, parts_of
 from hashlife.clusters.flight import Flight
+from hashlife.clusters.shapes import Cluster, together
 from hashlife.engineering.interaction import first_interaction
 from hashlife.engineering.ships import ships_among
 from hashlife.geometry import Box, grown
@@ -227,6 +228,7 @@ def _moving(pattern: Pattern, limit: int, progress: Callback) -> Gun | None:
             later = now.advance(period)
             fired = later - engine.shift(*shift) - Flight(now, free).at(period)
             ships = ships_among(decompose(fired, LOOSE_PERIOD).clusters, fired)
+            engine |= _escorts(now, free, Period(period, *shift))
             outputs = tuple(Output(ship, ship.direction, None, period) for ship in ships)
             motion = speed(Period(period, *shift))
             return Gun(
@@ -239,6 +241,19 @@ def _moving(pattern: Pattern, limit: int, progress: Callback) -> Gun | None:
                 displacement=shift,
             )
     return None
+
+
+def _escorts(now: Pattern, free: list[Cluster], motion: Period) -> Pattern:
+    """Return the ships that fly along with an engine, and whose sparks it needs."""
+    period, dx, dy = motion
+    escorts = []
+    for each in free:
+        time, a, b = each.shape.velocity
+        if (a * period, b * period) == (dx * time, dy * time):
+            ship = together(now, [each])
+            if first_interaction(ship, now - ship, 2 * lcm(period, time)) is not None:
+                escorts.append(each)
+    return together(now, escorts)
 
 
 def _horizon(side: int, velocities: set[Period]) -> tuple[int, bool]:

@@ -19,6 +19,7 @@ from hashlife.rules import Rule
 from hashlife.runtime.progress import Callback, Reporter
 
 _SHORTEST_WINDOW = 8
+_LONGEST_TRAIL = 4096  # generations. Past that, a few parts are followed with no trails.
 _MOST_PARTS = 8  # to follow closely, which takes the square of their number. More halve the window.
 
 Owners = dict[Cell, Group[Cell]]  # For each cell now, the sheet's cells that it has come from.
@@ -60,6 +61,11 @@ def _starting_parts(sheet: Pattern) -> list[list[Cell]]:
 
 def _follow(now: Pattern, owners: Owners, window: int) -> Owners:
     """Return the owners of a pattern's cells a window later, joining any that interact."""
+    if window > _LONGEST_TRAIL:
+        whole = _by_owner(owners, 0, 0, Figure(tuple(owners), ()))
+        if len(whole) <= _MOST_PARTS:
+            apart = [now & with_cells(now, cells) for cells in whole.values()]
+            return _follow_closely(list(whole), apart, window)
     later = Owners()
     for x, y, figure, shape in cut(now, trails(now, window), SHORT_WINDOW):
         if len(parts := _by_owner(owners, x, y, figure)) == 1:

@@ -127,6 +127,8 @@ def test_files_and_text_output(tmp_path):
     ],
 )
 def test_errors(arguments, status, message):
+    if "Dask" in message:
+        pytest.importorskip("distributed", reason="Dask is not installed")
     done = command("fate", *arguments, stdin="")
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr and "Traceback" not in done.stderr

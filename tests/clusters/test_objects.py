@@ -18,6 +18,10 @@ from hashlife.steppers.periods import Period
 SHIPS = "glider", "lwss", "mwss", "hwss"
 STAYING = "block", "blinker", "beehive", "eater", "toad", "beacon", "pentadecathlon"
 GUN = hl.named("gosper-gun")
+RAKE = (  # the space rake
+    "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8"
+    "b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!"
+)
 
 
 def close_objects(chance, names, side, gap):
@@ -184,3 +188,17 @@ def test_a_gun_is_measured_beside_a_bystander(name, x, y):
 def test_a_puffer_has_its_speed_and_its_true_period():
     found = hl.gun(hl.named("puffer-train"))
     assert (found.period, found.speed, found.displacement) == (140, "c/2 orthogonal", (70, 0))
+
+
+def test_a_rake_keeps_its_escorts_but_not_a_ship_that_only_keeps_pace():
+    rake = hl.Pattern(RAKE)
+    found = hl.gun(rake)
+    assert (found.period, found.displacement, len(found.outputs)) == (20, (10, 0), 1)
+    assert hl.gun(found.pattern).period == 20
+    bystander = hl.named("lwss").transform("flip_x").shift(0, -200)
+    assert hl.gun(rake | bystander).bounding_box.height < 40
+
+
+def test_a_far_target_is_part_of_its_synthesis():
+    (found,) = hl.syntheses(hl.glider("SE") | hl.named("block").shift(10**9 + 6, 10**9 + 6))
+    assert found.valid and found.inputs == {"xs4_33": 1}

@@ -110,6 +110,7 @@ def test_stats_on_the_command_line():
     )
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's containers are looked for")
 def test_the_default_limit_is_half_of_a_containers_share():
     code = """
 import proclimits, types

@@ -22,7 +22,7 @@ from hashlife.runtime.checkpoints import SEARCH_SECONDS
 
 @command(BATCH)
 def ships(batch: PatternList) -> None:
-    """List the free spaceships in patterns, with their lanes and timings.
+    """List the spaceships in patterns, with their lanes and timings.
 
     \b
     Example:
