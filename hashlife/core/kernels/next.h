@@ -87,7 +87,7 @@ INLINE Rows NAMED(window)(Rows rows, int column, int to) {
     return column > to ? rows >> (column - 1 - to) : rows << (to + 1 - column);
 }
 
-#define EACH_BYTE(byte) ((Rows){0} + (byte) * 0x0101010101010101ull)
+#define EACH_BYTE(byte) ((Rows){0} + (uint64_t)((byte) * 0x0101010101010101ull))
 #define POWERS_OF_2 ((Rows){0} + 0x8040201008040201)
 
 /* Add that column's next state to `next`, which has the columns before it. */
