@@ -28,7 +28,6 @@ DIRECTIVES = {
     "embedsignature.format": "clinic",
     "emit_code_comments": False,
     "infer_types": True,
-    "optimize.unpack_method_calls": False,
     "wraparound": False,
 }
 FLAGS = [
@@ -47,7 +46,7 @@ FLAGS += ["-Wno-ignored-optimization-argument"]  # Clang does not know all of GC
 HOT = {
     *("arena", "collector", "recursion", "circuit", "plain", "queries", "scan", "base_case"),
     *("layers", "stacks", "filing", "lanes", "moving", "streamlife.stepper", "board", "rounds"),
-    *("tiles.trees", "field", "clusters", "ships", "lifespans"),
+    *("tiles.trees", "store", "algebra", "field", "clusters", "ships", "lifespans"),
 }
 HOT_FLAGS, COLD_FLAGS = ["-O3"], ["-O1", "-DCYTHON_INLINE=", "-finline-small-functions"]
 

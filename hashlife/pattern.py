@@ -225,7 +225,9 @@ class Pattern:
         `progress` is called about 20 times a second, and at the end. If it raises, the step stops.
         `algorithm` is "auto", "hashlife", "streamlife" or "tiles". The answer never depends on it.
         """
-        return _advance(self, index(generations), progress, check_algorithm(algorithm))
+        if algorithm != "auto":
+            check_algorithm(algorithm)
+        return _advance(self, index(generations), progress, algorithm)
 
     def crop(self, box: Box) -> Pattern:
         """Return the cells inside a box, without moving them."""
@@ -579,7 +581,9 @@ def _advance(
         raise InputError("a pattern cannot be advanced by a negative number of generations")
     if target >= LIMIT:
         check_generation(target)
-    step, stepper = Step(start, count, None, changes, algorithm), stepper_of(pattern._rule)
+    # Search loops make millions of tiny steps, and this is twice as fast as calling `Step`.
+    step = tuple.__new__(Step, (start, count, None, changes, algorithm, None, None))
+    stepper = stepper_of(pattern._rule)
     if not progress:
         return _make(stepper.advance(pattern._cells, step), pattern._rule, target, pattern._notes)
     from hashlife.runtime.progress import Progress, Reporter

@@ -7,7 +7,7 @@ StreamLife and the ordinary recursion, and both of those use threads (parallel/)
 """
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from hashlife.core.kernels.plain import PlainCase
@@ -36,12 +36,16 @@ class AutoStepper:
     def __init__(self, transitions: int) -> None:
         self.plain = HashlifeStepper(transitions)
 
+    @cached_property
+    def choices(self) -> "list[tuple[TileChoice, StreamChoice]]":
+        return [choices_of(each) for each in self.plain.base_cases]
+
     def advance(self, tree: Tree, step: Step) -> Tree:
         if STORE.work < _SHORT_RUN_WORK and _suits_plain_hashlife(step):
             with suppress(_LongRunError):
                 return self.plain.advance(tree, step._replace(report=_check_work))
         start, count, report, changes, algorithm, walls, window = step
-        tiles, streams = choices_of(self.plain.base_cases[start & 1])
+        tiles, streams = self.choices[start & 1]
         if algorithm == "auto" and not (walls or changes):  # Search loops make many such steps.
             if count <= ONE_PASS:
                 return streams.plain_jump(tree, streams.plain_case, count, report, window)

@@ -21,6 +21,8 @@ class Hashlife:
 
         if hashlife.__version__ < "0.2":
             import lark  # noqa: F401 (that would import it on the clock)
+        else:  # These too. The table `startup` counts them.
+            import hashlife.steppers.streamlife.choice
 
         hashlife.set_memory_limit(f"{megabytes}M")
         if "THREADS" in os.environ:

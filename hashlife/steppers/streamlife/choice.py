@@ -35,10 +35,9 @@ class _ChangeOverError(Exception):
 class StreamChoice:
     """Chooses between StreamLife and ordinary Hashlife under one circuit."""
 
-    plain_jump = staticmethod(parallel.advance)
-
     def __init__(self, plain_case: PlainCase) -> None:
         self.circuit, self.plain_case = plain_case.circuit, plain_case
+        self.plain_jump = parallel.advance
         self.is_streaming = False
         self.work = self.shortcuts = 0  # since the last review
         self.traffic = 0.0  # the share of new squares that hold only opposed ships

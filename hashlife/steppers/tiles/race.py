@@ -45,10 +45,9 @@ def _size(tree: Tree, most: int) -> int:
 class TileChoice:
     """Chooses between tiles and Hashlife under one circuit, and learns how fast tiles are."""
 
-    hop = staticmethod(stepper.hop)  # for a job so small that it needs no choosing
-
     def __init__(self, circuit: Circuit) -> None:
         self.circuit = circuit
+        self.hop = stepper.hop  # for a job so small that it needs no choosing
         self.band_seconds = 3e-8 if circuit.looks_up else 1e-8  # Until it is measured.
 
     def advance(self, tree: Tree, step: Step, jump: Jump) -> Tree:
