@@ -28,6 +28,7 @@ DIRECTIVES = {
     "embedsignature.format": "clinic",
     "emit_code_comments": False,
     "infer_types": True,
+    "optimize.unpack_method_calls": False,
     "wraparound": False,
 }
 FLAGS = [

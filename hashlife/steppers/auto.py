@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from hashlife.core.kernels.plain import PlainCase
+from hashlife.core.stepping import jumps
 from hashlife.core.store.store import Tree
 from hashlife.geometry import grown
 from hashlife.runtime.memory import STORE
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 ONE_PASS = 16  # So few generations take one call of the kernel a leaf, which tiles cannot beat.
 LONG_JUMP = 1 << 14  # Between the two, tiles are often quicker even for a small step.
+_SMALL_LEVEL = 10  # One pass over a tree no larger than this is over before a thread could start.
 _SHORT_RUN_WORK = 10_000  # results in the whole process, which take a few milliseconds
 
 
@@ -41,12 +43,15 @@ class AutoStepper:
         return [choices_of(each) for each in self.plain.base_cases]
 
     def advance(self, tree: Tree, step: Step) -> Tree:
+        start, count, report, changes, algorithm, walls, window = step
+        is_simple = algorithm == "auto" and not (walls or changes)  # as in a search's tiny steps
+        if is_simple and count <= ONE_PASS and tree.level <= _SMALL_LEVEL:
+            return jumps.advance(tree, self.plain.base_cases[start & 1], count, report, window)
         if STORE.work < _SHORT_RUN_WORK and _suits_plain_hashlife(step):
             with suppress(_LongRunError):
                 return self.plain.advance(tree, step._replace(report=_check_work))
-        start, count, report, changes, algorithm, walls, window = step
         tiles, streams = self.choices[start & 1]
-        if algorithm == "auto" and not (walls or changes):  # Search loops make many such steps.
+        if is_simple:
             if count <= ONE_PASS:
                 return streams.plain_jump(tree, streams.plain_case, count, report, window)
             if not window and (later := tiles.hop(tree, tiles.circuit, count)) is not None:
