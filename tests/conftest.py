@@ -4,7 +4,7 @@ import sys
 
 import hypothesis
 import pytest
-from helpers import STATE_VARIABLE
+from processes import STATE_VARIABLE
 
 import hashlife as hl
 

@@ -4,7 +4,8 @@ import json
 import subprocess
 
 import pytest
-from helpers import COMMAND, CTRL_C, command, launch, run_json, soup
+from helpers import COMMAND, command, run_json, soup
+from processes import CTRL_C, launch
 
 import hashlife as hl
 

@@ -5,7 +5,8 @@ import subprocess
 import time
 
 import pytest
-from helpers import COMMAND, KILL, command, launch, run_json
+from helpers import COMMAND, command, run_json
+from processes import KILL, launch
 
 import hashlife as hl
 

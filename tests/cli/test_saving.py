@@ -5,7 +5,8 @@ import time
 
 import psutil
 import pytest
-from helpers import COMMAND, CTRL_C, command, launch
+from helpers import COMMAND, command
+from processes import CTRL_C, launch
 
 import hashlife as hl
 from hashlife.soups.apgsearch_log import as_log

@@ -6,7 +6,8 @@ import subprocess
 import time
 
 import pytest
-from helpers import COMMAND, CTRL_C, KILL, command, launch, run_json
+from helpers import COMMAND, command, run_json
+from processes import CTRL_C, KILL, launch
 
 import hashlife as hl
 from hashlife.soups import checkpoint

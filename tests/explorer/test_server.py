@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 from explorer.driving import serving
-from helpers import IS_WINDOWS, STATE_VARIABLE, STOPS, command
+from helpers import command
+from processes import IS_WINDOWS, STATE_VARIABLE, STOPS
 
 import hashlife as hl
 

@@ -4,7 +4,8 @@ import subprocess
 import time
 
 import pytest
-from helpers import COMMAND, KILL, STOPS, command, launch, run_json, soup
+from helpers import COMMAND, command, run_json, soup
+from processes import KILL, STOPS, launch
 
 import hashlife as hl
 
