@@ -31,15 +31,7 @@ DIRECTIVES = {
     "optimize.unpack_method_calls": False,
     "wraparound": False,
 }
-FLAGS = [
-    "-pipe",
-    "-g0",
-    "-fwrapv",
-    "-DNDEBUG",
-    "-DCYTHON_PEP489_MULTI_PHASE_INIT=0",
-    "-Wno-sign-compare",
-    "-Wno-unused-function",
-]
+FLAGS = ["-pipe", "-g0", "-fwrapv", "-DNDEBUG", "-Wno-sign-compare", "-Wno-unused-function"]
 FLAGS += ["-DCYTHON_SMALL_CODE=__attribute__((optimize(0)))", "-Wno-attributes"]  # It runs once.
 FLAGS += ["-Wno-ignored-optimization-argument"]  # Clang does not know all of GCC's.
 # These modules have the inner loops. The others are mostly calls to Python, which take long to
