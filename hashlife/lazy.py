@@ -22,7 +22,7 @@ class _Regex:
 class Record:
     """A value whose fields are its annotations, as in a dataclass. Do not change one.
 
-    Importing `dataclasses` and making a few takes longer than all the rest of a short run.
+    Importing `dataclasses` and making a few would add about 10 ms to every start-up.
     """
 
     def __init_subclass__(cls, kw_only: bool = False) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from hashlife.analysis.identify import kind_of
 from hashlife.clusters.decompose import LONGEST_PERIOD, decompose
-from hashlife.clusters.figures import Figure, drawn
+from hashlife.clusters.figures import Figure, drawn, empty_pattern
 from hashlife.clusters.names import NAMES
 from hashlife.geometry import Cell
 from hashlife.pattern import Pattern
@@ -59,7 +59,8 @@ def objects(
     """
     pattern, limit = on_the_plane(pattern, "a list of objects"), as_count(limit, "a limit")
     reporter = Reporter(progress, pattern.generation, limit)
-    parts, nothing, found = decompose(pattern, limit, reporter), _nothing_like(pattern), []
+    parts, found = decompose(pattern, limit, reporter), []
+    nothing = empty_pattern(pattern.rule, pattern.generation)  # The objects do not take its name.
     described: dict[int, list[tuple[str, str, int, Cell, _Plain]]] = {}
     for number, (x, y, shape) in enumerate(parts.clusters + parts.disturbed):
         is_disturbed = number >= len(parts.clusters)
@@ -85,11 +86,6 @@ def objects(
     for x, y, figure in parts.unknown():
         found.append(Object(None, None, "unknown", None, *_boxed(figure, x, y), nothing))
     return sorted(found, key=lambda each: each.position[::-1])
-
-
-def _nothing_like(pattern: Pattern) -> Pattern:
-    """Return an empty pattern of the same rule and generation, without the name and comments."""
-    return Pattern(None, pattern.rule).with_generation(pattern.generation)
 
 
 def _boxed(figure: Figure, x: int = 0, y: int = 0) -> tuple[Cell, _Plain]:

@@ -28,10 +28,14 @@ class Figure(NamedTuple):
         return Figure(tuple([(a - x, b - y) for a, b in listed]), tuple(states))
 
     def pattern(self, rule: Rule, generation: int) -> Pattern:
-        return drawn(at_generation(Pattern(None, rule), generation), [(0, 0, self)])
+        return drawn(empty_pattern(rule, generation), [(0, 0, self)])
 
 
 Placed = tuple[int, int, Figure]  # A figure, and the offset of its cells.
+
+
+def empty_pattern(rule: Rule, generation: int) -> Pattern:
+    return at_generation(Pattern(None, rule), generation)
 
 
 def near(pattern: Pattern, distance: int) -> Tree:

@@ -13,11 +13,11 @@ from hashlife.clusters import splitting
 from hashlife.clusters.compiled.settling import settle
 from hashlife.clusters.compiled.shapes import Shapes
 from hashlife.clusters.encounters import Edges
-from hashlife.clusters.figures import near, reach_of
+from hashlife.clusters.figures import empty_pattern, near, reach_of
 from hashlife.clusters.flight import Flight
 from hashlife.clusters.shapes import Cluster, as_cluster, cut
 from hashlife.geometry import Cell
-from hashlife.pattern import Pattern, at_generation, envelope_of, tree_of, with_tree
+from hashlife.pattern import Pattern, envelope_of, tree_of, with_tree
 from hashlife.rules import Rule, is_plain
 from hashlife.runtime.memory import EMPTY
 from hashlife.runtime.progress import Callback
@@ -76,7 +76,7 @@ def known_shapes(rule: Rule, parity: int) -> "Shapes[Cluster]":
     def describe(
         cells: list[Cell], window: int, trail: list[Cell] | None
     ) -> tuple[Period, Edges, Cluster] | None:
-        cluster = as_cluster(cells, at_generation(Pattern(None, rule), parity), window)
+        cluster = as_cluster(cells, empty_pattern(rule, parity), window)
         if not cluster or (trail and not _is_island_on(cluster, set(trail))):
             return None
         return cluster.shape.period, cluster.edges, cluster

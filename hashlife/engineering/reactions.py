@@ -1,6 +1,7 @@
 """Splitting a sheet into the reactions that keep to themselves."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import or_
@@ -55,27 +56,26 @@ def _starting_parts(sheet: Pattern) -> list[list[Cell]]:
     found = [
         one.cells() for each in clusters for one in (each.split() if each.shape.moves else [each])
     ]
-    unknown = figures_in(parts.rest, parts.trails)
-    return found + [[(x + a, y + b) for a, b in figure.cells] for x, y, figure in unknown]
+    return found + [[(x + a, y + b) for a, b in each.cells] for x, y, each in parts.unknown()]
 
 
 def _follow(now: Pattern, owners: Owners, window: int) -> Owners:
     """Return the owners of a pattern's cells a window later, joining any that interact."""
     if window > _LONGEST_TRAIL:
-        whole = _by_owner(owners, 0, 0, Figure(tuple(owners), ()))
+        whole = _by_owner(owners, owners)
         if len(whole) <= _MOST_PARTS:
             apart = [now & with_cells(now, cells) for cells in whole.values()]
             return _follow_closely(list(whole), apart, window)
     later = Owners()
     for x, y, figure, shape in cut(now, trails(now, window), SHORT_WINDOW):
-        if len(parts := _by_owner(owners, x, y, figure)) == 1:
+        parts = _by_owner(owners, ((x + a, y + b) for a, b in figure.cells))
+        if len(parts) == 1:
             later |= dict.fromkeys(_future(now, x, y, figure, window), *parts)
             continue
         close = drawn(now, [(x, y, figure)])
         apart = [close & with_cells(now, cells) for cells in parts.values()]
         if shape and _keep_apart(apart, shape.period.generations):  # As a salvo does, for ever.
-            for group, part in zip(parts, apart, strict=True):
-                later |= dict.fromkeys(part.advance(window).cells(), group)
+            later |= _left_alone(list(parts), apart, window)
         elif len(parts) <= _MOST_PARTS or window <= _SHORTEST_WINDOW:
             later |= _follow_closely(list(parts), apart, window)
         elif passing := _passing(close, window):
@@ -108,10 +108,10 @@ def _passing(whole: Pattern, window: int) -> Pattern | None:
     return passing if is_apart else None
 
 
-def _by_owner(owners: Owners, x: int, y: int, figure: Figure) -> dict[Group[Cell], list[Cell]]:
+def _by_owner(owners: Owners, cells: Iterable[Cell]) -> dict[Group[Cell], list[Cell]]:
     parts = defaultdict(list)
-    for a, b in figure.cells:
-        parts[owners[x + a, y + b].leader()].append((x + a, y + b))
+    for cell in cells:
+        parts[owners[cell].leader()].append(cell)
     return parts
 
 
@@ -133,6 +133,11 @@ def _follow_closely(groups: list[Group[Cell]], parts: list[Pattern], count: int)
         joined = interacting(parts)
         groups = [reduce(Group.join, (groups[n] for n in numbers)) for numbers in joined]
         parts, count = [union(parts, numbers).advance(1) for numbers in joined], count - time
+    return _left_alone(groups, parts, count)
+
+
+def _left_alone(groups: list[Group[Cell]], parts: list[Pattern], count: int) -> Owners:
+    """Return the owners of the cells that some parts have later, if they do not interact."""
     later = (part.advance(count) for part in parts)
     return {cell: group for group, part in zip(groups, later, strict=True) for cell in part.cells()}
 
