@@ -1,6 +1,7 @@
 from libc.stdint cimport uint32_t
 
 from hashlife.core.kernels.base cimport BaseCase
+from hashlife.core.store.arena cimport Key, Wanted
 from hashlife.core.store.layout cimport Arena, Id, Memo, Quad, Roots, node_at
 from hashlife.core.store.store cimport Store, Tree
 
@@ -13,13 +14,10 @@ cdef enum:
     CHUNK = 256           # the most jobs that are computed together
     USUAL_LEVELS = 72     # A recursion with frames for this many levels is kept for the next step.
 
-cdef struct Wait:         # a square whose result was not known
-    uint32_t position     # where the caller wants it
-    uint32_t job          # which of the frame's jobs will give it
-
-cdef struct Frame:        # the locals of `advance` at one level, where one call is active at a time
+cdef struct Frame:        # the locals of `solve` at one level, where one call is active at a time
     Roots roots           # the jobs, then the smaller squares of the current chunk
-    Wait* waits
+    uint32_t* missed      # the positions of the caller's squares whose results were not known
+    uint32_t* givers      # for each of those, which of the jobs will give its result
     size_t capacity       # in squares asked for
     size_t jobs           # how many there are
     size_t start, size    # of the current chunk
@@ -54,6 +52,7 @@ cdef class Recursion:
     cdef double resumed, pause_after  # in seconds
 
     # Working space. Nothing is kept in it across a call that might collect.
+    cdef Key* keys
     cdef Quad* quads
     cdef Quad* corners
     cdef Id* results
@@ -65,22 +64,27 @@ cdef class Recursion:
     cdef Tree finish(self)
 
     cdef int advance(self, Id* squares, size_t count, int level, Pace pace) except -1 nogil
+    cdef int solve(self, Id* squares, size_t misses, int level, Pace pace) except -1 nogil
     cdef int take_chunk(self, Frame* frame, int level) except -1 nogil
     cdef int compute(self, Frame* frame, int level) except -1 nogil
     cdef inline Pace first_pace(self, int level, Pace pace) noexcept nogil
     cdef inline Pace second_pace(self, int level, Pace pace) noexcept nogil
 
-    cdef size_t recall(self, Id* squares, size_t count, Frame* frame, int slot) noexcept nogil
+    cdef size_t list_jobs(self, Id* squares, size_t count, Frame* frame, int slot) noexcept nogil
     cdef void remember(self, Id* jobs, size_t count, int slot) noexcept nogil
     cdef uint32_t label(self, uint32_t tag) noexcept nogil
+    cdef inline Wanted wanted(self, Pace pace) noexcept nogil
     cdef void fetch(self, Id* squares, size_t count) noexcept nogil
-    cdef int split_in_nine(self, Id* jobs, size_t count, Id* out) except -1 nogil
-    cdef void group_in_four(self, Id* nines, size_t count) noexcept nogil
+    cdef size_t recall_nine(
+        self, Id* jobs, size_t count, Pace pace, Id* out, uint32_t* missed
+    ) noexcept nogil
+    cdef size_t recall_four(self, Id* nines, size_t count, Pace pace, uint32_t* missed) noexcept nogil
     cdef void take_middles(self, size_t count, int level, Id* out) noexcept nogil
     cdef void join_results(self, Quad* fours, size_t count) noexcept nogil
 
     cdef int reserve(self, size_t nodes, size_t leaves) except -1 nogil
     cdef inline int reserve_for_base_case(self, size_t count) except -1 nogil
+    cdef inline Frame* frame_for(self, int level, size_t count) except NULL nogil
     cdef int grow_frame(self, Frame* frame, size_t count) except -1
     cdef void drop_frame(self, Frame* frame) noexcept
 
@@ -101,8 +105,15 @@ cdef inline void list_between(Arena* nodes, Quad corners, Quad* five) noexcept n
     five[3] = Quad(ne.sw, ne.se, se.nw, se.ne)
     five[4] = Quad(sw.ne, se.nw, sw.se, se.sw)
 
-cdef inline void list_nine(Quad corners, Id* five, Id* nine) noexcept nogil:
-    # List the quadrants and those five together, in reading order.
-    nine[0], nine[1], nine[2] = corners.nw, five[0], corners.ne
-    nine[3], nine[4], nine[5] = five[1], five[2], five[3]
-    nine[6], nine[7], nine[8] = corners.sw, five[4], corners.se
+cdef inline int position_between(int between) noexcept nogil:
+    # Return where one of those five is among all nine, in reading order: 1, 3, 4, 5 or 7.
+    return between + 1 + (between > 0) + (between > 3)
+
+cdef inline int position_of(int corner) noexcept nogil:
+    # The same for a quadrant: 0, 2, 6 or 8.
+    return 2 * corner + (corner & 2)
+
+cdef inline Quad corner_of(Id* nine, int corner) noexcept nogil:
+    # Return one of the four overlapping squares in a 3x3 grid of results.
+    cdef Id* first = nine + corner + corner // 2
+    return Quad(first[0], first[1], first[3], first[4])

@@ -13,14 +13,16 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     Frame,
     Pace,
     StepSize,
-    Wait,
+    corner_of,
+    position_between,
+    position_of,
     list_between,
-    list_nine,
 )
-from cython.cimports.hashlife.core.store.arena import join_all
+from cython.cimports.hashlife.core.store.arena import Key, Wanted, join_all, make_key, recall_all
 from cython.cimports.hashlife.core.store.layout import (
     STAMP_BITS,
     STAMP_MASK,
+    Arena,
     Id,
     Memo,
     Quad,
@@ -28,6 +30,7 @@ from cython.cimports.hashlife.core.store.layout import (
     load_acquire,
     node_at,
     prefetch,
+    quadrant,
     read_memo,
     side,
     write_memo,
@@ -36,6 +39,7 @@ from cython.cimports.hashlife.core.store.store import Store, Tree, unlink
 from cython.cimports.hashlife.core.system import seconds
 from cython.cimports.libc.math import ldexp
 from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.string import memset
 
 # Pauses come soon at first, so that a report can change the algorithm early. Later, 20 a second.
 FIRST_PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.0002)
@@ -46,7 +50,7 @@ JOBS_BETWEEN_POLLS = cython.declare(cython.const[cython.size_t], 512)
 @cython.no_gc_clear
 @cython.cclass
 class Recursion:
-    """Runs one step at a time. Start reading at `advance`.
+    """Runs one step at a time. Start reading at `solve`.
 
     Every id that it holds is listed in its frames, where the collector can find and renumber it. So
     a collection can run at any `reserve` or `poll`.
@@ -59,8 +63,9 @@ class Recursion:
         store.link(cython.address(self.roots))
         store.reserve(0, 0, self.own_bytes())
         self.frames = cython.cast(cython.pointer[Frame], store.claim(self.own_bytes()))
-        self.quads = cython.cast(cython.pointer[Quad], self.frames + levels + 1)
-        self.corners = self.quads + 5 * CHUNK
+        self.keys = cython.cast(cython.pointer[Key], self.frames + levels + 1)
+        self.quads = cython.cast(cython.pointer[Quad], self.keys + 5 * CHUNK)
+        self.corners = self.quads + 4 * CHUNK
         self.results = cython.cast(cython.pointer[Id], self.corners + CHUNK)
 
     def __dealloc__(self) -> None:
@@ -72,7 +77,7 @@ class Recursion:
 
     def own_bytes(self) -> cython.size_t:
         """Return the size of the one block that holds the frames and the working space."""
-        working_space: cython.size_t = CHUNK * (6 * cython.sizeof(Quad) + 5 * cython.sizeof(Id))
+        working_space = 5 * CHUNK * (cython.sizeof(Key) + cython.sizeof(Quad) + cython.sizeof(Id))
         return (self.levels + 1) * cython.sizeof(Frame) + working_space
 
     def run(
@@ -115,21 +120,28 @@ class Recursion:
 
     # The recursion
 
+    @cython.final
     def advance(
         self, squares: cython.pointer[Id], count: cython.size_t, level: cython.int, pace: Pace
     ) -> cython.int:
-        """Replace each square by its result: look them all up, and compute those that miss."""
+        """Replace each square by its result."""
+        frame = self.frame_for(level, count)
+        for i in range(count):
+            frame.missed[i] = i
+        return self.solve(squares, count, level, pace)
+
+    def solve(
+        self, squares: cython.pointer[Id], misses: cython.size_t, level: cython.int, pace: Pace
+    ) -> cython.int:
+        """Replace the squares that the level's frame lists as `missed` by their results."""
         frame = self.frames + level
-        if frame.capacity < count:
-            with cython.gil:
-                self.grow_frame(frame, count)
-        waits = self.recall(squares, count, frame, pace)
+        misses = self.list_jobs(squares, misses, frame, pace)
         frame.start, frame.end, frame.pace = 0, frame.jobs, pace
         while self.take_chunk(frame, level):
             self.compute(frame, level)
             frame.start += frame.size
-        for i in range(waits):
-            squares[frame.waits[i].position] = frame.roots.ids[frame.waits[i].job]
+        for i in range(misses):
+            squares[frame.missed[i]] = frame.roots.ids[frame.givers[i]]
         frame.roots.count = 0
         return 0
 
@@ -156,9 +168,12 @@ class Recursion:
             )
         else:
             # The first half: advance the nine overlapping squares of each job.
-            self.split_in_nine(jobs, count, smaller)
+            missed, first_pace = self.frame_for(level - 1, 9 * count).missed, self.first_pace(level, pace)
+            self.reserve(5 * count, 0)
+            misses = self.recall_nine(jobs, count, first_pace, smaller, missed)
             frame.roots.count = frame.jobs + 9 * count
-            self.advance(smaller, 9 * count, level - 1, self.first_pace(level, pace))
+            if misses:
+                self.solve(smaller, misses, level - 1, first_pace)
 
             # The second half: regroup their results as four squares, and advance those.
             second_pace = self.second_pace(level, pace)
@@ -166,14 +181,16 @@ class Recursion:
                 self.reserve_for_base_case(4 * count)
             else:
                 self.reserve(4 * count, 0)
-            self.group_in_four(smaller, count)
             frame.roots.count = frame.jobs + 4 * count
             frame.second_half = True
             if second_pace == NONE:
+                for i in range(4 * count):
+                    self.quads[i] = corner_of(smaller + 9 * (i // 4), i % 4)
                 self.take_middles(4 * count, level - 1, smaller)
             else:
-                join_all(self.nodes, self.quads, 4 * count, smaller)
-                self.advance(smaller, 4 * count, level - 1, second_pace)
+                misses = self.recall_four(smaller, count, second_pace, missed)
+                if misses:
+                    self.solve(smaller, misses, level - 1, second_pace)
 
             self.reserve(count, 0)
             self.join_results(cython.cast(cython.pointer[Quad], smaller), count)
@@ -199,52 +216,48 @@ class Recursion:
     # The passes
 
     @cython.final
-    def recall(
+    def list_jobs(
         self,
         squares: cython.pointer[Id],
         count: cython.size_t,
         frame: cython.pointer[Frame],
         slot: cython.int,
     ) -> cython.size_t:
-        """Replace squares by their memoised results, make jobs of the rest, and count those misses.
+        """Look again at the missed squares, make jobs of those still unknown, and count them.
 
         Whether a result is known is unpredictable, so no loop branches on it.
         """
         memos = node_at(self.nodes, 0).memos + slot  # A node is four times their size.
-        label = self.label(self.tags[slot])
-        waits, jobs = frame.waits, frame.roots.ids
-        # Near the memory limit, refresh the stamps of hits, so that the collector keeps them.
-        if load_acquire(cython.address(self.store.is_crowded)):
-            for i in range(count):
-                place = memos + 4 * cython.cast(cython.size_t, squares[i])
-                memo: Memo = read_memo(place)
-                is_old: cython.bint = cython.cast(uint32_t, (memo.label ^ label) - 1) < STAMP_MASK
-                write_memo(place if is_old else cython.address(self.unused), memo.result, label)
+        label, unused = self.label(self.tags[slot]), cython.address(self.unused)
+        missed, jobs = frame.missed, frame.roots.ids
 
-        # Replace each hit by its result, and list each miss. `known` is all ones or all zeros.
-        waiting: cython.size_t = 0
+        # Replace each hit by its result, with a fresh stamp. `known` is all ones or all zeros.
+        misses: cython.size_t = 0
         for i in range(count):
-            square = squares[i]
-            memo = read_memo(memos + 4 * cython.cast(cython.size_t, square))
+            position = missed[i]
+            square = squares[position]
+            place = memos + 4 * cython.cast(cython.size_t, square)
+            memo: Memo = read_memo(place)
             known: uint32_t = -cython.cast(uint32_t, (memo.label ^ label) <= STAMP_MASK)
-            squares[i] = memo.result & known | square & ~known
-            waits[waiting].position = i
-            waiting += 1 + cython.cast(cython.int, known)
+            write_memo(place if known else unused, memo.result, label)
+            squares[position] = memo.result & known | square & ~known
+            missed[misses] = position
+            misses += 1 + cython.cast(cython.int, known)
 
         # Give equal misses one job. A missed memo is free to hold its node's job number. What it
         # holds may be stale, or another thread's, so it counts only if that job is this very node.
         job_count: uint32_t = 0
-        for i in range(waiting):
-            square = squares[waits[i].position]
+        for i in range(misses):
+            square = squares[missed[i]]
             place = memos + 4 * cython.cast(cython.size_t, square)
             jobs[job_count] = square
             job: uint32_t = min(read_memo(place).result, job_count)
             job += (job_count - job) * (jobs[job] != square)
-            waits[i].job = job
+            frame.givers[i] = job
             write_memo(place, job, 0)
             job_count += job == job_count
         frame.jobs = frame.roots.count = job_count
-        return waiting
+        return misses
 
     @cython.final
     def remember(
@@ -261,35 +274,68 @@ class Recursion:
         """Return the label for a memo with this tag that is used now."""
         return tag << STAMP_BITS | load_acquire(cython.address(self.store.clock)) & STAMP_MASK
 
+    @cython.final
+    def wanted(self, pace: Pace) -> Wanted:
+        """Say which memos are hits. Near the memory limit, an old stamp is a miss, to be renewed."""
+        ignored: uint32_t = 0 if load_acquire(cython.address(self.store.is_crowded)) else STAMP_MASK
+        return Wanted(pace, self.label(self.tags[cython.cast(cython.int, pace)]), ~ignored)
+
     def fetch(self, squares: cython.pointer[Id], count: cython.size_t) -> cython.void:
         """Prefetch these nodes, whose quadrants are about to be read."""
         for i in range(count):
             prefetch(node_at(self.nodes, squares[i]))
 
     @cython.final
-    def split_in_nine(
-        self, jobs: cython.pointer[Id], count: cython.size_t, out: cython.pointer[Id]
-    ) -> cython.int:
-        """List each job's nine overlapping squares in `out`. Four are just its quadrants."""
-        self.reserve(5 * count, 0)
-        nodes, corners = self.nodes, self.corners
+    def recall_nine(
+        self,
+        jobs: cython.pointer[Id],
+        count: cython.size_t,
+        pace: Pace,
+        out: cython.pointer[Id],
+        missed: cython.pointer[uint32_t],
+    ) -> cython.size_t:
+        """Do `recall_all` on each job's nine overlapping squares. Four are just its quadrants."""
+        corners, keys, wanted = self.corners, self.keys, self.wanted(pace)
         for i in range(count):
-            corners[i] = node_at(nodes, jobs[i]).quad
+            corners[i] = node_at(self.nodes, jobs[i]).quad
         self.fetch(cython.cast(cython.pointer[Id], corners), 4 * count)
+        arena: Arena = self.nodes[0]  # A local copy stays in registers.
+        nodes, five = cython.address(arena), cython.declare(Quad[5])
+        listed: cython.size_t = 0
+        misses: cython.size_t = 0
         for i in range(count):
-            list_between(nodes, corners[i], self.quads + 5 * i)
-        join_all(nodes, self.quads, 5 * count, self.results)
-        for i in range(count):
-            list_nine(corners[i], self.results + 5 * i, out + 9 * i)
-        return 0
+            list_between(nodes, corners[i], five)
+            for between in range(5):
+                position: cython.size_t = 9 * i + position_between(between)
+                listed += make_key(nodes, five[between], position, keys + listed)
+                out[position] = 0
+            for corner in range(4):
+                position = 9 * i + position_of(corner)
+                square = quadrant(corners[i], corner)
+                memo: Memo = read_memo(node_at(nodes, square).memos + wanted.slot)
+                known: uint32_t = -cython.cast(uint32_t, (memo.label ^ wanted.label) & wanted.bits == 0)
+                out[position], missed[misses] = memo.result & known | square & ~known, position
+                misses += 1 + cython.cast(cython.int, known)
+        return misses + recall_all(self.nodes, keys, listed, wanted, out, missed + misses)
 
     @cython.final
-    def group_in_four(self, nines: cython.pointer[Id], count: cython.size_t) -> cython.void:
-        """Put the four overlapping squares that each job's nine results make in `self.quads`."""
+    def recall_four(
+        self,
+        nines: cython.pointer[Id],
+        count: cython.size_t,
+        pace: Pace,
+        missed: cython.pointer[uint32_t],
+    ) -> cython.size_t:
+        """Do `recall_all`, in place, on the four squares that each job's nine results make."""
+        arena: Arena = self.nodes[0]
+        nodes, keys = cython.address(arena), self.keys
+        listed: cython.size_t = 0
         for i in range(count):
             for corner in range(4):
-                first = nines + 9 * i + corner + corner // 2
-                self.quads[4 * i + corner] = Quad(first[0], first[1], first[3], first[4])
+                quad = corner_of(nines + 9 * i, corner)
+                listed += make_key(nodes, quad, 4 * i + corner, keys + listed)
+            memset(nines + 4 * i, 0, cython.sizeof(Quad))
+        return recall_all(self.nodes, keys, listed, self.wanted(pace), nines, missed)
 
     def take_middles(
         self, count: cython.size_t, level: cython.int, out: cython.pointer[Id]
@@ -324,12 +370,21 @@ class Recursion:
     def reserve_for_base_case(self, count: cython.size_t) -> cython.int:
         return self.reserve(count * self.base_case.nodes_each, count * self.base_case.leaves_each)
 
+    @cython.final
+    def frame_for(self, level: cython.int, count: cython.size_t) -> cython.pointer[Frame]:
+        """Return a level's frame, with room for so many squares. That may collect."""
+        frame = self.frames + level
+        if frame.capacity < count:
+            with cython.gil:
+                self.grow_frame(frame, count)
+        return frame
+
     def grow_frame(self, frame: cython.pointer[Frame], count: cython.size_t) -> cython.int:
         capacity = min(2 * count, 9 * CHUNK)
         self.drop_frame(frame)
         self.store.reserve(0, 0, frame_bytes(capacity))
-        frame.waits = cython.cast(cython.pointer[Wait], self.store.claim(frame_bytes(capacity)))
-        frame.roots.ids = cython.cast(cython.pointer[Id], frame.waits + capacity)
+        frame.missed = cython.cast(cython.pointer[Id], self.store.claim(frame_bytes(capacity)))
+        frame.givers, frame.roots.ids = frame.missed + capacity, frame.missed + 2 * capacity
         frame.capacity = capacity
         self.store.link(cython.address(frame.roots))
         return 0
@@ -338,7 +393,7 @@ class Recursion:
     def drop_frame(self, frame: cython.pointer[Frame]) -> cython.void:
         if frame.capacity:
             unlink(cython.address(frame.roots))
-            self.store.release(frame.waits, frame_bytes(frame.capacity))
+            self.store.release(frame.missed, frame_bytes(frame.capacity))
             frame.capacity = 0
 
     # Pauses
@@ -401,5 +456,4 @@ class Recursion:
 
 
 def frame_bytes(capacity: cython.size_t) -> cython.size_t:
-    ids = capacity + 9 * min(capacity, CHUNK)
-    return capacity * cython.sizeof(Wait) + ids * cython.sizeof(Id)
+    return (3 * capacity + 9 * min(capacity, CHUNK)) * cython.sizeof(Id)

@@ -15,9 +15,12 @@ import cython
 from cython.cimports.hashlife.core.store.arena import (
     ITEMS_PER_BUCKET,
     SHARE_BLOCK,
+    Key,
+    Wanted,
     first_slot,
     hint_of,
     home_bucket,
+    make_key,
     next_bucket,
 )
 from cython.cimports.hashlife.core.store.layout import (
@@ -28,6 +31,7 @@ from cython.cimports.hashlife.core.store.layout import (
     Bucket,
     Id,
     Leaf,
+    Memo,
     Node,
     Quad,
     fetch_add,
@@ -40,6 +44,7 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     order_loads,
     prefetch,
+    read_memo,
     same_quad,
     store_hint,
     swap_if_zero,
@@ -61,7 +66,7 @@ def occupy(
     bucket: cython.pointer[Bucket],
     slot: cython.int,
     place: uint32_t,
-    hashed: uint64_t,
+    hint: uint8_t,
 ) -> uint32_t:
     """Fill a slot that looked free, and return 0; or the place that another thread put there."""
     if not arena.whole:
@@ -70,7 +75,7 @@ def occupy(
         rival: uint32_t = swap_if_zero(bucket.places + slot, place)
         if rival:
             return rival
-    store_hint(bucket.hints + slot, hint_of(hashed))
+    store_hint(bucket.hints + slot, hint)
     return 0
 
 
@@ -83,16 +88,16 @@ def find_or_add(
     key: cython.p_void,
     key_bytes: cython.size_t,
     item_bytes: cython.size_t,
-    hashed: uint64_t,
+    bucket: cython.pointer[Bucket],
+    hint: uint8_t,
 ) -> uint32_t:
     """Return the place of the item that starts with `key`. No other function creates a square."""
-    bucket = home_bucket(arena, hashed)
     while True:
         # Another thread may be adding the key. The free slot is found before the hints are matched,
         # and those before the places are read, or an ARM processor might miss it and add a twin.
         first_free = first_slot(bucket, 0)
         order_loads()
-        matches: uint32_t = match_bytes(bucket.hints, hint_of(hashed)) & (1 << BUCKET_SLOTS) - 1
+        matches: uint32_t = match_bytes(bucket.hints, hint) & (1 << BUCKET_SLOTS) - 1
         order_loads()
         while matches:
             place: uint32_t = load_acquire(bucket.places + lowest_bit(matches))
@@ -107,7 +112,7 @@ def find_or_add(
             item = arena.items + arena.count * item_bytes
             memcpy(item, key, key_bytes)
             memset(item + key_bytes, 0, item_bytes - key_bytes)
-            place = occupy(arena, bucket, slot, arena.count, hashed)
+            place = occupy(arena, bucket, slot, arena.count, hint)
             if not place:
                 arena.indexed = arena.count = arena.count + 1
                 return arena.count - 1
@@ -116,11 +121,37 @@ def find_or_add(
         bucket = next_bucket(arena, bucket)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def node_of(nodes: cython.pointer[Arena], key: cython.pointer[Key]) -> Id:
+    return find_or_add(nodes, key, cython.sizeof(Quad), cython.sizeof(Node), key.bucket, key.hint)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def guess_nodes(
+    nodes: cython.pointer[Node],
+    keys: cython.pointer[Key],
+    count: cython.size_t,
+    guesses: cython.pointer[Id],
+) -> cython.void:
+    """For each key, guess and prefetch the first node that has its hint. That is seldom wrong."""
+    for i in range(count):
+        bucket = keys[i].bucket
+        guess = load_acquire(bucket.places + first_slot(bucket, keys[i].hint))
+        guesses[i] = guess
+        prefetch(nodes + guess)
+
+
 def join(nodes: cython.pointer[Arena], quad: Quad) -> Id:
     """Return the node with these quadrants."""
-    key = cython.address(quad)
-    hashed = hash_quad(key)
-    return find_or_add(nodes, key, cython.sizeof(Quad), cython.sizeof(Node), hashed)
+    key = cython.declare(Key)
+    has_cells = make_key(nodes, quad, 0, cython.address(key))
+    return node_of(nodes, cython.address(key)) if has_cells else 0
 
 
 def join_all(
@@ -130,29 +161,52 @@ def join_all(
     out: cython.pointer[Id],
 ) -> cython.void:
     """Join many quads into `out`. Most are nodes that exist, and those are found with no branch."""
-    hashes = cython.declare(uint64_t[256])
-    missed = cython.declare(uint8_t[256])
+    keys, guesses = cython.declare(Key[256]), cython.declare(Id[256])
+    wrong = cython.declare(uint8_t[256])
+    items = node_at(nodes, 0)
     while count:
         size: cython.size_t = min(count, BLOCK)
+        listed: cython.size_t = 0
         for i in range(size):
-            hashes[i] = hash_quad(quads + i)
-            prefetch(home_bucket(nodes, hashes[i]))
-        for i in range(size):
-            bucket = home_bucket(nodes, hashes[i])
-            out[i] = load_acquire(bucket.places + first_slot(bucket, hint_of(hashes[i])))
-            prefetch(node_at(nodes, out[i]))
-        misses: cython.size_t = 0
-        for i in range(size):
-            missed[misses] = i
-            misses += not same_quad(cython.address(node_at(nodes, out[i]).quad), quads + i)
-        for miss in range(misses):
-            i = missed[miss]
-            out[i] = find_or_add(
-                nodes, quads + i, cython.sizeof(Quad), cython.sizeof(Node), hashes[i]
-            )
+            listed += make_key(nodes, quads[i], i, keys + listed)
+            out[i] = 0
+        guess_nodes(items, keys, listed, guesses)
+        wrongs: cython.size_t = 0
+        for i in range(listed):
+            out[keys[i].position], wrong[wrongs] = guesses[i], i
+            wrongs += not same_quad(items + guesses[i], keys + i)
+        for i in range(wrongs):
+            out[keys[wrong[i]].position] = node_of(nodes, keys + wrong[i])
         quads += size
         out += size
         count -= size
+
+
+def recall_all(
+    nodes: cython.pointer[Arena],
+    keys: cython.pointer[Key],
+    count: cython.size_t,
+    wanted: Wanted,
+    out: cython.pointer[Id],
+    missed: cython.pointer[uint32_t],
+) -> cython.size_t:
+    """Join each key's quad, and put that node's wanted result at its position in `out`.
+
+    Where that is not found at once, put the node itself, and list the position in `missed`. Return
+    how many those are.
+    """
+    items = node_at(nodes, 0)
+    guess_nodes(items, keys, count, missed)
+    misses: cython.size_t = 0
+    for i in range(count):
+        node = items + missed[i]
+        memo: Memo = read_memo(node.memos + wanted.slot)
+        out[keys[i].position], missed[misses] = memo.result, i
+        misses += 1 - (same_quad(node, keys + i) & ((memo.label ^ wanted.label) & wanted.bits == 0))
+    for i in range(misses):
+        key = keys + missed[i]
+        out[key.position], missed[i] = node_of(nodes, key), key.position
+    return misses
 
 
 def intern_all(
@@ -174,7 +228,8 @@ def intern_all(
         prefetch(likely.rows)
         prefetch(likely.rows + LEAF_SIDE // 2)
     for i in range(count):
-        place = find_or_add(leaves, cells + i, cython.sizeof(Leaf), cython.sizeof(Leaf), hashes[i])
+        bucket, size = home_bucket(leaves, hashes[i]), cython.sizeof(Leaf)
+        place = find_or_add(leaves, cells + i, size, size, bucket, hint_of(hashes[i]))
         destinations[i][0] = place | LEAF_FLAG if place else 0
 
 
@@ -212,8 +267,8 @@ def index_items(
             if hashes[i] == of_zeros and start + i and not memcmp(item, arena.items, key_bytes):
                 continue  # A thread left this place unused; see steppers/parallel/shares.py.
             bucket = home_bucket(arena, hashes[i])
-            slot = first_slot(bucket, 0)
-            while slot == BUCKET_SLOTS or occupy(arena, bucket, slot, start + i, hashes[i]):
+            slot, hint = first_slot(bucket, 0), hint_of(hashes[i])
+            while slot == BUCKET_SLOTS or occupy(arena, bucket, slot, start + i, hint):
                 slot += 1
                 if slot >= BUCKET_SLOTS:
                     bucket = next_bucket(arena, bucket)

@@ -119,8 +119,8 @@ cdef inline uint64_t hash_leaf(const Leaf* leaf) noexcept nogil:
         hashed = mix(words[i] ^ hashed, words[i + 1])
     return hashed
 
-cdef inline bint same_quad(const Quad* a, const Quad* b) noexcept nogil:
-    # Compare without a branch, which memcmp does not promise.
+cdef inline bint same_quad(const void* a, const void* b) noexcept nogil:
+    # Compare two things that start with a quad. It takes no branch, which memcmp does not promise.
     cdef uint64_t left[2]
     cdef uint64_t right[2]
     memcpy(left, a, sizeof(Quad))

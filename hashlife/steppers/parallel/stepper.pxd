@@ -36,7 +36,7 @@ cdef class ParallelRecursion(Recursion):
     cdef bint had_help, is_alone
     cdef double stopped_at
     cdef Arena shares[2]
-    cdef size_t wanted[2] # the nodes and leaves that it could not borrow room for
+    cdef size_t lacking[2] # the nodes and leaves that it could not borrow room for
     cdef Mailbox mailbox
 
     cdef Event* event_of(self, int number) noexcept nogil

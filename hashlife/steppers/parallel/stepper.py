@@ -240,7 +240,7 @@ class ParallelRecursion(Recursion):
         if self.team is None:
             return Recursion.reserve(self, nodes, leaves)
         while not (borrow(self.nodes, nodes) and borrow(self.leaves, leaves)):
-            self.wanted[0], self.wanted[1] = nodes, leaves
+            self.lacking[0], self.lacking[1] = nodes, leaves
             put(cython.address(self.team.is_stopping), True)
             self.wait_out_stop()
         return 0
@@ -324,9 +324,9 @@ class ParallelRecursion(Recursion):
         wanted: cython.size_t[2] = [0, 0]
         for member in self.team.members:
             for kind in range(2):
-                if member.wanted[0] or member.wanted[1]:
-                    wanted[kind] = max(wanted[kind], member.wanted[kind] + 3 * SHARE_BLOCK)
-            member.wanted[0] = member.wanted[1] = 0
+                if member.lacking[0] or member.lacking[1]:
+                    wanted[kind] = max(wanted[kind], member.lacking[kind] + 3 * SHARE_BLOCK)
+            member.lacking[0] = member.lacking[1] = 0
         self.store.reserve(wanted[0] * self.team.pool.size, wanted[1] * self.team.pool.size, 0)
         for member in self.team.members:
             member.rejoin(self)

@@ -20,7 +20,7 @@ What is known of a stream is kept in its two memos: its result, and its lanes or
 
 import cython
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
-from cython.cimports.hashlife.core.stepping.recursion import list_between, list_nine
+from cython.cimports.hashlife.core.stepping.recursion import list_between, position_between, position_of
 from cython.cimports.hashlife.core.store.arena import intern_all, join_all
 from cython.cimports.hashlife.core.store.layout import (
     BASE_LEVEL,
@@ -126,7 +126,10 @@ def split_in_nine(
         list_between(nodes, node_at(nodes, jobs[i]).quad, quads + 5 * i)
     join_all(nodes, quads, 5 * count, fives)
     for i in range(count):
-        list_nine(node_at(nodes, jobs[i]).quad, fives + 5 * i, out + 9 * i)
+        for between in range(5):
+            out[9 * i + position_between(between)] = fives[5 * i + between]
+        for corner in range(4):
+            out[9 * i + position_of(corner)] = quadrant(node_at(nodes, jobs[i]).quad, corner)
 
 
 @cython.cfunc

@@ -70,7 +70,7 @@ def advance(
 @cython.no_gc_clear
 @cython.cclass
 class StreamRecursion(ParallelRecursion):
-    """Adds shortcuts to `advance`, and teaches the passes that read or join squares about pairs."""
+    """Adds shortcuts to `solve`, and teaches the passes that read or join squares about pairs."""
 
     def resume(self) -> cython.int:
         self.case = self.base_case
@@ -94,18 +94,17 @@ class StreamRecursion(ParallelRecursion):
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
         return ParallelRecursion.reserve(self, NODES_PER_JOIN * nodes, leaves)
 
-    def advance(
-        self, squares: cython.pointer[Id], count: cython.size_t, level: cython.int, pace: Pace
+    def solve(
+        self, squares: cython.pointer[Id], misses: cython.size_t, level: cython.int, pace: Pace
     ) -> cython.int:
         """Memoise the results of the squares whose streams only pass, and then do as usual."""
         unknown: cython.size_t = 0
         if pace == WHOLE and LOWEST_LEVEL <= level <= HIGHEST_LEVEL:
-            label = self.label(self.tags[0])
-            for i in range(count):
-                self.places[unknown] = i
-                unknown += (
-                    read_memo(node_at(self.nodes, squares[i]).memos).label ^ label > STAMP_MASK
-                )
+            label, missed = self.label(self.tags[0]), self.frames[level].missed
+            for i in range(misses):
+                self.places[unknown] = missed[i]
+                memo: Memo = read_memo(node_at(self.nodes, squares[missed[i]]).memos)
+                unknown += memo.label ^ label > STAMP_MASK
             for i in range(unknown):
                 quad = node_at(self.nodes, squares[self.places[i]]).quad
                 for corner in range(4):
@@ -124,7 +123,7 @@ class StreamRecursion(ParallelRecursion):
         for axis in range(AXES):
             if waiting[axis]:
                 self.take_shortcuts(axis, waiting[axis], level)
-        return Recursion.advance(self, squares, count, level, pace)
+        return Recursion.solve(self, squares, misses, level, pace)
 
     def take_shortcuts(self, axis: cython.int, count: cython.int, level: cython.int) -> cython.int:
         """Memoise the result of each square in `self.traffic` whose streams never meet.
