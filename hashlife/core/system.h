@@ -8,6 +8,7 @@
  * hl_condition     is a condition variable with its mutex
  * hl_thread        is a thread that never runs Python, and hears no signals. hl_start returns 0 if the
  *                  system refuses it. hl_quit ends it from any depth, since raising would need Python
+ * hl_touch(word)   makes the system provide a word's page. It changes nothing, even if a thread is writing there
  * hl_resize(block, old_bytes, bytes)
  *                  resizes a block that is aligned to a cache line, and never holds a large one twice.
  *                  Sizes are multiples of 4096, and 0 stands for no block. New bytes are zero. If the
@@ -21,6 +22,10 @@
 #include <string.h>
 
 enum { HL_THREAD_STACK_BYTES = 2 << 20 };
+
+__attribute__((no_sanitize("thread"))) static inline void hl_touch(void *word) {
+    __sync_val_compare_and_swap((volatile uint32_t *)word, 0, 0);
+}
 
 #ifdef _WIN32
 

@@ -3,6 +3,7 @@ cdef extern from "system.h" nogil:
     int process "hl_process" ()
     size_t stack_left "hl_stack_left" ()
     void* resize_block "hl_resize" (void* block, size_t old_bytes, size_t bytes)
+    void touch "hl_touch" (void* address)
 
     ctypedef struct Thread "hl_thread":
         pass

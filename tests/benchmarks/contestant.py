@@ -22,7 +22,11 @@ class Hashlife:
         if hashlife.__version__ < "0.2":
             import lark  # noqa: F401 (that would import it on the clock)
         else:  # These too. The table `startup` counts them.
+            import hashlife.formats.dispatch
+            import hashlife.runtime.indexing
+            import hashlife.steppers.choice
             import hashlife.steppers.streamlife.choice
+            import hashlife.steppers.streamlife.survey
 
         hashlife.set_memory_limit(f"{megabytes}M")
         if "THREADS" in os.environ:

@@ -45,6 +45,7 @@ cdef class Recursion:
     cdef object generations
     cdef StepSize step_size
     cdef uint32_t tags[2] # of this step's memos, by pace
+    cdef uint32_t pending_label  # of the memos of its jobs. It has no tag; threads differ in its stamp
 
     cdef object report
     cdef double reported  # as a fraction of the step
@@ -64,13 +65,17 @@ cdef class Recursion:
     cdef Tree finish(self)
 
     cdef int advance(self, Id* squares, size_t count, int level, Pace pace) except -1 nogil
-    cdef int solve(self, Id* squares, size_t misses, int level, Pace pace) except -1 nogil
+    cdef int solve(
+        self, Id* squares, uint32_t* missed, size_t misses, int level, Pace pace
+    ) except -1 nogil
     cdef int take_chunk(self, Frame* frame, int level) except -1 nogil
     cdef int compute(self, Frame* frame, int level) except -1 nogil
     cdef inline Pace first_pace(self, int level, Pace pace) noexcept nogil
     cdef inline Pace second_pace(self, int level, Pace pace) noexcept nogil
 
-    cdef size_t list_jobs(self, Id* squares, size_t count, Frame* frame, int slot) noexcept nogil
+    cdef size_t list_jobs(
+        self, Id* squares, uint32_t* missed, size_t count, Frame* frame, int slot
+    ) noexcept nogil
     cdef void remember(self, Id* jobs, size_t count, int slot) noexcept nogil
     cdef uint32_t label(self, uint32_t tag) noexcept nogil
     cdef inline Wanted wanted(self, Pace pace) noexcept nogil

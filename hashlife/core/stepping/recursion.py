@@ -128,20 +128,25 @@ class Recursion:
         frame = self.frame_for(level, count)
         for i in range(count):
             frame.missed[i] = i
-        return self.solve(squares, count, level, pace)
+        return self.solve(squares, frame.missed, count, level, pace)
 
     def solve(
-        self, squares: cython.pointer[Id], misses: cython.size_t, level: cython.int, pace: Pace
+        self,
+        squares: cython.pointer[Id],
+        missed: cython.pointer[uint32_t],
+        misses: cython.size_t,
+        level: cython.int,
+        pace: Pace,
     ) -> cython.int:
-        """Replace the squares that the level's frame lists as `missed` by their results."""
+        """Replace the squares at the `missed` positions by their results."""
         frame = self.frames + level
-        misses = self.list_jobs(squares, misses, frame, pace)
+        misses = self.list_jobs(squares, missed, misses, frame, pace)
         frame.start, frame.end, frame.pace = 0, frame.jobs, pace
         while self.take_chunk(frame, level):
             self.compute(frame, level)
             frame.start += frame.size
         for i in range(misses):
-            squares[frame.missed[i]] = frame.roots.ids[frame.givers[i]]
+            squares[missed[i]] = frame.roots.ids[frame.givers[i]]
         frame.roots.count = 0
         return 0
 
@@ -173,7 +178,7 @@ class Recursion:
             misses = self.recall_nine(jobs, count, first_pace, smaller, missed)
             frame.roots.count = frame.jobs + 9 * count
             if misses:
-                self.solve(smaller, misses, level - 1, first_pace)
+                self.solve(smaller, missed, misses, level - 1, first_pace)
 
             # The second half: regroup their results as four squares, and advance those.
             second_pace = self.second_pace(level, pace)
@@ -190,7 +195,7 @@ class Recursion:
             else:
                 misses = self.recall_four(smaller, count, second_pace, missed)
                 if misses:
-                    self.solve(smaller, misses, level - 1, second_pace)
+                    self.solve(smaller, missed, misses, level - 1, second_pace)
 
             self.reserve(count, 0)
             self.join_results(cython.cast(cython.pointer[Quad], smaller), count)
@@ -219,6 +224,7 @@ class Recursion:
     def list_jobs(
         self,
         squares: cython.pointer[Id],
+        missed: cython.pointer[uint32_t],
         count: cython.size_t,
         frame: cython.pointer[Frame],
         slot: cython.int,
@@ -229,7 +235,7 @@ class Recursion:
         """
         memos = node_at(self.nodes, 0).memos + slot  # A node is four times their size.
         label, unused = self.label(self.tags[slot]), cython.address(self.unused)
-        missed, jobs = frame.missed, frame.roots.ids
+        jobs, pending = frame.roots.ids, self.pending_label
 
         # Replace each hit by its result, with a fresh stamp. `known` is all ones or all zeros.
         misses: cython.size_t = 0
@@ -254,7 +260,7 @@ class Recursion:
             job: uint32_t = min(read_memo(place).result, job_count)
             job += (job_count - job) * (jobs[job] != square)
             frame.givers[i] = job
-            write_memo(place, job, 0)
+            write_memo(place, job, pending)
             job_count += job == job_count
         frame.jobs = frame.roots.count = job_count
         return misses

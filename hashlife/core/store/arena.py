@@ -46,6 +46,7 @@ from cython.cimports.hashlife.core.store.layout import (
     prefetch,
     read_memo,
     same_quad,
+    store_count,
     store_hint,
     swap_if_zero,
 )
@@ -114,8 +115,10 @@ def find_or_add(
             memset(item + key_bytes, 0, item_bytes - key_bytes)
             place = occupy(arena, bucket, slot, arena.count, hint)
             if not place:
-                arena.indexed = arena.count = arena.count + 1
-                return arena.count - 1
+                place = arena.count
+                arena.indexed = place + 1
+                store_count(cython.address(arena.count), place + 1)
+                return place
             if memcmp(arena.items + place * item_bytes, key, key_bytes) == 0:
                 return place
         bucket = next_bucket(arena, bucket)

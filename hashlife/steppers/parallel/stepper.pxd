@@ -1,9 +1,11 @@
 cimport cython
+from libc.stdint cimport uint32_t
 
 from hashlife.core.stepping.recursion cimport USUAL_LEVELS, Frame, Pace, Recursion
-from hashlife.core.store.layout cimport Arena
+from hashlife.core.store.layout cimport Arena, Id
 from hashlife.runtime.atomics cimport Event
 from hashlife.runtime.thread_pool cimport ThreadPool
+from hashlife.steppers.parallel.preparer cimport Preparer
 
 cdef enum:                # A thread's request is one of these; or its ceiling; or, once it has been
     BUSY = 0              # granted, the address of the frame that the jobs come from.
@@ -28,10 +30,16 @@ cdef class Team:
     cdef ThreadPool pool
     cdef Mailbox* mailboxes[256]
     cdef size_t is_stopping
+    cdef bint is_ending   # No more jobs are handed over.
     cdef size_t requests[256]
+
+    cdef bint is_idle(self) noexcept
 
 cdef class ParallelRecursion(Recursion):
     cdef Team team
+    cdef Preparer preparer  # only while there is no team
+    cdef size_t chunks    # since the last pause
+    cdef int thefts       # calls of `steal_jobs` that it is inside
     cdef int number       # 0 for the leader
     cdef bint had_help, is_alone
     cdef double stopped_at
@@ -40,6 +48,9 @@ cdef class ParallelRecursion(Recursion):
     cdef Mailbox mailbox
 
     cdef Event* event_of(self, int number) noexcept nogil
+    cdef size_t put_taken_first(
+        self, Id* squares, uint32_t* missed, size_t misses, int slot
+    ) noexcept nogil
     cdef void grant_requests(self, int level) noexcept nogil
     cdef bint take_back(self, Frame* frame) noexcept nogil
     cdef int steal_jobs(self, Frame* frame, size_t ceiling) except -1 nogil
@@ -47,8 +58,10 @@ cdef class ParallelRecursion(Recursion):
     cdef void leave_store(self) noexcept nogil
     cdef int enter_store(self) except -1 nogil
     cdef int wait_out_stop(self) except -1 nogil
+    cdef int make_room(self, size_t nodes, size_t leaves) except -1
     cdef int stop_all(self) except -1
     cdef int resume_all(self) except -1
+    cdef int choose_help(self, bint is_wide, bint is_short) except -1
     cdef int add_helpers(self) except -1
     cdef void rejoin(self, ParallelRecursion leader) noexcept
     cdef void end_helpers(self) noexcept

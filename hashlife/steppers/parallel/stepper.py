@@ -6,13 +6,15 @@ The thief writes the results into the owner's frame. When the owner needs them, 
 jobs that the thief has not begun, and otherwise posts a request of its own while it waits. Its
 frames are in use down to some level, its *ceiling*, so it can only take jobs from below that.
 
-**Sharing.** All threads use the same squares and memos, with no lock; see shares.py. Two may now
-and then find the same result, and they agree, since squares are hash-consed.
+**Sharing.** All threads use the same squares and memos, with no lock; see shares.py. Two may find
+the same result, and they agree, since squares are hash-consed. In a repetitive pattern they would
+do so all the time. So a thread that meets another's jobs puts them off, and often finds them done.
 
 **Stopping.** The *leader* is the thread that was called, and the only one that runs Python. The
 others are its *helpers*. To grow the store, collect or pause, the leader stops the world: it waits
 until every helper has left the store. They do so only where a lone thread might have collected.
-Helpers are started at pauses, so a short step has none.
+Helpers are started and ended at pauses, so a short step has none. While there is too little to
+share, a second thread prepares the store's growth instead; see preparer.py.
 """
 
 from __future__ import annotations
@@ -30,7 +32,9 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     frame_bytes,
 )
 from cython.cimports.hashlife.core.store.arena import SHARE_BLOCK
+from cython.cimports.hashlife.core.store.layout import STAMP_MASK, Id, has_room_for, node_at, read_memo
 from cython.cimports.hashlife.core.store.store import Tree
+from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.hashlife.core.system import quit, seconds
 from cython.cimports.hashlife.runtime.atomics import (
     MOST_THREADS,
@@ -43,6 +47,7 @@ from cython.cimports.hashlife.runtime.atomics import (
     wait,
 )
 from cython.cimports.hashlife.runtime.thread_pool import ThreadPool
+from cython.cimports.hashlife.steppers.parallel.preparer import Preparer
 from cython.cimports.hashlife.steppers.parallel.shares import borrow, close_share, open_share
 from cython.cimports.hashlife.steppers.parallel.stepper import (
     BUSY,
@@ -58,6 +63,9 @@ from hashlife.errors import MemoryLimitError
 LEAST_JOBS = cython.declare(cython.const[cython.size_t], 8)
 LEAST_BASE_JOBS = cython.declare(cython.const[cython.size_t], 32)
 WORTH_HELP = cython.declare(cython.const[cython.size_t], 6)  # the `parallelism` at which it pays
+# With fewer jobs in a mean chunk, threads spend more on fetching each other's writes than they save.
+LEAST_CHUNK = cython.declare(cython.const[cython.size_t], 5)
+LEAST_TO_PUT_OFF = cython.declare(cython.const[cython.size_t], 6)
 LEADER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 0.002)
 HELPER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 60)
 
@@ -108,6 +116,13 @@ class Team:
         self.members, self.pool, self.is_stopping = [leader], ThreadPool(1, MOST_THREADS), True
         self.mailboxes[0] = cython.address(leader.mailbox)
 
+    def is_idle(self) -> cython.bint:
+        """Return whether every helper is waiting for its next jobs."""
+        for number in range(1, self.pool.size):
+            if get(self.requests + number) != HIGHEST_CEILING:
+                return False
+        return True
+
 
 @cython.no_gc_clear
 @cython.cclass
@@ -122,7 +137,7 @@ class ParallelRecursion(Recursion):
         generations: object,
         report: object,
     ) -> Tree:
-        self.had_help = False
+        self.had_help = self.thefts = self.chunks = 0
         try:
             return Recursion.run(self, tree, level, base_case, generations, report)
         except MemoryLimitError:
@@ -140,22 +155,61 @@ class ParallelRecursion(Recursion):
             return self.stop_all()
         finally:
             self.end_helpers()
+            self.preparer = None
+
+    def solve(
+        self,
+        squares: cython.pointer[Id],
+        missed: cython.pointer[uint32_t],
+        misses: cython.size_t,
+        level: cython.int,
+        pace: Pace,
+    ) -> cython.int:
+        """Leave until last up to half of the squares, if other threads are computing some."""
+        while self.team is not None and misses >= LEAST_TO_PUT_OFF:
+            taken = self.put_taken_first(squares, missed, misses, pace)
+            if 16 * taken < misses:
+                break
+            later = min(taken, misses // 2)
+            Recursion.solve(self, squares, missed + later, misses - later, level, pace)
+            misses = later
+        return Recursion.solve(self, squares, missed, misses, level, pace)
+
+    @cython.final
+    def put_taken_first(
+        self,
+        squares: cython.pointer[Id],
+        missed: cython.pointer[uint32_t],
+        misses: cython.size_t,
+        slot: cython.int,
+    ) -> cython.size_t:
+        """Move to the front the squares that are another thread's jobs, and count them."""
+        taken: cython.size_t = 0
+        for i in range(misses):
+            position = missed[i]
+            label = read_memo(node_at(self.nodes, squares[position]).memos + slot).label
+            missed[i], missed[taken] = missed[taken], position
+            taken += (label != 0) & (label <= STAMP_MASK) & (label != self.pending_label)
+        return taken
 
     # Stealing
 
     def take_chunk(self, frame: cython.pointer[Frame], level: cython.int) -> cython.int:
+        self.chunks += frame.start < frame.end
         if self.team is not None:
             frame.size = 0
             if frame.start < frame.end:
                 self.grant_requests(level)
             elif get(cython.address(frame.stolen)) and not self.take_back(frame):
+                self.thefts += 1
                 self.steal_jobs(frame, level)
+                self.thefts -= 1
         return Recursion.take_chunk(self, frame, level)
 
     @cython.final
     def grant_requests(self, lowest: cython.int) -> cython.void:
         """Give each thread that has posted a request half of the jobs left at some level."""
-        for other in range(self.team.pool.size):
+        for other in range(0 if self.team.is_ending else self.team.pool.size):
             request = cython.address(self.team.requests[other])
             ceiling = get(request)
             if not CLAIMED < ceiling <= HIGHEST_CEILING:
@@ -238,7 +292,10 @@ class ParallelRecursion(Recursion):
 
     def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
         if self.team is None:
-            return Recursion.reserve(self, nodes, leaves)
+            if not (has_room_for(self.nodes, nodes) and has_room_for(self.leaves, leaves)):
+                with cython.gil:
+                    self.make_room(nodes, leaves)
+            return 0
         while not (borrow(self.nodes, nodes) and borrow(self.leaves, leaves)):
             self.lacking[0], self.lacking[1] = nodes, leaves
             put(cython.address(self.team.is_stopping), True)
@@ -275,6 +332,17 @@ class ParallelRecursion(Recursion):
 
     # Stopping, as the leader sees it
 
+    @cython.final
+    def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        """Do `Store.reserve` for a leader that has no team, with what has been prepared."""
+        self.stop_all()
+        if self.preparer is not None:
+            for kind in range(2):
+                if not has_room_for(self.store.arenas + kind, leaves if kind else nodes):
+                    self.preparer.grow(kind)
+        self.store.reserve(nodes, leaves, 0)
+        return self.resume_all()
+
     def grow_frame(self, frame: cython.pointer[Frame], count: cython.size_t) -> cython.int:
         self.stop_all()
         Recursion.grow_frame(self, frame, count)
@@ -284,17 +352,36 @@ class ParallelRecursion(Recursion):
         self.stop_all()
         threads = self.parallelism()
         measures["widths"][threads] = measures["widths"].get(threads, 0) + seconds() - self.resumed
+        is_short: cython.bint = self.work < LEAST_CHUNK * self.chunks
+        self.chunks = 0
         Recursion.pause(self)
         if self.team is not None and self.team.pool.is_forked():
             raise _RetryAloneError  # A signal handler or a report has forked.
-        if self.pause_after >= HELP_AFTER_SECONDS and threads >= WORTH_HELP and not self.is_alone:
-            self.add_helpers()
+        if self.pause_after >= HELP_AFTER_SECONDS and not self.is_alone:
+            self.choose_help(threads >= WORTH_HELP, is_short)
         return self.resume_all()
+
+    @cython.final
+    def choose_help(self, is_wide: cython.bint, is_short: cython.bint) -> cython.int:
+        """Have helpers if there are jobs to share, and the chunks are long; or else a preparer."""
+        if is_wide and not is_short:
+            self.add_helpers()
+        if self.team is not None:
+            self.team.is_ending = is_short and not is_wide
+            if self.team.is_ending and not self.thefts and self.team.is_idle():
+                self.end_helpers()
+        if self.team is not None:
+            self.preparer = None
+        elif self.preparer is None and self.store.count_threads() > 1:
+            self.preparer = Preparer(self.store)
+        return 0
 
     @cython.final
     def stop_all(self) -> cython.int:
         """Wait until the leader has the store to itself, which lasts until `resume_all`."""
         self.stopped_at = seconds()
+        if self.preparer is not None:
+            self.preparer.stop()
         if self.team is None:
             return 0
         event = self.event_of(self.number)
@@ -319,7 +406,7 @@ class ParallelRecursion(Recursion):
     def resume_all(self) -> cython.int:
         """Make the room that the threads asked for, and let them go on."""
         if self.team is None:
-            return 0
+            return 0 if self.preparer is None else self.preparer.start()
         member: ParallelRecursion
         wanted: cython.size_t[2] = [0, 0]
         for member in self.team.members:
@@ -341,6 +428,7 @@ class ParallelRecursion(Recursion):
         self.nodes, self.leaves = self.shares, self.shares + 1
         open_share(self.nodes, self.store.nodes)
         open_share(self.leaves, self.store.leaves)
+        self.pending_label = self.number % STAMP_MASK + 1
         self.tags[0], self.tags[1] = leader.tags[0], leader.tags[1]
 
     @cython.final

@@ -21,6 +21,7 @@ from cython.cimports.hashlife.core.store.layout import (
     write_memo,
 )
 from cython.cimports.hashlife.core.store.store import Tree
+from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.hashlife.steppers.parallel.stepper import ParallelRecursion
 from cython.cimports.hashlife.steppers.streamlife.filing import StreamCase
 from cython.cimports.hashlife.steppers.streamlife.lanes import (
@@ -95,12 +96,17 @@ class StreamRecursion(ParallelRecursion):
         return ParallelRecursion.reserve(self, NODES_PER_JOIN * nodes, leaves)
 
     def solve(
-        self, squares: cython.pointer[Id], misses: cython.size_t, level: cython.int, pace: Pace
+        self,
+        squares: cython.pointer[Id],
+        missed: cython.pointer[uint32_t],
+        misses: cython.size_t,
+        level: cython.int,
+        pace: Pace,
     ) -> cython.int:
         """Memoise the results of the squares whose streams only pass, and then do as usual."""
         unknown: cython.size_t = 0
         if pace == WHOLE and LOWEST_LEVEL <= level <= HIGHEST_LEVEL:
-            label, missed = self.label(self.tags[0]), self.frames[level].missed
+            label = self.label(self.tags[0])
             for i in range(misses):
                 self.places[unknown] = missed[i]
                 memo: Memo = read_memo(node_at(self.nodes, squares[missed[i]]).memos)
@@ -123,7 +129,7 @@ class StreamRecursion(ParallelRecursion):
         for axis in range(AXES):
             if waiting[axis]:
                 self.take_shortcuts(axis, waiting[axis], level)
-        return Recursion.solve(self, squares, misses, level, pace)
+        return ParallelRecursion.solve(self, squares, missed, misses, level, pace)
 
     def take_shortcuts(self, axis: cython.int, count: cython.int, level: cython.int) -> cython.int:
         """Memoise the result of each square in `self.traffic` whose streams never meet.
