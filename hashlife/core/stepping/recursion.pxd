@@ -2,7 +2,7 @@ from libc.stdint cimport uint32_t
 
 from hashlife.core.kernels.base cimport BaseCase
 from hashlife.core.store.arena cimport Key, Wanted
-from hashlife.core.store.layout cimport Arena, Id, Memo, Quad, Roots, node_at
+from hashlife.core.store.layout cimport Arena, Id, Quad, Roots, load_apart, node_at
 from hashlife.core.store.store cimport Store, Tree
 
 cdef enum Pace:           # how far a square of level k goes when n generations were asked for
@@ -36,6 +36,7 @@ cdef class Recursion:
     cdef Arena* nodes
     cdef Arena* leaves
     cdef int levels
+    cdef size_t nodes_per_join  # at most; a subclass may need more than one
     cdef Frame* frames
     cdef Id root
     cdef Roots roots
@@ -57,7 +58,6 @@ cdef class Recursion:
     cdef Quad* quads
     cdef Quad* corners
     cdef Id* results
-    cdef Memo unused      # takes the writes that a branch-free loop does not want
 
     cdef size_t own_bytes(self) noexcept
     cdef Tree run(self, Tree tree, int level, BaseCase base_case, object generations, object report)
@@ -79,6 +79,7 @@ cdef class Recursion:
     cdef void remember(self, Id* jobs, size_t count, int slot) noexcept nogil
     cdef uint32_t label(self, uint32_t tag) noexcept nogil
     cdef inline Wanted wanted(self, Pace pace) noexcept nogil
+    cdef void fetch_corners(self, Id* jobs, size_t count) noexcept nogil
     cdef void fetch(self, Id* squares, size_t count) noexcept nogil
     cdef size_t recall_nine(
         self, Id* jobs, size_t count, Pace pace, Id* out, uint32_t* missed
@@ -87,7 +88,8 @@ cdef class Recursion:
     cdef void take_middles(self, size_t count, int level, Id* out) noexcept nogil
     cdef void join_results(self, Quad* fours, size_t count) noexcept nogil
 
-    cdef int reserve(self, size_t nodes, size_t leaves) except -1 nogil
+    cdef inline int reserve(self, size_t joins, size_t leaves) except -1 nogil
+    cdef int make_room(self, size_t nodes, size_t leaves) except -1 nogil
     cdef inline int reserve_for_base_case(self, size_t count) except -1 nogil
     cdef inline Frame* frame_for(self, int level, size_t count) except NULL nogil
     cdef int grow_frame(self, Frame* frame, size_t count) except -1
@@ -121,4 +123,7 @@ cdef inline int position_of(int corner) noexcept nogil:
 cdef inline Quad corner_of(Id* nine, int corner) noexcept nogil:
     # Return one of the four overlapping squares in a 3x3 grid of results.
     cdef Id* first = nine + corner + corner // 2
-    return Quad(first[0], first[1], first[3], first[4])
+    return Quad(load_apart(first), load_apart(first + 1), load_apart(first + 3), load_apart(first + 4))
+
+cdef inline uint32_t choose(uint32_t mask, uint32_t where_set, uint32_t where_clear) noexcept nogil:
+    return where_clear ^ (where_set ^ where_clear) & mask

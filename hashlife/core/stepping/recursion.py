@@ -13,6 +13,7 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     Frame,
     Pace,
     StepSize,
+    choose,
     corner_of,
     position_between,
     position_of,
@@ -58,7 +59,7 @@ class Recursion:
 
     def __cinit__(self, store: Store, levels: cython.int) -> None:
         self.store, self.nodes, self.leaves = store, store.nodes, store.leaves
-        self.levels = levels
+        self.levels, self.nodes_per_join = levels, 1
         self.roots.ids = cython.address(self.root)
         store.link(cython.address(self.roots))
         store.reserve(0, 0, self.own_bytes())
@@ -162,7 +163,8 @@ class Recursion:
         smaller = frame.roots.ids + frame.jobs
         frame.second_half = False
         self.work += count
-        self.poll()
+        if self.work >= self.next_poll:
+            self.poll()
         if level == self.base_level:
             self.reserve_for_base_case(count)
             for i in range(count):
@@ -231,37 +233,31 @@ class Recursion:
     ) -> cython.size_t:
         """Look again at the missed squares, make jobs of those still unknown, and count them.
 
-        Whether a result is known is unpredictable, so no loop branches on it.
+        A hit gets a fresh stamp. Whether it is one is unpredictable, so nothing branches on that.
         """
         memos = node_at(self.nodes, 0).memos + slot  # A node is four times their size.
-        label, unused = self.label(self.tags[slot]), cython.address(self.unused)
+        label = self.label(self.tags[slot])
         jobs, pending = frame.roots.ids, self.pending_label
-
-        # Replace each hit by its result, with a fresh stamp. `known` is all ones or all zeros.
         misses: cython.size_t = 0
+        job_count: uint32_t = 0
         for i in range(count):
             position = missed[i]
             square = squares[position]
             place = memos + 4 * cython.cast(cython.size_t, square)
             memo: Memo = read_memo(place)
-            known: uint32_t = -cython.cast(uint32_t, (memo.label ^ label) <= STAMP_MASK)
-            write_memo(place if known else unused, memo.result, label)
-            squares[position] = memo.result & known | square & ~known
-            missed[misses] = position
-            misses += 1 + cython.cast(cython.int, known)
+            is_new: uint32_t = (memo.label ^ label) > STAMP_MASK
+            known: uint32_t = is_new - 1  # all ones or all zeros
 
-        # Give equal misses one job. A missed memo is free to hold its node's job number. What it
-        # holds may be stale, or another thread's, so it counts only if that job is this very node.
-        job_count: uint32_t = 0
-        for i in range(misses):
-            square = squares[missed[i]]
-            place = memos + 4 * cython.cast(cython.size_t, square)
+            # Equal misses get one job. A missed memo is free to hold its node's job number. What it
+            # holds may be stale, or another thread's, so it counts only if that job is this node.
             jobs[job_count] = square
-            job: uint32_t = min(read_memo(place).result, job_count)
+            job: uint32_t = min(memo.result, job_count)
             job += (job_count - job) * (jobs[job] != square)
-            frame.givers[i] = job
-            write_memo(place, job, pending)
-            job_count += job == job_count
+            write_memo(place, choose(known, memo.result, job), choose(known, label, pending))
+            squares[position] = choose(known, memo.result, square)
+            missed[misses], frame.givers[misses] = position, job
+            misses += is_new
+            job_count += is_new & (job == job_count)
         frame.jobs = frame.roots.count = job_count
         return misses
 
@@ -286,6 +282,15 @@ class Recursion:
         ignored: uint32_t = 0 if load_acquire(cython.address(self.store.is_crowded)) else STAMP_MASK
         return Wanted(pace, self.label(self.tags[cython.cast(cython.int, pace)]), ~ignored)
 
+    def fetch_corners(self, jobs: cython.pointer[Id], count: cython.size_t) -> cython.void:
+        """Put each job's quadrants in `self.corners`, and prefetch them."""
+        items, corners = node_at(self.nodes, 0), self.corners
+        for i in range(count):
+            corners[i] = quad = items[jobs[i]].quad
+            for corner in range(4):
+                prefetch(items + quadrant(quad, corner))
+
+    @cython.final
     def fetch(self, squares: cython.pointer[Id], count: cython.size_t) -> cython.void:
         """Prefetch these nodes, whose quadrants are about to be read."""
         for i in range(count):
@@ -302,9 +307,7 @@ class Recursion:
     ) -> cython.size_t:
         """Do `recall_all` on each job's nine overlapping squares. Four are just its quadrants."""
         corners, keys, wanted = self.corners, self.keys, self.wanted(pace)
-        for i in range(count):
-            corners[i] = node_at(self.nodes, jobs[i]).quad
-        self.fetch(cython.cast(cython.pointer[Id], corners), 4 * count)
+        self.fetch_corners(jobs, count)
         arena: Arena = self.nodes[0]  # A local copy stays in registers.
         nodes, five = cython.address(arena), cython.declare(Quad[5])
         listed: cython.size_t = 0
@@ -320,7 +323,7 @@ class Recursion:
                 square = quadrant(corners[i], corner)
                 memo: Memo = read_memo(node_at(nodes, square).memos + wanted.slot)
                 known: uint32_t = -cython.cast(uint32_t, (memo.label ^ wanted.label) & wanted.bits == 0)
-                out[position], missed[misses] = memo.result & known | square & ~known, position
+                out[position], missed[misses] = choose(known, memo.result, square), position
                 misses += 1 + cython.cast(cython.int, known)
         return misses + recall_all(self.nodes, keys, listed, wanted, out, missed + misses)
 
@@ -365,12 +368,17 @@ class Recursion:
 
     # Memory
 
-    def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+    @cython.final
+    def reserve(self, joins: cython.size_t, leaves: cython.size_t) -> cython.int:
         """Make room for this many more squares. That may collect, and so renumber every id."""
-        if not (has_room_for(self.nodes, nodes) and has_room_for(self.leaves, leaves)):
-            with cython.gil:
-                self.store.reserve(nodes, leaves, 0)
-        return 0
+        nodes = joins * self.nodes_per_join
+        if has_room_for(self.nodes, nodes) and has_room_for(self.leaves, leaves):
+            return 0
+        return self.make_room(nodes, leaves)
+
+    def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        with cython.gil:
+            return self.store.reserve(nodes, leaves, 0)
 
     @cython.final
     def reserve_for_base_case(self, count: cython.size_t) -> cython.int:
@@ -405,13 +413,12 @@ class Recursion:
     # Pauses
 
     def poll(self) -> cython.int:
-        """Now and then, advance the store's clock, and pause if it is time to."""
-        if self.work >= self.next_poll:
-            self.next_poll = self.work + JOBS_BETWEEN_POLLS
-            self.store.tick()
-            if seconds() - self.resumed >= self.pause_after:
-                with cython.gil:
-                    self.pause()
+        """Advance the store's clock, and pause if it is time to."""
+        self.next_poll = self.work + JOBS_BETWEEN_POLLS
+        self.store.tick()
+        if seconds() - self.resumed >= self.pause_after:
+            with cython.gil:
+                self.pause()
         return 0
 
     def pause(self) -> cython.int:

@@ -39,6 +39,7 @@ from cython.cimports.hashlife.core.store.layout import (
     hash_quad,
     leaf_at,
     load_acquire,
+    load_apart,
     lowest_bit,
     match_bytes,
     node_at,
@@ -171,7 +172,9 @@ def join_all(
         size: cython.size_t = min(count, BLOCK)
         listed: cython.size_t = 0
         for i in range(size):
-            listed += make_key(nodes, quads[i], i, keys + listed)
+            ids = cython.cast(cython.pointer[Id], quads + i)
+            quad = Quad(load_apart(ids), load_apart(ids + 1), load_apart(ids + 2), load_apart(ids + 3))
+            listed += make_key(nodes, quad, i, keys + listed)
             out[i] = 0
         guess_nodes(items, keys, listed, guesses)
         wrongs: cython.size_t = 0

@@ -68,6 +68,7 @@ cdef extern from "processor.h" nogil:
     uint64_t mix "hl_mix" (uint64_t a, uint64_t b)
     uint32_t match_bytes "hl_match_bytes" (const uint8_t* bytes, uint8_t wanted)
     uint32_t load_acquire "hl_observe" (const uint32_t* word)
+    uint32_t load_apart "hl_load_apart" (const uint32_t* word)
     size_t load_count "hl_observe" (const size_t* word)
     void store_count "hl_publish" (size_t* word, size_t value)
     void store_release "hl_publish" (uint32_t* word, uint32_t value)

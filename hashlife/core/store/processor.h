@@ -25,6 +25,9 @@
 #endif
 typedef uint64_t __attribute__((may_alias)) hl_any_word;
 
+/* A load that the compiler does not merge with its neighbour. One load of two fresh stores stalls. */
+#define hl_load_apart(word) __atomic_load_n(word, __ATOMIC_RELAXED)
+
 /* The set bits in up to 16 words. The builtin is a library call on baseline x86-64. */
 static inline uint64_t hl_count_bits(const void *words, int count) {
     uint64_t bytes = 0;
@@ -42,8 +45,8 @@ static inline uint64_t hl_count_bits(const void *words, int count) {
 /* Hash two words: the halves of their 128-bit product, folded together. The constants are
    digits of pi and e, there to keep the factors of sparse words far from zero. */
 static inline uint64_t hl_mix(uint64_t a, uint64_t b) {
-    __uint128_t product = (__uint128_t)(a ^ 0x243F6A8885A308D3) * (b ^ 0xB7E151628AED2A6B);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    a ^= 0x243F6A8885A308D3, b ^= 0xB7E151628AED2A6B;
+    return a * b ^ (uint64_t)((__uint128_t)a * b >> 64);
 }
 
 /* Bit i of the answer says whether byte i of the 16 equals `wanted`. Each byte may be observed

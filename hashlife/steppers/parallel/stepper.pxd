@@ -58,7 +58,7 @@ cdef class ParallelRecursion(Recursion):
     cdef void leave_store(self) noexcept nogil
     cdef int enter_store(self) except -1 nogil
     cdef int wait_out_stop(self) except -1 nogil
-    cdef int make_room(self, size_t nodes, size_t leaves) except -1
+    cdef int make_room_alone(self, size_t nodes, size_t leaves) except -1
     cdef int stop_all(self) except -1
     cdef int resume_all(self) except -1
     cdef int choose_help(self, bint is_wide, bint is_short) except -1

@@ -66,6 +66,7 @@ WORTH_HELP = cython.declare(cython.const[cython.size_t], 6)  # the `parallelism`
 # With fewer jobs in a mean chunk, threads spend more on fetching each other's writes than they save.
 LEAST_CHUNK = cython.declare(cython.const[cython.size_t], 5)
 LEAST_TO_PUT_OFF = cython.declare(cython.const[cython.size_t], 6)
+JOBS_BETWEEN_STOPS = cython.declare(cython.const[cython.size_t], 128)
 LEADER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 0.002)
 HELPER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 60)
 
@@ -280,7 +281,6 @@ class ParallelRecursion(Recursion):
             wait(self.event_of(self.number), seen, HELPER_WAIT_SECONDS)
             return 0
         wait(self.event_of(self.number), seen, LEADER_WAIT_SECONDS)
-        self.next_poll = 0
         return self.poll()
 
     # Stopping, as a helper sees it
@@ -288,14 +288,17 @@ class ParallelRecursion(Recursion):
     def poll(self) -> cython.int:
         if self.team is not None and get(cython.address(self.team.is_stopping)):
             self.wait_out_stop()
-        return 0 if self.number else Recursion.poll(self)
-
-    def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
-        if self.team is None:
-            if not (has_room_for(self.nodes, nodes) and has_room_for(self.leaves, leaves)):
-                with cython.gil:
-                    self.make_room(nodes, leaves)
+        if self.number:
             return 0
+        Recursion.poll(self)
+        if self.team is not None:  # A helper may be waiting for a stop.
+            self.next_poll = self.work + JOBS_BETWEEN_STOPS
+        return 0
+
+    def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+        if self.team is None:
+            with cython.gil:
+                return self.make_room_alone(nodes, leaves)
         while not (borrow(self.nodes, nodes) and borrow(self.leaves, leaves)):
             self.lacking[0], self.lacking[1] = nodes, leaves
             put(cython.address(self.team.is_stopping), True)
@@ -333,7 +336,7 @@ class ParallelRecursion(Recursion):
     # Stopping, as the leader sees it
 
     @cython.final
-    def make_room(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
+    def make_room_alone(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
         """Do `Store.reserve` for a leader that has no team, with what has been prepared."""
         self.stop_all()
         if self.preparer is not None:

@@ -73,6 +73,9 @@ def advance(
 class StreamRecursion(ParallelRecursion):
     """Adds shortcuts to `solve`, and teaches the passes that read or join squares about pairs."""
 
+    def __cinit__(self, store: object, levels: int) -> None:
+        self.nodes_per_join = NODES_PER_JOIN
+
     def resume(self) -> cython.int:
         self.case = self.base_case
         for _ in range(2):  # Tags start again when they run out, which may be partway through.
@@ -91,9 +94,6 @@ class StreamRecursion(ParallelRecursion):
         tree: Tree = Tree(self.store)
         tree.root, tree.level = self.root, self.top_level - 1
         return tree
-
-    def reserve(self, nodes: cython.size_t, leaves: cython.size_t) -> cython.int:
-        return ParallelRecursion.reserve(self, NODES_PER_JOIN * nodes, leaves)
 
     def solve(
         self,
@@ -143,11 +143,8 @@ class StreamRecursion(ParallelRecursion):
         ways = cython.declare(OneWay[2])
         is_proved: cython.bint = False
         for _ in range(MOST_TRIES):
-            ParallelRecursion.reserve(
-                self,
-                2 * (5 * BUDGET + count * (NODES_PER_MOVE + 2)),
-                2 * (BUDGET + count * LEAVES_PER_MOVE),
-            )
+            nodes = 2 * (5 * BUDGET + count * (NODES_PER_MOVE + 2))
+            self.reserve(nodes // NODES_PER_JOIN + 1, 2 * (BUDGET + count * LEAVES_PER_MOVE))
             for i in range(count):
                 split_streams(self.nodes, node_at(self.nodes, traffic[i][0]).quad, self.quads)
                 quads[i], quads[count + i] = self.quads[0], self.quads[1]
@@ -184,9 +181,10 @@ class StreamRecursion(ParallelRecursion):
             self.shortcuts = 0
         return 0
 
-    def fetch(self, squares: cython.pointer[Id], count: cython.size_t) -> cython.void:
-        """Open each pair: replace it by the ordinary node whose quadrants are its own."""
-        Recursion.fetch(self, squares, count)
+    def fetch_corners(self, jobs: cython.pointer[Id], job_count: cython.size_t) -> cython.void:
+        """Open each pair too: replace it by the ordinary node whose quadrants are its own."""
+        Recursion.fetch_corners(self, jobs, job_count)
+        squares, count = cython.cast(cython.pointer[Id], self.corners), 4 * job_count
         nodes, label = self.nodes, self.label(self.more_tags[DIRECTIONS])
         closed: cython.size_t = 0
         for i in range(count):
@@ -232,7 +230,7 @@ class StreamRecursion(ParallelRecursion):
             Recursion.take_middles(self, count, level, out)
             return
         squares = cython.cast(cython.pointer[Id], self.quads)
-        Recursion.fetch(self, squares, 4 * count)
+        self.fetch(squares, 4 * count)
         for i in range(4 * count):
             if streams_of(self.nodes, squares[i]).axis == NO_AXIS:
                 squares[i] = quadrant(node_at(self.nodes, squares[i]).quad, 3 - i % 4)
@@ -242,7 +240,7 @@ class StreamRecursion(ParallelRecursion):
 
     def join_results(self, fours: cython.pointer[Quad], count: cython.size_t) -> cython.void:
         """Join each four results, and close them into a pair if they are pairs on one axis."""
-        Recursion.fetch(self, cython.cast(cython.pointer[Id], fours), 4 * count)
+        self.fetch(cython.cast(cython.pointer[Id], fours), 4 * count)
         closing: cython.size_t = 0
         for i in range(count):
             axis = split_streams(self.nodes, fours[i], self.quads + 2 * closing)
