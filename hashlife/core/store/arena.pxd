@@ -27,6 +27,7 @@ cdef size_t recall_all(
 cdef void intern_all(Arena* leaves, Leaf* cells, size_t count, Id** destinations) noexcept nogil
 cdef void index_items(Arena* arena, size_t start, size_t end) noexcept nogil
 cdef void index_more(Arena* arena, size_t count) noexcept nogil
+cdef bint resize_items(Arena* arena, size_t capacity) noexcept nogil
 cdef bint resize(Arena* arena, size_t capacity) noexcept nogil
 cdef size_t bytes_for(Arena* arena, size_t count) noexcept nogil
 

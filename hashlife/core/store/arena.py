@@ -282,14 +282,20 @@ def index_items(
         start += size
 
 
-def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint:
-    """Change the capacity, which empties the index. Return False if the system has no memory."""
+def resize_items(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint:
+    """Change the capacity, and leave the index as it is. Return False if there is no memory."""
     item_bytes = arena.item_bytes
     items = resize_block(arena.items, arena.capacity * item_bytes, capacity * item_bytes)
-    if capacity and not items:
+    if items or not capacity:
+        arena.items, arena.capacity = cython.cast(cython.p_char, items), capacity
+    return arena.capacity == capacity
+
+
+def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint:
+    """Change the capacity, which empties the index. Return False if the system has no memory."""
+    before = arena.capacity
+    if not resize_items(arena, capacity):
         return False
-    arena.items = cython.cast(cython.p_char, items)
-    arena.capacity = capacity
     arena.indexed = 0
     bucket_count = capacity // ITEMS_PER_BUCKET
     buckets = resize_block(
@@ -298,8 +304,7 @@ def resize(arena: cython.pointer[Arena], capacity: cython.size_t) -> cython.bint
         bucket_count * cython.sizeof(Bucket),
     )
     if capacity and not buckets:
-        if capacity > arena.bucket_count * ITEMS_PER_BUCKET:
-            resize(arena, arena.bucket_count * ITEMS_PER_BUCKET)
+        resize_items(arena, min(before, capacity))
         return False
     arena.buckets = cython.cast(cython.pointer[Bucket], buckets)
     arena.bucket_count = bucket_count

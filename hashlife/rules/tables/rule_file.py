@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, product
 from math import prod
 
 from hashlife.errors import FormatError, LimitError
 from hashlife.grammars import Parsing, Token
+from hashlife.lazy import Record
 from hashlife.rules.generations import MOST_STATES
 from hashlife.rules.tables import trees
 from hashlife.rules.tables.compiler import compiled
@@ -24,14 +24,15 @@ _VALUE = re.compile(r"(?![][()]+(?:[\s,{}]|$))[^\s,{}]+")
 _SECTION = re.compile(r"(?m)^[^\S\n]++(?=@(?:TABLE|TREE|COLORS|NAMES|ICONS)$|@RULE \S+$)")
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Record):
     """A rule file. Its `text` is tidied so that Golly reads it as it is read here."""
 
     title: str | None
     text: str
     lookup: Diagram | Scan
     names: dict[int, str]
+
+    __eq__, __hash__ = object.__eq__, object.__hash__  # Rules compare their tables by digest.
 
     def titled(self, name: str) -> str:
         """Return the text with this name in its first line, where Golly wants it."""

@@ -24,20 +24,21 @@ INLINE int SUMS(has_any)(Bytes bytes) {
 
 INLINE void SUMS(sum_row)(const hl_ranged *rule, const uint8_t *cells, int width, Sum *restrict out,
                           uint8_t *restrict spare) {
-    Bytes any = {0};
-    for (int x = 0; x < width; x += BLOCK) any |= *(const Bytes *)(cells + x);
-    if (!SUMS(has_any)(any) && !rule->weights[0]) {
-        for (int x = 0; x < width; x += WIDE) *(Sums *)(out + x) = (Sums){0};
-        return;
+    int start = 0, end = width; /* The empty blocks at either end add nothing. */
+    if (!rule->weights[0]) {
+        while (start < end && !SUMS(has_any)(*(const Bytes *)(cells + start))) start += BLOCK;
+        while (start < end && !SUMS(has_any)(*(const Bytes *)(cells + end - BLOCK))) end -= BLOCK;
     }
     if (rule->states > 2 && rule->counts_ones) {
-        for (int x = 0; x < width; x += BLOCK) *(Bytes *)(spare + x) = (Bytes)(*(const Bytes *)(cells + x) == 1) & 1;
+        for (int x = start; x < end; x += BLOCK) *(Bytes *)(spare + x) = (Bytes)(*(const Bytes *)(cells + x) == 1) & 1;
     } else if (!rule->counts_ones) {
-        for (int x = 0; x < width; x++) spare[x] = rule->weights[cells[x]];
+        for (int x = start; x < end; x++) spare[x] = rule->weights[cells[x]];
     }
     const uint8_t *weights = rule->states == 2 && rule->counts_ones ? cells : spare;
     NAMED(total) total = {0};
-    for (int x = 0; x < width; x += 16) NAMED(sum_16)(weights + x, sizeof(Sum), &total, out + x);
+    for (int x = 0; x < start; x += WIDE) *(Sums *)(out + x) = (Sums){0};
+    for (int x = start; x < end; x += 16) NAMED(sum_16)(weights + x, sizeof(Sum), &total, out + x);
+    for (int x = end; x < width; x += WIDE) *(Sums *)(out + x) = (Sums){0} + out[end - 1];
 }
 
 INLINE void SUMS(count)(const hl_tap *tap, const hl_tap *end, int x, Sums *counts) {

@@ -15,6 +15,7 @@ cdef class Preparer:
 
     cdef int start(self) except -1
     cdef void stop(self) noexcept
+    cdef bint may_grow(self, Arena* arena) noexcept
     cdef void review(self, int kind) noexcept
     cdef void drop(self, int kind) noexcept
     cdef int grow(self, int kind) except -1

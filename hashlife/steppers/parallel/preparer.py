@@ -2,11 +2,12 @@
 
 The system zeroes each new page when it is first written, and an arena that doubles needs a new
 index. Together those take a sixth of a step. The preparer touches each page just before it is
-needed, and builds the next index while the last sixteenth of the arena fills.
+needed. A full arena is first *stretched* by a sixteenth, which its index can still hold, and the
+preparer builds the next index while that fills.
 """
 
 import cython
-from cython.cimports.hashlife.core.store.arena import ITEMS_PER_BUCKET, index_items
+from cython.cimports.hashlife.core.store.arena import CAPACITY_STEP, ITEMS_PER_BUCKET, index_items, resize_items
 from cython.cimports.hashlife.core.store.layout import LEAF_FLAG, Arena, Bucket, load_count
 from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.hashlife.core.system import resize_block, touch
@@ -47,46 +48,48 @@ class Preparer:
             self.pool.close()
             self.pool = None
 
+    def may_grow(self, arena: cython.pointer[Arena]) -> cython.bint:
+        """Return whether an arena is worth preparing for, and there is plenty of memory."""
+        is_large = LEAST_CAPACITY <= arena.capacity < LEAF_FLAG // 2
+        return is_large and 4 * self.store.held_bytes() < self.store.limit_bytes
+
     def review(self, kind: cython.int) -> cython.void:
-        """Drop an index that is out of date. Map a new one, if there is plenty of memory."""
+        """Drop an index that is out of date, and map a new one for an arena that is stretched."""
         store = self.store
         arena, larger = store.arenas + kind, self.larger + kind
         self.touched[kind] = arena.count * arena.item_bytes
-        is_wanted = 4 * store.held_bytes() < store.limit_bytes and (
-            LEAST_CAPACITY <= arena.capacity < LEAF_FLAG // 2
-        )
-        is_stale = larger.capacity != 2 * arena.capacity or self.collections != store.collections
-        if is_stale or not is_wanted:
+        is_due = is_stretched(arena) and self.may_grow(arena)
+        is_stale = larger.bucket_count != 2 * arena.bucket_count
+        if is_stale or self.collections != store.collections or not is_due:
             self.drop(kind)
-        if is_wanted and not larger.buckets:
-            bucket_count = 2 * arena.capacity // ITEMS_PER_BUCKET
-            block = resize_block(cython.NULL, 0, bucket_count * cython.sizeof(Bucket))
-            if block:
-                larger.buckets = cython.cast(cython.pointer[Bucket], block)
-                larger.bucket_count, larger.capacity = bucket_count, 2 * arena.capacity
-                store.scratch_bytes += bucket_count * cython.sizeof(Bucket)
+        if is_due and not larger.buckets:
+            size = 2 * arena.bucket_count * cython.sizeof(Bucket)
+            larger.buckets = cython.cast(cython.pointer[Bucket], resize_block(cython.NULL, 0, size))
+            if larger.buckets:
+                larger.bucket_count = 2 * arena.bucket_count
+                store.scratch_bytes += size
+                store.peak_bytes = max(store.peak_bytes, store.held_bytes())
         larger.items, larger.item_bytes = arena.items, arena.item_bytes
 
     def drop(self, kind: cython.int) -> cython.void:
         larger = self.larger + kind
         resize_block(larger.buckets, larger.bucket_count * cython.sizeof(Bucket), 0)
         self.store.scratch_bytes -= larger.bucket_count * cython.sizeof(Bucket)
-        larger.buckets, larger.bucket_count, larger.capacity, larger.indexed = cython.NULL, 0, 0, 0
+        larger.buckets, larger.bucket_count, larger.indexed = cython.NULL, 0, 0
 
     def grow(self, kind: cython.int) -> cython.int:
-        """Double an arena and give it the prepared index, if there is one. Call `stop` first."""
+        """Stretch a full arena, or else double it with the prepared index. Call `stop` first."""
         store = self.store
         arena, larger = store.arenas + kind, self.larger + kind
-        size = arena.capacity * arena.item_bytes
-        items = resize_block(arena.items, size, 2 * size) if larger.indexed else cython.NULL
-        if items:
-            arena.items = cython.cast(cython.p_char, items)
-            arena.capacity, arena.indexed = larger.capacity, larger.indexed
-            store.peak_bytes = max(store.peak_bytes, store.held_bytes())
-            store.scratch_bytes -= arena.bucket_count * cython.sizeof(Bucket)  # half of the new one
+        if not is_stretched(arena) and self.may_grow(arena):
+            resize_items(arena, arena.capacity + arena.capacity // 16 // CAPACITY_STEP * CAPACITY_STEP)
+        elif larger.buckets and resize_items(arena, larger.bucket_count * ITEMS_PER_BUCKET):
+            store.scratch_bytes -= (larger.bucket_count - arena.bucket_count) * cython.sizeof(Bucket)
             arena.buckets, larger.buckets = larger.buckets, arena.buckets
             arena.bucket_count, larger.bucket_count = larger.bucket_count, arena.bucket_count
+            arena.indexed = larger.indexed
         self.drop(kind)
+        store.peak_bytes = max(store.peak_bytes, store.held_bytes())
         return store.finish_rebuilding()
 
     # The preparer's own thread
@@ -116,14 +119,20 @@ class Preparer:
         return True
 
     def index_ahead(self, kind: cython.int) -> cython.bint:
-        """Add a slice of items to the next index, if that is due. Return whether it was."""
+        """Add a slice of items to the next index, and return whether there was one."""
         arena, larger = self.store.arenas + kind, self.larger + kind
-        count, end = load_count(cython.address(arena.count)), larger.indexed + INDEX_SLICE
-        if not larger.buckets or count < max(arena.capacity // 16 * 15, end):
+        end = larger.indexed + INDEX_SLICE
+        if not larger.buckets or end > load_count(cython.address(arena.count)):
             return False
         index_items(larger, larger.indexed, end)
         larger.indexed = end
         return True
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def is_stretched(arena: cython.pointer[Arena]) -> cython.bint:
+    return arena.capacity > arena.bucket_count * ITEMS_PER_BUCKET
 
 
 @cython.cfunc

@@ -5,7 +5,6 @@ state 0 inside the grid. State 0 is left for what lies outside: it never changes
 see it as they saw state 0 before.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from hashlife.cells import planes
@@ -27,7 +26,7 @@ class FilledGridStepper:
         if self.blank == MOST_STATES:
             most = MOST_STATES - 1
             raise RuleError(f"a table in which empty space gives birth has at most {most} states")
-        larger = model.replace(table=replace(model.table, lookup=model.table.lookup.with_blank()))
+        larger = model.replace(table=model.table.replace(lookup=model.table.lookup.with_blank()))
         self.inner: Stepper[Any] = bounded(TableStepper(larger), grid, larger)
 
     def advance(self, cells: Cells, step: Step) -> Cells:
