@@ -39,7 +39,7 @@ FLAGS += ["-Wno-ignored-optimization-argument"]  # Clang does not know all of GC
 HOT = {
     *("arena", "collector", "recursion", "circuit", "plain", "queries", "scan", "base_case"),
     *("layers", "stacks", "filing", "lanes", "moving", "streamlife.stepper", "parallel.stepper", "board", "rounds"),
-    *("tiles.trees", "store", "algebra", "field", "clusters", "ships", "lifespans"),
+    *("tiles.trees", "store", "algebra", "field", "clusters", "ships", "lifespans", "compiled.shapes", "compiled.settling"),
 }
 HOT_FLAGS, COLD_FLAGS = ["-O3"], ["-O1", "-DCYTHON_INLINE=", "-finline-small-functions"]
 

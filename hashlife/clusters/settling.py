@@ -9,6 +9,7 @@ boxes ever meet again.
 from functools import lru_cache
 from typing import NamedTuple
 
+from hashlife.cells.planes import from_states
 from hashlife.clusters import splitting
 from hashlife.clusters.compiled.settling import settle
 from hashlife.clusters.compiled.shapes import Shapes
@@ -17,11 +18,11 @@ from hashlife.clusters.figures import empty_pattern, near, reach_of
 from hashlife.clusters.flight import Flight
 from hashlife.clusters.shapes import Cluster, as_cluster, cut
 from hashlife.geometry import Cell
-from hashlife.pattern import Pattern, envelope_of, tree_of, with_tree
-from hashlife.rules import Rule, is_plain
+from hashlife.pattern import Pattern, cells_of, envelope_of, with_tree
+from hashlife.rules import Rule
 from hashlife.runtime.memory import EMPTY
 from hashlife.runtime.progress import Callback
-from hashlife.steppers.choice import circuit_of
+from hashlife.steppers.choice import circuit_of, runs_on_tiles
 from hashlife.steppers.periods import Period
 
 
@@ -57,11 +58,11 @@ class Settled(NamedTuple):
 
 def settle_quickly(start: Pattern, limit: int) -> Settled | None:
     """Return what a small pattern settles into within about `limit`, by the compiled proof."""
-    if not is_plain(start.rule):
+    if not runs_on_tiles(start.rule):
         return None
     parity = start.generation % 2
     circuit, shapes = circuit_of(start.rule, parity), known_shapes(start.rule, parity)
-    if not (found := settle(tree_of(start), circuit, shapes, limit)):
+    if not (found := settle(cells_of(start), circuit, shapes, limit)):
         return None
     age, placed, first_age, first, is_sure = found
     clusters = [Cluster(x + a, y + b, shape) for x, y, (a, b, shape) in placed]
@@ -74,9 +75,12 @@ def known_shapes(rule: Rule, parity: int) -> "Shapes[Cluster]":
     """Return the compiled proof's table of a rule's clusters. It learns each one from here."""
 
     def describe(
-        cells: list[Cell], window: int, trail: list[Cell] | None
+        cells: dict[Cell, int], window: int, trail: dict[Cell, int] | None
     ) -> tuple[Period, Edges, Cluster] | None:
-        cluster = as_cluster(cells, empty_pattern(rule, parity), window)
+        whole = empty_pattern(rule, parity)
+        if rule.states > 2:
+            whole = with_tree(whole, from_states(cells, rule.states))
+        cluster = as_cluster(list(cells), whole, window)
         if not cluster or (trail and not _is_island_on(cluster, set(trail))):
             return None
         return cluster.shape.period, cluster.edges, cluster

@@ -312,14 +312,14 @@ class CatalystSearch:
         board.clear()
         board.parity = time & 1
         while left <= self.box.right:
-            board.flip(left, self.box.top, rows, height)
+            board.flip(0, left, self.box.top, rows, height)
             rows, left = rows + height, left + WIDTH
         self.draw(board, watch, time)
         return time
 
     @cython.cfunc
     def draw(self, board: Board, watch: cython.pointer[Watch], time: cython.int) -> cython.int:
-        return board.flip(watch.x, watch.y, self.phase_of(watch.variant, time).cells, self.side)
+        return board.flip(0, watch.x, watch.y, self.phase_of(watch.variant, time).cells, self.side)
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -17,14 +17,14 @@ from hashlife.clusters.names import ranked
 from hashlife.clusters.settling import known_shapes
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.files import StrPath
-from hashlife.rules import Rule, base_of, grid_of, is_plain, states_of
+from hashlife.rules import Rule, base_of, grid_of, states_of
 from hashlife.runtime import executors
 from hashlife.runtime.checkpoints import SEARCH_SECONDS, saving
 from hashlife.runtime.executors import Workers
 from hashlife.runtime.memory import STORE
 from hashlife.soups import checkpoint, hashsoup
 from hashlife.soups.result import MOST_SAMPLES, Census, Soup, longest_of, whole_seed
-from hashlife.steppers.choice import circuit_of
+from hashlife.steppers.choice import circuit_of, runs_on_tiles
 
 MAX_SOUPS = 10**30
 
@@ -177,7 +177,7 @@ def count(batch: SoupBatch) -> tuple[Census, float]:
             numbers,
             MOST_SAMPLES,
         )
-        if is_plain(rule)
+        if runs_on_tiles(rule)
         else ([], [], list(numbers))
     )
     objects: Counter[str] = Counter()

@@ -36,6 +36,10 @@ def _unbounded(model: Model) -> Stepper[Any]:
         from hashlife.steppers.tables.stepper import TableStepper
 
         return TableStepper(model)
+    if isinstance(model, MultistateModel) and model.states.family == "generations":
+        from hashlife.steppers.multistate.generations import GenerationsStepper
+
+        return GenerationsStepper(model)
     if isinstance(model, MultistateModel):
         from hashlife.steppers.multistate.stepper import MultistateStepper
 
@@ -43,7 +47,17 @@ def _unbounded(model: Model) -> Stepper[Any]:
     return AutoStepper(model.transitions)
 
 
+def runs_on_tiles(rule: Rule) -> bool:
+    """Return whether a rule has two states and range 1, or is of the Generations family."""
+    model = model_of(rule)
+    return model.is_plain or (isinstance(model, MultistateModel) and model.states.family == "generations")
+
+
 def circuit_of(rule: Rule, generation: int) -> Circuit:
-    """Return a two-state rule in the form that compiled loops take, starting at a generation."""
-    assert is_plain(rule)
+    """Return a rule that `runs_on_tiles` as compiled loops take it, starting at a generation."""
+    assert runs_on_tiles(rule)
+    if isinstance(model := model_of(rule), MultistateModel):
+        from hashlife.steppers.multistate import stepper
+
+        return stepper.circuit_of(model)
     return base_cases_of(transitions_of(rule))[generation & 1].circuit

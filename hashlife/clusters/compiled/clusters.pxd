@@ -12,4 +12,4 @@ cdef struct TileRow:      # some cells of one row of a tile
     uint64_t bits
 
 cdef list periodic_clusters(Board board, Shapes shapes, int lead, int window)
-cdef bint stay_apart(list clusters, list lifted, int64_t since) except -1
+cdef bint stay_apart(list clusters, int64_t since) except -1

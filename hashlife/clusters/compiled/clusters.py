@@ -9,7 +9,6 @@ from cython.cimports.hashlife.clusters.compiled.clusters import MOST_WORDS, Tile
 from cython.cimports.hashlife.clusters.compiled.shapes import (
     TALLEST,
     Patch,
-    PatchRow,
     PlacedCluster,
     Shapes,
 )
@@ -21,10 +20,12 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     Board,
     Bounds,
     Tile,
+    buffer_of,
     rows_of,
     take_board,
 )
 from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memcpy
 
 TRAIL = cython.declare(cython.const[cython.int], 0)
 CELLS = cython.declare(cython.const[cython.int], 1)
@@ -58,10 +59,12 @@ def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
             copy = trails.tile_at(tile.column, tile.row)
             copy.used |= bands
             cells, trail = rows_of(tile, board.front), rows_of(copy, TRAIL)
-            for y in range(STRIDE * lowest_bit(bands), STRIDE * highest_bit(bands) + STRIDE):
+            top, bottom = STRIDE * lowest_bit(bands), STRIDE * highest_bit(bands) + STRIDE
+            for y in range(top, bottom):
                 trail[y] |= cells[y]
-                if keep_cells:
-                    rows_of(copy, CELLS)[y] = cells[y]
+            for plane in range(board.planes if keep_cells else 0):
+                cells = rows_of(tile, buffer_of(plane, board.front))
+                memcpy(rows_of(copy, buffer_of(plane, CELLS)) + top, cells + top, 8 * (bottom - top))
         tile = tile.next
     return 0
 
@@ -72,6 +75,7 @@ def split(trails: Board, shapes: Shapes, window: cython.int) -> list:
     clusters: list = []
     words = cython.declare(TileRow[1024])
     patch = cython.declare(Patch)
+    patch.planes = trails.planes
     tile = trails.first
     while tile:
         trail = rows_of(tile, TRAIL)
@@ -146,15 +150,19 @@ def gather(
     patch.x, patch.y, patch.height = box.left, box.top, max(box.bottom - box.top + 1, 0)
     patch.has_trail = has_trail
     for y in range(patch.height):
-        patch.rows[y] = PatchRow(0, 0)
+        patch.trail[y] = 0
+        for plane in range(patch.planes):
+            patch.cells[plane][y] = 0
     for i in range(count):
         tile, bits = words[i].tile, words[i].bits
         if bits:
             first = lowest_bit(bits)
             x = tile.column * WIDTH - STRIDE + first - box.left
-            row = patch.rows + (tile.row * HEIGHT + words[i].y - box.top)
-            row.trail |= bits >> first << x
-            row.cells |= (bits & rows_of(tile, CELLS)[words[i].y]) >> first << x
+            y = tile.row * HEIGHT + words[i].y - box.top
+            patch.trail[y] |= bits >> first << x
+            for plane in range(patch.planes):
+                cells = rows_of(tile, buffer_of(plane, CELLS))[words[i].y]
+                patch.cells[plane][y] |= (bits & cells) >> first << x
     return True
 
 
@@ -171,14 +179,11 @@ def words_box(words: cython.pointer[TileRow], count: cython.int) -> Bounds:
     return box
 
 
-def stay_apart(clusters: list, lifted: list, since: int64_t) -> cython.bint:
-    """Return whether no cluster meets another, or a lifted ship, from time `since` on."""
+def stay_apart(clusters: list, since: int64_t) -> cython.bint:
+    """Return whether no cluster meets another, from time `since` on."""
     a: PlacedCluster
     b: PlacedCluster
     for a in clusters:
-        for b in lifted:
-            if a.meets(b, since):
-                return False
         if a.known.dx | a.known.dy:
             for b in clusters:
                 if not fly_together(a, b) and a.meets(b, since):

@@ -10,7 +10,7 @@ from cython.cimports.hashlife.clusters.compiled.shapes import PlacedCluster, Sha
 from cython.cimports.hashlife.clusters.compiled.ships import CHECK_INTERVAL, Ships
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
 from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
-from cython.cimports.hashlife.core.store.store import Store, Tree
+from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.hashlife.steppers.tiles.board import (
     ORIGIN_X,
     ORIGIN_Y,
@@ -19,9 +19,11 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     rows_of,
     take_board,
 )
-from cython.cimports.hashlife.steppers.tiles.trees import as_tree, load
+from cython.cimports.hashlife.steppers.tiles.trees import as_cells, load, store_of
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
+
+from hashlife.cells.planes import occupied
 
 MOST_LEAVES = cython.declare(cython.const[int64_t], 256)
 WIDEST_LEVEL = cython.declare(cython.const[cython.int], 24)
@@ -29,7 +31,7 @@ MOST_AGE = cython.declare(cython.const[int64_t], 1 << 16)
 MOST_WORK = cython.declare(cython.const[cython.size_t], 1 << 21)
 MOST_WORK_PER_ROUND = cython.declare(cython.const[cython.size_t], 2048)
 
-SHIP_SEARCH_INTERVAL = cython.declare(cython.const[int64_t], 32)
+SHIP_SEARCH_INTERVAL = cython.declare(cython.const[int64_t], 16)
 HISTORY_INTERVAL = cython.declare(cython.const[int64_t], 128)  # at first
 SIGNATURE_INTERVAL = cython.declare(cython.const[int64_t], 240)  # The common periods divide it.
 SIGNATURES_KEPT = cython.declare(cython.const[cython.int], 32)
@@ -39,20 +41,20 @@ MOST_FAILURES = cython.declare(cython.const[cython.int], 5)
 
 
 def settle(
-    tree: Tree, circuit: Circuit, shapes: Shapes, limit: object
-) -> tuple[int, list[tuple[int, int, object]], int, Tree, bool] | None:
-    """Run a tree until it has provably settled, or return None to give up. The answer has:
+    cells: object, circuit: Circuit, shapes: Shapes, limit: object
+) -> tuple[int, list[tuple[int, int, object]], int, object, bool] | None:
+    """Run cells until they have provably settled, or return None to give up. The answer has:
 
-    - an age by which it had settled;
+    - an age by which they had settled;
     - the x, y and value of each cluster at that age;
-    - the age, and then the tree, of a generation that began to look so;
+    - the age, and then the cells, of a generation that began to look so;
     - whether that age is surely the lifespan. It is, unless clusters have since passed close by.
     """
-    board = take_board(tree.store, circuit)
+    board = take_board(store_of(cells), circuit)
     found = None
-    if tree.level <= WIDEST_LEVEL and load(board, tree, MOST_LEAVES):
+    if occupied(cells).level <= WIDEST_LEVEL and load(board, cells, MOST_LEAVES):
         age: int64_t = 0
-        history: list = [(0, tree)]
+        history: list = [(0, cells)]
         clusters = run(board, shapes, min(limit, MOST_AGE), cython.address(age), history)
         if clusters is not None:
             listed: list = []
@@ -60,7 +62,7 @@ def settle(
             for each in clusters:
                 listed.append((each.x - ORIGIN_X, each.y - ORIGIN_Y, each.known.cluster))
             first = find_lifespan(board, history, clusters, age)
-            found = age, listed, first, as_tree(board), stay_apart(clusters, [], first - age)
+            found = age, listed, first, as_cells(board), stay_apart(clusters, first - age)
     board.put_away()
     return found
 
@@ -155,7 +157,9 @@ class Stencil:
             for i in range(self.counts[bit]):
                 self.rows[self.words[8 * bit + i]] |= self.masks[8 * bit + i] & is_set
         for strip in range(self.strips):
-            board.flip(ORIGIN_X + 32 * strip, ORIGIN_Y, self.rows + 40 * strip, self.height)
+            for plane in range(min(board.planes, 2)):  # A soup's cells are in state 1.
+                x: int64_t = ORIGIN_X + 32 * strip
+                board.flip(plane, x, ORIGIN_Y, self.rows + 40 * strip, self.height)
         return 0
 
 
@@ -170,7 +174,7 @@ def run(
     """Step the board until it settles, and return its clusters, or None to give up.
 
     A proof is tried when every band sleeps, or when the signature recurs. `found_at` gets the age
-    of the clusters, and `history` gets some (age, tree) pairs on the way.
+    of the clusters, and `history` gets some (age, cells) pairs on the way.
     """
     ships: Ships = Ships.__new__(Ships, board, shapes)
     signatures = cython.declare(uint64_t[32])
@@ -182,20 +186,18 @@ def run(
         for _ in range(CHECK_INTERVAL // STRIDE):
             board.step(STRIDE)
         age += CHECK_INTERVAL
-        if not board.first_awake[board.front]:
-            ships.move_to_age(age)
+        ships.move_to_age(age)
+        is_asleep: cython.bint = not board.first_awake[board.front]
+        if is_asleep and ships.have_escaped():
             clusters = periodic_clusters(board, shapes, 0, STRIDE)
             found_at[0] = age
-            if clusters is None or not stay_apart(clusters, ships.lifted, 0):
-                return None
-            return clusters + ships.lifted
+            return None if clusters is None else clusters + ships.lifted
 
         if history is not None and age >= next_kept:
-            ships.move_to_age(age)
             history.append((age, ships.whole_pattern()))
             next_kept = age + (HISTORY_INTERVAL << highest_bit(1 + age // (16 * HISTORY_INTERVAL)))
 
-        if age % SIGNATURE_INTERVAL == 0:
+        if age % SIGNATURE_INTERVAL == 0 and not is_asleep:
             now = signature(board)
             recurs: cython.bint = False
             for i in range(min(taken, SIGNATURES_KEPT)):
@@ -204,11 +206,10 @@ def run(
             taken += 1
             if recurs:
                 window: cython.int = min(FIRST_WINDOW << 2 * failures, LAST_WINDOW)
-                ships.move_to_age(age)
                 ships.put_all_back()
                 clusters = periodic_clusters(board, shapes, window, window)
                 found_at[0] = age + window
-                if clusters is not None and stay_apart(clusters, [], 0):
+                if clusters is not None and stay_apart(clusters, 0):
                     return clusters
                 age += 2 * window
                 failures += clusters is None
@@ -216,12 +217,9 @@ def run(
                     return None
                 continue
 
-        if age >= ships.due:
-            ships.move_to_age(age)
-            ships.check()
-        elif age % SHIP_SEARCH_INTERVAL == 0:
-            ships.move_to_age(age)
-            ships.find_ships()
+        searches: cython.bint = age % SHIP_SEARCH_INTERVAL == 0
+        if searches or age >= ships.due:
+            ships.review(searches)
     return None
 
 

@@ -1,15 +1,16 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from hashlife.cells.planes import Cells
 from hashlife.clusters.compiled.shapes import Shapes
 from hashlife.core.kernels.circuit import Circuit
-from hashlife.core.store.store import Store, Tree
+from hashlife.core.store.store import Store
 
 _T = TypeVar("_T")
 
 def settle(
-    tree: Tree, circuit: Circuit, shapes: Shapes[_T], limit: int
-) -> tuple[int, list[tuple[int, int, _T]], int, Tree, bool] | None: ...
+    cells: Cells, circuit: Circuit, shapes: Shapes[_T], limit: int
+) -> tuple[int, list[tuple[int, int, _T]], int, Cells, bool] | None: ...
 def settle_soups(
     store: Store,
     circuit: Circuit,

@@ -6,21 +6,19 @@ from hashlife.steppers.tiles.board cimport Bounds
 cdef enum:
     TALLEST = 256         # The largest cluster that is looked up is so tall, and 64 wide.
 
-cdef struct PatchRow:
-    uint64_t cells, trail
-
 cdef struct Patch:        # a cluster, cut out of a board at (x, y)
     int64_t x, y
-    int height
+    int height, planes
     bint has_trail
-    PatchRow rows[256]
+    uint64_t trail[256]
+    uint64_t cells[9][256] # by plane
 
 @cython.final
 @cython.no_gc
 cdef class KnownCluster:
     cdef readonly object cluster
     cdef bytes rows       # its key
-    cdef list cells       # from the corner of its rows
+    cdef dict cells       # with their states, from the corner of its rows
     cdef list phases      # if they were needed
     cdef int64_t period, dx, dy
     cdef Bounds edges      # from the corner of its rows. It holds every phase, if it moves steadily
@@ -32,10 +30,10 @@ cdef class Shapes:
     cdef Py_ssize_t cell_count
     cdef object describe
 
-    cdef KnownCluster look_up(self, const uint64_t* rows, int count, int window)
+    cdef KnownCluster look_up(self, const uint64_t* rows, int height, int planes, int window)
     cdef bint identify(self, Patch* patch, int window, list found) except -1
     cdef bint identify_islands(self, Patch* patch, int window, list found) except -1
-    cdef KnownCluster learn(self, dict cache, bytes key, list cells, list trail, int window)
+    cdef KnownCluster learn(self, dict cache, bytes key, dict cells, dict trail, int window)
 
 @cython.final
 @cython.no_gc

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import cython
-from cython.cimports.hashlife.clusters.compiled.shapes import Patch, PatchRow
+from cython.cimports.hashlife.clusters.compiled.shapes import Patch
 from cython.cimports.hashlife.core.store.layout import lowest_bit
 from cython.cimports.hashlife.steppers.tiles.board import Bounds
 from cython.cimports.libc.stdint import int64_t, uint64_t
@@ -27,8 +27,8 @@ class KnownCluster:
 class Shapes:
     """The clusters that have been seen, and the function that describes new ones.
 
-    `describe(cells, window, trail)` returns None unless the cells repeat within the window. If they
-    do, it returns their period and displacement, the edges of a box that moves with them, and a
+    `describe(cells, window, trail)` returns None unless the cells repeat within the window. They
+    map to their states. If they repeat, it returns their period and displacement, the edges of a box that moves with them, and a
     value that stands for the cluster. Given a trail, they must also be a *free island*: all of one
     piece, and on their own leaving just that trail.
     """
@@ -37,34 +37,35 @@ class Shapes:
         self.known, self.islands, self.describe = {}, {}, describe
 
     def look_up(
-        self, rows: cython.pointer[cython.const[uint64_t]], count: cython.int, window: cython.int
+        self, rows: cython.pointer[cython.const[uint64_t]], height: cython.int, planes: cython.int, window: cython.int
     ) -> KnownCluster:
-        """Return the cluster with these rows, or None if it does not repeat within the window."""
-        key: bytes = cython.cast(cython.p_char, rows)[: count * cython.sizeof(uint64_t)]
+        """Return the cluster with these rows of each plane, if it repeats within the window."""
+        key: bytes = cython.cast(cython.p_char, rows)[: planes * height * cython.sizeof(uint64_t)]
         known: KnownCluster = self.known.get(key)
         if known is None:
-            known = self.learn(self.known, key, cells_in(rows, count, 1), None, window)
+            known = self.learn(self.known, key, cells_in(rows, height, planes), None, window)
         return known if known is not None and known.period <= window else None
 
     def identify(
         self, patch: cython.pointer[Patch], window: cython.int, found: list
     ) -> cython.bint:
         """Add a patch's cluster, or its islands, to `found`. Return False if it does not repeat."""
-        if patch.has_trail and self.identify_islands(patch, window, found):
+        if patch.has_trail and patch.planes == 1 and self.identify_islands(patch, window, found):
             return True
         columns: uint64_t = 0
         top: cython.int = 0
         bottom: cython.int = 0
         for y in range(patch.height):
-            if patch.rows[y].cells:
+            if patch.cells[0][y]:
                 top, bottom = top if columns else y, y + 1
-                columns |= patch.rows[y].cells
+                columns |= patch.cells[0][y]
         if not columns:  # It is only the trail of something that has died.
             return True
-        rows = cython.declare(uint64_t[256])
-        for y in range(top, bottom):
-            rows[y - top] = patch.rows[y].cells >> lowest_bit(columns)
-        known = self.look_up(rows, bottom - top, window)
+        rows, height = cython.declare(uint64_t[2304]), bottom - top
+        for plane in range(patch.planes):
+            for y in range(height):
+                rows[plane * height + y] = patch.cells[plane][top + y] >> lowest_bit(columns)
+        known = self.look_up(rows, height, patch.planes, window)
         if known is not None:
             found.append(place(known, patch.x + lowest_bit(columns), patch.y + top))
         return known is not None
@@ -80,10 +81,10 @@ class Shapes:
         """
         left = cython.declare(uint64_t[258])  # These have a blank row at each end.
         island = cython.declare(uint64_t[258])
-        rows = cython.declare(PatchRow[256])
+        rows = cython.declare(uint64_t[512])  # an island's cells, and then its trail
         left[0] = left[patch.height + 1] = island[0] = island[patch.height + 1] = 0
         for y in range(patch.height):
-            left[y + 1], island[y + 1] = patch.rows[y].trail, 0
+            left[y + 1], island[y + 1] = patch.trail[y], 0
         before = len(found)
         together: int64_t = 1
         for top in range(1, patch.height + 1):
@@ -95,12 +96,12 @@ class Shapes:
                 x = lowest_bit(columns)
                 for y in range(height):
                     trail, island[top + y] = island[top + y], 0
-                    rows[y] = PatchRow((trail & patch.rows[top + y - 1].cells) >> x, trail >> x)
-                key: bytes = cython.cast(cython.p_char, rows)[: height * cython.sizeof(PatchRow)]
+                    rows[y] = (trail & patch.cells[0][top + y - 1]) >> x
+                    rows[height + y] = trail >> x
+                key: bytes = cython.cast(cython.p_char, rows)[: 2 * height * cython.sizeof(uint64_t)]
                 entry = self.islands.get(key, key)
                 if entry is key:
-                    cells = cells_in(cython.address(rows[0].cells), height, 2)
-                    trail_cells = cells_in(cython.address(rows[0].trail), height, 2)
+                    cells, trail_cells = cells_in(rows, height, 1), cells_in(rows + height, height, 1)
                     entry = self.learn(self.islands, key, cells, trail_cells, LONGEST_ISLAND_PERIOD)
                 known: KnownCluster = entry
                 if known is not None:
@@ -112,7 +113,7 @@ class Shapes:
         return True
 
     def learn(
-        self, cache: dict, key: bytes, cells: list, trail: list | None, window: cython.int
+        self, cache: dict, key: bytes, cells: dict, trail: dict | None, window: cython.int
     ) -> KnownCluster:
         """Ask `describe` about some cells, and cache the answer."""
         fields = self.describe(cells, window, trail) if cells else None
@@ -143,13 +144,18 @@ def common_multiple(a: int64_t, b: int64_t) -> int64_t:
 
 @cython.cfunc
 def cells_in(
-    rows: cython.pointer[cython.const[uint64_t]], count: cython.int, step: cython.int
-) -> list:
-    cells: list = []
-    for y in range(count):
-        row: uint64_t = rows[y * step]
+    rows: cython.pointer[cython.const[uint64_t]], height: cython.int, planes: cython.int
+) -> dict:
+    """Return the state of each cell in these rows of a board's planes."""
+    cells: dict = {}
+    for y in range(height):
+        row: uint64_t = rows[y]
         while row:
-            cells.append((lowest_bit(row), y))
+            x = lowest_bit(row)
+            state: cython.int = planes == 1
+            for plane in range(1, planes):
+                state |= (rows[plane * height + y] >> x & 1) << plane - 1
+            cells[x, y] = state
             row &= row - 1
     return cells
 

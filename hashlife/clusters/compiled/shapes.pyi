@@ -8,7 +8,7 @@ class Shapes(Generic[_T]):
     def __new__(
         cls,
         describe: Callable[
-            [list[tuple[int, int]], int, list[tuple[int, int]] | None],
+            [dict[tuple[int, int], int], int, dict[tuple[int, int], int] | None],
             tuple[tuple[int, int, int], tuple[int, int, int, int], _T] | None,
         ],
     ) -> Self: ...

@@ -30,6 +30,6 @@ cdef int chosen_instruction_set() except -1
 @cython.final
 cdef class Circuit:
     cdef hl_rule rules[2]
-    cdef int instruction_set
+    cdef int instruction_set, states
     cdef hl_square square
     cdef hl_generation generation

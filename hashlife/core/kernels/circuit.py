@@ -43,10 +43,12 @@ class Circuit:
     """A rule as the kernel takes it, for even and for odd generations, and that kernel.
 
     The two differ only where they stand in for a B0 rule, and neither has B0 itself. Every jump but
-    the last part of a step is even, so each starts with the first.
+    the last part of a step is even, so each starts with the first. Under Generations, the
+    two are the rule of the live cells, and `states` tells the tile stepper how cells fade.
     """
 
-    def __init__(self, first: int, second: int, kernel: str | None = None) -> None:
+    def __init__(self, first: int, second: int, kernel: str | None = None, states: int = 2) -> None:
+        self.states = states
         if kernel and kernel not in available_kernels():
             raise InputError(f"this processor cannot run the kernel {kernel!r}")
         counts, name = [counts_of(first), counts_of(second)], kernel or kernel_name()

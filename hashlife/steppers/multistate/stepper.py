@@ -34,7 +34,7 @@ class PlanesStepper(ABC, Generic[M]):
             )
         if algorithm == "tiles":
             raise InputError(
-                f"at range 1, tiles take only two states; run {self.model.text} with Hashlife"
+                f"at range 1, tiles take only two states or Generations; run {self.model.text} with Hashlife"
             )
         if not step.count or not cells:
             return cells
@@ -54,7 +54,7 @@ class PlanesStepper(ABC, Generic[M]):
 
 
 class MultistateStepper(PlanesStepper[MultistateModel]):
-    """Advances bit planes under Generations, History, Super or Investigator."""
+    """Advances bit planes by Hashlife, under Generations, History, Super or Investigator."""
 
     def jump(self, stacked: Tree, logs_all: bool | None, step: Step) -> Tree:
         base_case = _base_case(self.model, logs_all)
@@ -63,5 +63,10 @@ class MultistateStepper(PlanesStepper[MultistateModel]):
 
 @lru_cache(maxsize=1024)
 def _base_case(model: MultistateModel, logs_all: bool | None) -> PlanesCase:
-    circuit = Circuit(model.transitions, model.transitions)
-    return PlanesCase(circuit, model.states.family, model.states.number, model.felt, logs_all)
+    family, number = model.states.family, model.states.number
+    return PlanesCase(circuit_of(model), family, number, model.felt, logs_all)
+
+
+@lru_cache(maxsize=1024)
+def circuit_of(model: MultistateModel) -> Circuit:
+    return Circuit(model.transitions, model.transitions, states=model.states.number)

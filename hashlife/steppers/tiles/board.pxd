@@ -3,12 +3,14 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from hashlife.core.kernels.circuit cimport Circuit, hl_rule
 from hashlife.core.store.store cimport Store
-from hashlife.steppers.tiles.strip cimport hl_changes, hl_strip
+from hashlife.steppers.tiles.strip cimport hl_changes, hl_fading_strip, hl_strip
 
 cdef enum:                # as in strip.h
     STRIDE = 4            # the generations of a round, the rows of a band, and the width of a margin
     WIDTH = 56
     HEIGHT = 128
+    BUFFER_ROWS = 136     # The first and last four copy the tiles above and below.
+    MOST_PLANES = 9
     LARGEST_LEVEL = 56    # of a tree that a board can take. No run is long enough to overflow then
 
 cdef extern from *:
@@ -27,8 +29,7 @@ cdef extern from *:
 cdef struct Bounds:       # a box that includes its four edges. It is empty if left > right
     int64_t left, top, right, bottom
 
-cdef struct Tile:
-    uint64_t rows[2][136] # by buffer. The first and last four copy the tiles above and below
+cdef struct Tile:         # It is followed by two buffers for each plane; see `rows_of`.
     Tile* west            # these four are the board's blank tile where there is none
     Tile* east
     Tile* north
@@ -52,6 +53,9 @@ cdef class Board:
     cdef Store store
     cdef Circuit circuit
     cdef hl_strip step_strip
+    cdef hl_fading_strip step_fading_strip
+    cdef int planes       # the occupied cells, and under Generations each bit of their states
+    cdef size_t tile_bytes
     cdef int parity       # which of the circuit's rules is next
     cdef int front        # which of each tile's two buffers is the present
     cdef bint all_awake   # whether every band with cells is awake
@@ -85,12 +89,18 @@ cdef class Board:
     cdef int spread_over(self, Tile* tile, uint32_t bands, uint64_t columns) except -1 nogil
     cdef void open_cells(self, Tile* tile, uint64_t* rows) noexcept nogil
 
-    cdef int flip(self, int64_t x, int64_t y, const uint64_t* rows, int count) except -1
-    cdef void read(self, int buffer, int64_t x, int64_t y, uint64_t* rows, int count) noexcept
+    cdef int flip(self, int plane, int64_t x, int64_t y, const uint64_t* rows, int count) except -1
+    cdef void read(
+        self, int buffer, int64_t x, int64_t y, uint64_t* rows, int count
+    ) noexcept
     cdef void measure(self, Tile* tile) noexcept nogil
     cdef Bounds edges(self) noexcept
 
 cdef Board take_board(Store store, Circuit circuit)
 
 cdef inline uint64_t* rows_of(Tile* tile, int buffer) noexcept nogil:
-    return tile.rows[buffer] + <int>STRIDE
+    return <uint64_t*>(tile + 1) + <int>BUFFER_ROWS * buffer + <int>STRIDE
+
+cdef inline int buffer_of(int plane, int buffer) noexcept nogil:
+    # Return the number of a plane's buffer, given that of plane 0, which is 0 or 1.
+    return 2 * plane + buffer

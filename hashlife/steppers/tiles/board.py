@@ -4,6 +4,9 @@ A tile is double-buffered: one round reads the first buffer and writes the secon
 does the opposite. A *band* is four rows of a tile. If nothing within four cells of a band changed
 in the last round, it will not change in this one, so it *sleeps*. That is how still lifes and
 blinkers cost nothing. Tiles point to their neighbours, and are looked up only when one is added.
+
+Plane 0 of a tile has its live cells. Under Generations it has all that are not in state 0, and a
+plane follows for each bit of the state. So whatever asks only where cells are reads just plane 0.
 """
 
 import cython
@@ -11,6 +14,7 @@ from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_rule
 from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
 from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.hashlife.steppers.tiles.board import (
+    BUFFER_ROWS,
     HEIGHT,
     INSIDE,
     LAST_BAND,
@@ -18,10 +22,11 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     WIDTH,
     Bounds,
     Tile,
+    buffer_of,
     rows_of,
 )
 from cython.cimports.hashlife.steppers.tiles.strip import hl_changes
-from cython.cimports.hashlife.steppers.tiles.strip_kernel import hl_strip_for
+from cython.cimports.hashlife.steppers.tiles.strip_kernel import hl_fading_strip_for, hl_strip_for
 from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint32_t, uint64_t, uintptr_t
 from cython.cimports.libc.string import memcpy, memset
 
@@ -36,8 +41,9 @@ MOST_TILES_KEPT = cython.declare(cython.const[cython.size_t], 128)
 class Board:
     """A hash table of tiles, within the store's limit. After an error, only `clear` is safe."""
 
-    def __cinit__(self, store: Store) -> None:
-        self.store, self.blocks = store, []
+    def __cinit__(self, store: Store, planes: cython.int) -> None:
+        self.store, self.planes, self.blocks = store, planes, []
+        self.tile_bytes = cython.sizeof(Tile) + 2 * planes * BUFFER_ROWS * cython.sizeof(uint64_t)
         self.grow()
         self.blank, self.first_free = self.first_free, self.first_free.next
 
@@ -73,15 +79,16 @@ class Board:
         slots: cython.size_t = 0
         if self.bucket_count < self.capacity + more:
             slots = max(4 * self.bucket_count, 8 * FEWEST_TILES)
-        size: cython.size_t = 64 + more * cython.sizeof(Tile) + slots * cython.sizeof(cython.p_void)
+        size: cython.size_t = 64 + more * self.tile_bytes + slots * cython.sizeof(cython.p_void)
         address = cython.cast(uintptr_t, self.store.claim(size))
         self.blocks.append((address, size))
-        tiles = cython.cast(cython.pointer[Tile], address + 63 - (address + 63) % 64)
+        first: uintptr_t = address + 63 - (address + 63) % 64
         for i in range(more, 0, -1):
-            tiles[i - 1].next, self.first_free = self.first_free, tiles + i - 1
+            tile = cython.cast(cython.pointer[Tile], first + (i - 1) * self.tile_bytes)
+            tile.next, self.first_free = self.first_free, tile
         self.capacity += more
         if slots:
-            self.buckets = cython.cast(cython.pointer[cython.pointer[Tile]], tiles + more)
+            self.buckets = cython.cast(cython.pointer[cython.pointer[Tile]], first + more * self.tile_bytes)
             self.bucket_count = slots
             tile = self.first
             while tile:
@@ -109,7 +116,7 @@ class Board:
             with cython.gil:
                 self.grow()
         tile, self.first_free = self.first_free, self.first_free.next
-        memset(tile, 0, cython.sizeof(Tile))
+        memset(tile, 0, self.tile_bytes)
         tile.column, tile.row = column, row
         tile.west, tile.east = self.find(column - 1, row), self.find(column + 1, row)
         tile.north, tile.south = self.find(column, row - 1), self.find(column, row + 1)
@@ -227,17 +234,23 @@ class Board:
             is_open = open_rows + 2 * STRIDE
             self.open_cells(tile, is_open)
         out = rows_of(tile, self.front)
-        changes = self.step_strip(rule, strips, is_open, bands, generations, out)
+        if self.planes == 1:
+            changes = self.step_strip(rule, strips, is_open, bands, generations, out)
+        else:
+            states = self.circuit.states
+            changes = self.step_fading_strip(rule, states, strips, is_open, bands, generations, out)
         tile.changed = changes.any
         return changes
 
     def share_ends(self, tile: cython.pointer[Tile], bands: uint32_t) -> cython.void:
         """Give the tiles above and below their copies of these bands."""
-        rows = rows_of(tile, self.front)
-        if bands & 1 and tile.north != self.blank:
-            memcpy(rows_of(tile.north, self.front) + HEIGHT, rows, BAND_BYTES)
-        if bands & LAST_BAND and tile.south != self.blank:
-            memcpy(rows_of(tile.south, self.front) - STRIDE, rows + HEIGHT - STRIDE, BAND_BYTES)
+        for plane in range(self.planes if bands & (LAST_BAND | 1) else 0):
+            buffer = buffer_of(plane, self.front)
+            rows = rows_of(tile, buffer)
+            if bands & 1 and tile.north != self.blank:
+                memcpy(rows_of(tile.north, buffer) + HEIGHT, rows, BAND_BYTES)
+            if bands & LAST_BAND and tile.south != self.blank:
+                memcpy(rows_of(tile.south, buffer) - STRIDE, rows + HEIGHT - STRIDE, BAND_BYTES)
 
     def wake_all(self) -> cython.int:
         """Wake every band with cells, since what is the same after a round may change within it."""
@@ -269,6 +282,7 @@ class Board:
 
     def flip(
         self,
+        plane: cython.int,
         x: int64_t,
         y: int64_t,
         rows: cython.pointer[cython.const[uint64_t]],
@@ -290,7 +304,7 @@ class Board:
                 columns: uint64_t = drawn >> down << up & INSIDE
                 if columns:
                     tile = self.tile_at(x // WIDTH + east, y // HEIGHT)
-                    cells = rows_of(tile, self.front) + top
+                    cells = rows_of(tile, buffer_of(plane, self.front)) + top
                     for i in range(part):
                         cells[i] ^= rows[i] >> down << up & INSIDE
                     self.spread_over(tile, bands, columns)
@@ -354,8 +368,12 @@ class Board:
 
 def take_board(store: Store, circuit: Circuit) -> Board:
     """Return an empty board. Spare ones are reused, since a small run is over so soon."""
-    board: Board = store.spare_boards.pop() if store.spare_boards else Board(store)
+    planes = 1 if circuit.states == 2 else 2 + highest_bit(circuit.states - 1)
+    board: Board = store.spare_boards.pop() if store.spare_boards else None
+    if board is None or board.planes != planes:
+        board = Board(store, planes)
     board.circuit, board.step_strip = circuit, hl_strip_for(circuit.instruction_set)
+    board.step_fading_strip = hl_fading_strip_for(circuit.instruction_set)
     board.clear()
     return board
 

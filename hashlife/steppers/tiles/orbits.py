@@ -1,4 +1,4 @@
-"""The period and the phases of a small pattern, a generation at a time."""
+"""The period and the phases of a small two-state pattern, a generation at a time."""
 
 import cython
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
@@ -9,6 +9,7 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     STRIDE,
     WIDTH,
     Board,
+    buffer_of,
     rows_of,
     take_board,
 )
@@ -28,14 +29,14 @@ def short_period(
     board = take_board(tree.store, circuit)
     found = None
     if tree.root and load(board, tree, MOST_LEAVES):
-        start: bytes = cells_on(board)
+        start: bytes = cells_on(board, 0)
         count: cython.Py_ssize_t = len(start) // 16
         left, top = corner(start)
         for generation in range(1, limit + 1):
             board.step(1)
-            if generation % unit == 0 and population(board) == count:
-                x, y = corner(cells_on(board))
-                if has_all(board, start, x - left, y - top):
+            if generation % unit == 0 and population(board, 0) == count:
+                x, y = corner(cells_on(board, 0))
+                if has_all(board, 0, start, x - left, y - top):
                     found = generation, x - left, y - top
                     break
     board.put_away()
@@ -54,30 +55,30 @@ def phases(tree: Tree, circuit: Circuit, count: cython.int, most: cython.int) ->
         for generation in range(count):
             if generation:
                 board.step(1)
-            if population(board) > most:
+            if population(board, 0) > most:
                 found = None
                 break
-            found.append(cells_on(board))
+            found.append(cells_on(board, 0))
     board.put_away()
     return found
 
 
-def population(board: Board) -> cython.Py_ssize_t:
+def population(board: Board, plane: cython.int) -> cython.Py_ssize_t:
     count: cython.Py_ssize_t = 0
     tile = board.first
     while tile:
         board.measure(tile)
         bands: uint32_t = tile.bands
         while bands:
-            count += count_bits(rows_of(tile, board.front) + STRIDE * lowest_bit(bands), STRIDE)
+            count += count_bits(rows_of(tile, buffer_of(plane, board.front)) + STRIDE * lowest_bit(bands), STRIDE)
             bands &= bands - 1
         tile = tile.next
     return count
 
 
-def cells_on(board: Board) -> bytes:
-    """Return a board's cells, as pairs of int64."""
-    cells: bytes = bytes(16 * population(board))
+def cells_on(board: Board, plane: cython.int) -> bytes:
+    """Return the cells of one plane of a board, as pairs of int64."""
+    cells: bytes = bytes(16 * population(board, plane))
     out = numbers_in(cells)
     tile = board.first
     while tile:
@@ -85,7 +86,7 @@ def cells_on(board: Board) -> bytes:
         while bands:
             top: cython.int = STRIDE * lowest_bit(bands)
             for y in range(top, top + STRIDE):
-                row: uint64_t = rows_of(tile, board.front)[y]
+                row: uint64_t = rows_of(tile, buffer_of(plane, board.front))[y]
                 while row:
                     out[0] = tile.column * WIDTH + lowest_bit(row) - STRIDE
                     out[1] = tile.row * HEIGHT + y
@@ -112,12 +113,12 @@ def corner(cells: bytes) -> tuple[int64_t, int64_t]:
     return left, top
 
 
-def has_all(board: Board, cells: bytes, dx: int64_t, dy: int64_t) -> cython.bint:
-    """Return whether these cells, once moved, are all alive on the board."""
+def has_all(board: Board, plane: cython.int, cells: bytes, dx: int64_t, dy: int64_t) -> cython.bint:
+    """Return whether these cells, once moved, are all in one plane of the board."""
     numbers = numbers_in(cells)
     for i in range(len(cells) // 16):
         x, y = numbers[2 * i] + dx, numbers[2 * i + 1] + dy
-        row = rows_of(board.find(x // WIDTH, y // HEIGHT), board.front)[y % HEIGHT]
+        row = rows_of(board.find(x // WIDTH, y // HEIGHT), buffer_of(plane, board.front))[y % HEIGHT]
         if not row >> STRIDE + x % WIDTH & 1:
             return False
     return True

@@ -9,17 +9,19 @@ try, with a small share of the time that the rest would take. Its memos carry ov
 from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter
+from typing import Generic
 
+from hashlife.cells.planes import C, Cells, occupied
 from hashlife.core.kernels.circuit import Circuit
-from hashlife.core.store.store import Tree
 from hashlife.errors import MemoryLimitError
 from hashlife.geometry import Box, grown
+from hashlife.runtime.memory import STORE
 from hashlife.steppers.auto import LONG_JUMP
 from hashlife.steppers.step import Report, Step
 from hashlife.steppers.tiles import stepper
 from hashlife.steppers.tiles.trees import count_leaves
 
-Jump = Callable[[Tree, int, Report], Tree]  # Hashlife, from an even number of generations on.
+Jump = Callable[[C, int, Report], C]  # Hashlife, from an even number of generations on.
 
 _LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fraction to measure.
 _COPY_SECONDS = 4e-7  # for a leaf, to a board and back
@@ -36,32 +38,36 @@ def round_number(done: int) -> int:
     return done & -1 << max(done.bit_length() - 2, 4)
 
 
-def _size(tree: Tree, most: int) -> int:
+def _size(cells: Cells, most: int) -> int:
     """Count leaves, up to just over `most`. In a large pattern, a sparse tile counts as full."""
-    leaves = count_leaves(tree, min(most, _LEAVES_IN_CACHE))
+    leaves = count_leaves(tree := occupied(cells), min(most, _LEAVES_IN_CACHE))
     return leaves if leaves <= _LEAVES_IN_CACHE else count_leaves(tree, most, least=16)
 
 
 class TileChoice:
-    """Chooses between tiles and Hashlife under one circuit, and learns how fast tiles are."""
+    """Chooses between tiles and Hashlife under one circuit, and learns how fast tiles are.
 
-    def __init__(self, circuit: Circuit) -> None:
+    `depth` is the number of bit planes that the rule's states need.
+    """
+
+    def __init__(self, circuit: Circuit, depth: int = 1) -> None:
         self.circuit = circuit
         self.hop = stepper.hop  # for a job so small that it needs no choosing
-        self.band_seconds = 3e-8 if circuit.looks_up else 1e-8  # Until it is measured.
+        self.band_seconds = (3e-8 if circuit.looks_up else 1e-8) + 1e-8 * (depth - 1)  # Until it is measured.
+        self.copy_seconds = _COPY_SECONDS * (2 * depth - 1)
 
-    def advance(self, tree: Tree, step: Step, jump: Jump) -> Tree:
+    def advance(self, cells: C, step: Step, jump: Jump[C]) -> C:
         """Do a step on tiles, by Hashlife's `jump`, or by each in turn, as its algorithm says."""
         count, report, algorithm = step.count, step.report, step.algorithm
-        if not count or not tree or algorithm in ("hashlife", "streamlife"):
-            return jump(tree, count, report)
+        if not count or not cells or algorithm in ("hashlife", "streamlife"):
+            return jump(cells, count, report)
         room = step.walls or (step.window and grown(step.window, count))
         if algorithm == "tiles":
-            tree, done, _, _ = stepper.advance(tree, self.circuit, count, report, room)
-            return tree if done else jump(tree, count, report)
+            cells, done, _, _ = stepper.advance(cells, self.circuit, count, report, room)
+            return cells if done else jump(cells, count, report)
         if count > _LONGEST_RACE:
-            return jump(tree, count, report)
-        return _Race(self, tree, count, report, jump, room).run()
+            return jump(cells, count, report)
+        return _Race(self, cells, count, report, jump, room).run()
 
 
 class _TooSlowError(Exception):
@@ -72,25 +78,25 @@ class _TooFarError(Exception):
     """The pattern has spread too far for a board."""
 
 
-class _Race:
+class _Race(Generic[C]):
     """One step, in which Hashlife and tiles take turns."""
 
     def __init__(
         self,
         tiles: TileChoice,
-        tree: Tree,
+        cells: C,
         count: int,
         report: Report,
-        jump: Jump,
+        jump: Jump[C],
         room: Box | None,
     ) -> None:
         self.tiles, self.report, self.jump, self.room = tiles, report, jump, room
-        self.tree, self.left, self.count = tree, count, count  # `left` of `count` are still to do
+        self.cells, self.left, self.count = cells, count, count  # `left` of `count` are still to do
         self.reported = 0
         self.tile_seconds = 0.0
         self.awake_bands = float(_BANDS_PER_LEAF)  # for each leaf
 
-    def run(self) -> Tree:
+    def run(self) -> C:
         while True:
             with suppress(_TooSlowError):
                 return self.try_hashlife()
@@ -98,9 +104,9 @@ class _Race:
                 while self.run_tiles():
                     pass
             except (MemoryLimitError, _TooFarError):  # Hashlife may need less memory.
-                return self.jump(self.tree, self.left, self.reporter())
+                return self.jump(self.cells, self.left, self.reporter())
             if not self.left:
-                return self.tree
+                return self.cells
 
     def reporter(self) -> Callable[[int], None]:
         """Return a report for the rest of the step, which never goes backwards."""
@@ -115,13 +121,13 @@ class _Race:
 
     def leaf_seconds(self, generations: int) -> float:
         """Estimate the seconds that tiles would take for each leaf."""
-        return _COPY_SECONDS + generations / 4 * self.awake_bands * self.tiles.band_seconds
+        return self.tiles.copy_seconds + generations / 4 * self.awake_bands * self.tiles.band_seconds
 
-    def try_hashlife(self) -> Tree:
+    def try_hashlife(self) -> C:
         """Finish the step by Hashlife, or keep what its memos give and raise `_TooSlowError`."""
         report_more, began = self.reporter(), perf_counter()
         samples = [(began, 0)]
-        known, known_at = self.tree, 0
+        known, known_at = self.cells, 0
 
         def is_slow(now: float, done: int) -> bool:
             """Compare tiles with the later half of the try, since Hashlife speeds up."""
@@ -130,13 +136,13 @@ class _Race:
             )
             most = int((now - then) / _MARGIN / self.leaf_seconds(max(done - done_then, 0)))
             if now - began > _FIRST_TRY_SECONDS and not self.tile_seconds:
-                most *= known.store.count_threads()  # By now Hashlife has them, and so would tiles.
+                most *= STORE.count_threads()  # By now Hashlife has them, and so would tiles.
             if (leaves := _size(known, most)) > most:
                 return False
             share = _SHARE * leaves * self.leaf_seconds(self.left - done)
             if self.count >= LONG_JUMP:  # What is small now may have grown by the end.
                 share = max(share, _FIRST_TRY_SECONDS)
-            first_try = max(_FIRST_TRY_SECONDS, 8 * leaves * _COPY_SECONDS)
+            first_try = max(_FIRST_TRY_SECONDS, 8 * leaves * self.tiles.copy_seconds)
             return now - began > min(share, max(self.tile_seconds, first_try))
 
         def judge(done: int) -> None:
@@ -148,23 +154,23 @@ class _Race:
                 if (further := round_number(done)) > known_at:  # The pattern may have grown.
                     known, known_at = self.jump(known, further - known_at, None), further
                 if is_slow(now, done):
-                    self.tree, self.left = known, self.left - known_at
+                    self.cells, self.left = known, self.left - known_at
                     raise _TooSlowError
             samples.append((now, done))
 
-        return self.jump(self.tree, self.left, judge)
+        return self.jump(self.cells, self.left, judge)
 
     def run_tiles(self) -> bool:
         """Run tiles for a while, and return whether the rest is too short to try Hashlife on."""
         seconds = max(self.tile_seconds, _SHORTEST_RUN_SECONDS)
-        leaves = _size(self.tree, _LONGEST_RACE)
-        copy_seconds = leaves * _COPY_SECONDS
+        leaves = _size(self.cells, _LONGEST_RACE)
+        copy_seconds = leaves * self.tiles.copy_seconds
         least_try = 4 * copy_seconds + _SHORTEST_RUN_SECONDS / 2
         if _SHARE * leaves * self.leaf_seconds(self.left) < least_try:
             seconds = max(seconds, least_try / _SHARE)
         began = perf_counter()
-        self.tree, done, bands, last_bands = stepper.advance(
-            self.tree,
+        self.cells, done, bands, last_bands = stepper.advance(
+            self.cells,
             self.tiles.circuit,
             self.left,
             self.reporter(),
@@ -178,5 +184,5 @@ class _Race:
         self.tile_seconds += took
         if self.left:
             self.tiles.band_seconds = took / max(bands, 1)
-            self.awake_bands = last_bands / max(_size(self.tree, _LONGEST_RACE), 1)
+            self.awake_bands = last_bands / max(_size(self.cells, _LONGEST_RACE), 1)
         return bool(self.left) and _SHARE * self.left / 4 * last_bands / bands * took < least_try

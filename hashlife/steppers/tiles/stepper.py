@@ -1,9 +1,8 @@
-"""Advancing a tree on a board."""
+"""Advancing cells on a board. They are a tree, or under Generations their bit planes."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
-from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.system import seconds
 from cython.cimports.hashlife.steppers.tiles.board import (
     ORIGIN_X,
@@ -14,7 +13,7 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     take_board,
 )
 from cython.cimports.hashlife.steppers.tiles.rounds import Rounds, is_worth_sharing
-from cython.cimports.hashlife.steppers.tiles.trees import as_tree, load
+from cython.cimports.hashlife.steppers.tiles.trees import as_cells, load, store_of
 from cython.cimports.libc.stdint import int64_t
 
 PAUSE_SECONDS = cython.declare(cython.const[cython.double], 0.05)
@@ -29,14 +28,14 @@ HOP_OVERHEAD = cython.declare(cython.const[int64_t], 512)  # of a leaf, in gener
 HOP_WORK = cython.declare(cython.const[cython.size_t], 32768)
 
 
-def hop(tree: Tree, circuit: Circuit, generations: object) -> Tree | None:
-    """Advance a tree if that is a very small job, and otherwise give up and return None."""
+def hop(cells: object, circuit: Circuit, generations: object) -> object:
+    """Advance cells if that is a very small job, and otherwise give up and return None."""
     if generations > HOP_SIZE:
         return None
     count: int64_t = generations
-    board = take_board(tree.store, circuit)
-    later: Tree = None
-    if load(board, tree, HOP_SIZE // (count + HOP_OVERHEAD)):
+    board = take_board(store_of(cells), circuit)
+    later = None
+    if load(board, cells, HOP_SIZE // (count + HOP_OVERHEAD)):
         began = seconds()
         while count >= STRIDE and board.first_awake[board.front] and board.work < HOP_WORK:
             board.step(STRIDE)
@@ -44,33 +43,33 @@ def hop(tree: Tree, circuit: Circuit, generations: object) -> Tree | None:
         if board.work < HOP_WORK:
             if count % STRIDE:
                 board.step(count % STRIDE)
-            later = as_tree(board)
+            later = as_cells(board)
         record_work(board, seconds() - began)
     board.put_away()
     return later
 
 
 def advance(
-    tree: Tree,
+    cells: object,
     circuit: Circuit,
     generations: object,
     report: object = None,
     room: object = None,
     most_seconds: cython.double = float("inf"),
-) -> tuple[Tree, int, int, int]:
+) -> tuple[object, int, int, int]:
     """Advance by `generations`, or by whole rounds for about `most_seconds`, within a `room`.
 
-    Return the tree, the generations done, the bands stepped, and how many of those were in the last
-    round. A tree that is too wide for a board comes back unchanged, with 0 generations done.
+    Return the cells, the generations done, the bands stepped, and how many of those were in the last
+    round. Cells that are too wide for a board come back unchanged, with 0 generations done.
     """
-    board = take_board(tree.store, circuit)
+    board = take_board(store_of(cells), circuit)
     if room is not None:
         x, y, width, height = room
         sides = [min(max(n, -FAR), FAR) for n in (x, y, x + width - 1, y + height - 1)]
         left, top, right, bottom = sides
         board.walls = Bounds(ORIGIN_X + left, ORIGIN_Y + top, ORIGIN_X + right, ORIGIN_Y + bottom)
-    if not load(board, tree, -1):
-        return tree, 0, 0, 0
+    if not load(board, cells, -1):
+        return cells, 0, 0, 0
     rounds, rest = divmod(generations, STRIDE)
     done: int64_t = 0
     most: int64_t = min(rounds, FAR)
@@ -109,7 +108,7 @@ def advance(
         generations = STRIDE * done
     elif rest:
         board.step(rest)
-    later = as_tree(board)
+    later = as_cells(board)
     board.put_away()
     return later, generations, work, last_work
 

@@ -14,3 +14,13 @@ cdef extern from "strip.h" nogil:
         int generations,
         uint64_t* out,
     ) noexcept
+
+    ctypedef hl_changes (*hl_fading_strip)(
+        const hl_rule* rule,
+        int states,
+        const uint64_t** strips,
+        const uint64_t* open,
+        uint32_t bands,
+        int generations,
+        uint64_t* out,
+    ) noexcept

@@ -10,6 +10,7 @@
 #include "instances.h"
 
 static inline hl_strip hl_strip_for(int set) { return INSTANCE(strip, set); }
+static inline hl_fading_strip hl_fading_strip_for(int set) { return INSTANCE(fading_strip, set); }
 
 #else /* One instance. */
 #include "next.h"
@@ -39,17 +40,28 @@ INLINE Rows NAMED(feed)(const hl_rule *rule, int kind, const uint64_t *open, int
     return open ? cells & NAMED(load)(open, y - 1) : cells;
 }
 
-INLINE void NAMED(put)(Rows new, const uint64_t *strip, int is_whole, int y, uint64_t *out, hl_changes *changes) {
+/* Write the vector at row y, without its margins. Return the cells that count as changed. */
+INLINE Rows NAMED(put)(Rows new, const uint64_t *strip, int is_whole, int y, uint64_t *out) {
     Rows old = NAMED(load)(strip, y);
     new &= ~0ull >> 2 * HL_STRIDE << HL_STRIDE;
-    uint64_t bytes = NAMED(bytes_set)(is_whole ? new ^ old : new | old);
     memcpy(out + y, &new, sizeof new);
+    return is_whole ? new ^ old : new | old;
+}
+
+INLINE void NAMED(note)(Rows changed, int y, hl_changes *changes) {
+    uint64_t bytes = NAMED(bytes_set)(changed);
     for (int i = 0; i < LANES; i += HL_STRIDE, bytes >>= 32) {
         unsigned band = (unsigned)(y + i) / HL_STRIDE;
         changes->any |= (uint32_t)((uint32_t)bytes != 0) << band;
         changes->west |= (uint32_t)((bytes & 0x01010101) != 0) << band;
         changes->east |= (uint32_t)((bytes & 0x80808080) != 0) << band;
     }
+}
+
+/* Round some bands up to whole vectors, and fill each gap of one, which costs less than a new run. */
+INLINE uint64_t NAMED(padded)(uint64_t bands) {
+    if (LANES == 8) bands = ((bands | bands >> 1) & 0x55555555) * 3;
+    return bands | (bands << 1 & bands >> 1);
 }
 
 INLINE hl_changes NAMED(run_bands)(const hl_rule *rule, int kind, const uint64_t *const given[3],
@@ -59,9 +71,7 @@ INLINE hl_changes NAMED(run_bands)(const hl_rule *rule, int kind, const uint64_t
     const uint64_t *const strips[3] = {given[0], given[1], given[2]};
     Rows copy[HL_STRIP_HEIGHT / LANES + LEAD];
     hl_changes changes = {0, 0, 0};
-    if (LANES == 8) bands = ((bands | bands >> 1) & 0x55555555) * 3;
-    bands |= bands << 1 & bands >> 1; /* A gap of one costs less than a new start. */
-    while (bands) {
+    for (bands = NAMED(padded)(bands); bands;) {
         uint64_t past = bands + (bands & -bands);
         int top = HL_STRIDE * __builtin_ctzll(bands), y = top - HL_STRIDE;
         int count = (HL_STRIDE * __builtin_ctzll(past) - top) / LANES + LEAD;
@@ -88,7 +98,7 @@ INLINE hl_changes NAMED(run_bands)(const hl_rule *rule, int kind, const uint64_t
         for (int i = LEAD; i < count; i++, top += LANES) {
             Rows new = generations == HL_STRIDE ? NAMED(feed)(rule->next, kind, open, top + 1, &kept, copy[i])
                                                 : NAMED(load)(copy, top - y + generations);
-            NAMED(put)(new, strips[1], generations == HL_STRIDE, top, out, &changes);
+            NAMED(note)(NAMED(put)(new, strips[1], generations == HL_STRIDE, top, out), top, &changes);
         }
     }
     return changes;
@@ -114,5 +124,7 @@ static hl_changes NAMED(strip)(const hl_rule *rule, const uint64_t *const strips
                                                    : NAMED(strip_by_counts);
     return run(rule, strips, open, bands, generations, out);
 }
+
+#include "fading_kernel.h"
 
 #endif

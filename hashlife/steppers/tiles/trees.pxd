@@ -8,6 +8,7 @@ cdef struct PlacedLeaf:   # a leaf, and where it is, counted in leaves from the 
     int64_t x, y
     Id leaf
 
-cdef bint load(Board board, Tree tree, int64_t most_leaves) except -1
-cdef Tree as_tree(Board board)
+cdef bint load(Board board, object cells, int64_t most_leaves) except -1
+cdef object as_cells(Board board)
 cdef Tree tree_of_leaves(Store store, PlacedLeaf* placed, size_t count)
+cdef Store store_of(object cells)

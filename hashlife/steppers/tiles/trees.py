@@ -1,4 +1,4 @@
-"""Converting a tree to a board, and back. Both cost time in the leaves, however many are alike."""
+"""Converting cells to a board, and back. Both cost time in the leaves, however many are alike."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -25,9 +25,12 @@ from cython.cimports.hashlife.steppers.tiles.board import (
     WIDTH,
     Board,
     Tile,
+    buffer_of,
 )
 from cython.cimports.hashlife.steppers.tiles.trees import PlacedLeaf
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
+
+from hashlife.cells.planes import Planes
 
 LEAVES_PER_TILE = cython.declare(cython.const[cython.size_t], 12)
 LEVEL_OF_SIGNALS = cython.declare(cython.const[cython.int], 10)
@@ -61,52 +64,66 @@ def count_below(
     return max(count, least) if level == LEAF_LEVEL + 2 else count
 
 
-def load(board: Board, tree: Tree, most_leaves: int64_t) -> cython.bint:
-    """Draw a tree on a board, and return False if it has over `most_leaves`, unless that is -1."""
-    return tree.level <= LARGEST_LEVEL and board.store.run(_load, board, tree, most_leaves)
+def store_of(cells: object) -> Store:
+    return cython.cast(Tree, cells if isinstance(cells, Tree) else cells.trees[0]).store
 
 
-def _load(store: Store, board: Board, tree: Tree, most: int64_t) -> bool:
+def load(board: Board, cells: object, most_leaves: int64_t) -> cython.bint:
+    """Draw cells on a board, and return False if they have over `most_leaves`, unless that is -1."""
+    trees: tuple = (cells,) if board.planes == 1 else (cells.occupied, *cells.trees)
+    first: Tree = trees[0]
+    return first.level <= LARGEST_LEVEL and board.store.run(_load, board, trees, most_leaves)
+
+
+def _load(store: Store, board: Board, trees: tuple, most: int64_t) -> bool:
+    tree: Tree = trees[0]
     if most >= 0 and count_below(store.nodes, tree.root, tree.level, most, 0) > most:
         return False
     walls = board.walls
     board.clear()  # This may be a second try.
     board.walls = walls
-    half: int64_t = cython.cast(int64_t, 1) << tree.level - 1
-    draw(board, tree.root, tree.level, ORIGIN_X - half, ORIGIN_Y + CENTRE_Y - half)
+    for plane in range(board.planes):
+        tree = trees[plane]
+        half: int64_t = cython.cast(int64_t, 1) << tree.level - 1
+        draw(board, plane, tree.root, tree.level, ORIGIN_X - half, ORIGIN_Y + CENTRE_Y - half)
     return True
 
 
 @cython.cfunc
-def draw(board: Board, square: Id, level: cython.int, x: int64_t, y: int64_t) -> cython.int:
+def draw(
+    board: Board, plane: cython.int, square: Id, level: cython.int, x: int64_t, y: int64_t
+) -> cython.int:
     if level == LEAF_LEVEL:
         rows = cython.declare(uint64_t[32])
         cells = leaf_at(board.store.leaves, square).rows
         for i in range(32):
             rows[i] = cells[i]
-        return board.flip(x, y, rows, LEAF_SIDE)
+        return board.flip(plane, x, y, rows, LEAF_SIDE)
     if level == LEVEL_OF_SIGNALS:
         PyErr_CheckSignals()
     quad = node_at(board.store.nodes, square).quad
     half: int64_t = cython.cast(int64_t, 1) << level - 1
     for i in range(4):
         if quadrant(quad, i):
-            draw(board, quadrant(quad, i), level - 1, x + half * (i & 1), y + half * (i >> 1))
+            draw(board, plane, quadrant(quad, i), level - 1, x + half * (i & 1), y + half * (i >> 1))
     return 0
 
 
-def as_tree(board: Board) -> Tree:
-    return board.store.run(_as_tree, board)
+def as_cells(board: Board) -> object:
+    """Return a board's cells: a tree, or under Generations their bit planes."""
+    if board.planes == 1:
+        return board.store.run(_as_tree, board, 0)
+    return Planes([board.store.run(_as_tree, board, plane) for plane in range(1, board.planes)])
 
 
-def _as_tree(store: Store, board: Board) -> Tree:
+def _as_tree(store: Store, board: Board, plane: cython.int) -> Tree:
     size: cython.size_t = (board.count * LEAVES_PER_TILE + 1) * cython.sizeof(PlacedLeaf)
     placed = cython.cast(cython.pointer[PlacedLeaf], store.claim(size))
     try:
         count: cython.size_t = 0
         tile = board.first
         while tile:
-            count += list_leaves(board, tile, placed + count)
+            count += list_leaves(board, buffer_of(plane, board.front), tile, placed + count)
             tile = tile.next
         return tree_of_leaves(store, placed, count)
     finally:
@@ -128,7 +145,7 @@ def tree_of_leaves(store: Store, placed: cython.pointer[PlacedLeaf], count: cyth
 @cython.cfunc
 @cython.exceptval(-1, check=False)
 def list_leaves(
-    board: Board, tile: cython.pointer[Tile], placed: cython.pointer[PlacedLeaf]
+    board: Board, buffer: cython.int, tile: cython.pointer[Tile], placed: cython.pointer[PlacedLeaf]
 ) -> cython.int:
     """List the leaves in which a tile has cells. Its neighbour may list one of them too."""
     board.measure(tile)
@@ -145,7 +162,7 @@ def list_leaves(
         top: int64_t = tile.row * HEIGHT + quarter * LEAF_SIDE
         x: int64_t = first
         while x <= last and tile.bands >> 8 * quarter & 0xFF:
-            board.read(board.front, ORIGIN_X + x * LEAF_SIDE, top, rows, LEAF_SIDE)
+            board.read(buffer, ORIGIN_X + x * LEAF_SIDE, top, rows, LEAF_SIDE)
             cells: uint32_t = 0
             for i in range(32):
                 leaf.rows[i] = rows[i]
