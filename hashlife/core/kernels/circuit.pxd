@@ -12,6 +12,7 @@ cdef extern from "kernel.h" nogil:
         const hl_rule* next
         uint64_t born[9]
         uint64_t differs[9]
+        int terms[9]
         uint8_t next_states[64]
 
     ctypedef bint (*hl_square)(

@@ -79,6 +79,10 @@ def set_counts(rule: cython.pointer[hl_rule], birth: set, survival: set) -> cyth
     for count in range(9):
         rule.born[count] = -cython.cast(uint64_t, count in birth)
         rule.differs[count] = -cython.cast(uint64_t, count in birth ^ survival)
+        rule.terms[count] = 0
+        for part in range(9):  # A polynomial's coefficient sums its values at subsets of the bits.
+            if part & count == part:
+                rule.terms[count] ^= (part in birth) + 2 * (part in survival)
     return 0
 
 

@@ -18,6 +18,7 @@ typedef struct hl_rule {
     /* For HL_TOTALISTIC: by the count of neighbours, all ones or all zeros. */
     uint64_t born[9];    /* a dead cell comes to life */
     uint64_t differs[9]; /* a live cell's next state is the opposite of a dead cell's */
+    int terms[9];        /* the same for narrower vectors; see next.h */
     /* For HL_LOOKUP. Take each row of a neighbourhood as three bits, with the west cell lowest.
        The next state is bit `below` of next_states[above + 8 * middle]. */
     uint8_t next_states[64];

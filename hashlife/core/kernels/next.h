@@ -170,11 +170,21 @@ INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, R
     Rows low = one_between ^ cells, high = LOGIC(CARRY, below, above, cells);
     Rows ones = NAMED(add)(low << 1, low >> 1, one_between, &twos);
     Rows more_twos = NAMED(add)(high << 1, high >> 1, two_between, &fours);
+    Rows more_fours = twos & more_twos;
 
+#if LANES == 8
 #define NEXT(n) LOGIC(FLIP_IF_BOTH, (Rows){0} + rule->born[n], cells, (Rows){0} + rule->differs[n])
 #define NEXT_OF_2(n) LOGIC(CHOOSE, NEXT(n), NEXT(n + 1), ones)
 #define NEXT_OF_4(n) LOGIC(CHOOSE, NEXT_OF_2(n), NEXT_OF_2(n + 2), twos ^ more_twos)
-    Rows more_fours = twos & more_twos;
     Rows under_8 = LOGIC(CHOOSE, NEXT_OF_4(0), NEXT_OF_4(4), fours ^ more_fours);
     return LOGIC(CHOOSE, under_8, NEXT(8), fours & more_fours);
+#else
+    /* The next state is a polynomial in the bits of the count. Each coefficient is one of these four,
+       so the rule chooses it by a load, for which the processor has room, and needs no logic. */
+    const Rows choices[4] = {{0}, ~cells, cells, ~(Rows){0}};
+#define TERM(n) choices[rule->terms[n]]
+#define TERMS_2(n) (TERM(n) ^ (ones & TERM(n + 1)))
+#define TERMS_4(n) (TERMS_2(n) ^ ((twos ^ more_twos) & TERMS_2(n + 2)))
+    return TERMS_4(0) ^ (fours & more_fours & TERM(8)) ^ ((fours ^ more_fours) & TERMS_4(4));
+#endif
 }

@@ -1,30 +1,51 @@
 /* The tile stepper's kernel for Generations; see `hl_fading_strip`. strip_kernel.h includes it.
  *
- * Each run of bands is copied out with its margins, as there. In each generation, one pass finds
- * where the rule of the live cells wants life, and another counts the fading cells up.
+ * Each run of bands is copied out with its margins, as there, and a pass for each generation goes
+ * down the copy. The bits of the state are a counter. A cell that does not live counts up, and wraps
+ * after the last state.
  */
-#undef MOST_VECTORS
-#define MOST_VECTORS ((HL_STRIP_HEIGHT + 2 * HL_STRIDE) / LANES)
+#undef Cells
+#define Cells NAMED(cells)
+typedef struct { Rows alive, bits[8]; } Cells;
 
-INLINE void NAMED(evolve_as)(const hl_rule *rule, int kind, const Rows *alive, int count, Rows *restrict next) {
-    Rows before = {0}, cells = alive[0];
+INLINE void NAMED(fade_as)(const hl_rule *rule, int kind, int last_state, int depth, const uint64_t *open,
+                           Cells *restrict cells, int count) {
+    Rows before = {0}, alive = cells[0].alive;
 #pragma GCC unroll 1
-    for (int i = 0; i < count; i++) {
-        Rows after = alive[i + 1];
-        next[i] = NAMED(next)(rule, kind, NAMED(join)(before, cells, LANES - 1), cells, NAMED(join)(cells, after, 1));
-        before = cells, cells = after;
+    for (Cells *each = cells; each < cells + count; each++) {
+        const Rows after = each[1].alive;
+        Rows *const bits = each->bits, fading = bits[1];
+        Rows lives = NAMED(next)(rule, kind, NAMED(join)(before, alive, LANES - 1), alive, NAMED(join)(alive, after, 1));
+        if (open) lives &= NAMED(load)(open, (each - cells) * LANES);
+        if (depth == 2) { /* This is what follows, simplified. */
+            const Rows in_state_3 = fading & ~bits[0] & -(uint64_t)(last_state & 1);
+            lives &= ~fading;
+            bits[0] = lives | in_state_3, bits[1] = (alive & ~lives) | in_state_3;
+        } else {
+            for (int bit = 2; bit < depth; bit++) fading |= bits[bit];
+            lives &= ~fading;
+            Rows carry = (alive | fading) & ~lives, ends = carry;
+            for (int bit = 0; bit < depth; bit++) if (last_state >> bit & 1) ends &= bits[bit];
+            for (int bit = 0; bit < depth; bit++) {
+                const Rows was = bits[bit];
+                bits[bit] = (was ^ carry) & ~ends, carry &= was;
+            }
+            bits[0] |= lives;
+        }
+        each->alive = lives, before = alive, alive = after;
     }
 }
 
-static __attribute__((noinline)) TARGET void NAMED(evolve)(const hl_rule *rule, const Rows *alive, int count, Rows *next) {
-    if (KIND(rule) == HL_LIFE) NAMED(evolve_as)(rule, HL_LIFE, alive, count, next);
-    else if (KIND(rule) == HL_LOOKUP) NAMED(evolve_as)(rule, HL_LOOKUP, alive, count, next);
-    else NAMED(evolve_as)(rule, HL_TOTALISTIC, alive, count, next);
+/* One generation. The commonest rules have a loop of their own. */
+static __attribute__((noinline)) TARGET void NAMED(fade)(const hl_rule *rule, int last_state, int depth,
+                                                         const uint64_t *open, Cells *cells, int count) {
+    if (KIND(rule) == HL_TOTALISTIC && depth == 2 && !open) NAMED(fade_as)(rule, HL_TOTALISTIC, last_state, 2, NULL, cells, count);
+    else NAMED(fade_as)(rule, KIND(rule), last_state, depth, open, cells, count);
 }
 
 INLINE hl_changes NAMED(fade_bands)(const hl_rule *rule, int last_state, int depth, const uint64_t *const strips[3],
                                     const uint64_t *open, uint64_t bands, int generations, uint64_t *restrict out) {
-    Rows bits[8][MOST_VECTORS], alive[MOST_VECTORS + 1], fading[MOST_VECTORS], next[MOST_VECTORS];
+    Cells cells[(HL_STRIP_HEIGHT + 2 * HL_STRIDE) / LANES + 1];
     hl_changes changes = {0, 0, 0};
     for (bands = NAMED(padded)(bands); bands;) {
         const uint64_t past = bands + (bands & -bands);
@@ -32,35 +53,22 @@ INLINE hl_changes NAMED(fade_bands)(const hl_rule *rule, int last_state, int dep
         const int first = top - HL_STRIDE, count = (bottom + HL_STRIDE - first) / LANES;
         bands &= past;
         for (int i = 0; i < count; i++) {
-            Rows higher = {0};
+            Rows fading = {0};
             for (int bit = 0; bit < depth; bit++) {
-                bits[bit][i] = NAMED(with_margins)(strips, (bit + 1) * HL_PLANE_WORDS + first + i * LANES);
-                if (bit) higher |= bits[bit][i];
+                cells[i].bits[bit] = NAMED(with_margins)(strips, (bit + 1) * HL_PLANE_WORDS + first + i * LANES);
+                if (bit) fading |= cells[i].bits[bit];
             }
-            fading[i] = higher, alive[i] = bits[0][i] & ~higher;
+            cells[i].alive = cells[i].bits[0] & ~fading;
         }
-        alive[count] = (Rows){0};
-
-        /* The bits are a counter. A cell that does not live counts up, and wraps after the last state. */
+        cells[count].alive = (Rows){0};
         for (int done = 0; done < generations; done++) {
-            NAMED(evolve)(rule, alive, count, next);
-            for (int i = 0; i < count; i++) {
-                Rows lives = next[i] & ~fading[i];
-                if (open) lives &= NAMED(load)(open, first + i * LANES);
-                Rows ages = (alive[i] | fading[i]) & ~lives, ends = ages, carry = ages;
-                for (int bit = 0; bit < depth; bit++) ends &= bits[bit][i] | (uint64_t)((last_state >> bit & 1) - 1ll);
-                for (int bit = 0; bit < depth; bit++) {
-                    Rows was = bits[bit][i];
-                    bits[bit][i] = (was ^ carry) & ~ends, carry &= was;
-                }
-                bits[0][i] |= alive[i] = lives, fading[i] = ages & ~ends;
-            }
+            NAMED(fade)(rule, last_state, depth, open ? open + first : NULL, cells, count);
         }
-
         for (int y = top; y < bottom; y += LANES) {
+            const Cells *each = cells + (y - first) / LANES;
             Rows occupied = {0}, changed = {0};
             for (int bit = 0; bit < depth; bit++) {
-                Rows new = NAMED(load)(bits[bit], y - first);
+                Rows new = LANES == 8 ? NAMED(join)(each[0].bits[bit], each[1].bits[bit], 4) : each->bits[bit];
                 changed |= NAMED(put)(new, strips[1], generations == HL_STRIDE, (bit + 1) * HL_PLANE_WORDS + y, out);
                 occupied |= new;
             }

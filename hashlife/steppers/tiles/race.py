@@ -27,7 +27,7 @@ _LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fract
 _COPY_SECONDS = 4e-7  # for a leaf, to a board and back
 _BANDS_PER_LEAF = 5
 _LEAVES_IN_CACHE = 4096
-_MARGIN = 1.5  # by which tiles must seem better
+_MARGIN = 1.5  # by which tiles must seem better, until they have been measured
 _SHARE = 1 / 64  # of the rest, for a try
 _FIRST_TRY_SECONDS = 0.005
 _SHORTEST_RUN_SECONDS = 0.0005
@@ -134,7 +134,8 @@ class _Race(Generic[C]):
             then, done_then = next(
                 sample for sample in samples[::-1] if 2 * sample[0] <= began + now
             )
-            most = int((now - then) / _MARGIN / self.leaf_seconds(max(done - done_then, 0)))
+            margin = 1 if self.tile_seconds else _MARGIN
+            most = int((now - then) / margin / self.leaf_seconds(max(done - done_then, 0)))
             if now - began > _FIRST_TRY_SECONDS and not self.tile_seconds:
                 most *= STORE.count_threads()  # By now Hashlife has them, and so would tiles.
             if (leaves := _size(known, most)) > most:
