@@ -12,5 +12,6 @@ apgcodes       their codes; names has their common names
 flight         clusters that each run as if alone; encounters says when they come near each other
 settling       the proof that a pattern has settled; on_grids does the same for a finite grid
 engines        what makes a pattern grow; linear_growth gives that a code
-compiled/      a fast twin of the settling proof and the splitter, for small two-state patterns
+replicators    the proof on which a census gives a soup up
+compiled/      a fast twin of the settling proof and the splitter, for small patterns
 """

@@ -15,6 +15,7 @@ from hashlife.soups.hashsoup import needs_mirror
 
 OLD_SOUPS = "of hashlife 0.1's soups, which in this rule are mirror images of apgsearch's"
 MOST_SAMPLES = 10  # of each object, and of the longest-lived
+_REMARKS = {"yl": "; checked, not proved", "zz": "; soups that were given up for a replicator"}
 
 Soup = int | str  # Its number, or in a census of several seeds, its whole seed.
 
@@ -88,8 +89,7 @@ class Census(Result):
             name = f" ({NAMES[code]})" if code in NAMES else ""
             first = whole_seed(self, self.samples[code][0])
             sample = f"; first in {first}" if count <= MOST_SAMPLES else ""
-            checked = "; checked, not proved" if code.startswith("yl") else ""
-            lines.append(f"{count:{width},}  {code}{name}{sample}{checked}")
+            lines.append(f"{count:{width},}  {code}{name}{sample}{_REMARKS.get(code[:2], '')}")
         if self.longest:
             lives = (f"{whole_seed(self, soup)} ({age:,})" for soup, age in self.longest[:3])
             lines.append(f"longest-lived: {', '.join(lives)}")

@@ -11,12 +11,14 @@ from functools import partial
 from operator import index
 from typing import NamedTuple
 
-from hashlife.analysis.fate import Fate, fate
+from hashlife.analysis.fate import fate
+from hashlife.clusters import replicators
 from hashlife.clusters.compiled.settling import settle_soups
 from hashlife.clusters.names import ranked
 from hashlife.clusters.settling import known_shapes
 from hashlife.errors import HashlifeWarning, InputError, LimitError
 from hashlife.files import StrPath
+from hashlife.pattern import Pattern
 from hashlife.rules import Rule, base_of, grid_of, states_of
 from hashlife.runtime import executors
 from hashlife.runtime.checkpoints import SEARCH_SECONDS, saving
@@ -163,8 +165,8 @@ def count(batch: SoupBatch) -> tuple[Census, float]:
     began, (empty, numbers, shortest) = time.perf_counter(), batch
     seed, rule = empty.seed or "", empty.rule
 
-    def fate_of(number: int) -> Fate:
-        return fate(hashsoup.soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored))
+    def soup(number: int) -> Pattern:
+        return hashsoup.soup_of(f"{seed}{number}", empty.symmetry, rule, empty.mirrored)
 
     # The compiled loop settles most soups. `fate` takes those that it gives up.
     clusters, ages, given_up = (
@@ -190,7 +192,11 @@ def count(batch: SoupBatch) -> tuple[Census, float]:
     unsettled: list[Soup] = []
     lives: list[tuple[Soup, int]] = []
     for number in given_up:
-        found = fate_of(number)
+        if runs_on_tiles(rule) and replicators.has_replicator(soup(number)):
+            objects[replicators.CODE] += 1
+            samples[replicators.CODE].add(number)
+            continue
+        found = fate(soup(number))
         if found.lifespan is not None:
             lives.append((number, found.lifespan))
         elif not found.growing:
@@ -206,7 +212,7 @@ def count(batch: SoupBatch) -> tuple[Census, float]:
     for age, number in sorted((each for each in ages if each[0] >= shortest), reverse=True):
         if len(lives) == MOST_SAMPLES and age < lives[-1][1]:
             break
-        lives = longest_of([*lives, (number, fate_of(number).lifespan or 0)])
+        lives = longest_of([*lives, (number, fate(soup(number)).lifespan or 0)])
     executors.sweep_up()
 
     objects_in_order = ranked(objects)

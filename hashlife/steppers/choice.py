@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from hashlife.core.kernels.circuit import Circuit
-from hashlife.rules import Rule, check_runs, grid_of, is_plain, model_of, transitions_of
+from hashlife.rules import Rule, check_runs, grid_of, model_of, transitions_of
 from hashlife.rules.model import Model, MultistateModel, RangedModel, TableModel
 from hashlife.steppers.auto import AutoStepper
 from hashlife.steppers.hashlife import base_cases_of
@@ -50,7 +50,9 @@ def _unbounded(model: Model) -> Stepper[Any]:
 def runs_on_tiles(rule: Rule) -> bool:
     """Return whether a rule has two states and range 1, or is of the Generations family."""
     model = model_of(rule)
-    return model.is_plain or (isinstance(model, MultistateModel) and model.states.family == "generations")
+    return model.is_plain or (
+        isinstance(model, MultistateModel) and model.states.family == "generations"
+    )
 
 
 def circuit_of(rule: Rule, generation: int) -> Circuit:

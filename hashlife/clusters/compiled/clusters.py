@@ -6,12 +6,7 @@ was watched. Its other buffer holds the cells as they were when the window opene
 
 import cython
 from cython.cimports.hashlife.clusters.compiled.clusters import MOST_WORDS, TileRow
-from cython.cimports.hashlife.clusters.compiled.shapes import (
-    TALLEST,
-    Patch,
-    PlacedCluster,
-    Shapes,
-)
+from cython.cimports.hashlife.clusters.compiled.shapes import TALLEST, Patch, PlacedCluster, Shapes
 from cython.cimports.hashlife.core.store.layout import highest_bit, lowest_bit
 from cython.cimports.hashlife.steppers.tiles.board import (
     HEIGHT,
@@ -64,7 +59,9 @@ def record(board: Board, trails: Board, keep_cells: cython.bint) -> cython.int:
                 trail[y] |= cells[y]
             for plane in range(board.planes if keep_cells else 0):
                 cells = rows_of(tile, buffer_of(plane, board.front))
-                memcpy(rows_of(copy, buffer_of(plane, CELLS)) + top, cells + top, 8 * (bottom - top))
+                memcpy(
+                    rows_of(copy, buffer_of(plane, CELLS)) + top, cells + top, 8 * (bottom - top)
+                )
         tile = tile.next
     return 0
 

@@ -31,7 +31,7 @@ MOST_AGE = cython.declare(cython.const[int64_t], 1 << 16)
 MOST_WORK = cython.declare(cython.const[cython.size_t], 1 << 21)
 MOST_WORK_PER_ROUND = cython.declare(cython.const[cython.size_t], 2048)
 
-SHIP_SEARCH_INTERVAL = cython.declare(cython.const[int64_t], 16)
+SHIP_SEARCH_INTERVAL = cython.declare(cython.const[int64_t], 32)
 HISTORY_INTERVAL = cython.declare(cython.const[int64_t], 128)  # at first
 SIGNATURE_INTERVAL = cython.declare(cython.const[int64_t], 240)  # The common periods divide it.
 SIGNATURES_KEPT = cython.declare(cython.const[cython.int], 32)

@@ -28,16 +28,20 @@ class Shapes:
     """The clusters that have been seen, and the function that describes new ones.
 
     `describe(cells, window, trail)` returns None unless the cells repeat within the window. They
-    map to their states. If they repeat, it returns their period and displacement, the edges of a box that moves with them, and a
-    value that stands for the cluster. Given a trail, they must also be a *free island*: all of one
-    piece, and on their own leaving just that trail.
+    map to their states. If they repeat, it returns their period and displacement, the edges of a
+    box that moves with them, and a value that stands for the cluster. Given a trail, they must also
+    be a *free island*: all of one piece, and on their own leaving just that trail.
     """
 
     def __cinit__(self, describe: Callable[..., object]) -> None:
         self.known, self.islands, self.describe = {}, {}, describe
 
     def look_up(
-        self, rows: cython.pointer[cython.const[uint64_t]], height: cython.int, planes: cython.int, window: cython.int
+        self,
+        rows: cython.pointer[cython.const[uint64_t]],
+        height: cython.int,
+        planes: cython.int,
+        window: cython.int,
     ) -> KnownCluster:
         """Return the cluster with these rows of each plane, if it repeats within the window."""
         key: bytes = cython.cast(cython.p_char, rows)[: planes * height * cython.sizeof(uint64_t)]
@@ -98,10 +102,15 @@ class Shapes:
                     trail, island[top + y] = island[top + y], 0
                     rows[y] = (trail & patch.cells[0][top + y - 1]) >> x
                     rows[height + y] = trail >> x
-                key: bytes = cython.cast(cython.p_char, rows)[: 2 * height * cython.sizeof(uint64_t)]
+                key: bytes = cython.cast(cython.p_char, rows)[
+                    : 2 * height * cython.sizeof(uint64_t)
+                ]
                 entry = self.islands.get(key, key)
                 if entry is key:
-                    cells, trail_cells = cells_in(rows, height, 1), cells_in(rows + height, height, 1)
+                    cells, trail_cells = (
+                        cells_in(rows, height, 1),
+                        cells_in(rows + height, height, 1),
+                    )
                     entry = self.learn(self.islands, key, cells, trail_cells, LONGEST_ISLAND_PERIOD)
                 known: KnownCluster = entry
                 if known is not None:

@@ -5,7 +5,8 @@ back if anything has come close. It is safe for the longer of two times:
 
 - until light from any of the board's tiles could reach it;
 - until its path comes near a cell, or light from any change or any other ship could reach it.
-  Until then the cells around it repeat every round, and so stay within three cells of where they are.
+  Until then the cells around it repeat every round, and so stay within three cells of where they
+  are.
 
 Only ships whose period divides a round are lifted, and only if they will never meet each other.
 """
@@ -126,7 +127,10 @@ class Ships:
                 bands &= past
                 changed: uint64_t = 0
                 for plane in range(board.planes):
-                    now, then = rows_of(tile, buffer_of(plane, 0)), rows_of(tile, buffer_of(plane, 1))
+                    now, then = (
+                        rows_of(tile, buffer_of(plane, 0)),
+                        rows_of(tile, buffer_of(plane, 1)),
+                    )
                     for y in range(first, last + 1):
                         changed |= now[y] ^ then[y]
                 west, east = lowest_bit(changed) - STRIDE, highest_bit(changed) - STRIDE

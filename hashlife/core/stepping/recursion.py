@@ -15,9 +15,9 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     StepSize,
     choose,
     corner_of,
+    list_between,
     position_between,
     position_of,
-    list_between,
 )
 from cython.cimports.hashlife.core.store.arena import Key, Wanted, join_all, make_key, recall_all
 from cython.cimports.hashlife.core.store.layout import (
@@ -175,7 +175,10 @@ class Recursion:
             )
         else:
             # The first half: advance the nine overlapping squares of each job.
-            missed, first_pace = self.frame_for(level - 1, 9 * count).missed, self.first_pace(level, pace)
+            missed, first_pace = (
+                self.frame_for(level - 1, 9 * count).missed,
+                self.first_pace(level, pace),
+            )
             self.reserve(5 * count, 0)
             misses = self.recall_nine(jobs, count, first_pace, smaller, missed)
             frame.roots.count = frame.jobs + 9 * count
@@ -322,7 +325,9 @@ class Recursion:
                 position = 9 * i + position_of(corner)
                 square = quadrant(corners[i], corner)
                 memo: Memo = read_memo(node_at(nodes, square).memos + wanted.slot)
-                known: uint32_t = -cython.cast(uint32_t, (memo.label ^ wanted.label) & wanted.bits == 0)
+                known: uint32_t = -cython.cast(
+                    uint32_t, (memo.label ^ wanted.label) & wanted.bits == 0
+                )
                 out[position], missed[misses] = choose(known, memo.result, square), position
                 misses += 1 + cython.cast(cython.int, known)
         return misses + recall_all(self.nodes, keys, listed, wanted, out, missed + misses)

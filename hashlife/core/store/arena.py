@@ -173,7 +173,9 @@ def join_all(
         listed: cython.size_t = 0
         for i in range(size):
             ids = cython.cast(cython.pointer[Id], quads + i)
-            quad = Quad(load_apart(ids), load_apart(ids + 1), load_apart(ids + 2), load_apart(ids + 3))
+            quad = Quad(
+                load_apart(ids), load_apart(ids + 1), load_apart(ids + 2), load_apart(ids + 3)
+            )
             listed += make_key(nodes, quad, i, keys + listed)
             out[i] = 0
         guess_nodes(items, keys, listed, guesses)

@@ -7,7 +7,12 @@ preparer builds the next index while that fills.
 """
 
 import cython
-from cython.cimports.hashlife.core.store.arena import CAPACITY_STEP, ITEMS_PER_BUCKET, index_items, resize_items
+from cython.cimports.hashlife.core.store.arena import (
+    CAPACITY_STEP,
+    ITEMS_PER_BUCKET,
+    index_items,
+    resize_items,
+)
 from cython.cimports.hashlife.core.store.layout import LEAF_FLAG, Arena, Bucket, load_count
 from cython.cimports.hashlife.core.store.store import Store
 from cython.cimports.hashlife.core.system import resize_block, touch
@@ -82,9 +87,13 @@ class Preparer:
         store = self.store
         arena, larger = store.arenas + kind, self.larger + kind
         if not is_stretched(arena) and self.may_grow(arena):
-            resize_items(arena, arena.capacity + arena.capacity // 16 // CAPACITY_STEP * CAPACITY_STEP)
+            resize_items(
+                arena, arena.capacity + arena.capacity // 16 // CAPACITY_STEP * CAPACITY_STEP
+            )
         elif larger.buckets and resize_items(arena, larger.bucket_count * ITEMS_PER_BUCKET):
-            store.scratch_bytes -= (larger.bucket_count - arena.bucket_count) * cython.sizeof(Bucket)
+            store.scratch_bytes -= (larger.bucket_count - arena.bucket_count) * cython.sizeof(
+                Bucket
+            )
             arena.buckets, larger.buckets = larger.buckets, arena.buckets
             arena.bucket_count, larger.bucket_count = larger.bucket_count, arena.bucket_count
             arena.indexed = larger.indexed

@@ -32,9 +32,14 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     frame_bytes,
 )
 from cython.cimports.hashlife.core.store.arena import SHARE_BLOCK
-from cython.cimports.hashlife.core.store.layout import STAMP_MASK, Id, has_room_for, node_at, read_memo
+from cython.cimports.hashlife.core.store.layout import (
+    STAMP_MASK,
+    Id,
+    has_room_for,
+    node_at,
+    read_memo,
+)
 from cython.cimports.hashlife.core.store.store import Tree
-from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.hashlife.core.system import quit, seconds
 from cython.cimports.hashlife.runtime.atomics import (
     MOST_THREADS,
@@ -55,6 +60,7 @@ from cython.cimports.hashlife.steppers.parallel.stepper import (
     HIGHEST_CEILING,
     JobRange,
 )
+from cython.cimports.libc.stdint import uint32_t
 
 from hashlife.core.stepping import jumps
 from hashlife.errors import MemoryLimitError
@@ -63,7 +69,8 @@ from hashlife.errors import MemoryLimitError
 LEAST_JOBS = cython.declare(cython.const[cython.size_t], 8)
 LEAST_BASE_JOBS = cython.declare(cython.const[cython.size_t], 32)
 WORTH_HELP = cython.declare(cython.const[cython.size_t], 6)  # the `parallelism` at which it pays
-# With fewer jobs in a mean chunk, threads spend more on fetching each other's writes than they save.
+# With fewer jobs in a mean chunk, threads spend more on fetching each other's writes than they
+# save.
 LEAST_CHUNK = cython.declare(cython.const[cython.size_t], 5)
 LEAST_TO_PUT_OFF = cython.declare(cython.const[cython.size_t], 6)
 JOBS_BETWEEN_STOPS = cython.declare(cython.const[cython.size_t], 128)

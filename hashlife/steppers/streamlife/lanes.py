@@ -20,7 +20,11 @@ What is known of a stream is kept in its two memos: its result, and its lanes or
 
 import cython
 from cython.cimports.hashlife.core.kernels.circuit import Circuit
-from cython.cimports.hashlife.core.stepping.recursion import list_between, position_between, position_of
+from cython.cimports.hashlife.core.stepping.recursion import (
+    list_between,
+    position_between,
+    position_of,
+)
 from cython.cimports.hashlife.core.store.arena import intern_all, join_all
 from cython.cimports.hashlife.core.store.layout import (
     BASE_LEVEL,

@@ -21,7 +21,6 @@ from cython.cimports.hashlife.core.store.layout import (
     write_memo,
 )
 from cython.cimports.hashlife.core.store.store import Tree
-from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.hashlife.steppers.parallel.stepper import ParallelRecursion
 from cython.cimports.hashlife.steppers.streamlife.filing import StreamCase
 from cython.cimports.hashlife.steppers.streamlife.lanes import (
@@ -44,6 +43,7 @@ from cython.cimports.hashlife.steppers.streamlife.pairs import (
     split_streams,
     streams_of,
 )
+from cython.cimports.libc.stdint import uint32_t
 
 from hashlife.steppers.parallel import stepper as parallel
 from hashlife.steppers.streamlife.pairs import merged

@@ -88,7 +88,9 @@ class Board:
             tile.next, self.first_free = self.first_free, tile
         self.capacity += more
         if slots:
-            self.buckets = cython.cast(cython.pointer[cython.pointer[Tile]], first + more * self.tile_bytes)
+            self.buckets = cython.cast(
+                cython.pointer[cython.pointer[Tile]], first + more * self.tile_bytes
+            )
             self.bucket_count = slots
             tile = self.first
             while tile:

@@ -70,7 +70,9 @@ def population(board: Board, plane: cython.int) -> cython.Py_ssize_t:
         board.measure(tile)
         bands: uint32_t = tile.bands
         while bands:
-            count += count_bits(rows_of(tile, buffer_of(plane, board.front)) + STRIDE * lowest_bit(bands), STRIDE)
+            count += count_bits(
+                rows_of(tile, buffer_of(plane, board.front)) + STRIDE * lowest_bit(bands), STRIDE
+            )
             bands &= bands - 1
         tile = tile.next
     return count
@@ -118,7 +120,9 @@ def has_all(board: Board, plane: cython.int, cells: bytes, dx: int64_t, dy: int6
     numbers = numbers_in(cells)
     for i in range(len(cells) // 16):
         x, y = numbers[2 * i] + dx, numbers[2 * i + 1] + dy
-        row = rows_of(board.find(x // WIDTH, y // HEIGHT), buffer_of(plane, board.front))[y % HEIGHT]
+        row = rows_of(board.find(x // WIDTH, y // HEIGHT), buffer_of(plane, board.front))[
+            y % HEIGHT
+        ]
         if not row >> STRIDE + x % WIDTH & 1:
             return False
     return True

@@ -53,7 +53,9 @@ class TileChoice:
     def __init__(self, circuit: Circuit, depth: int = 1) -> None:
         self.circuit = circuit
         self.hop = stepper.hop  # for a job so small that it needs no choosing
-        self.band_seconds = (3e-8 if circuit.looks_up else 1e-8) + 1e-8 * (depth - 1)  # Until it is measured.
+        self.band_seconds = (3e-8 if circuit.looks_up else 1e-8) + 1e-8 * (
+            depth - 1
+        )  # Until it is measured.
         self.copy_seconds = _COPY_SECONDS * (2 * depth - 1)
 
     def advance(self, cells: C, step: Step, jump: Jump[C]) -> C:
@@ -121,7 +123,9 @@ class _Race(Generic[C]):
 
     def leaf_seconds(self, generations: int) -> float:
         """Estimate the seconds that tiles would take for each leaf."""
-        return self.tiles.copy_seconds + generations / 4 * self.awake_bands * self.tiles.band_seconds
+        return (
+            self.tiles.copy_seconds + generations / 4 * self.awake_bands * self.tiles.band_seconds
+        )
 
     def try_hashlife(self) -> C:
         """Finish the step by Hashlife, or keep what its memos give and raise `_TooSlowError`."""

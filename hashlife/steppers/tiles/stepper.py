@@ -59,8 +59,8 @@ def advance(
 ) -> tuple[object, int, int, int]:
     """Advance by `generations`, or by whole rounds for about `most_seconds`, within a `room`.
 
-    Return the cells, the generations done, the bands stepped, and how many of those were in the last
-    round. Cells that are too wide for a board come back unchanged, with 0 generations done.
+    Return the cells, the generations done, the bands stepped, and how many of those were in the
+    last round. Cells that are too wide for a board come back unchanged, with 0 generations done.
     """
     board = take_board(store_of(cells), circuit)
     if room is not None:

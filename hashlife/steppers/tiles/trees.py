@@ -105,7 +105,9 @@ def draw(
     half: int64_t = cython.cast(int64_t, 1) << level - 1
     for i in range(4):
         if quadrant(quad, i):
-            draw(board, plane, quadrant(quad, i), level - 1, x + half * (i & 1), y + half * (i >> 1))
+            draw(
+                board, plane, quadrant(quad, i), level - 1, x + half * (i & 1), y + half * (i >> 1)
+            )
     return 0
 
 
