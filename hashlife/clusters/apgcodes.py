@@ -14,7 +14,8 @@ from hashlife.core.walks import algebra, queries
 from hashlife.errors import InputError, LimitError
 from hashlife.numbers import format_digits
 from hashlife.rules import Rule, beat_of, grid_of, is_plain, orientations_of, position_matters
-from hashlife.steppers.choice import circuit_of, stepper_of
+from hashlife.steppers.choice import stepper_of
+from hashlife.steppers.circuits import circuit_of
 from hashlife.steppers.periods import Period, find_period
 from hashlife.steppers.step import Step
 from hashlife.steppers.tiles import orbits

@@ -22,7 +22,7 @@ from hashlife.pattern import Pattern, cells_of, envelope_of, with_tree
 from hashlife.rules import Rule
 from hashlife.runtime.memory import EMPTY
 from hashlife.runtime.progress import Callback
-from hashlife.steppers.choice import circuit_of, runs_on_tiles
+from hashlife.steppers.circuits import circuit_of, runs_on_tiles
 from hashlife.steppers.periods import Period
 
 

@@ -27,8 +27,8 @@ A larger node is seen as a 4x4 grid, which holds nine overlapping squares of lev
 
 **Batches.** Nearly all the time goes in waiting for memory. So where a textbook's recursion takes
 one node, this one takes a list of nodes of one level. Each of its passes prefetches for the whole
-list before it reads the first, and the cache misses overlap. The nodes whose results are not known
-yet are its *jobs*, and it computes them in *chunks* of up to 256.
+list before it reads the first, and the cache misses overlap. One lookup both finds a node and reads
+its memo. The nodes whose results are not known yet are *jobs*, computed in *chunks* of up to 256.
 
 **Memos.** A node has two: one for its whole result, and one for a result of fewer generations.
 Each has a *label*, made of a *tag* and a *stamp*. The tag stands for the rule and the count of
@@ -64,7 +64,7 @@ order, each with the `.pxd` beside it, which declares its structs and C methods.
     steppers/choice.py           the stepper for a rule
 
 The rest of `core/` is walks/symmetry.py (rotations and reflections), walks/digest.py (hashes),
-codecs/node_lines.py (Macrocell files) and store/audit.py (invariants, for the tests).
+codecs/node_lines.py (Macrocell files), store/large_stack.py and store/audit.py (for the tests).
 """
 
 from importlib.machinery import EXTENSION_SUFFIXES

@@ -25,7 +25,7 @@ from hashlife.rules.transitions import next_states_of, turned
 from hashlife.runtime.executors import Workers
 from hashlife.runtime.memory import STORE
 from hashlife.runtime.progress import SearchProgress
-from hashlife.steppers.choice import circuit_of
+from hashlife.steppers.circuits import circuit_of
 
 WITHIN, RECOVERY, HOLD = 100, 32, 6
 LONGEST_TIME, LONGEST_PERIOD, MOST_FOUND = 10_000, 120, 2_000_000

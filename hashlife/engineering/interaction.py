@@ -17,7 +17,7 @@ from hashlife.pattern import (
 from hashlife.questions import as_count, check_patterns
 from hashlife.rules import grid_of, is_plain, model_of
 from hashlife.runtime.progress import Callback, Reporter
-from hashlife.steppers.choice import circuit_of
+from hashlife.steppers.circuits import circuit_of
 from hashlife.steppers.layered.clashes import ClashCase
 from hashlife.steppers.layered.layers import layer_of, stack
 from hashlife.steppers.parallel import stepper as parallel

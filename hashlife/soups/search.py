@@ -26,7 +26,7 @@ from hashlife.runtime.executors import Workers
 from hashlife.runtime.memory import STORE
 from hashlife.soups import checkpoint, hashsoup
 from hashlife.soups.result import MOST_SAMPLES, Census, Soup, longest_of, whole_seed
-from hashlife.steppers.choice import circuit_of, runs_on_tiles
+from hashlife.steppers.circuits import circuit_of, runs_on_tiles
 
 MAX_SOUPS = 10**30
 

@@ -12,5 +12,6 @@ multistate/       Generations, History, Super and Investigator rules
 tables/           rule tables
 larger_than_life/ rules with a range
 grids             wraps a stepper of the plane, to make a torus or another bounded grid
+circuits          a rule in the form that compiled searches take
 periods           finds when a pattern repeats, with any stepper
 """

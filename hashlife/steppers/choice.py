@@ -3,11 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
-from hashlife.core.kernels.circuit import Circuit
-from hashlife.rules import Rule, check_runs, grid_of, model_of, transitions_of
+from hashlife.rules import Rule, check_runs, grid_of, model_of
 from hashlife.rules.model import Model, MultistateModel, RangedModel, TableModel
 from hashlife.steppers.auto import AutoStepper
-from hashlife.steppers.hashlife import base_cases_of
 from hashlife.steppers.step import Stepper
 
 
@@ -45,21 +43,3 @@ def _unbounded(model: Model) -> Stepper[Any]:
 
         return MultistateStepper(model)
     return AutoStepper(model.transitions)
-
-
-def runs_on_tiles(rule: Rule) -> bool:
-    """Return whether a rule has two states and range 1, or is of the Generations family."""
-    model = model_of(rule)
-    return model.is_plain or (
-        isinstance(model, MultistateModel) and model.states.family == "generations"
-    )
-
-
-def circuit_of(rule: Rule, generation: int) -> Circuit:
-    """Return a rule that `runs_on_tiles` as compiled loops take it, starting at a generation."""
-    assert runs_on_tiles(rule)
-    if isinstance(model := model_of(rule), MultistateModel):
-        from hashlife.steppers.multistate import stepper
-
-        return stepper.circuit_of(model)
-    return base_cases_of(transitions_of(rule))[generation & 1].circuit

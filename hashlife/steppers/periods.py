@@ -18,7 +18,7 @@ from hashlife.rules import (
     is_triangular,
     model_of,
 )
-from hashlife.steppers.choice import circuit_of, stepper_of
+from hashlife.steppers.choice import stepper_of
 from hashlife.steppers.step import Report, Step
 
 _SHORT_PERIOD = 32  # A small pattern is first tried a generation at a time, as far as this.
@@ -97,6 +97,7 @@ def find_period(
         return PeriodSearch(Period(1, 0, 0), 0)
     has_room = max_population is None or max_population >= _SHORT_MAX_POPULATION
     if has_room and isinstance(cells, Tree) and is_plain(rule) and not (grid_of(rule) or window):
+        from hashlife.steppers.circuits import circuit_of
         from hashlife.steppers.tiles import orbits
 
         circuit = circuit_of(rule, generation)

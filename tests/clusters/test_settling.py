@@ -17,7 +17,17 @@ GLIDER_MAKER = "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"
 
 
 @pytest.mark.parametrize(
-    "rule", ["B3/S23", "B3/S2-i34q", "B3678/S34678", "B2o/S2m34H", "B01346/S023"]
+    "rule",
+    [
+        "B3/S23",
+        "B3/S2-i34q",
+        "B3678/S34678",
+        "B2o/S2m34H",
+        "B01346/S023",
+        "23/3/3",
+        "3458/37/4",
+        "345/36/25",
+    ],
 )
 def test_the_compiled_proof_agrees_with_the_general_one(rule):
     proved = 0
@@ -45,6 +55,28 @@ def test_a_lifted_ship_is_put_back_when_something_follows_it(lane):
     chaser = hl.named("lwss").transform("flip_x").shift(-150, 150 + lane)
     for start in GLIDER | chaser, GLIDER | GLIDER.transform("flip_x").shift(400 + lane, 0):
         assert hl.fate(start) == slow_fate(start)
+
+
+@pytest.mark.parametrize(
+    ("ship", "rule"), [("bo$2bo$3o!", "Life"), ("bo2bo$o$o3bo$4o!", "Life"), ("BA$BA!", "345/2/4")]
+)
+def test_a_ship_among_other_things_is_lifted_only_while_it_is_safe(ship, rule):
+    """Ships cross a field of sleeping objects, some with sparks, and of others that burst."""
+    things = ["2o$2o!", "3o!", "2b2o$2b2o$2o$2o!", "b2o$2o$bo!", "4o!", ship, ship]
+    things = things if rule == "Life" else [".A$3A$.A!", ship]
+    proved = 0
+    for chance in map(random.Random, range(settings().max_examples // 2)):
+        start = hl.Pattern(None, rule)
+        for _ in range(9 if rule == "Life" else 4):
+            thing = chance.choice(hl.Pattern(chance.choice(things), rule).orientations())
+            start |= thing.shift(chance.randrange(130), chance.randrange(130))
+        if found := settle_quickly(start, 3000):
+            proved += 1
+            age = found.flight.now.generation
+            for later in 0, 4000:
+                expected = start.advance(age + later, algorithm="hashlife")
+                assert found.flight.at(later) == expected, start.to_rle()
+    assert proved > 5
 
 
 @pytest.mark.parametrize("lane", range(4, 9))

@@ -70,6 +70,13 @@ def test_every_neighbourhood(kernel, rule):
     assert advanced(every, PlainCase(circuit(rule, kernel)), 1) == hl.naive.step(every, rule)
 
 
+def test_each_count_of_a_totalistic_rule_on_its_own(kernel):
+    every = {(4 * n + i % 3, i // 3) for n in range(512) for i in range(9) if n >> i & 1}
+    for rule in [*(f"B{n}/S" for n in range(1, 9)), *(f"B/S{n}" for n in range(9))]:
+        expected = naive_step(frozenset(every), rule, 0)
+        assert advanced(every, PlainCase(circuit(rule, kernel)), 1) == expected, rule
+
+
 @pytest.mark.parametrize("rule", ["B3/S23", "B38/S23", "B34c/S23"])
 def test_ash_which_stops_a_kernel_early(kernel, rule):
     ash = set(soup(7, 100).advance(500).cells())
@@ -103,21 +110,28 @@ def test_walls_and_changes(kernel, rule, logs_all, has_wall):
 
 @pytest.mark.parametrize(
     "rule",
-    ["345/2/4", "2-a3/2ce3/256", "23/3/5", "LifeHistory", "B2/S34HSuper", "B3/S2-i3Investigator"],
+    [
+        *("345/2/4", "08/28/3", "2-a3/2ce3/256", "23/3/5"),
+        *("LifeHistory", "B2/S34HSuper", "B3/S2-i3Investigator"),
+    ],
 )
 def test_states(kernel, rule):
     model = model_of(hl.Rule(rule))
-    base = Circuit(model.transitions, model.transitions, kernel)
+    base = Circuit(model.transitions, model.transitions, kernel, model.states.number)
     base_case = PlanesCase(base, model.states.family, model.states.number, model.felt, None)
     chance = random.Random(0)
     cells = {
-        c: chance.choice([1, chance.randrange(1, model.states.number)]) for c in soup_cells(4, 40)
+        c: chance.choice([1, chance.randrange(1, model.states.number)])
+        for c in moved(soup_cells(4, 40), 10, 44)
     }
     start = cells_of(hl.Pattern.from_cells(cells, rule)).trees
     for generation in range(17):
         cells = hl.naive.step_states(cells, rule)
         later = jumps.advance(stack_all(list(start)), base_case, generation + 1)
         assert {(x, y): state for x, y, state in Planes(unstack(later, len(start)))} == cells
+        if model.states.family == "generations":
+            on_board = stepper.advance(Planes(start), base, generation + 1)[0]
+            assert {(x, y): state for x, y, state in on_board} == cells
 
 
 @pytest.mark.parametrize("shape", ["M", "C", "L", "WL", "W,"])

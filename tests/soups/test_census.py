@@ -10,6 +10,8 @@ from helpers import slow_fate
 from hypothesis import settings
 
 import hashlife as hl
+from hashlife.clusters.replicators import has_replicator
+from hashlife.soups.apgsearch_log import as_log
 from hashlife.soups.hashsoup import SYMMETRIES
 
 # The long profile takes 100,000 soups of Life, and 3,000 of each other kind.
@@ -80,18 +82,40 @@ def test_a_census_of_life_is_the_sum_of_its_fates():
         ("8x32", "B2o/S2m34H"),
         ("D2_x", "B0123478/S01234678"),
         ("C4_4", "B01346/S023"),
+        ("C1", "23/3/3"),
+        ("D4_+1", "345/36/25"),
     ],
 )
 def test_so_is_one_of_other_soups(symmetry, rule):
     check_against_fates(SOUPS if IS_LONG else 40, symmetry, rule, start=10**20)
 
 
-def test_growing_soups_are_counted_and_unexplained_ones_listed():
+def test_growing_soups_are_counted():
     found = hl.census("k_sharedA", 3, start=31026)
     assert found.samples["yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"] == [31027]
     assert found.unsettled == [] and 31027 not in dict(found.longest)
-    replicating = hl.census("k_race", 1, rule="B36/S23", start=75)
-    assert (replicating.unsettled, replicating.objects) == ([75], {})
+
+
+@pytest.mark.parametrize("number", [75, 887])  # The second keeps running into its own debris.
+def test_a_soup_with_a_replicator_is_given_up(number):
+    found = hl.census("k_race", 1, rule="B36/S23", start=number)
+    assert (found.objects, found.samples) == ({"zz_REPLICATOR": 1}, {"zz_REPLICATOR": [number]})
+    assert found.unsettled == found.longest == [] and "given up" in str(found)
+    assert f"zz_REPLICATOR {number}" in as_log(found, "0")
+
+
+def test_a_replicator_that_is_part_of_an_object_is_no_reason_to_give_up():
+    replicator = hl.Pattern("2b3o$bo2bo$o3bo$o2bo$3o!", "B36/S23")
+    bomber = hl.Pattern("b3o$o$o$o8bo$9bo$9bo!", "B36/S23")
+    assert hl.identify(bomber.advance(96)).period == 48
+    assert has_replicator(replicator)
+    assert not has_replicator(bomber | bomber.shift(200, 0))
+
+
+def test_a_soup_with_no_answer_is_listed(monkeypatch):
+    monkeypatch.setattr("hashlife.clusters.replicators.has_replicator", lambda soup: False)
+    found = hl.census("k_race", 1, rule="B36/S23", start=75)
+    assert (found.unsettled, found.objects) == ([75], {})
 
 
 def test_how_the_work_is_split_does_not_matter():

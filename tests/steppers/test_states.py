@@ -67,7 +67,7 @@ def test_a_step_goes_on_through_collections(rule, restore_limit):
     STORE.collect(keep_results=False)
     hl.set_memory_limit("1500K")
     collections = hl.stats().collections
-    assert start.advance(2500) == expected
+    assert start.advance(2500, algorithm="hashlife") == expected == start.advance(2500)
     assert hl.stats().collections > collections and audit.errors(STORE) == []
 
 
@@ -80,9 +80,23 @@ def test_progress_can_stop_a_step():
     assert stopped.value.value.generation < 2**30
 
 
-def test_tiles_are_refused():
+@pytest.mark.parametrize("grid", ["", *GRIDS])
+@settings(max_examples=settings().max_examples // 25)
+@given(seed=st.integers(), count=st.integers(1, 90))
+def test_generations_on_tiles_agrees_with_hashlife(grid, seed, count):
+    chance = random.Random(seed)
+    side = chance.choice([9, 70, 150])
+    rule = random_state_rule(chance, "generations") + grid.format(w=side, h=side, s=seed % 9)
+    cells = moved(soup_cells(seed, min(side, 70)), -(side // 2), -(side // 2))
+    start = hl.Pattern.from_cells(random_states(chance, rule, cells), rule)
+    expected = start.advance(count, algorithm="hashlife")
+    assert start.advance(count, algorithm="tiles") == start.advance(count) == expected
+
+
+@pytest.mark.parametrize(("rule", "algorithm"), [("LifeHistory", "tiles"), ("/2/3", "streamlife")])
+def test_other_algorithms_are_refused(rule, algorithm):
     with pytest.raises(hl.InputError, match="only two states"):
-        hl.Pattern("A!", "/2/3").advance(5, algorithm="tiles")
+        hl.Pattern("A!", rule).advance(5, algorithm=algorithm)
 
 
 @pytest.mark.filterwarnings("ignore:Golly misplaces")

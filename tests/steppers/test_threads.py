@@ -1,5 +1,6 @@
 """Several threads in one step. There are more of them here than cores, to shake out races."""
 
+import itertools
 import multiprocessing
 import os
 import signal
@@ -11,8 +12,14 @@ import pytest
 from helpers import command, run_json
 
 import hashlife as hl
+from hashlife.core.codecs.canvas import Canvas
+from hashlife.core.kernels.plain import PlainCase
 from hashlife.core.store import audit
+from hashlife.core.store.store import Store
+from hashlife.core.walks import queries
+from hashlife.pattern import tree_of
 from hashlife.runtime.memory import STORE
+from hashlife.steppers.circuits import circuit_of
 from hashlife.steppers.parallel import stepper as parallel
 from hashlife.steppers.parallel.stepper import measures
 
@@ -27,13 +34,15 @@ TREES = [
     ("B2-a3-cq4k/S2-c35a:T600,500", 500, 400, "streamlife"),
     ("B34/S34:P600,500", 500, 400, "hashlife"),
     ("LifeHistory", 500, 300, "auto"),
-    ("345/2/4", 400, 200, "auto"),
+    ("345/2/4", 400, 200, "hashlife"),
     ("JvN29", 300, 60, "auto"),
 ]
 BOARDS = [
     (CHAOS, 1100, 603),
     ("B3/S23", 1500, 1000),
     ("B017/S1:P1300,1000", 1000, 401),
+    ("345/2/4", 700, 203),
+    ("345/2-i/9:P900,800", 700, 101),
     ("R5,C0,M1,S34..58,B34..45,NM", 400, 120),
     ("R3,C4,S8-14,B8-11,NC:T400,300", 300, 120),
 ]
@@ -103,6 +112,37 @@ def test_an_index_that_many_have_built_is_whole():
     hl.set_threads(1)
     before = hl.stats().nodes
     assert hl.Pattern(expected.to_macrocell()) == expected and hl.stats().nodes == before
+
+
+def test_an_index_that_was_prepared_ahead_is_whole(monkeypatch):
+    """No helper is allowed, so the second thread prepares. A second run must find every square."""
+    monkeypatch.setattr(parallel, "WORTH_HELP", 10**9)
+    store, prepared = Store(1 << 30), measures["prepared"]
+    store.count_threads = lambda: 2
+    start = hl.soup(6, 700, rule=CHAOS)
+    (canvas := Canvas(store)).add_cells(start.cells())
+    tree, circuit = canvas.finish(), circuit_of(start.rule, 0)
+    later = parallel.advance(tree, PlainCase(circuit), 4096)
+    squares = store.usage()[0]
+    assert measures["prepared"] > prepared
+    assert parallel.advance(tree, PlainCase(circuit), 4096) == later
+    assert store.usage()[0] == squares
+    assert queries.population(later) == start.advance(4096, algorithm="tiles").population
+
+
+def test_helpers_that_end_and_start_again_change_nothing(early_helpers, monkeypatch):
+    def alternate(_):
+        is_on = next(turns) % 6 < 2
+        monkeypatch.setattr(parallel, "WORTH_HELP", 1 if is_on else 10**9)
+        monkeypatch.setattr(parallel, "LEAST_CHUNK", 0 if is_on else 10**9)
+
+    start, turns = hl.soup(7, 600), itertools.count()
+    expected = afresh(start, 2**14, "tiles", 1)
+    STORE.collect(keep_results=False)
+    hl.set_threads(4)
+    base_case = PlainCase(circuit_of(start.rule, 0))
+    assert parallel.advance(tree_of(start), base_case, 2**14, alternate) == tree_of(expected)
+    assert next(turns) > 6 and audit.errors(STORE) == []
 
 
 def test_python_threads_each_have_helpers(early_helpers):

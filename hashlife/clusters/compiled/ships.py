@@ -64,9 +64,12 @@ class Ships:
         ship: PlacedCluster
         for ship in self.lifted:
             box, dx, dy = ship.edges(), ship.known.dx, ship.known.dy
-            is_past_x = (dx >= 0 and box.left > cells.right) or (dx <= 0 and box.right < cells.left)
-            is_past_y = (dy >= 0 and box.top > cells.bottom) or (dy <= 0 and box.bottom < cells.top)
-            if not (is_past_x or is_past_y):
+            if not (
+                (dx >= 0 and box.left > cells.right)
+                or (dx <= 0 and box.right < cells.left)
+                or (dy >= 0 and box.top > cells.bottom)
+                or (dy <= 0 and box.bottom < cells.top)
+            ):
                 return False
         return True
 

@@ -10,7 +10,7 @@ from cython.cimports.hashlife.core.store.layout import CENTRE_Y, LEAF_SIDE
 from cython.cimports.hashlife.core.store.store import Tree
 from cython.cimports.hashlife.core.walks.queries import root_level
 
-from hashlife.core.store.store import StackError, retry_on_large_stack
+from hashlife.core.store.store import StackError
 
 
 def advance(
@@ -46,7 +46,7 @@ def advance(
     except StackError as error:
         store.leave()
         arguments = tree, base_case, generations, report, window, kind
-        return retry_on_large_stack(error, partial(advance, *arguments))
+        return error.retry(partial(advance, *arguments))
     finally:
         store.leave()
 

@@ -2,7 +2,7 @@ from libc.stdint cimport uint32_t
 
 from hashlife.core.kernels.base cimport BaseCase
 from hashlife.core.store.arena cimport Key, Wanted
-from hashlife.core.store.layout cimport Arena, Id, Quad, Roots, load_apart, node_at
+from hashlife.core.store.layout cimport Arena, Id, Quad, Roots, node_at, prefetch, quad_at
 from hashlife.core.store.store cimport Store, Tree
 
 cdef enum Pace:           # how far a square of level k goes when n generations were asked for
@@ -80,7 +80,6 @@ cdef class Recursion:
     cdef uint32_t label(self, uint32_t tag) noexcept nogil
     cdef inline Wanted wanted(self, Pace pace) noexcept nogil
     cdef void fetch_corners(self, Id* jobs, size_t count) noexcept nogil
-    cdef void fetch(self, Id* squares, size_t count) noexcept nogil
     cdef size_t recall_nine(
         self, Id* jobs, size_t count, Pace pace, Id* out, uint32_t* missed
     ) noexcept nogil
@@ -102,6 +101,11 @@ cdef class Recursion:
 
 cdef size_t frame_bytes(size_t capacity) noexcept
 
+cdef inline void prefetch_quadrants(Arena* nodes, Quad* quads, size_t count) noexcept nogil:
+    cdef size_t i
+    for i in range(4 * count):
+        prefetch(node_at(nodes, (<Id*>quads)[i]))
+
 cdef inline void list_between(Arena* nodes, Quad corners, Quad* five) noexcept nogil:
     # List the squares that lie across a node's quadrants: north, west, middle, east and south.
     cdef Quad nw = node_at(nodes, corners.nw).quad, ne = node_at(nodes, corners.ne).quad
@@ -122,8 +126,7 @@ cdef inline int position_of(int corner) noexcept nogil:
 
 cdef inline Quad corner_of(Id* nine, int corner) noexcept nogil:
     # Return one of the four overlapping squares in a 3x3 grid of results.
-    cdef Id* first = nine + corner + corner // 2
-    return Quad(load_apart(first), load_apart(first + 1), load_apart(first + 3), load_apart(first + 4))
+    return quad_at(nine + corner + corner // 2, 3)
 
 cdef inline uint32_t choose(uint32_t mask, uint32_t where_set, uint32_t where_clear) noexcept nogil:
     return where_clear ^ (where_set ^ where_clear) & mask

@@ -18,6 +18,7 @@ from cython.cimports.hashlife.core.stepping.recursion import (
     list_between,
     position_between,
     position_of,
+    prefetch_quadrants,
 )
 from cython.cimports.hashlife.core.store.arena import Key, Wanted, join_all, make_key, recall_all
 from cython.cimports.hashlife.core.store.layout import (
@@ -30,7 +31,6 @@ from cython.cimports.hashlife.core.store.layout import (
     has_room_for,
     load_acquire,
     node_at,
-    prefetch,
     quadrant,
     read_memo,
     side,
@@ -51,7 +51,7 @@ JOBS_BETWEEN_POLLS = cython.declare(cython.const[cython.size_t], 512)
 @cython.no_gc_clear
 @cython.cclass
 class Recursion:
-    """Runs one step at a time. Start reading at `solve`.
+    """Runs one step at a time. Start reading at `solve` and `compute`.
 
     Every id that it holds is listed in its frames, where the collector can find and renumber it. So
     a collection can run at any `reserve` or `poll`.
@@ -170,15 +170,12 @@ class Recursion:
             for i in range(count):
                 self.quads[i] = node_at(self.nodes, jobs[i]).quad
             generations = self.base_case.jump if pace == WHOLE else self.step_size.base_part
-            self.base_case.results(
-                self.nodes, self.leaves, self.quads, count, generations, self.results
-            )
+            nodes, leaves = self.nodes, self.leaves
+            self.base_case.results(nodes, leaves, self.quads, count, generations, self.results)
         else:
             # The first half: advance the nine overlapping squares of each job.
-            missed, first_pace = (
-                self.frame_for(level - 1, 9 * count).missed,
-                self.first_pace(level, pace),
-            )
+            missed = self.frame_for(level - 1, 9 * count).missed
+            first_pace = self.first_pace(level, pace)
             self.reserve(5 * count, 0)
             misses = self.recall_nine(jobs, count, first_pace, smaller, missed)
             frame.roots.count = frame.jobs + 9 * count
@@ -219,9 +216,8 @@ class Recursion:
         """Return the pace of the second half, which takes the rest."""
         if pace == WHOLE:
             return WHOLE
-        if self.first_pace(level, pace) == WHOLE and self.step_size.lowest_set_bit < level - 3:
-            return PART
-        return NONE
+        has_rest: cython.bint = self.step_size.lowest_set_bit < level - 3
+        return PART if has_rest and self.first_pace(level, pace) == WHOLE else NONE
 
     # The passes
 
@@ -248,8 +244,8 @@ class Recursion:
             square = squares[position]
             place = memos + 4 * cython.cast(cython.size_t, square)
             memo: Memo = read_memo(place)
-            is_new: uint32_t = (memo.label ^ label) > STAMP_MASK
-            known: uint32_t = is_new - 1  # all ones or all zeros
+            is_miss: uint32_t = (memo.label ^ label) > STAMP_MASK
+            known: uint32_t = is_miss - 1  # all ones or all zeros
 
             # Equal misses get one job. A missed memo is free to hold its node's job number. What it
             # holds may be stale, or another thread's, so it counts only if that job is this node.
@@ -259,8 +255,8 @@ class Recursion:
             write_memo(place, choose(known, memo.result, job), choose(known, label, pending))
             squares[position] = choose(known, memo.result, square)
             missed[misses], frame.givers[misses] = position, job
-            misses += is_new
-            job_count += is_new & (job == job_count)
+            misses += is_miss
+            job_count += is_miss & (job == job_count)
         frame.jobs = frame.roots.count = job_count
         return misses
 
@@ -281,23 +277,16 @@ class Recursion:
 
     @cython.final
     def wanted(self, pace: Pace) -> Wanted:
-        """Say which memos are hits. Near the memory limit, an old stamp is a miss, to be renewed."""
+        """Say which memos are hits. Near the memory limit an old stamp misses, and is renewed."""
         ignored: uint32_t = 0 if load_acquire(cython.address(self.store.is_crowded)) else STAMP_MASK
         return Wanted(pace, self.label(self.tags[cython.cast(cython.int, pace)]), ~ignored)
 
     def fetch_corners(self, jobs: cython.pointer[Id], count: cython.size_t) -> cython.void:
         """Put each job's quadrants in `self.corners`, and prefetch them."""
-        items, corners = node_at(self.nodes, 0), self.corners
+        nodes, corners = self.nodes, self.corners
         for i in range(count):
-            corners[i] = quad = items[jobs[i]].quad
-            for corner in range(4):
-                prefetch(items + quadrant(quad, corner))
-
-    @cython.final
-    def fetch(self, squares: cython.pointer[Id], count: cython.size_t) -> cython.void:
-        """Prefetch these nodes, whose quadrants are about to be read."""
-        for i in range(count):
-            prefetch(node_at(self.nodes, squares[i]))
+            corners[i] = node_at(nodes, jobs[i]).quad
+            prefetch_quadrants(nodes, corners + i, 1)
 
     @cython.final
     def recall_nine(
@@ -325,11 +314,9 @@ class Recursion:
                 position = 9 * i + position_of(corner)
                 square = quadrant(corners[i], corner)
                 memo: Memo = read_memo(node_at(nodes, square).memos + wanted.slot)
-                known: uint32_t = -cython.cast(
-                    uint32_t, (memo.label ^ wanted.label) & wanted.bits == 0
-                )
-                out[position], missed[misses] = choose(known, memo.result, square), position
-                misses += 1 + cython.cast(cython.int, known)
+                is_miss: uint32_t = (memo.label ^ wanted.label) & wanted.bits != 0
+                out[position], missed[misses] = choose(is_miss - 1, memo.result, square), position
+                misses += is_miss
         return misses + recall_all(self.nodes, keys, listed, wanted, out, missed + misses)
 
     @cython.final
@@ -359,7 +346,7 @@ class Recursion:
         if level == self.base_level:
             self.base_case.results(nodes, self.leaves, self.quads, count, 0, out)
             return
-        self.fetch(cython.cast(cython.pointer[Id], self.quads), 4 * count)
+        prefetch_quadrants(nodes, self.quads, count)
         for i in range(count):
             quad = self.quads + i
             quad.nw = node_at(nodes, quad.nw).quad.se

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from hashlife.core.store.layout cimport (
-    BUCKET_SLOTS, Arena, Bucket, Id, Leaf, Quad, lowest_bit, match_bytes, mix, prefetch
+    BUCKET_SLOTS, Arena, Bucket, Id, Leaf, Quad, load_acquire, lowest_bit, match_bytes, mix, prefetch
 )
 
 cdef enum:
@@ -44,6 +44,9 @@ cdef inline uint8_t hint_of(uint64_t hashed) noexcept nogil:
 cdef inline int first_slot(Bucket* bucket, uint8_t hint) noexcept nogil:
     # Return the first slot with this hint, or BUCKET_SLOTS. A hint of 0 finds a free slot.
     return lowest_bit(match_bytes(bucket.hints, hint) | 1 << BUCKET_SLOTS)
+
+cdef inline uint32_t likely_place(Bucket* bucket, uint8_t hint) noexcept nogil:
+    return load_acquire(bucket.places + first_slot(bucket, hint))
 
 cdef inline size_t make_key(Arena* nodes, Quad quad, size_t position, Key* key) noexcept nogil:
     # Fill in a key and prefetch its bucket. Return 1, or 0 if the quad is empty and so needs no key.

@@ -20,6 +20,7 @@ from cython.cimports.hashlife.core.store.arena import (
     first_slot,
     hint_of,
     home_bucket,
+    likely_place,
     make_key,
     next_bucket,
 )
@@ -39,12 +40,12 @@ from cython.cimports.hashlife.core.store.layout import (
     hash_quad,
     leaf_at,
     load_acquire,
-    load_apart,
     lowest_bit,
     match_bytes,
     node_at,
     order_loads,
     prefetch,
+    quad_at,
     read_memo,
     same_quad,
     store_count,
@@ -143,11 +144,9 @@ def guess_nodes(
     count: cython.size_t,
     guesses: cython.pointer[Id],
 ) -> cython.void:
-    """For each key, guess and prefetch the first node that has its hint. That is seldom wrong."""
+    """For each key, guess its node and prefetch that."""
     for i in range(count):
-        bucket = keys[i].bucket
-        guess = load_acquire(bucket.places + first_slot(bucket, keys[i].hint))
-        guesses[i] = guess
+        guesses[i] = guess = likely_place(keys[i].bucket, keys[i].hint)
         prefetch(nodes + guess)
 
 
@@ -172,10 +171,7 @@ def join_all(
         size: cython.size_t = min(count, BLOCK)
         listed: cython.size_t = 0
         for i in range(size):
-            ids = cython.cast(cython.pointer[Id], quads + i)
-            quad = Quad(
-                load_apart(ids), load_apart(ids + 1), load_apart(ids + 2), load_apart(ids + 3)
-            )
+            quad = quad_at(cython.cast(cython.pointer[Id], quads + i), 2)
             listed += make_key(nodes, quad, i, keys + listed)
             out[i] = 0
         guess_nodes(items, keys, listed, guesses)
@@ -230,9 +226,7 @@ def intern_all(
         prefetch(home_bucket(leaves, hashes[i]))
     for i in range(count):
         bucket = home_bucket(leaves, hashes[i])
-        likely = leaf_at(
-            leaves, load_acquire(bucket.places + first_slot(bucket, hint_of(hashes[i])))
-        )
+        likely = leaf_at(leaves, likely_place(bucket, hint_of(hashes[i])))
         prefetch(likely.rows)
         prefetch(likely.rows + LEAF_SIDE // 2)
     for i in range(count):

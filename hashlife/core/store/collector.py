@@ -91,11 +91,17 @@ class Collection:
     def mark_recent(
         self, start: cython.size_t, end: cython.size_t, clock: uint32_t, max_age: uint32_t
     ) -> cython.void:
-        """Mark the nodes in a range that have a recently used memo, and its result."""
+        """Mark the nodes in a range that have a recently used memo, and its result.
+
+        A base case's result may be four times as old, since it costs more to find again.
+        """
         for place in range(start, end):
+            node = node_at(self.arenas, place)
+            is_base: uint32_t = (node.quad.nw | node.quad.ne | node.quad.sw | node.quad.se) >> 31
+            oldest: uint32_t = max_age << 2 * is_base
             for pace in range(2):
-                memo = node_at(self.arenas, place).memos[pace]
-                if memo.label >> STAMP_BITS and (clock - memo.label) & STAMP_MASK < max_age:
+                memo = node.memos[pace]
+                if memo.label >> STAMP_BITS and (clock - memo.label) & STAMP_MASK < oldest:
                     self.mark(place)
                     self.mark(memo.result)
 
@@ -113,10 +119,12 @@ class Collection:
     def mark_quadrants(self, node: Id, swept: Id) -> cython.void:
         """Mark a node's quadrants, and recurse into any that the sweep has already passed."""
         quad = node_at(self.arenas, node).quad
+        has_newer: cython.bint = False
+        for corner in range(4):
+            has_newer |= cython.cast(int32_t, quadrant(quad, corner)) > cython.cast(int32_t, swept)
         for corner in range(4):
             square = quadrant(quad, corner)
-            is_newer: cython.bint = cython.cast(int32_t, square) > cython.cast(int32_t, swept)
-            if is_newer and not self.is_marked(square):
+            if has_newer and swept < square < LEAF_FLAG and not self.is_marked(square):
                 self.mark_quadrants(square, swept)
             self.mark(square)
 

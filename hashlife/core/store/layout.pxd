@@ -107,6 +107,10 @@ cdef inline Id quadrant(Quad quad, int index) noexcept nogil:
     # The index is 0 to 3 in reading order: 2 * south + east.
     return (<Id*>&quad)[index]
 
+cdef inline Quad quad_at(const Id* nw, int width) noexcept nogil:
+    # Read two by two ids from a grid that is so wide, and has perhaps only just been written.
+    return Quad(load_apart(nw), load_apart(nw + 1), load_apart(nw + width), load_apart(nw + width + 1))
+
 cdef inline uint64_t hash_quad(const Quad* quad) noexcept nogil:
     cdef uint64_t words[2]
     memcpy(words, quad, sizeof(Quad))
@@ -128,15 +132,6 @@ cdef inline bint same_quad(const void* a, const void* b) noexcept nogil:
     memcpy(left, a, sizeof(Quad))
     memcpy(right, b, sizeof(Quad))
     return not (left[0] ^ right[0]) | (left[1] ^ right[1])
-
-cdef inline uint64_t scattered(uint8_t bits) noexcept nogil:
-    # Spread eight bits over eight bytes, each of which becomes 0 or 1.
-    cdef uint64_t ones = 0x0101010101010101ULL
-    return ((bits * ones & 0x8040201008040201ULL) + 127 * ones) >> 7 & ones
-
-cdef inline uint32_t gathered(uint64_t bytes) noexcept nogil:
-    # Pack the lowest bits of eight bytes into one byte.
-    return (bytes & 0x0101010101010101ULL) * 0x0102040810204080ULL >> 56
 
 cdef inline object side(int level):
     # Return the side of a square, as a Python int of any size.

@@ -38,19 +38,19 @@ from cython.cimports.hashlife.core.store.layout import (
     node_at,
     store_release,
 )
-from cython.cimports.hashlife.core.system import on_large_stack, seconds, stack_left
+from cython.cimports.hashlife.core.system import seconds, stack_left
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
 
-from hashlife.errors import HashlifeError, LimitError, MemoryLimitError
+from hashlife.errors import HashlifeError, MemoryLimitError
 
 FIRST_CAPACITY = cython.declare(cython.const[cython.size_t], 1024)
 QUICK_GROWTH_CAPACITY = cython.declare(cython.const[cython.size_t], 1 << 18)
 INDEX_SLICE = cython.declare(cython.const[cython.size_t], 1 << 20)
 ITEMS_PER_THREAD = cython.declare(cython.const[cython.size_t], 1 << 16)  # at least, to index
 TICKS_TO_FILL = cython.declare(cython.const[uint32_t], 32)  # of the clock, as the arenas fill once
-STACK_BYTES_PER_LEVEL = cython.declare(cython.const[cython.size_t], 256)
+STACK_BYTES_PER_LEVEL = cython.declare(cython.const[cython.size_t], 352)
 SHALLOW_LEVEL = cython.declare(cython.const[cython.int], 192)
 LAST_TAG = cython.declare(cython.const[uint32_t], 0xFFFFFF)
 
@@ -61,7 +61,13 @@ SLACK_TO_GO_ON = cython.declare(cython.const[cython.double], 1.25)
 
 
 class StackError(Exception):
-    """A tree is too deep for this thread's stack. See `retry_on_large_stack`."""
+    """A tree is too deep for this thread's stack."""
+
+    def retry(self, work: Callable[[], object]) -> object:
+        """Return the result of the work on a larger stack, or else raise `LimitError`."""
+        from hashlife.core.store.large_stack import retry_on_large_stack
+
+        return retry_on_large_stack(self, work)
 
 
 class StoreFullError(Exception):
@@ -110,7 +116,7 @@ class Store:
         try:
             return self.run_here(operation, arguments)
         except StackError as error:
-            return retry_on_large_stack(error, functools.partial(self.run, operation, *arguments))
+            return error.retry(functools.partial(self.run, operation, *arguments))
 
     def run_here(self, operation: object, arguments: tuple) -> object:
         for argument in arguments:
@@ -344,10 +350,8 @@ class Store:
         return self.limit_bytes - min(aside, self.limit_bytes)
 
     def held_bytes(self) -> cython.size_t:
-        arenas = bytes_for(self.nodes, self.nodes.capacity) + bytes_for(
-            self.leaves, self.leaves.capacity
-        )
-        return arenas + self.scratch_bytes
+        nodes = bytes_for(self.nodes, self.nodes.capacity)
+        return nodes + bytes_for(self.leaves, self.leaves.capacity) + self.scratch_bytes
 
     def used_bytes(self) -> cython.size_t:
         return bytes_for(self.nodes, self.count(0)) + bytes_for(self.leaves, self.count(1))
@@ -462,27 +466,6 @@ def check_stack(level: cython.int) -> cython.int:
             "`ulimit -s` or threading.stack_size"
         )
     return 0
-
-
-def retry_on_large_stack(error: StackError, work: Callable[[], object]) -> object:
-    """Return the result of some work that ran out of stack, if the system can lend a larger one."""
-    call: list = [work, None, None]
-    if not on_large_stack(make_call, cython.cast(cython.p_void, call)):
-        raise LimitError(str(error)) from None
-    if call[2] is not None:
-        raise call[2] from None
-    return call[1]
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def make_call(argument: cython.p_void) -> cython.void:
-    """Call the first item of a list. Its result becomes the second, or its exception the third."""
-    call = cython.cast(list, argument)
-    try:
-        call[1] = call[0]()
-    except BaseException as error:
-        call[2] = error
 
 
 def unlink(roots: cython.pointer[Roots]) -> cython.void:

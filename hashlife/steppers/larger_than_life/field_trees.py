@@ -2,18 +2,17 @@
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.hashlife.cells.bytewise import gathered, scattered
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
     Leaf,
-    gathered,
     highest_bit,
     leaf_at,
     lowest_bit,
     node_at,
     quadrant,
-    scattered,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.hashlife.steppers.larger_than_life.field import Field, Plot

@@ -34,7 +34,8 @@ class PlanesStepper(ABC, Generic[M]):
             )
         if algorithm == "tiles":
             raise InputError(
-                f"at range 1, tiles take only two states or Generations; run {self.model.text} with Hashlife"
+                f"tiles take only two states, Generations or a range; run {self.model.text} with "
+                "Hashlife"
             )
         if not step.count or not cells:
             return cells

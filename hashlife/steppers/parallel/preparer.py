@@ -83,8 +83,12 @@ class Preparer:
         larger.buckets, larger.bucket_count, larger.indexed = cython.NULL, 0, 0
 
     def grow(self, kind: cython.int) -> cython.int:
-        """Stretch a full arena, or else double it with the prepared index. Call `stop` first."""
+        """Stretch a full arena, or else double it with the prepared index. Call `stop` first.
+
+        Return whether it doubled.
+        """
         store = self.store
+        doubles: cython.bint = False
         arena, larger = store.arenas + kind, self.larger + kind
         if not is_stretched(arena) and self.may_grow(arena):
             resize_items(
@@ -96,10 +100,11 @@ class Preparer:
             )
             arena.buckets, larger.buckets = larger.buckets, arena.buckets
             arena.bucket_count, larger.bucket_count = larger.bucket_count, arena.bucket_count
-            arena.indexed = larger.indexed
+            arena.indexed, doubles = larger.indexed, True
         self.drop(kind)
         store.peak_bytes = max(store.peak_bytes, store.held_bytes())
-        return store.finish_rebuilding()
+        store.finish_rebuilding()
+        return doubles
 
     # The preparer's own thread
 

@@ -68,20 +68,18 @@ from hashlife.errors import MemoryLimitError
 # Neighbouring jobs need many of the same results, so stealing fewer would mostly repeat work.
 LEAST_JOBS = cython.declare(cython.const[cython.size_t], 8)
 LEAST_BASE_JOBS = cython.declare(cython.const[cython.size_t], 32)
-WORTH_HELP = cython.declare(cython.const[cython.size_t], 6)  # the `parallelism` at which it pays
-# With fewer jobs in a mean chunk, threads spend more on fetching each other's writes than they
-# save.
-LEAST_CHUNK = cython.declare(cython.const[cython.size_t], 5)
 LEAST_TO_PUT_OFF = cython.declare(cython.const[cython.size_t], 6)
 JOBS_BETWEEN_STOPS = cython.declare(cython.const[cython.size_t], 128)
 LEADER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 0.002)
 HELPER_WAIT_SECONDS = cython.declare(cython.const[cython.double], 60)
 
 HELP_AFTER_SECONDS = 0.002  # between pauses, by the time that helpers are started
+WORTH_HELP = 6  # the `parallelism` at which they pay
+LEAST_CHUNK = 5  # jobs, on average. With fewer, threads mostly wait for each other's writes.
 
-# For the benchmark: the seconds for which helpers were stopped, the jobs that they did, and the
-# seconds for which there was work for each number of threads.
-measures = {"stopped": 0.0, "helped": 0, "widths": {}}
+# For the benchmark: the seconds for which helpers were stopped, the jobs that they did, the
+# indexes that were prepared, and the seconds for which there was work for each number of threads.
+measures = {"stopped": 0.0, "helped": 0, "prepared": 0, "widths": {}}
 
 
 class _RetryAloneError(Exception):
@@ -349,7 +347,7 @@ class ParallelRecursion(Recursion):
         if self.preparer is not None:
             for kind in range(2):
                 if not has_room_for(self.store.arenas + kind, leaves if kind else nodes):
-                    self.preparer.grow(kind)
+                    measures["prepared"] += self.preparer.grow(kind)
         self.store.reserve(nodes, leaves, 0)
         return self.resume_all()
 

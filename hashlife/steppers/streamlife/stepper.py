@@ -5,7 +5,13 @@ into an ordinary node of four pairs. Four results that are pairs on one axis are
 """
 
 import cython
-from cython.cimports.hashlife.core.stepping.recursion import CHUNK, WHOLE, Pace, Recursion
+from cython.cimports.hashlife.core.stepping.recursion import (
+    CHUNK,
+    WHOLE,
+    Pace,
+    Recursion,
+    prefetch_quadrants,
+)
 from cython.cimports.hashlife.core.store.arena import join, join_all
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_FLAG,
@@ -230,7 +236,7 @@ class StreamRecursion(ParallelRecursion):
             Recursion.take_middles(self, count, level, out)
             return
         squares = cython.cast(cython.pointer[Id], self.quads)
-        self.fetch(squares, 4 * count)
+        prefetch_quadrants(self.nodes, self.quads, count)
         for i in range(4 * count):
             if streams_of(self.nodes, squares[i]).axis == NO_AXIS:
                 squares[i] = quadrant(node_at(self.nodes, squares[i]).quad, 3 - i % 4)
@@ -240,7 +246,7 @@ class StreamRecursion(ParallelRecursion):
 
     def join_results(self, fours: cython.pointer[Quad], count: cython.size_t) -> cython.void:
         """Join each four results, and close them into a pair if they are pairs on one axis."""
-        self.fetch(cython.cast(cython.pointer[Id], fours), 4 * count)
+        prefetch_quadrants(self.nodes, fours, count)
         closing: cython.size_t = 0
         for i in range(count):
             axis = split_streams(self.nodes, fours[i], self.quads + 2 * closing)

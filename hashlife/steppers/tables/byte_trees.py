@@ -5,17 +5,16 @@ good only for stepping.
 """
 
 import cython
+from cython.cimports.hashlife.cells.bytewise import gathered, scattered
 from cython.cimports.hashlife.core.store.cache import Cache
 from cython.cimports.hashlife.core.store.layout import (
     LEAF_LEVEL,
     Id,
     Leaf,
     Quad,
-    gathered,
     leaf_at,
     node_at,
     quadrant,
-    scattered,
 )
 from cython.cimports.hashlife.core.store.store import Store, Tree
 from cython.cimports.hashlife.steppers.multistate.stacks import intern_stack, list_leaves

@@ -27,7 +27,7 @@ _LONGEST_RACE = 1 << 48  # Beyond this, Hashlife's progress is too small a fract
 _COPY_SECONDS = 4e-7  # for a leaf, to a board and back
 _BANDS_PER_LEAF = 5
 _LEAVES_IN_CACHE = 4096
-_MARGIN = 1.5  # by which tiles must seem better, until they have been measured
+_MARGIN = 1.5  # by which tiles must seem better, with two states. With more, memos pay less.
 _SHARE = 1 / 64  # of the rest, for a try
 _FIRST_TRY_SECONDS = 0.005
 _SHORTEST_RUN_SECONDS = 0.0005
@@ -53,9 +53,8 @@ class TileChoice:
     def __init__(self, circuit: Circuit, depth: int = 1) -> None:
         self.circuit = circuit
         self.hop = stepper.hop  # for a job so small that it needs no choosing
-        self.band_seconds = (3e-8 if circuit.looks_up else 1e-8) + 1e-8 * (
-            depth - 1
-        )  # Until it is measured.
+        self.band_seconds = 1e-8 * (depth + 2 * circuit.looks_up)  # Until it is measured.
+        self.margin = _MARGIN if depth == 1 else 1
         self.copy_seconds = _COPY_SECONDS * (2 * depth - 1)
 
     def advance(self, cells: C, step: Step, jump: Jump[C]) -> C:
@@ -138,8 +137,9 @@ class _Race(Generic[C]):
             then, done_then = next(
                 sample for sample in samples[::-1] if 2 * sample[0] <= began + now
             )
-            margin = 1 if self.tile_seconds else _MARGIN
-            most = int((now - then) / margin / self.leaf_seconds(max(done - done_then, 0)))
+            most = int(
+                (now - then) / self.tiles.margin / self.leaf_seconds(max(done - done_then, 0))
+            )
             if now - began > _FIRST_TRY_SECONDS and not self.tile_seconds:
                 most *= STORE.count_threads()  # By now Hashlife has them, and so would tiles.
             if (leaves := _size(known, most)) > most:

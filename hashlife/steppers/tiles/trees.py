@@ -69,7 +69,7 @@ def store_of(cells: object) -> Store:
 
 
 def load(board: Board, cells: object, most_leaves: int64_t) -> cython.bint:
-    """Draw cells on a board, and return False if they have over `most_leaves`, unless that is -1."""
+    """Draw cells on a board. Return False if they have over `most_leaves`, unless that is -1."""
     trees: tuple = (cells,) if board.planes == 1 else (cells.occupied, *cells.trees)
     first: Tree = trees[0]
     return first.level <= LARGEST_LEVEL and board.store.run(_load, board, trees, most_leaves)

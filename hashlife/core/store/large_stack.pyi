@@ -1,0 +1,3 @@
+from collections.abc import Callable
+
+def retry_on_large_stack(error: Exception, work: Callable[[], object]) -> object: ...
