@@ -2,12 +2,12 @@
 
 import json
 import sys
-from math import inf
+from functools import partial
 from statistics import geometric_mean
 
 import workloads
 from printing import heading, row, times
-from runners import CONTESTANT, bgolly, command_line, library, measure, race
+from runners import CONTESTANT, TOO_SLOW, bgolly, command_line, library, measure, race
 
 STREAMS = {
     "0hd-demonoid-p438852": 438_852,  # by Chris Cain
@@ -24,55 +24,62 @@ LANDMARKS = STREAMS | {
     "QFT_print_metafied": 2**32,  # Hikaru Ikuta
 }
 PROGRAM_GENERATIONS = 105_413_068
+START_SECONDS = 1  # that a peer may take before its own clock starts
 
 
 def landmarks(options):
-    """Load, advance and count. A peer that passes the limit is taken to have finished just then."""
+    """Load, advance and count. If no peer finishes within the limit, the ratio is to the limit."""
     heading(
-        *("pattern", "generations", "hashlife s", "on one thread", "bgolly s", "lifelib s"),
-        *("its StreamLife s", "ratio", "hashlife MB", "the fastest peer's MB"),
+        *("pattern", "generations", "hashlife s", "on one thread", "the fastest peer", "its s"),
+        *("ratio", "hashlife MB", "its MB", *["the release s"] * bool(options.release)),
     )
-    ratios, gains, streams = [], [], {}
+    ratios = []
     for name, generations in options.patterns or LANDMARKS.items():
         path = options.landmarks / f"{name}.mc.gz"
-        end = workloads.first_generation(path) + generations
-        theirs = "run", workloads.as_macrocell(path, options.folder), generations
-        peers = {
-            "bgolly": bgolly(path, end, limit=options.limit),
-            "lifelib": library("lifelib", *theirs, limit=options.limit),
-            "streamlife": library("streamlife", *theirs, limit=options.limit),
-        }
         runners = {
             "hashlife": library("hashlife", "run", path, generations),
             "one": library("hashlife", "run", path, generations, THREADS="1"),
         }
-        results = race(runners | peers, options.rounds, once=peers)
-        ours, one, best = results["hashlife"], results["one"], min(results[peer] for peer in peers)
+        if options.release:
+            runners["release"] = library(
+                "hashlife", "run", path, generations, python=options.release
+            )
+        ours, one, *release = race(runners, options.rounds).values()
+        peer, best = _fastest_peer(path, generations, name in STREAMS, options)
+        if best.answer not in (None, ours.answer):
+            sys.exit(f"the answers differ: {peer} has {best.answer}, not {ours.answer}")
         ratios.append(min(best.seconds, options.limit) / ours.seconds)
-        if name in STREAMS:
-            streams[name] = one, results["streamlife"]
-        else:
-            gains.append(one.seconds / ours.seconds)
         row(
-            *(name, f"{generations:,}"),
-            *(f"{each.seconds:.2f}" if each.seconds < inf else "-" for each in results.values()),
-            "over " * (best.seconds == inf) + times(ratios[-1]),
+            *(name, f"{generations:,}", f"{ours.seconds:.2f}", f"{one.seconds:.2f}"),
+            *((peer, f"{best.seconds:.2f}") if peer else ("", f"over {options.limit:.0f}")),
+            times(ratios[-1]) if peer else f"over {times(ratios[-1])}",
             *(f"{each.megabytes:.0f}" if each.megabytes else "" for each in (ours, best)),
+            *(f"{each.seconds:.2f}" for each in release),
         )
-    row("**geometric mean**", *[""] * 6, f"**{times(geometric_mean(ratios))}**", "", "")
-    heading("on one thread", "ratio to lifelib's StreamLife", "hashlife MB", "its MB")
-    for name, (one, peer) in streams.items():
-        ratio = times(min(peer.seconds, options.limit) / one.seconds)
-        row(name, ratio, f"{one.megabytes:.0f}", f"{peer.megabytes:.0f}")
-    if gains:
-        print(f"\nOn the others, every thread against one: {geometric_mean(gains):.2f}x")
+    row("**geometric mean**", *[""] * 5, f"**{times(geometric_mean(ratios))}**", "", "")
+
+
+def _fastest_peer(path, generations, has_streams, options):
+    """Run each peer once, and stop it when it has taken longer than an earlier one."""
+    task = "run", workloads.as_macrocell(path, options.folder), generations
+    peers = {
+        "lifelib": partial(library, "lifelib", *task),
+        "bgolly": partial(bgolly, path, workloads.first_generation(path) + generations),
+        "lifelib's StreamLife": partial(library, "streamlife", *task),
+    }
+    fastest, best = None, TOO_SLOW
+    for peer in reversed(peers) if has_streams else peers:
+        limit = min(best.seconds + START_SECONDS, options.limit)
+        if (result := peers[peer](limit=limit)()).seconds < best.seconds:
+            fastest, best = peer, result
+    return fastest, best
 
 
 def scaling(options):
     """What limits the gain from more cores, measured with two threads.
 
     The serial share is the time with no helper at work: before the first pause, and while they are
-    stopped. The width is how many loans the waiting jobs could be cut into, sampled at each pause.
+    stopped. The width is how many thefts the waiting jobs could be cut into, sampled at each pause.
     The projection lets each moment use that many threads, with no contention for memory.
     """
     cores = 8, 32

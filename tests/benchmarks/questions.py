@@ -14,10 +14,18 @@ from itertools import product
 from pathlib import Path
 
 GUN = str(Path(__file__).parents[2] / "patterns/gosper-gun.rle")
+SEED = "k_race"
 
 
 def checksum(codes):
     return zlib.crc32(" ".join(codes).encode())
+
+
+def rare_objects(counts):
+    """A checksum of a census's rare periodic objects. apgsearch miscounts the common ones."""
+    return checksum(
+        sorted(f"{code}={n}" for code, n in counts.items() if code[0] == "x" and n < 100)
+    )
 
 
 class Hashlife:
@@ -56,7 +64,7 @@ class Hashlife:
         return sum(self.hl.fate(self.hl.soup(seed)).lifespan for seed in range(count))
 
     def census(self, count, rule, jobs):
-        return sum(self.hl.census("k_race", count, rule=rule, jobs=jobs).objects.values())
+        return rare_objects(self.hl.census(SEED, count, rule=rule, jobs=jobs).objects)
 
     def render(self, path, count, output):
         self.hl.render(self.hl.read(path).advance(count), output, size=(1024, 1024))

@@ -1,4 +1,4 @@
-"""Race hashlife against bgolly and lifelib, check the answers, and print Markdown tables.
+"""Race hashlife against its peers, check the answers, and print Markdown tables.
 
 It needs Debian's golly package and the `benchmark` extra. Run nothing else meanwhile.
 """
@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
+import censuses
 import exploring
 import landmarks
 import releases
@@ -17,17 +18,14 @@ import workloads
 from printing import heading, row, times
 from runners import RULES, bgolly, command_line, library, measure, question, race
 
-AVX2 = {"HASHLIFE_KERNEL": "avx2"} if platform.machine() == "x86_64" else {}
-
 
 def heavy(options):
     """Load, advance and count. Ratios are to the faster peer."""
     heading(
-        *("pattern", "generations", "hashlife s", "bgolly s", "lifelib s", "ratio", "with AVX2"),
-        *("hashlife MB", "bgolly MB", "lifelib MB"),
-        *["ratio to the release"] * bool(options.release),
+        *("pattern", "generations", "hashlife s", "bgolly s", "lifelib s", "ratio"),
+        *("on one thread", "hashlife MB", "bgolly MB", "lifelib MB"),
     )
-    ratios, avx2_ratios, peaks = [], [], []
+    ratios, peaks = [], []
     for name, generations in options.patterns or workloads.HEAVY.items():
         path = workloads.find(name, options.folder)
         end = workloads.first_generation(path) + generations
@@ -36,31 +34,25 @@ def heavy(options):
             "hashlife": library("hashlife", "run", path, generations),
             "bgolly": bgolly(path, end),
             "lifelib": library("lifelib", "run", macrocell, generations),
-            "avx2": library("hashlife", "run", path, generations, **AVX2),
+            "one": library("hashlife", "run", path, generations, THREADS="1"),
         }
-        if options.release:
-            runners["release"] = library(
-                "hashlife", "run", path, generations, python=options.release
-            )
         if name.startswith("soup"):
             runners["quicklife"] = bgolly(path, end, "QuickLife")
         results = race(runners, options.rounds)
         ours, lifelib = results["hashlife"], results["lifelib"]
         golly = min(results["bgolly"], results.get("quicklife", results["bgolly"]))
         best = min(golly.seconds, lifelib.seconds)
-        ratios.append(best / ours.seconds)
-        avx2_ratios.append(best / results["avx2"].seconds)
+        ratios.append((best / ours.seconds, best / results["one"].seconds))
         peaks.append([result.megabytes for result in (ours, golly, lifelib)])
         row(
             *(name, f"{generations:,}"),
             *(f"{result.seconds:.2f}" for result in (ours, golly, lifelib)),
-            *(times(ratios[-1]), times(avx2_ratios[-1])),
+            *map(times, ratios[-1]),
             *(f"{peak:.0f}" for peak in peaks[-1]),
-            *([times(results["release"].seconds / ours.seconds)] if options.release else []),
         )
     row(
         *("**geometric mean**", "", "", "", ""),
-        *(f"**{geometric_mean(column):.2f}x**" for column in (ratios, avx2_ratios)),
+        *(f"**{times(geometric_mean(column))}**" for column in zip(*ratios, strict=True)),
         *(f"**{geometric_mean(column):.0f}**" for column in zip(*peaks, strict=True)),
     )
 
@@ -129,20 +121,19 @@ def loading(options):
 
 def chaos(options):
     """Soups that never settle, against QuickLife."""
-    heading("rule", "soup", "generations", "hashlife s", "QuickLife s", "ratio", "with AVX2")
+    heading("rule", "soup", "generations", "hashlife s", "QuickLife s", "ratio")
     for family, rule in workloads.CHAOTIC_RULES.items():
         for side, generations in workloads.CHAOTIC_SIDES.items():
             path = workloads.soup(side, options.folder, rule)
             runners = {
                 "hashlife": library("hashlife", "run", path, generations),
                 "QuickLife": bgolly(path, generations, "QuickLife"),
-                "avx2": library("hashlife", "run", path, generations, **AVX2),
             }
-            ours, golly, avx2 = (each.seconds for each in race(runners, options.rounds).values())
+            ours, golly = (each.seconds for each in race(runners, options.rounds).values())
             row(
                 f"{family}, {rule}" if family != "MAP" else "a random MAP",
                 *(f"{side}x{side}", f"{generations:,}", f"{ours:.2f}", f"{golly:.2f}"),
-                *(times(golly / ours), times(golly / avx2)),
+                times(golly / ours),
             )
 
 
@@ -208,27 +199,6 @@ def tables(options):
     )
 
 
-def soups(options):
-    """Soups of 16x16. Ratios are to a loop of `fate` in the release, or else in this build."""
-    heading("work", "soups", "µs each", "soups a second", "ratio")
-    tlife = "B3/S2-i34q"
-    work = {
-        "`fate` in a loop": (2000, question("hashlife", "soups", 2000)),
-        "census": (100_000, question("hashlife", "census", 100_000, "Life", 1)),
-        "census, with AVX2": (100_000, question("hashlife", "census", 100_000, "Life", 1, **AVX2)),
-        "census, on two cores": (100_000, question("hashlife", "census", 100_000, "Life", 2)),
-        f"census in {tlife}": (50_000, question("hashlife", "census", 50_000, tlife, 1)),
-    }
-    if options.release:
-        loop = question("hashlife", "soups", 2000, python=options.release)
-        work = {"`fate` in a loop, in the release": (2000, loop)} | work
-    results = race({title: run for title, (_, run) in work.items()}, options.rounds, False)
-    each = {title: results[title].seconds / count for title, (count, _) in work.items()}
-    for title, seconds in each.items():
-        ratio = times(next(iter(each.values())) / seconds)
-        row(title, f"{work[title][0]:,}", f"{seconds * 1e6:.0f}", f"{1 / seconds:,.0f}", ratio)
-
-
 def questions(options):
     """Analysis. Where lifelib has a time, its answer is the same."""
     heading("question", "hashlife s", "lifelib s", "ratio")
@@ -248,7 +218,7 @@ def questions(options):
 
 
 def engineering(options):
-    """The jobs of docs/engineering.md, on one core. No peer has them."""
+    """The jobs of docs/engineering.md, once each, on one core. No peer has them."""
     heading("job", "s", "answer")
     find, folder = workloads.find, options.folder
     for title, *task in [
@@ -258,7 +228,7 @@ def engineering(options):
         ("`first_interaction` of a gun and a far block", "first_interaction", 10**12),
         ("three-glider `collisions` that leave a pentadecathlon", "collisions", 3),
     ]:
-        (found,) = race({title: question("hashlife", *task)}, options.rounds).values()
+        (found,) = race({title: question("hashlife", *task)}, 1).values()
         row(title, f"{found.seconds:.2f}", f"{found.answer:,}")
     heading("catalysts of the R-pentomino", "placements a second", "ratio")
     work = {"a plain loop of `advance`": "catalysts_in_a_loop", "`catalysts`": "catalysts"}
@@ -284,7 +254,10 @@ def threads(options):
         ],
     }
     tasks = {group: [("run", *each) for each in work] for group, work in groups.items()}
-    for group, work in (tasks | {"loops": [("collisions",), ("steps",)]}).items():
+    tasks["loops"] = [("collisions",), ("steps",)]
+    if options.patterns:
+        tasks = {"named": [("run", find(name, folder), count) for name, count in options.patterns]}
+    for group, work in tasks.items():
         ratios = []
         for task in work:
             runners = {
@@ -307,8 +280,8 @@ TABLES = {
     table.__name__: table
     for table in (
         *landmarks.TABLES,
-        *(heavy, tables, soups, chaos, grids, commands, capped, loops, loading, threads),
-        *(releases.startup, releases.build),
+        *(heavy, tables, censuses.soups, chaos, grids, commands, capped, loops, loading, threads),
+        *(releases.startup, releases.build, releases.targets),
         *(exploring.explorer, states, questions, engineering, releases.others),
     )
 }
@@ -333,7 +306,10 @@ def main():
         "--landmarks", metavar="FOLDER", type=Path, help="where the patterns that Golly lacks are"
     )
     parser.add_argument(
-        "--limit", metavar="SECONDS", type=float, default=45, help="for a peer on a landmark"
+        "--apgsearch", metavar="PROGRAM", type=Path, help="an `apgluxe` that was built for Life, C1"
+    )
+    parser.add_argument(
+        "--limit", metavar="SECONDS", type=float, default=40, help="for a peer on a landmark"
     )
     parser.add_argument(
         "--pattern",
@@ -341,7 +317,7 @@ def main():
         action="append",
         type=pattern_option,
         metavar="NAME[:GENERATIONS]",
-        help="race this pattern in `heavy`, `capped` or a table of landmarks; may be repeated",
+        help="for `heavy`, `capped`, `threads` and the landmarks; may be repeated",
     )
     options = parser.parse_args()
     if unknown := set(options.tables) - set(TABLES):

@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
 import workloads
+from landmarks import LANDMARKS
 from printing import heading, row
 from runners import command_line, library, process, question, race
 
@@ -52,6 +55,24 @@ def build(options):
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         seconds.append(sum(os.times()[2:4]) - before)
     row("compiling", *(f"{each:.0f}" for each in seconds), f"{seconds[0] / seconds[1]:.2f}")
+
+
+def targets(options):
+    """Work that was slow for its size: short lists of jobs, Generations, and other censuses."""
+    heading("work", "s", "the release s", "share of its time")
+    name, folder = "logarithmic-width", options.folder
+    runs = {name: (workloads.find(name, folder), workloads.HEAVY[name], {})}
+    if options.landmarks:
+        runs["pi"] = options.landmarks / "pi.mc.gz", LANDMARKS["pi"], {}
+    for rule, (side, count) in product(workloads.FADING_RULES, workloads.CHAOTIC_SIDES.items()):
+        title = f"{side}x{side} in {rule}, on one thread"
+        runs[title] = workloads.soup(side, folder, rule), count, {"THREADS": "1"}
+    for title, (path, count, threads) in runs.items():
+        runner_for = partial(library, "hashlife", "run", path, count, **threads)
+        _compare(title, lambda python, make=runner_for: make(python=python), options)
+    for rule, count in ("23/3/3", 10_000), ("B36/S23", 3000):
+        runner_for = partial(question, "hashlife", "census", count, rule, 1)
+        _compare(f"census in {rule}", lambda python, make=runner_for: make(python=python), options)
 
 
 def others(options):

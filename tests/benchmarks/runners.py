@@ -92,16 +92,12 @@ def bgolly(
     return process(command, r"(?m)^[\d,]+: ([\d,]+)$", **limit)
 
 
-def race(runners, rounds, same_answer=True, once=()):
-    """Each runner's medians over rounds in shuffled order. It stops if their answers differ.
-
-    Those named in `once` are too slow to repeat, as is any that has passed its limit.
-    """
+def race(runners, rounds, same_answer=True):
+    """Each runner's medians over rounds in shuffled order. It stops if their answers differ."""
     results = {name: [] for name in runners}
     for seed in range(rounds):
         for name in random.Random(seed).sample(list(runners), len(runners)):
-            if not (seed and name in once) and TOO_SLOW not in results[name]:
-                results[name].append(runners[name]())
+            results[name].append(runners[name]())
     answers = {(name, run.answer) for name, runs in results.items() for run in runs}
     if same_answer and len({answer for _, answer in answers} - {None}) > 1:
         sys.exit(f"the answers differ: {sorted(answers)}")

@@ -36,6 +36,7 @@ CHAOTIC_RULES = {
     "B0": "B017/S1",
     "MAP": "MAP" + base64.b64encode(b"\x7f" + random.Random(0).randbytes(63)).decode().rstrip("="),
 }
+FADING_RULES = STAR_WARS, "/2/3"
 CHAOTIC_SIDES = {512: 2000, 2048: 500}  # and their generations
 
 # The side of a soup, its rule, and the generations.
