@@ -8,11 +8,13 @@ try, with a small share of the time that the rest would take. Its memos carry ov
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from time import perf_counter
 from typing import Generic
 
 from hashlife.cells.planes import C, Cells, occupied
 from hashlife.core.kernels.circuit import Circuit
+from hashlife.core.walks.queries import size
 from hashlife.errors import MemoryLimitError
 from hashlife.geometry import Box, grown
 from hashlife.runtime.memory import STORE
@@ -126,6 +128,14 @@ class _Race(Generic[C]):
             self.tiles.copy_seconds + generations / 4 * self.awake_bands * self.tiles.band_seconds
         )
 
+    @cached_property
+    def repeats_itself(self) -> bool:
+        """Whether most squares are copies of others. Then memos start slowly, but soon pay."""
+        try:
+            return 2 * size(occupied(self.cells)) < _size(self.cells, _LONGEST_RACE)
+        except MemoryLimitError:
+            return True
+
     def try_hashlife(self) -> C:
         """Finish the step by Hashlife, or keep what its memos give and raise `_TooSlowError`."""
         report_more, began = self.reporter(), perf_counter()
@@ -148,6 +158,8 @@ class _Race(Generic[C]):
             if self.count >= LONG_JUMP:  # What is small now may have grown by the end.
                 share = max(share, _FIRST_TRY_SECONDS)
             first_try = max(_FIRST_TRY_SECONDS, 8 * leaves * self.tiles.copy_seconds)
+            if not self.tile_seconds and leaves > _LEAVES_IN_CACHE and self.repeats_itself:
+                share = max(share, first_try)
             return now - began > min(share, max(self.tile_seconds, first_try))
 
         def judge(done: int) -> None:
