@@ -38,28 +38,11 @@ FLAGS += ["-Wno-ignored-optimization-argument"]  # Clang does not know all of GC
 # optimise and gain nothing from it.
 HOT = {
     *("arena", "collector", "recursion", "circuit", "plain", "queries", "scan", "base_case"),
-    *(
-        "layers",
-        "stacks",
-        "filing",
-        "lanes",
-        "moving",
-        "streamlife.stepper",
-        "parallel.stepper",
-        "board",
-        "rounds",
-    ),
-    *(
-        "tiles.trees",
-        "store",
-        "algebra",
-        "field",
-        "clusters",
-        "ships",
-        "lifespans",
-        "compiled.shapes",
-        "compiled.settling",
-    ),
+    *("layers", "stacks", "filing", "lanes", "moving", "streamlife.stepper", "parallel.stepper"),
+    *("board", "rounds", "tiles.trees", "store", "algebra", "field"),
+    *("clusters", "ships", "lifespans", "compiled.shapes", "compiled.settling"),
+    *("lookout", "passes", "tree", "forms", "contacts", "moments", "judge", "leaves", "probe"),
+    "sieve",
 }
 HOT_FLAGS, COLD_FLAGS = ["-O3"], ["-O1", "-DCYTHON_INLINE=", "-finline-small-functions"]
 

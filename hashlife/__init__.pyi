@@ -16,17 +16,21 @@ from .analysis.identify import Identity as Identity, identify as identify
 from .analysis.objects import Object as Object, objects as objects
 from .analysis.ships import Ship as Ship
 from .catalogue import named as named, names as names
-from .engineering.catalysts import (
-    Catalysis as Catalysis,
-    Placement as Placement,
-    catalysts as catalysts,
-)
+from .engineering.catalyst_search.candidates import Catalyst as Catalyst
+from .engineering.catalyst_search.results import Catalysis as Catalysis, Placement as Placement
+from .engineering.catalyst_search.search import Catalyses as Catalyses, catalysts as catalysts
+from .engineering.catalyst_search.standard import standard_catalysts as standard_catalysts
 from .engineering.collisions import Collision as Collision, collisions as collisions
+from .engineering.conduits import Conduit as Conduit, conduit as conduit
 from .engineering.guns import Gun as Gun, Output as Output, gun as gun
 from .engineering.interaction import first_interaction as first_interaction
 from .engineering.metapixels import metafy as metafy, unmetafy as unmetafy
 from .engineering.rewind import rewind as rewind
-from .engineering.ships import glider as glider, ships as ships
+from .engineering.salvos import Recipe as Recipe, salvo as salvo
+from .engineering.sheets import grouped as grouped, sheet as sheet
+from .engineering.ships import glider as glider, ship as ship, ships as ships
+from .engineering.signals import Signal as Signal
+from .engineering.slow_salvos import slow_salvos as slow_salvos
 from .engineering.synthesis import (
     Synthesis as Synthesis,
     syntheses as syntheses,

@@ -551,6 +551,11 @@ def with_cells(pattern: Pattern, cells: Iterable[tuple[int, int]]) -> Pattern:
     return with_tree(pattern, canvas.finish())
 
 
+def with_name(pattern: Pattern, name: str | None) -> Pattern:
+    """Return the same cells with this name, and no author or comments."""
+    return _make(pattern._cells, pattern._rule, pattern._generation, Notes(name))
+
+
 def at_generation(pattern: Pattern, generation: int) -> Pattern:
     """Return the same cells relabelled with another generation, which is not checked."""
     return _make(pattern._cells, pattern._rule, generation, pattern._notes)

@@ -71,7 +71,7 @@ def test_the_eater_eats_a_glider():
 def test_a_name_is_that_of_its_apgcode():
     found = {name: hl.identify(hl.named(name)).name for name in PERIODIC}
     unlike = {name for name, common in found.items() if common != name.replace("-", " ")}
-    assert unlike == {"eater", "eater-2", "queen-bee-shuttle", "lwss", "mwss", "hwss"}
+    assert unlike == {"eater", "queen-bee-shuttle", "lwss", "mwss", "hwss"}
 
 
 def test_eater_2_eats_on_four_lanes():

@@ -58,6 +58,8 @@ class Fate(Result):
     untouched: dict[str, int] | None = field(default=None, hash=False)
     checked: int | None = None
 
+    _also_recorded = "proved", "names"
+
     @property
     def proved(self) -> bool:
         """Whether the pattern is proved to settle."""

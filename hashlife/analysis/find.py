@@ -40,13 +40,24 @@ MAX_PHASES = 10_000
 class Match(Result):
     """A place where `find` found its shape.
 
-    The cells are `shape.advance(phase).transform(orientation).normalized().shift(x, y)`.
+    Its `pattern` is `shape.advance(phase).transform(orientation).normalized().shift(x, y)`.
     """
 
     x: int
     y: int
     orientation: str
     phase: int
+
+    _also_recorded = ("pattern",)
+
+    @property
+    def pattern(self) -> Pattern | None:
+        """Its cells, in place. It is None for a match that `find` did not make."""
+        if not (origin := vars(self).get("_origin")):
+            return None
+        shape, nothing = origin
+        corner = as_mask(nothing, tree_of(Pattern.from_cells([(self.x, self.y)])))
+        return _stamped(corner, shape, nothing)
 
 
 # An orientation, a phase, the shape as it is then, and the corners at which that was found. It is a
@@ -76,7 +87,8 @@ class Matches:
         return cells
 
     def __iter__(self) -> Iterator[Match]:
-        return merge(*map(_matches, self._variants), key=lambda match: (match.y, match.x))
+        streams = (_matches(self._nothing, variant) for variant in self._variants)
+        return merge(*streams, key=lambda match: (match.y, match.x))
 
     @overload
     def __getitem__(self, place: int) -> Match: ...
@@ -99,9 +111,13 @@ class Matches:
         return f"<Matches: {format_brief(self.count)}>"
 
 
-def _matches(variant: _Variant) -> Iterator[Match]:
-    orientation, phase, _, corners = variant
-    return (Match(x, y, orientation, phase) for x, y in corners.cells())
+def _matches(nothing: Pattern, variant: _Variant) -> Iterator[Match]:
+    orientation, phase, shape, corners = variant
+    origin = shape.normalized(), nothing
+    for x, y in corners.cells():
+        match = Match(x, y, orientation, phase)
+        vars(match)["_origin"] = origin  # It is no field, since it has no part in equality.
+        yield match
 
 
 def find(

@@ -67,6 +67,8 @@ class Growth(Result):
     searched: int | None = None
     outgrown: bool = False
 
+    _also_recorded = ("names",)
+
     @property
     def names(self) -> dict[str, str]:
         """The common name of each object emitted that has one."""

@@ -34,6 +34,8 @@ class Object(Result):
     _nothing: Pattern = field(repr=False)  # under its rule, at its generation
     disturbed: bool = False
 
+    _also_recorded = "proved", "pattern"
+
     @cached_property
     def pattern(self) -> Pattern:
         return drawn(self._nothing, [(*self.position, Figure(*self._figure))])

@@ -67,6 +67,12 @@ def direction(dx: int, dy: int) -> str:
     return (east_west if abs(dx) > abs(dy) else north_south) + north_south + east_west
 
 
+def turn_of(dx: int, dy: int) -> Matrix:
+    """Return the turn after which a velocity goes east, or between east and south."""
+    turns = (SYMMETRIES[name] for name in TURNS.values())
+    return next(each for each in turns if (to := turned(each, (dx, dy)))[0] > 0 <= to[1])
+
+
 class _Course(NamedTuple):
     """The properties that all copies of a ship in one phase share, wherever they are."""
 
@@ -103,8 +109,7 @@ def _course(part: Part, rule: Rule, parity: int, time: int) -> _Course:
     later = part.figure.pattern(rule, parity).advance(time)
     left, top, _, _ = later.bounding_box or (0, 0, 0, 0)
     period, dx, dy = part.period
-    turns = (SYMMETRIES[name] for name in TURNS.values())
-    turn = next(each for each in turns if (to := turned(each, (dx, dy)))[0] > 0 <= to[1])
+    turn = turn_of(dx, dy)
     is_small = later.population * period <= apgcodes.MAX_CELLS and period <= apgcodes.MAX_PERIOD
     return _Course(
         Figure.of(later, later.cells()),

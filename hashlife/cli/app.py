@@ -20,7 +20,8 @@ from hashlife.messages import describe
 _COMMANDS = {
     "patterns": "run convert patterns",
     "analysis": "identify fate growth objects series envelope when rule-range",
-    "engineering": "ships gun synthesis glider rewind interact metafy collisions catalysts",
+    "engineering": "ships gun synthesis conduit glider ship rewind interact metafy",
+    "searches": "collisions catalysts salvos salvo",
     "soups": "census",
     "explorer": "explore view",
     "pictures": "show render animate plot",

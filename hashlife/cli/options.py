@@ -108,7 +108,7 @@ def number(
     return option(names, "N", help, parse, show_default="default" in settings, **settings)
 
 
-def _window(text: str) -> Box:
+def parse_box(text: str) -> Box:
     match [parse_number(part) for part in text.split(",")]:
         case x, y, width, height:
             return as_box((x, y, width, height))
@@ -219,7 +219,7 @@ SAVE = option("--output -o path", "FILE", "Save the result; - is standard output
 
 
 def window(**settings: Any) -> Decorator:
-    return option("--window", "X,Y,W,H", "Look only at this box of cells.", _window, **settings)
+    return option("--window", "X,Y,W,H", "Look only at this box of cells.", parse_box, **settings)
 
 
 def output(*more: Decorator) -> Decorator:

@@ -13,7 +13,7 @@ from hashlife.numbers import format_brief
 if TYPE_CHECKING:
     import rich.progress
 
-    from hashlife import Progress
+    from hashlife import Progress, SearchProgress
 
 T = TypeVar("T")
 
@@ -51,20 +51,26 @@ class Bar:
         self.words = f"generation {format_brief(at.generation)}"
         self.detail = f"{at.nodes:,} nodes, {megabytes(at.memory_bytes)}"
 
+    def of_search(self, at: "SearchProgress") -> None:
+        """The `progress` callback for a search."""
+        self.count, self.total = at.tried, at.total
+        of = f" of about {at.total:.2g}" if at.total else ""
+        self.words, self.detail = f"{at.tried:,} tried{of}", f"{at.found:,} found"
+
     def note(self, line: str) -> None:
         """Show a line above the bar, if anyone is there to see it."""
         if sys.stderr.isatty():
             self._notes.append(line)
 
     @contextmanager
-    def counting(self) -> Iterator[None]:
+    def counting(self, more: int = 1) -> Iterator[None]:
         """Count a line that is printed inside this. On a terminal, the bar makes way for it."""
         with self._drawing:
             if sys.stdout.isatty():
                 self._last_line = time.monotonic()
                 self._hide()
             yield
-            self.count += 1
+            self.count += more
 
     def over(self, things: Iterable[T]) -> Iterator[T]:
         """Count things that are not printed."""

@@ -106,6 +106,8 @@ class Reader(Record):
             text = Text(hl.hashsoup(soup["seed"], soup["symmetry"], rule).to_rle())
         elif is_inline(source):
             text = Text(source)
+        elif catalogue.find_code(source):
+            text = Text(catalogue.named(source).to_rle(), source)
         elif re.fullmatch(r"[\w -]+", source):
             raise InputError(f"{source}: no such file or pattern; {catalogue.suggestion(source)}")
         else:

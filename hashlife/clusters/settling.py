@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hashlife.cells.planes import from_states
 from hashlife.clusters import splitting
-from hashlife.clusters.compiled.settling import settle
+from hashlife.clusters.compiled.settling import final_clusters, settle
 from hashlife.clusters.compiled.shapes import Shapes
 from hashlife.clusters.encounters import Edges
 from hashlife.clusters.figures import empty_pattern, near, reach_of
@@ -68,6 +68,15 @@ def settle_quickly(start: Pattern, limit: int) -> Settled | None:
     clusters = [Cluster(x + a, y + b, shape) for x, y, (a, b, shape) in placed]
     flight = Flight(with_tree(start, EMPTY, age), clusters)
     return Settled(flight, with_tree(start, first, first_age), is_sure)
+
+
+def final_objects(start: Pattern) -> list[str] | None:
+    """Return the apgcode of each object that a small pattern leaves, or None to give up."""
+    parity = start.generation % 2
+    circuit, shapes = circuit_of(start.rule, parity), known_shapes(start.rule, parity)
+    if (clusters := final_clusters(cells_of(start), circuit, shapes)) is None:
+        return None
+    return [part.code.text for each in clusters for part in each.shape.objects]
 
 
 @lru_cache(maxsize=8)

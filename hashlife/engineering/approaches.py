@@ -22,11 +22,10 @@ from itertools import combinations
 from math import ceil, lcm
 from typing import NamedTuple
 
+from hashlife.engineering.passes import PITCH, Field, free_places
 from hashlife.geometry import Cell
 from hashlife.rules.transitions import CENTRE, Matrix, turned
 from hashlife.steppers.periods import Period
-
-PITCH = 1 << 24
 
 Neighbourhoods = dict[int, int]  # of each cell that is alive or has a live neighbour
 
@@ -99,7 +98,7 @@ class Planner:
 
     def __init__(self, setup: CollisionSetup) -> None:
         self.setup, self.size = setup, setup.ships + bool(setup.target)
-        self.alive = [setup.transitions >> bits & 1 for bits in range(512)]  # a generation later
+        self.alive = bytes(setup.transitions >> bits & 1 for bits in range(512))  # a generation on
         self.forms = self._forms(setup.ship, False)
         self.root: Approach = ()
         if setup.target and setup.target.period:
@@ -115,6 +114,7 @@ class Planner:
         self.fastest = max(max(abs(a), abs(b)) for a, b in speeds)
         self.common_period = lcm(*(period.generations for period in periods))
         self.side = max(_span(phase) for form in self.forms for phase in form.phases)
+        self.fields = [[Field(phase) for phase in form.phases] for form in self.forms]
         self.history = lru_cache(maxsize=16)(lambda approach: _History(self, approach))
 
     def step(self, now: Neighbourhoods) -> Neighbourhoods:
@@ -182,6 +182,8 @@ class Planner:
         """Yield each way to bring an approach to this size, with pieces hit just after `time`."""
         seen: set[object] = set()
         has_target = self.setup.target and size == self.size
+        images = self._images(parent) if parent and size == len(parent) + 1 else []
+        are_distinct = len(set(images)) == len(images) > 0  # since the parent has no symmetry
 
         def grow(approach: Approach) -> Iterator[Approach]:
             is_last = len(approach) + 1 == size
@@ -191,7 +193,7 @@ class Planner:
                 child = (*approach, piece)
                 if is_last and not self._are_hit(approach, piece, len(parent), time):
                     continue
-                if (key := self._key(child)) not in seen:
+                if (key := child if are_distinct else self._key(child)) not in seen:
                     seen.add(key)
                     yield from [child] if is_last else grow(child)
 
@@ -201,21 +203,19 @@ class Planner:
         """Yield the pieces that are within reach of an approach at a time, and not yet hit."""
         targets = sum(self.forms[piece.form].is_target for piece in approach)
         history, has_room = self.history(approach), len(approach) - targets < self.setup.ships
-        nearby = {cell + offset for cell in history.at(time) for offset, _ in _AROUND}
-        past = range(time - 1, -self._longest_past(history, time) - 1, -1)
+        times = range(time, -self._longest_past(history, time) - 1, -1)
+        fields = [history.field(then) for then in times]
         for number, form in enumerate(self.forms):
-            if targets if form.is_target else not has_room:
+            if (targets if form.is_target else not has_room) or not form.period:
                 continue
-            phase, shift = self.at(PlacedPiece(number, 0), time)
-            places = {cell - own - shift for own in _live(phase) for cell in nearby}
-            for piece in (
-                PlacedPiece(number, place) for place in sorted(places if approach else [0])
-            ):
-                if must_be_hit and not history.disturbs(piece, time):
-                    continue
-                was_hit = (history.disturbs(piece, then) for then in past)
-                if not history.overlaps(piece, time) and not any(was_hit):
-                    yield piece
+            count, dx, dy = form.period
+            phases = [self.fields[number][then % count] for then in times]
+            shifts = [then // count * (dx + dy * PITCH) for then in times]
+            if approach:
+                places = free_places(self.alive, fields, phases, shifts, must_be_hit)
+            else:
+                places = [0] * (not must_be_hit)
+            yield from (PlacedPiece(number, place) for place in places)
 
     def _longest_past(self, history: "_History", time: int) -> int:
         """Return how long ago pieces of different velocities can have been within reach."""
@@ -243,6 +243,9 @@ class Planner:
 
     def _key(self, approach: Approach) -> object:
         """Return a key that is equal for approaches that differ only by a symmetry."""
+        return min(self._images(approach))
+
+    def _images(self, approach: Approach) -> list[tuple[int, ...]]:
         cells = [
             (x, y, self.forms[piece.form].is_target)
             for piece in approach
@@ -252,7 +255,7 @@ class Planner:
         for a, b, c, d in self.setup.symmetries:
             image = sorted([(a * x + b * y + (c * x + d * y) * PITCH) * 2 + t for x, y, t in cells])
             keys.append(tuple([cell - (image[0] & -2) for cell in image]))
-        return min(keys)
+        return keys
 
 
 def can_share_a_birth(transitions: int) -> bool:
@@ -272,6 +275,7 @@ class _History:
     def __init__(self, planner: Planner, approach: Approach) -> None:
         self.planner, self.approach = planner, approach
         self.known: dict[int, Neighbourhoods] = {}
+        self.fields: dict[int, Field] = {}
 
     def at(self, time: int) -> Neighbourhoods:
         if time not in self.known and time > 0:
@@ -282,16 +286,7 @@ class _History:
             self.known[time] = _neighbourhoods(x + y * PITCH for x, y in cells)
         return self.known[time]
 
-    def overlaps(self, piece: PlacedPiece, time: int) -> bool:
-        (phase, shift), others = self.planner.at(piece, time), self.at(time)
-        return any(others.get(cell + shift, 0) & CENTRE for cell in _live(phase))
-
-    def disturbs(self, piece: PlacedPiece, time: int) -> bool:
-        """Return whether the piece is hit in the next generation."""
-        (phase, shift), others = self.planner.at(piece, time), self.at(time)
-        alive = self.planner.alive
-        for cell, own in phase.items():
-            bits = others.get(cell + shift)
-            if bits and (bits & own or alive[bits | own] != alive[bits] + alive[own]):
-                return True
-        return False
+    def field(self, time: int) -> Field:
+        if time not in self.fields:
+            self.fields[time] = Field(self.at(time))
+        return self.fields[time]

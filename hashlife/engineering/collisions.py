@@ -1,21 +1,18 @@
 """Every way for a few gliders to meet, and what comes of each."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, islice
+from itertools import accumulate, islice, product
 from operator import index
 from typing import Any, NamedTuple
 
-from hashlife import catalogue
 from hashlife.analysis.fate import Fate, fate
-from hashlife.analysis.objects import objects
+from hashlife.analysis.ships import direction
 from hashlife.cells.states import common_rule
-from hashlife.clusters.names import NAMES
 from hashlife.engineering import approaches
 from hashlife.engineering.approaches import (
     Approach,
@@ -24,21 +21,22 @@ from hashlife.engineering.approaches import (
     Planner,
     Projectile,
 )
+from hashlife.engineering.outcomes import Outcome, outcome_of
 from hashlife.engineering.ships import glider
 from hashlife.errors import InputError, LimitError
 from hashlife.files import StrPath
-from hashlife.pattern import Pattern, period_of
+from hashlife.pattern import Pattern, period_of, with_cells
 from hashlife.pickles import public
 from hashlife.questions import as_count, on_the_plane, span
 from hashlife.results import Result
 from hashlife.rules import LIFE, Rule, is_plain, orientations_of, transitions_of
-from hashlife.rules.transitions import turned
+from hashlife.rules.transitions import Matrix, turned
 from hashlife.runtime import checkpoints, executors
 from hashlife.runtime.checkpoints import SEARCH_SECONDS
 from hashlife.runtime.executors import Workers
 from hashlife.runtime.progress import SearchProgress
 
-WITHIN, NOTHING = 16, "nothing"
+WITHIN = 16
 MOST_SHIPS, LONGEST_WAIT, LONGEST_PERIOD, LARGEST_SIDE = 8, 1000, 120, 200
 
 _LEAD = 8  # generations, at the least, for which a collision's pattern runs before it begins
@@ -52,6 +50,8 @@ class Collision(Result):
     pattern: Pattern
     start: int
     fate: Fate
+
+    _also_recorded = ("proved",)
 
     @property
     def proved(self) -> bool:
@@ -71,8 +71,8 @@ def one_line(pattern: Pattern) -> str:
 class CollisionSearch(NamedTuple):
     setup: CollisionSetup
     rule: Rule
-    makes: dict[str, int] | None
-    cleanly: bool
+    outcome: Outcome | None
+    directions: tuple[str, ...] | None
     corner: tuple[int, int]  # of the target
 
 
@@ -87,7 +87,9 @@ def collisions(
     *,
     within: int = WITHIN,
     makes: Pattern | str | None = None,
+    by: int | None = None,
     cleanly: bool = False,
+    directions: str | Iterable[str] | None = None,
     rule: Rule | str | None = None,
     ship: Pattern | None = None,
     jobs: int | None = None,
@@ -98,15 +100,16 @@ def collisions(
     """Yield each way for so many gliders and a target to meet, once up to symmetry and time.
 
     They all join one reaction, at most `within` generations after it starts. With `makes`, only
-    those are given that leave its objects, and `cleanly` means nothing else. `ship` takes the
-    glider's place. A long search uses `jobs` processes, by default one a core, or an executor.
+    those are given that leave its objects, or pass through its shape `by` that generation, and
+    `cleanly` means nothing else. The gliders go only in the `directions`, and `ship` takes their
+    place. A long search uses `jobs` processes, by default one a core, or an executor.
     Given a `checkpoint` file, it saves itself there as it goes, and resumes from there.
     """
-    search = plan(gliders, target, within, makes, cleanly, rule, ship)
-    return _collisions(run(search, Workers.of(jobs, executor), checkpoint), progress)
+    search = plan(gliders, target, within, makes, by, cleanly, directions, rule, ship)
+    return each_of(run(search, Workers.of(jobs, executor), checkpoint), progress)
 
 
-def _collisions(
+def each_of(
     steps: Generator[CollisionBatch, None, None],
     progress: Callable[[SearchProgress], object] | None,
 ) -> Iterator[Collision]:
@@ -124,7 +127,9 @@ def plan(
     target: Pattern | None,
     within: int,
     makes: Pattern | str | None,
+    by: int | None,
     cleanly: bool,
+    directions: str | Iterable[str] | None,
     rule: Rule | str | None,
     ship: Pattern | None,
 ) -> CollisionSearch:
@@ -142,8 +147,7 @@ def plan(
         raise InputError(f"a collision takes 2 to {MOST_SHIPS} gliders, or 1 or more and a target")
     if as_count(within, "within") > LONGEST_WAIT:
         raise LimitError(f"within is at most {LONGEST_WAIT} generations")
-    if cleanly and makes is None:
-        raise InputError("cleanly needs something to make, which may be `nothing`")
+    outcome = outcome_of(makes, by, cleanly, Pattern(None, rule))
     moving = _projectile(glider(rule=rule) if ship is None else ship.with_rule(rule))
     if not moving.period or not moving.period.moves:
         raise InputError(f"the ship is no spaceship of period {LONGEST_PERIOD} or less in {rule}")
@@ -151,8 +155,14 @@ def plan(
     symmetries = tuple(orientations_of(rule).values())
     setup = CollisionSetup(transitions_of(rule), symmetries, moving, gliders, struck, index(within))
     x, y, _, _ = (target and target.bounding_box) or (0, 0, 0, 0)
-    wanted = None if makes is None else _wanted(makes, rule)
-    return CollisionSearch(setup, rule, wanted, cleanly or wanted == {}, (x, y))
+    if directions is not None:
+        given = [directions] if isinstance(directions, str) else directions
+        directions = tuple(sorted({str(each).upper() for each in given}))
+        velocity = moving.period.dx, moving.period.dy
+        ways = sorted({direction(*turned(matrix, velocity)) for matrix in symmetries})
+        if not directions or not set(directions) <= set(ways):
+            raise InputError(f"the directions are some of {', '.join(ways)}")
+    return CollisionSearch(setup, rule, outcome, directions, (x, y))
 
 
 def _projectile(pattern: Pattern) -> Projectile:
@@ -160,21 +170,6 @@ def _projectile(pattern: Pattern) -> Projectile:
         raise LimitError(f"a ship or a target is at most {LARGEST_SIDE} cells wide and high")
     period = period_of(pattern, LONGEST_PERIOD).period
     return Projectile(tuple(pattern.normalized().cells()), period)
-
-
-def _wanted(makes: Pattern | str, rule: Rule) -> dict[str, int]:
-    """Return the objects to make. Text is a common name, an apgcode, a bundled name or RLE."""
-    if makes == NOTHING:
-        return {}
-    if isinstance(makes, str):
-        if code := next((code for code, name in NAMES.items() if makes in (code, name)), None):
-            return {code: 1}
-        is_name = catalogue.find_file(makes) or makes.replace("-", " ").replace(" ", "").isalpha()
-        makes = catalogue.named(makes) if is_name else Pattern(makes, rule)
-    codes = [each.apgcode for each in objects(on_the_plane(makes, "an outcome").with_rule(rule))]
-    if None in codes:
-        raise InputError("what a collision makes must be still lifes, oscillators or spaceships")
-    return dict(Counter(filter(None, codes)))
 
 
 class _Totals(NamedTuple):
@@ -193,8 +188,7 @@ def run(
     every_seconds: float = SEARCH_SECONDS,
 ) -> Generator[CollisionBatch, None, None]:
     """Yield a batch for each job. Given a checkpoint's path, the first has all that was saved."""
-    setup, rule, makes, cleanly, corner = search
-    asked = [str(rule), setup.ship, setup.ships, setup.target, setup.within, makes, cleanly, corner]
+    setup, rule, asked = search.setup, search.rule, _as_saved(search)
     saved = (path is not None and _load(path, asked, setup)) or {"jobs": 0, "tried": 0, "found": []}
     found: list[tuple[str, int, int, int]] = saved["found"]  # The RLE, corner and start of each.
     earlier = [(Pattern(text, rule).shift(x, y), start) for text, x, y, start in found]
@@ -226,9 +220,31 @@ def run(
             yield from (totals.last for totals in later)
 
 
+def _as_saved(search: CollisionSearch) -> list[Any]:
+    """Return what tells a search's checkpoint from another's."""
+    setup, rule, outcome, directions, corner = search
+    objects, arrangement, shapes, by, cleanly, _ = outcome or Outcome(None, (), (), None, False)
+    asked = [
+        str(rule),
+        setup.ship,
+        setup.ships,
+        setup.target,
+        setup.within,
+        objects,
+        cleanly,
+        corner,
+    ]
+    return asked + [[arrangement, shapes, by, directions]] * bool(
+        arrangement or by is not None or directions
+    )
+
+
 def _load(path: StrPath, asked: list[Any], setup: CollisionSetup) -> dict[str, Any] | None:
     saved = checkpoints.load(path, "collisions", [1, 2])
-    if saved and saved["search"] != json.loads(json.dumps(asked)):
+    asked = json.loads(json.dumps(asked))
+    if saved and saved["search"] != asked:
+        if saved["search"] == asked[:-1] and asked[-1][1:] == [[], None, None]:
+            return None  # In version 0.1 a constellation's objects could lie anywhere. Start again.
         raise InputError(f"{path} is the checkpoint of another search, and is left alone")
     if saved and saved["version"] == 1 and approaches.can_share_a_birth(setup.transitions):
         return None  # Version 1 missed some collisions in such a rule, so start again.
@@ -236,42 +252,63 @@ def _load(path: StrPath, asked: list[Any], setup: CollisionSetup) -> dict[str, A
 
 
 def _try_all(search: CollisionSearch, job: ApproachJob) -> CollisionBatch:
-    planner, tried, found = approaches.planner(search.setup), 0, []
+    planner, outcome, tried, found = approaches.planner(search.setup), search.outcome, 0, []
+    if search.directions and not _turns(search, planner, job.approach):
+        return CollisionBatch(0, [])
+    before = Pattern.from_cells(planner.cells(job.approach, 0), search.rule)
+    hit = planner.first_hit(job.approach) if len(job.approach) > len(planner.root) else None
     for approach in planner.children(job.approach, job.time, planner.size):
+        if search.directions and not _drawn(search, planner, approach):
+            continue
         tried += 1
-        pattern, lead = _drawn(search, planner, approach)
-        if _is_wanted(search, end := fate(pattern)):
-            found.append(Collision(pattern, lead + planner.first_hit(approach), end))
         executors.sweep_up()
+        if outcome and outcome.objects is not None:
+            joining = with_cells(before, planner.cells(approach[len(job.approach) :], 0))
+            if not outcome.may_be_made_by(before | joining):
+                continue
+        pattern, lead = _drawn(search, planner, approach) or (before, 0)
+        start = lead + (hit if hit and hit <= job.time else planner.first_hit(approach))
+        if outcome and not outcome.is_seen_in(pattern, start):
+            continue
+        end = fate(pattern)
+        if not outcome or outcome.objects is None or outcome.is_left_by(end):
+            found.append(Collision(pattern, start, end))
     return CollisionBatch(tried, found)
 
 
-def _is_wanted(search: CollisionSearch, end: Fate) -> bool:
-    if search.makes is None:
-        return True
-    if end.census is None and not end.growing:
-        return False
-    left = Counter(end.census or end.growing) + Counter(end.untouched)
-    wanted = Counter(search.makes)
-    return left == wanted if search.cleanly else left >= wanted
+def _turns(search: CollisionSearch, planner: Planner, approach: Approach) -> list[Matrix]:
+    """Return the symmetries after which an approach's ships go in the directions asked for."""
+    forms = (planner.forms[piece.form] for piece in approach)
+    velocities = [form.period[1:] for form in forms if form.period and not form.is_target]
+    return [
+        matrix
+        for matrix in search.setup.symmetries
+        if not search.directions
+        or all(direction(*turned(matrix, each)) in search.directions for each in velocities)
+    ]
 
 
-def _drawn(search: CollisionSearch, planner: Planner, approach: Approach) -> tuple[Pattern, int]:
-    """Return a collision's pattern a little before it begins, and how long before time 0."""
-    if not (target := search.setup.target):
-        pattern = Pattern.from_cells(planner.cells(approach, -_LEAD), search.rule)
-        return pattern.normalized(), _LEAD
-    if not target.period:
-        pattern = Pattern.from_cells(planner.cells(approach, 0), search.rule)
-        return pattern.shift(*search.corner), 0
-    # Find the time and the orientation in which the target is as it was given.
+def _drawn(
+    search: CollisionSearch, planner: Planner, approach: Approach
+) -> tuple[Pattern, int] | None:
+    """Return a collision's pattern a little before it begins, and how long before time 0.
+
+    Its target is as it was given. It is None if the ships cannot then go in the directions.
+    """
+    target, turns = search.setup.target, _turns(search, planner, approach)
+
+    def drawn(matrix: Matrix, lead: int) -> Pattern:
+        return Pattern.from_cells(
+            [turned(matrix, at) for at in planner.cells(approach, -lead)], search.rule
+        )
+
+    if not target:
+        return (drawn(turns[0], _LEAD).normalized(), _LEAD) if turns else None
     (piece,) = (each for each in approach if planner.forms[each.form].is_target)
-    for lead in range(_LEAD, _LEAD + target.period.generations):
-        for matrix in search.setup.symmetries:
-            image = [turned(matrix, cell) for cell in planner.cells([piece], -lead)]
-            left, top = map(min, zip(*image, strict=True))
-            if {(x - left, y - top) for x, y in image} == set(target.cells):
-                cells = [turned(matrix, cell) for cell in planner.cells(approach, -lead)]
-                pattern = Pattern.from_cells(cells, search.rule).shift(-left, -top)
-                return pattern.shift(*search.corner), lead
-    raise AssertionError("every form of the target is a turn of one of its phases")
+    leads = range(_LEAD, _LEAD + target.period.generations) if target.period else [0]
+    for lead, matrix in product(leads, turns):
+        image = [turned(matrix, cell) for cell in planner.cells([piece], -lead)]
+        left, top = map(min, zip(*image, strict=True))
+        if {(x - left, y - top) for x, y in image} == set(target.cells):
+            return drawn(matrix, lead).shift(search.corner[0] - left, search.corner[1] - top), lead
+    return None

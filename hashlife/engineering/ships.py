@@ -1,14 +1,15 @@
-"""Listing the ships in a pattern, and making a glider from its lane and timing."""
+"""Listing the ships in a pattern, and placing one by its lane and timing."""
 
+from math import gcd
 from operator import index
 
-from hashlife.analysis.ships import TURNS, Ship, as_ship
+from hashlife.analysis.ships import TURNS, Ship, as_ship, direction as direction_of, turn_of
 from hashlife.clusters.decompose import LONGEST_SHIP_PERIOD, decompose
 from hashlife.clusters.shapes import Cluster
 from hashlife.errors import InputError
 from hashlife.pattern import Pattern, at_generation, period_of, with_only_walls
 from hashlife.questions import on_the_plane
-from hashlife.rules import Rule, grid_of, without_grid
+from hashlife.rules import Rule, beat_of, grid_of, orientations_of, without_grid
 from hashlife.rules.transitions import SYMMETRIES, turned
 from hashlife.runtime.progress import Callback, Reporter
 
@@ -56,3 +57,43 @@ def glider(
     if (grid := grid_of(rule)) and not grid.holds(made.bounding_box):
         raise InputError(f"that lane and timing put the glider off the grid {grid}")
     return made.with_rule(rule)
+
+
+def ship(pattern: Pattern, direction: str | None = None, lane: int = 0, timing: int = 0) -> Pattern:
+    """Return a spaceship on this lane and with this timing, at generation 0.
+
+    It is turned to go in the `direction`, a point of the compass, or reflected if no turn will do.
+    """
+    pattern = on_the_plane(pattern, "placing a ship")
+    beat = beat_of(pattern.rule)
+    pattern = at_generation(pattern.advance(pattern.generation % beat), 0)
+    if not (period := period_of(pattern, LONGEST_SHIP_PERIOD).period) or not period.moves:
+        raise InputError(f"that is no spaceship of period {LONGEST_SHIP_PERIOD} or less")
+    count = period.generations
+    ways: dict[str, str] = {}
+    for name, matrix in orientations_of(pattern.rule).items():  # The turns come first.
+        ways.setdefault(direction_of(*turned(matrix, (period.dx, period.dy))), name)
+    if (turn := ways.get(str(direction or next(iter(ways))).upper())) is None:
+        raise InputError(f"that ship goes {', '.join(sorted(ways))}, not {direction!r}")
+    pattern = pattern.transform(turn)
+    dx, dy = turned(orientations_of(pattern.rule)[turn], (period.dx, period.dy))
+
+    # Find a shift that adds 1 to the lane, in the turned plane in which lanes are measured.
+    a, b, c, d = turn_of(dx, dy)
+    forward, aside = (each // gcd(dx, dy) for each in turned((a, b, c, d), (dx, dy)))
+    along = pow(aside, -1, forward)
+    x, y = turned((a, c, b, d), (along, (along * aside - 1) // forward))
+    lanes = index(lane) - _course(pattern)[0]
+    pattern = pattern.shift(lanes * x, lanes * y)
+    laps, phase = divmod(_course(pattern)[1] - index(timing), count)
+    if phase % beat:
+        raise InputError(f"in {pattern.rule}, which strobes, that lane has only every other timing")
+    return at_generation(pattern.advance(phase).shift(laps * dx, laps * dy), 0)
+
+
+def _course(pattern: Pattern) -> tuple[int, int]:
+    """Return the lane and timing of a lone ship."""
+    match ships(pattern):
+        case [Ship(lane=int(lane), timing=int(timing))]:
+            return lane, timing
+    raise InputError("a lane and a timing need one ship, small enough for an apgcode")

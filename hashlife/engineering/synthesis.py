@@ -45,6 +45,8 @@ class Synthesis(Result):
     ships: tuple[Ship, ...] = field(default=(), repr=False)
     fate: Fate | None = field(default=None, repr=False)
 
+    _also_recorded = ("names",)
+
     @property
     def names(self) -> dict[str, str]:
         """The common name of each object that has one."""

@@ -23,12 +23,16 @@ class Progress(Result):
 
 
 @public
-@dataclass(frozen=True)
-class SearchProgress:
-    """How many candidates a search has `tried`, and how many of them it has `found` good."""
+@dataclass(frozen=True, repr=False)
+class SearchProgress(Result):
+    """How many candidates a search has `tried`, and how many of them it has `found` good.
+
+    `total` estimates how many it will have tried in the end, if it can tell yet.
+    """
 
     tried: int
     found: int
+    total: int | None = None
 
 
 Callback = Callable[[Progress], object] | None

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from hashlife.pickles import public
+from hashlife.results import Result
 from hashlife.runtime.memory import STORE
 
 
 @public
-@dataclass(frozen=True)
-class Stats:
+@dataclass(frozen=True, repr=False)
+class Stats(Result):
     """What the engine holds, and what it has done in this process."""
 
     nodes: int

@@ -43,6 +43,8 @@ class Census(Result):
     ranges: tuple[tuple[str, int, int], ...] = ()
     mirrored: bool = field(default=False, repr=False)
 
+    _also_recorded = ("names",)
+
     @property
     def names(self) -> dict[str, str]:
         """The common name of each object that has one."""

@@ -10,8 +10,9 @@ import sys
 import time
 import zlib
 from importlib import import_module
-from itertools import product
 from pathlib import Path
+
+import hunts
 
 GUN = str(Path(__file__).parents[2] / "patterns/gosper-gun.rle")
 SEED = "k_race"
@@ -83,21 +84,8 @@ class Hashlife:
     def collisions(self, gliders):
         return sum(1 for _ in self.hl.collisions(gliders, makes="pentadecathlon", jobs=1))
 
-    def catalysts(self):
-        reaction, reports = self.hl.named("r-pentomino"), []
-        candidates = [self.hl.named(name) for name in ("block", "eater", "boat", "loaf")]
-        self.hl.catalysts(reaction, candidates, within=200, jobs=1, progress=reports.append)
-        return reports[-1].tried
-
-    def catalysts_in_a_loop(self):
-        """It looks only at the end. As `catalysts` does, it counts the placements that are hit."""
-        reaction, eater, tried = self.hl.named("r-pentomino"), self.hl.named("eater"), []
-        alone = reaction.advance(232)
-        for form, x, y in product(eater.orientations(), range(-45, 35), range(-25, 20)):
-            placed = form.shift(x, y)
-            if (later := (reaction | placed).advance(232)) != alone | placed:
-                tried.append(placed <= later)
-        return len(tried)
+    def hunt(self, number):
+        return hunts.by_hashlife(self.hl, list(hunts.HUNTS.values())[number])
 
     def growth(self, path):
         return self.hl.growth(self.hl.read(path)).period or 0

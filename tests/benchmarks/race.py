@@ -12,11 +12,12 @@ from statistics import geometric_mean
 
 import censuses
 import exploring
+import hunts
 import landmarks
 import releases
 import workloads
 from printing import heading, row, times
-from runners import RULES, bgolly, command_line, library, measure, question, race
+from runners import RULES, bgolly, command_line, library, measure, process, question, race
 
 
 def heavy(options):
@@ -226,16 +227,46 @@ def engineering(options):
         ("`objects` of a million cells of ash", "objects", workloads.ash(folder)),
         ("`gun` of gun-p165mwss", "gun_period", find("gun-p165mwss", folder)),
         ("`first_interaction` of a gun and a far block", "first_interaction", 10**12),
-        ("three-glider `collisions` that leave a pentadecathlon", "collisions", 3),
     ]:
         (found,) = race({title: question("hashlife", *task)}, 1).values()
         row(title, f"{found.seconds:.2f}", f"{found.answer:,}")
-    heading("catalysts of the R-pentomino", "placements a second", "ratio")
-    work = {"a plain loop of `advance`": "catalysts_in_a_loop", "`catalysts`": "catalysts"}
-    runners = {title: question("hashlife", task) for title, task in work.items()}
-    rates = [each.answer / each.seconds for each in race(runners, 3, False).values()]
-    for title, rate in zip(work, rates, strict=True):
-        row(title, f"{rate:,.0f}", times(rate / rates[0]))
+
+
+def searches(options):
+    """Searches on one core, once each, against `--catforce` and `--release` where they can."""
+    heading(
+        "search", "hashlife s", "its results", "CatForce s", "its results", "ratio", "the release s"
+    )
+    for number, (title, hunt) in enumerate(hunts.HUNTS.items()):
+        runners = {"hashlife": question("hashlife", "hunt", number)}
+        if options.catforce:
+            (path := options.folder / "hunt.in").write_text(
+                hunts.for_catforce(hunt, options.folder / "hunt.rle")
+            )
+            runners["peer"] = process([options.catforce, path], r"results: \d+/(\d+)")
+        if options.release and not hunt.first_hit:
+            runners["release"] = question("hashlife", "hunt", number, python=options.release)
+        results = race(runners, 1, False)
+        ours, peer, old = (results.get(name) for name in ("hashlife", "peer", "release"))
+        beside = (
+            (f"{peer.seconds:.1f}", peer.answer, times(peer.seconds / ours.seconds))
+            if peer
+            else [""] * 3
+        )
+        row(title, f"{ours.seconds:.2f}", ours.answer, *beside, f"{old.seconds:.2f}" if old else "")
+    pythons = filter(None, [sys.executable, options.release])
+    runners = {each: question("hashlife", "collisions", 3, python=each) for each in pythons}
+    ours, *old = race(runners, 1).values()
+    title = "three-glider collisions that leave a pentadecathlon"
+    row(
+        title,
+        f"{ours.seconds:.2f}",
+        ours.answer,
+        "",
+        "",
+        "",
+        f"{old[0].seconds:.2f}" if old else "",
+    )
 
 
 def threads(options):
@@ -282,7 +313,7 @@ TABLES = {
         *landmarks.TABLES,
         *(heavy, tables, censuses.soups, chaos, grids, commands, capped, loops, loading, threads),
         *(releases.startup, releases.build, releases.targets),
-        *(exploring.explorer, states, questions, engineering, releases.others),
+        *(exploring.explorer, states, questions, engineering, searches, releases.others),
     )
 }
 
@@ -308,6 +339,7 @@ def main():
     parser.add_argument(
         "--apgsearch", metavar="PROGRAM", type=Path, help="an `apgluxe` that was built for Life, C1"
     )
+    parser.add_argument("--catforce", metavar="PROGRAM", type=Path, help="a build of CatForce")
     parser.add_argument(
         "--limit", metavar="SECONDS", type=float, default=40, help="for a peer on a landmark"
     )

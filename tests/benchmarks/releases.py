@@ -93,7 +93,7 @@ def others(options):
         ("`gun` of gun-p165mwss", ("gun_period", find("gun-p165mwss", folder))),
         ("`first_interaction`", ("first_interaction", 10**12)),
         ("three-glider `collisions`", ("collisions", 3)),
-        ("`catalysts`", ("catalysts",)),
+        ("`catalysts`", ("hunt", 0)),
     ]:
         runner_for = lambda python, task=task: question("hashlife", *task, python=python)  # noqa: E731
         shares.append(_compare(title, runner_for, options))

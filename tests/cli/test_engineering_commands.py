@@ -51,6 +51,11 @@ def test_catalysts():
         "collisions 1",
         "collisions 2 --makes blok",
         "catalysts glider acorn",
+        "catalysts glider standard:blok",
+        "conduit acorn",
+        "salvos glider 2",
+        "salvo block --gliders 90",
+        "ship block E",
         "gun glider --rule B3/S23:T9,9",
     ],
 )
@@ -74,3 +79,45 @@ def test_stopped_collisions_resume(tmp_path):
     assert stopped_at < json.loads(path.read_text())["collisions"]["jobs"]
     assert whole.stdout and (resumed.stdout, resumed.stderr) == (whole.stdout, whole.stderr)
     assert "another search" in command("collisions", 2, *options).stderr
+
+
+def test_conduits_salvos_and_ships(tmp_path):
+    b60 = "6b2o5b2o$6b2o5b2o2$9b2o$9b2o5$o$obo$3o$2bo!"
+    assert run_json("conduit", b60)["name"] == "B60"
+    sheet = tmp_path / "sheet.rle"
+    done = command("salvos", "block", 2, "--makes", "block", "--cleanly", "--json", "-o", sheet)
+    recipes = [json.loads(line) for line in done.stdout.splitlines()]
+    assert len(hl.ships(hl.read(sheet).live)) == sum(len(each["gliders"]) for each in recipes)
+    gliders = " ".join(f"{lane}:{timing}" for lane, timing in recipes[-1]["gliders"])
+    built = hl.Pattern(command("salvo", "block", "--gliders", gliders).stdout)
+    assert built.advance(1000) == hl.Pattern(recipes[-1]["product"])
+    (ship,) = hl.ships(
+        hl.Pattern(command("ship", "loafer", "N", "--lane", -4, "--timing", 9).stdout)
+    )
+    assert (ship.name, ship.direction, ship.lane, ship.timing) == ("loafer", "N", -4, 9)
+
+
+def test_a_catalyst_with_limits_of_its_own(tmp_path):
+    eater = hl.named("eater")
+    required = eater.crop(hl.Box(2, 2, 2, 2))
+    eater.with_rule("LifeHistory").paint(required, 3).write(path := tmp_path / "eater.rle")
+    done = command("catalysts", "herschel", f"{path}@3", "standard:boat", "--within", 20, "--json")
+    given = hl.Catalyst(eater, 3, required), hl.standard_catalysts()["boat"]
+    found = hl.catalysts(hl.named("herschel"), given, within=20)
+    assert [hl.Pattern(json.loads(line)["rle"]) for line in done.stdout.splitlines()] == [
+        each.pattern for each in found
+    ]
+
+
+def test_killed_catalysts_resume_with_none_lost_or_repeated(tmp_path):
+    path = tmp_path / "catalysts.json"
+    search = "catalysts", "herschel", "block", "--count", "3", "--within", "40"
+    options = "--checkpoint", path, "--checkpoint-every", "0.001"
+    with launch(
+        [*COMMAND, *search, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        while b"; Block" not in process.stdout.readline():
+            pass
+        process.send_signal(KILL)
+    assert 0 < len(json.loads(path.read_text())["catalysts"]["position"][0]) < 3
+    assert command(*search, *options).stdout == command(*search, "-j", "1").stdout

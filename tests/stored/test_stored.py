@@ -4,6 +4,7 @@ import inspect
 import json
 import pickle
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,11 @@ from hashlife.explorer import recovery
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
 OF_0_1 = "8e909d3", "0500e8f"
-CHANGED_DEFAULTS = {("marks", "KEYWORD_ONLY", "False"): ["marks", "KEYWORD_ONLY", "True"]}
+CHANGED_DEFAULTS = {
+    ("marks", "KEYWORD_ONLY", "False"): ["marks", "KEYWORD_ONLY", "True"],
+    ("recovery", "KEYWORD_ONLY", "32"): ["recovery", "KEYWORD_ONLY", "40"],
+    ("candidates", "POSITIONAL_OR_KEYWORD", None): ["candidates", "POSITIONAL_OR_KEYWORD", "None"],
+}
 
 
 def stored(file, section):
@@ -158,7 +163,7 @@ def test_reactions_of_format_1_open_and_resume(tmp_path):
         hl.gun(hl.named("gosper-gun")),
         collision := next(hl.collisions(2, makes="eater")),
         hl.synthesis(collision.pattern),
-        hl.catalysts(glider, hl.named("eater"), within=3)[0],
+        hl.catalysts(glider, hl.named("eater"), within=3, first_hit=(2, 3))[0],
     ]
     path = shutil.copy(folder / "collisions.json", tmp_path)
     done = command("collisions", 1, "--target", "block", "--checkpoint", path)
@@ -245,3 +250,18 @@ def test_new_pickles_name_no_private_module():
         *(hl.census("k_a", 2), next(hl.collisions(2)), hl.Rule("WireWorld"), hl.InputError("x")),
     ]
     assert b"hashlife." not in pickle.dumps(answers)
+
+
+def test_searches_of_format_1_open_and_resume(tmp_path):
+    folder, block = Path(__file__).with_name("searches-1"), hl.named("block")
+    catalyst, catalysis, conduit, recipe, match = pickle.loads(
+        (folder / "results.pickle").read_bytes()
+    )
+    assert catalyst == hl.standard_catalysts()["eater 1"]
+    assert catalysis.made == 60 and conduit == hl.conduit(catalysis.pattern, 100)
+    assert recipe == next(hl.slow_salvos(block, 1)) and match.pattern == block
+
+    search = partial(hl.catalysts, hl.named("herschel"), ["block", "eater"], 2, within=12, jobs=1)
+    assert search(checkpoint=shutil.copy(folder / "catalysts.json", tmp_path)) == search()
+    search = partial(hl.slow_salvos, block, 2, makes="beehive")
+    assert [*search(checkpoint=shutil.copy(folder / "salvos.json", tmp_path))] == [*search()]

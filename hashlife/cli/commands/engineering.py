@@ -1,23 +1,18 @@
-"""The commands for ships, guns and syntheses, and those that search for reactions."""
+"""The commands for ships, guns, syntheses and conduits."""
 
-import json
-from contextlib import closing
 from functools import partial
-from typing import Any
 
 import hashlife as hl
 from hashlife.analysis.history import default_limit
 from hashlife.cli import options as opt
 from hashlife.cli.batch import BATCH, LIMIT, MAX_POPULATION, PatternList, lines
-from hashlife.cli.options import Checkpoint, Jobs, command
+from hashlife.cli.options import command
 from hashlife.cli.output import Destination, say
 from hashlife.cli.progress import Bar
-from hashlife.cli.records import Record, cells_text, fate_record, pick, print_when, ship_record
+from hashlife.cli.records import Record, cells_text, pick, print_when, ship_record
 from hashlife.cli.sources import Reader, refuse_to_replace
-from hashlife.clusters.names import NAMES
-from hashlife.engineering import catalysts as catalyst_search, collisions as collision_search
+from hashlife.engineering import conduits
 from hashlife.numbers import parse_number
-from hashlife.runtime.checkpoints import SEARCH_SECONDS
 
 
 @command(BATCH)
@@ -85,15 +80,16 @@ def _syntheses(whole: bool, limit: int, pattern: hl.Pattern) -> tuple[Record, st
     return {"syntheses": record}, str(found[0]) if len(found) == 1 else lines(valid, rows)
 
 
-@command(
-    opt.argument("direction", "DIRECTION", "NE, NW, SE or SW."),
+_COURSE = (
     opt.number("--lane", "Cells to the left of the origin.", None, default=0),
     opt.number("--timing", "When it passes the origin.", None, default=0),
     opt.SAVE,
     opt.FORMAT,
     opt.JSON,
-    opt.RULE,
 )
+
+
+@command(opt.argument("direction", "DIRECTION", "NE, NW, SE or SW."), *_COURSE, opt.RULE)
 def glider(
     direction: str,
     lane: int,
@@ -201,124 +197,45 @@ def metafy(
 
 
 @command(
-    opt.argument("gliders", "GLIDERS", "How many gliders.", type=int),
-    opt.option("--target", "PATTERN", "Aim them at this."),
-    opt.number(
-        "--within",
-        "All must join the reaction within N generations of its start.",
-        default=collision_search.WITHIN,
-    ),
-    opt.option("--makes", "PATTERN", "List only those that leave its objects."),
-    opt.flag("--cleanly", "With --makes, they must leave nothing else."),
-    opt.option("--ship", "PATTERN", "Use this in the glider's place."),
+    opt.SOURCE,
+    opt.argument("direction", "DIRECTION", "A point of the compass, such as E or NW."),
+    *_COURSE,
     opt.READER,
-    opt.JOBS,
-    opt.CHECKPOINT,
-    opt.JSON,
 )
-def collisions(
-    gliders: int,
-    target: str | None,
-    within: int,
-    makes: str | None,
-    cleanly: bool,
-    ship: str | None,
-    reader: Reader,
-    jobs: Jobs,
-    saving: Checkpoint,
+def ship(
+    source: str,
+    direction: str,
+    lane: int,
+    timing: int,
+    path: str | None,
+    format: str | None,
     as_json: bool,
+    reader: Reader,
 ) -> None:
-    """List every distinct way for a few gliders to meet, with its fate.
+    """Put any spaceship on a lane, with a timing. By default it is written as RLE.
 
     \b
     Example:
-      hashlife collisions 2 --makes eater --cleanly
+      hashlife ship lwss E --lane 3 --timing 17
     """
-    saving.check()
-    target_pattern, ship_pattern = (reader.load(each) if each else None for each in (target, ship))
-    is_named = makes in (None, collision_search.NOTHING, *NAMES, *NAMES.values())
-    wanted = makes if is_named else reader.load(makes or "")
-    rule = reader.lone_rule() if reader.rule else None
-    search = collision_search.plan(
-        gliders, target_pattern, within, wanted, cleanly, rule, ship_pattern
-    )
-    path, tried, listed = saving.checkpoint, 0, 0
-    seconds = saving.checkpoint_every or SEARCH_SECONDS
-    steps = collision_search.run(search, jobs.workers(reader), path, seconds)
-    try:
-        with closing(steps), Bar() as bar:
-            for batch in steps:
-                for each in batch.found:
-                    with bar.counting():
-                        print(json.dumps(_collision(each)) if as_json else each, flush=True)
-                tried, listed = tried + batch.tried, listed + len(batch.found)
-                bar.count = tried
-    except (KeyboardInterrupt, hl.HashlifeError) as stop:
-        if path is not None and not isinstance(stop, hl.InputError):
-            say(f"{tried:,} collisions are saved in {path}; run the command again to resume")
-        raise
-    say(f"{tried:,} collisions" if makes is None else f"{listed:,} of {tried:,} collisions make it")
-
-
-def _collision(found: hl.Collision) -> Record:
-    record = {"rle": cells_text(found.pattern)} | pick(found, "start", "proved")
-    return record | {"fate": fate_record(found.fate)}
+    output = Destination("-" if path is None and not as_json else path, format, as_json=as_json)
+    output.save_and_report(hl.ship(reader.load(source, output), direction, lane, timing))
 
 
 @command(
-    opt.SOURCE,
-    opt.argument(
-        "candidates", "CATALYST...", "Still lifes or oscillators to place.", nargs=-1, required=True
-    ),
-    opt.number("--count", "Place up to N at a time.", 1, default=1),
-    opt.number(
-        "--within", "They must be hit within N generations.", default=catalyst_search.WITHIN
-    ),
-    opt.number(
-        "--recovery",
-        "They must be back N generations after that.",
-        default=catalyst_search.RECOVERY,
-    ),
-    opt.number(
-        "--hold", "They must then stay whole for N generations.", 1, default=catalyst_search.HOLD
-    ),
-    opt.flag("--lasting", "List only those that are there for good."),
-    opt.READER,
-    opt.PROCESSES,
-    opt.JSON,
+    opt.number("--limit", "The output must appear within N generations.", default=conduits.LIMIT),
+    BATCH,
 )
-def catalysts(
-    source: str,
-    candidates: tuple[str, ...],
-    lasting: bool,
-    reader: Reader,
-    as_json: bool,
-    **settings: Any,
-) -> None:
-    """List the places where a reaction hits catalysts that recover.
+def conduit(limit: int, batch: PatternList) -> None:
+    """Measure conduits and reflectors: what goes in and out, the delay and the repeat time.
 
     \b
     Example:
-      hashlife catalysts glider eater --within 8 --lasting
+      hashlife conduit '11b2o5b2o$11b2o5b2o2$15b2o$15b2o5$5bo$5bobo$5b3o$7bo!'
     """
-    reaction, given = reader.load(source), reader.load_all(candidates)
-    with Bar() as bar:
-        found = hl.catalysts(
-            reaction, given, progress=lambda at: setattr(bar, "count", at.tried), **settings
-        )
-        tried, bar.count = bar.count, 0
-        for each in found:
-            if not lasting or each.proved:
-                words = f"{collision_search.one_line(each.pattern)}  {each}"
-                with bar.counting():
-                    print(json.dumps(_catalysis(each)) if as_json else words)
-    say(f"{bar.count:,} of {tried:,} placements {'last' if lasting else 'recover'}")
+    batch.ask(partial(_conduit, limit))
 
 
-def _catalysis(found: hl.Catalysis) -> Record:
-    placements = [
-        pick(each, "catalyst", "position", "hit", "back") | {"rle": cells_text(each.pattern)}
-        for each in found.placements
-    ]
-    texts = {"rle": cells_text(found.pattern), "product": cells_text(found.product)}
-    return {"placements": placements} | pick(found, "hit", "back") | texts
+def _conduit(limit: int, pattern: hl.Pattern) -> tuple[Record, str]:
+    found = hl.conduit(pattern, limit)
+    return found.as_dict(), str(found)

@@ -67,6 +67,22 @@ def settle(
     return found
 
 
+def final_clusters(cells: object, circuit: Circuit, shapes: Shapes) -> list | None:
+    """Do as `settle` does, but return only the value of each cluster."""
+    board = take_board(store_of(cells), circuit)
+    listed: list | None = None
+    if occupied(cells).level <= WIDEST_LEVEL and load(board, cells, MOST_LEAVES):
+        age: int64_t = 0
+        clusters = run(board, shapes, MOST_AGE, cython.address(age), None)
+        if clusters is not None:
+            listed = []
+            each: PlacedCluster
+            for each in clusters:
+                listed.append(each.known.cluster)
+    board.put_away()
+    return listed
+
+
 def settle_soups(
     store: Store,
     circuit: Circuit,

@@ -11,6 +11,7 @@ _T = TypeVar("_T")
 def settle(
     cells: Cells, circuit: Circuit, shapes: Shapes[_T], limit: int
 ) -> tuple[int, list[tuple[int, int, _T]], int, Cells, bool] | None: ...
+def final_clusters(cells: Cells, circuit: Circuit, shapes: Shapes[_T]) -> list[_T] | None: ...
 def settle_soups(
     store: Store,
     circuit: Circuit,

@@ -159,17 +159,8 @@ Rows NAMED(next_by_lookup)(const hl_rule *rule, Rows above, Rows cells, Rows bel
 #define KIND(rule) (rule)->kind
 #endif
 
-/* Return the next state of the rows `cells`. */
-INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, Rows below) {
-    if (kind == HL_LIFE) return NAMED(next_in_life)(above, cells, below);
-    if (kind == HL_LOOKUP) return NAMED(next_by_lookup)(rule, above, cells, below);
-
-    /* Add up each column of three, then the columns on either side and the two cells between:
-       neighbours = ones + 2 * (twos + more_twos) + 4 * fours. */
-    Rows one_between = above ^ below, two_between = above & below, twos, fours;
-    Rows low = one_between ^ cells, high = LOGIC(CARRY, below, above, cells);
-    Rows ones = NAMED(add)(low << 1, low >> 1, one_between, &twos);
-    Rows more_twos = NAMED(add)(high << 1, high >> 1, two_between, &fours);
+/* The next state under a totalistic rule, with ones + 2 * (twos + more_twos) + 4 * fours neighbours. */
+INLINE Rows NAMED(next_by_count)(const hl_rule *rule, Rows cells, Rows ones, Rows twos, Rows more_twos, Rows fours) {
     Rows more_fours = twos & more_twos;
 
 #if LANES == 8
@@ -187,4 +178,17 @@ INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, R
 #define TERMS_4(n) (TERMS_2(n) ^ ((twos ^ more_twos) & TERMS_2(n + 2)))
     return TERMS_4(0) ^ (fours & more_fours & TERM(8)) ^ ((fours ^ more_fours) & TERMS_4(4));
 #endif
+}
+
+/* Return the next state of the rows `cells`. */
+INLINE Rows NAMED(next)(const hl_rule *rule, int kind, Rows above, Rows cells, Rows below) {
+    if (kind == HL_LIFE) return NAMED(next_in_life)(above, cells, below);
+    if (kind == HL_LOOKUP) return NAMED(next_by_lookup)(rule, above, cells, below);
+
+    /* Add up each column of three, then the columns on either side and the two cells between. */
+    Rows one_between = above ^ below, two_between = above & below, twos, fours;
+    Rows low = one_between ^ cells, high = LOGIC(CARRY, below, above, cells);
+    Rows ones = NAMED(add)(low << 1, low >> 1, one_between, &twos);
+    Rows more_twos = NAMED(add)(high << 1, high >> 1, two_between, &fours);
+    return NAMED(next_by_count)(rule, cells, ones, twos, more_twos, fours);
 }

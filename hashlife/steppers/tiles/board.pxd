@@ -89,6 +89,7 @@ cdef class Board:
     cdef int spread_over(self, Tile* tile, uint32_t bands, uint64_t columns) except -1 nogil
     cdef void open_cells(self, Tile* tile, uint64_t* rows) noexcept nogil
 
+    cdef int copy(self, Board other, bint with_past) except -1
     cdef int flip(self, int plane, int64_t x, int64_t y, const uint64_t* rows, int count) except -1
     cdef void read(
         self, int buffer, int64_t x, int64_t y, uint64_t* rows, int count
@@ -104,3 +105,8 @@ cdef inline uint64_t* rows_of(Tile* tile, int buffer) noexcept nogil:
 cdef inline int buffer_of(int plane, int buffer) noexcept nogil:
     # Return the number of a plane's buffer, given that of plane 0, which is 0 or 1.
     return 2 * plane + buffer
+
+cdef inline uint64_t wide_row(Tile* tile, int buffer, int y) noexcept nogil:
+    # Return a row with its margins, which hold the nearest cells of the tiles on either side.
+    cdef uint64_t west = rows_of(tile.west, buffer)[y], east = rows_of(tile.east, buffer)[y]
+    return west >> <int>WIDTH | rows_of(tile, buffer)[y] | east << <int>WIDTH

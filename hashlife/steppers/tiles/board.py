@@ -9,6 +9,8 @@ Plane 0 of a tile has its live cells. Under Generations it has all that are not 
 plane follows for each bit of the state. So whatever asks only where cells are reads just plane 0.
 """
 
+from __future__ import annotations
+
 import cython
 from cython.cimports.hashlife.core.kernels.circuit import Circuit, hl_rule
 from cython.cimports.hashlife.core.store.layout import count_bits, highest_bit, lowest_bit, mix
@@ -281,6 +283,38 @@ class Board:
             rows[y] = columns if self.walls.top <= top + y <= self.walls.bottom else 0
 
     # Cells
+
+    def copy(self, other: Board, with_past: cython.bint) -> cython.int:
+        """Take the cells of a two-state board that is `all_awake`, and perhaps its back buffer.
+
+        The tiles are kept for reuse, so this is much quicker than clearing and drawing.
+        """
+        tile = self.first
+        while tile:
+            bands: uint32_t = tile.used | tile.awake[self.front]
+            for buffer in range(2):
+                rows = rows_of(tile, buffer)
+                memset(rows - STRIDE, 0, BAND_BYTES)
+                memset(rows + HEIGHT, 0, BAND_BYTES)
+                if bands:
+                    first, last = lowest_bit(bands), highest_bit(bands)
+                    memset(rows + STRIDE * first, 0, (last - first + 1) * BAND_BYTES)
+            tile.used = tile.changed = tile.awake[0] = tile.awake[1] = tile.is_measured = 0
+            tile = tile.next
+        self.first_awake[0] = self.first_awake[1] = cython.NULL
+        self.front, self.parity, self.all_awake = other.front, other.parity, True
+        source = other.first_awake[self.front]
+        while source:
+            tile, bands = self.tile_at(source.column, source.row), source.awake[self.front]
+            first, last = lowest_bit(bands) - 1, highest_bit(bands) + 1
+            for turn in range(1 + with_past):
+                rows = rows_of(source, self.front ^ turn) + STRIDE * first
+                size: cython.size_t = (last - first + 1) * BAND_BYTES
+                memcpy(rows_of(tile, self.front ^ turn) + STRIDE * first, rows, size)
+            tile.used = bands
+            self.list_awake(tile, bands)
+            source = source.next_awake[self.front]
+        return 0
 
     def flip(
         self,

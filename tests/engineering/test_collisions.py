@@ -1,14 +1,12 @@
-"""Collisions and catalysts, against plain loops."""
+"""Collisions, against plain loops."""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial, reduce
 from itertools import islice, product
 from operator import or_
 
 import pytest
-from helpers import soup
 
 import hashlife as hl
 
@@ -113,61 +111,6 @@ def test_collisions_that_cannot_be_listed(options):
         hl.collisions(2, **options)
 
 
-def recovers(reaction, catalyst, hit, recovery, hold):
-    """The first generation from which it is whole for long enough."""
-    run = 0
-    for time in range(hit, hit + recovery + hold):
-        own = catalyst.advance(time)
-        run = run + 1 if (reaction | catalyst).advance(time) & own.dilate() == own else 0
-        if run == hold:
-            return time + 1 - hold
-    return None
-
-
-@pytest.mark.parametrize(
-    ("seed", "rule", "name", "hold"),
-    [(11, "B3/S23", "eater", 6), (77, "B36/S23", "beacon", 2), (8, "B3-q4z/S23", "block", 4)],
-)
-def test_catalysts_are_those_of_a_plain_loop(seed, rule, name, hold):
-    reaction, catalyst, expected = soup(seed, 5, rule), hl.named(name).with_rule(rule), {}
-    forms = {turned for t in (0, 1) for turned in catalyst.advance(t).orientations()}
-    for form, x, y in product(forms, range(-11, 13), range(-11, 13)):
-        placed = form.shift(x, y)
-        hit = not placed & reaction and first_hit(reaction | placed, [reaction, placed], 9)[0]
-        if hit and hit > 1 and (back := recovers(reaction, placed, hit, 10, hold)):
-            expected[placed] = hit, back
-    found = hl.catalysts(reaction, catalyst, within=8, recovery=10, hold=hold)
-    assert {each.placements[0].pattern: (each.hit, each.back) for each in found} == expected
-    assert expected and len(found) == len(expected)
-    for each in found:
-        whole = each.product | each.placements[0].pattern.advance(each.back)
-        assert each.pattern.advance(each.back) == whole
-
-
-def test_the_eater_that_eats_a_glider():
-    found = hl.catalysts(hl.named("glider"), [BLOCK, EATER], within=40)
-    eaten = [each for each in found if each.proved and each.fate.population == 7]
-    assert EATER.shift(10, 10) in [each.placements[0].pattern for each in eaten]
-    assert {each.placements[0].catalyst for each in eaten} == {1}
-
-
-def test_the_two_blocks_of_the_queen_bee_shuttle_on_any_workers():
-    bee = hl.named("queen-bee")
-    found = hl.catalysts(bee, BLOCK, 2, within=40, jobs=1)
-    names = {hl.identify(each.pattern.advance(60), 60).name for each in found if each.proved}
-    assert {"cis-queen bee shuttle", "trans-queen bee shuttle"} <= names
-    assert hl.catalysts(bee, BLOCK, 2, within=40, jobs=2) == found
-    with ThreadPoolExecutor(2) as pool:
-        assert hl.catalysts(bee, BLOCK, 2, within=40, executor=pool) == found
-
-
-def test_what_is_no_catalyst():
-    with pytest.raises(hl.InputError, match="no still life or oscillator"):
-        hl.catalysts(BLOCK, hl.named("glider"))
-    with pytest.raises(hl.InputError, match="two states"):
-        hl.catalysts(BLOCK.with_rule("345/2/4"), BLOCK)
-
-
 def test_gliders_that_give_birth_to_one_cell_have_collided():
     found = list(hl.collisions(2, rule="B36/S23"))
     assert len(found) == 71
@@ -177,3 +120,49 @@ def test_gliders_that_give_birth_to_one_cell_have_collided():
     for each in found:
         ships = [ship.pattern for ship in hl.ships(each.pattern)]
         assert hl.first_interaction(*ships) == each.start
+
+
+def shows(pattern, shape, last):
+    return any(
+        hl.find(each, shape, orientations=True) for each in hl.series(pattern, range(last + 1))
+    )
+
+
+@pytest.mark.parametrize(("name", "by"), [("pi-heptomino", 20), ("b-heptomino", 14)])
+def test_an_active_shape_is_seen_in_time(name, by):
+    expected = [each for each in hl.collisions(2) if shows(each.pattern, hl.named(name), by)]
+    assert list(hl.collisions(2, makes=name, by=by)) == expected
+    assert expected
+
+
+def test_an_outcome_is_what_the_fates_say():
+    every = list(hl.collisions(2, BLOCK, within=0))
+    for code in "xs6_696", "xq4_153":
+        expected = [each for each in every if code in (each.fate.census or ())]
+        assert expected and list(hl.collisions(2, BLOCK, within=0, makes=code)) == expected
+
+
+def test_a_constellation_must_lie_just_so():
+    light = hl.named("traffic light")
+    found = list(hl.collisions(2, makes="traffic light", cleanly=True))
+    assert len(found) == 3
+    assert all(hl.find(each.fate.ash, light, phases=True) for each in found)
+    loose = hl.Pattern("3o5b3o5b3o5b3o!")
+    assert len(list(hl.collisions(2, makes=loose))) > len(list(hl.collisions(2, makes=light)))
+
+
+@pytest.mark.parametrize(("ways", "count"), [(("SE", "NW"), 33), (("ne", "NW"), 38)])
+def test_directions(ways, count):
+    found = list(hl.collisions(2, directions=ways))
+    assert len(keys_of(found)) == count
+    for each in found:
+        assert {ship.direction for ship in hl.ships(each.pattern)} == {way.upper() for way in ways}
+
+
+def test_one_direction_at_a_target_that_stays_as_given():
+    boat = hl.named("boat").shift(1, -2)
+    found = list(hl.collisions(1, boat, directions="NE"))
+    assert keys_of(found) == swept(boat, ["NE"])
+    assert all(hl.ships(each.pattern - boat)[0].direction == "NE" for each in found)
+    with pytest.raises(hl.InputError, match="directions"):
+        hl.collisions(2, directions="N")
