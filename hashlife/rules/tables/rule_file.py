@@ -32,7 +32,11 @@ class Table(Record):
     lookup: Diagram | Scan
     names: dict[int, str]
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # Rules compare their tables by digest.
+    def __eq__(self, other: object) -> bool:
+        return self is other  # Rules compare their tables by digest.
+
+    def __hash__(self) -> int:
+        return id(self)
 
     def titled(self, name: str) -> str:
         """Return the text with this name in its first line, where Golly wants it."""
