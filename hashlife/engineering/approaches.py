@@ -214,7 +214,7 @@ class Planner:
             if approach:
                 places = free_places(self.alive, fields, phases, shifts, must_be_hit)
             else:
-                places = [0] * (not must_be_hit)
+                places = [] if must_be_hit else [0]
             yield from (PlacedPiece(number, place) for place in places)
 
     def _longest_past(self, history: "_History", time: int) -> int:

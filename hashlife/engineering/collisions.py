@@ -234,9 +234,9 @@ def _as_saved(search: CollisionSearch) -> list[Any]:
         cleanly,
         corner,
     ]
-    return asked + [[arrangement, shapes, by, directions]] * bool(
-        arrangement or by is not None or directions
-    )
+    if arrangement or by is not None or directions:  # Older checkpoints have none of these.
+        asked.append([arrangement, shapes, by, directions])
+    return asked
 
 
 def _load(path: StrPath, asked: list[Any], setup: CollisionSetup) -> dict[str, Any] | None:

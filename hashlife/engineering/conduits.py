@@ -67,10 +67,13 @@ class Conduit(Result):
     def __str__(self) -> str:
         outputs = ", ".join(map(str, self.outputs)) or "nothing"
         text = f"{self.input} -> {outputs}"
-        text += f"; delay {self.delay}" * (self.delay is not None)
+        if self.delay is not None:
+            text += f"; delay {self.delay}"
         text += f"; repeat time {self.repeat_time}"
-        text += f", or {' '.join(map(str, self.overclocks))}" * bool(self.overclocks)
-        text += f"; {self.unused} of its catalysts unused" * bool(self.unused)
+        if self.overclocks:
+            text += f", or {' '.join(map(str, self.overclocks))}"
+        if self.unused:
+            text += f"; {self.unused} of its catalysts unused"
         return f"{self.name}: {text}" if self.name else text
 
 
@@ -289,4 +292,4 @@ def _name(signal: Signal, outputs: list[Signal]) -> str | None:
     out = SYMMETRIES[active[0].orientation or ""]
     forward = turned((a, c, b, d), turned(out, (1, 0)))
     is_mirrored = (a * d - b * c) != (out[0] * out[3] - out[1] * out[2])
-    return f"{_TURNS[forward]}{'x' * is_mirrored}{active[0].time}"
+    return f"{_TURNS[forward]}{'x' if is_mirrored else ''}{active[0].time}"

@@ -56,7 +56,8 @@ class Listing(Options):
         kept, count = [], 0
         try:
             for each in results:
-                kept += [each] * bool(self.path)
+                if self.path:
+                    kept.append(each)
                 with bar.counting(0):
                     print(json.dumps(record(each)) if self.as_json else words(each), flush=True)
                 count += 1

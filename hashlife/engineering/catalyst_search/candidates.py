@@ -76,7 +76,7 @@ class Cycle(NamedTuple):
 
         phases, forbidden = tuple(map(moved, self.phases)), sorted(map(moved, self.forbidden))
         required = sorted(map(moved, self.required))
-        return Cycle(phases, tuple(required), tuple(forbidden), *self[3:])
+        return self._replace(phases=phases, required=tuple(required), forbidden=tuple(forbidden))
 
     def later(self, count: int) -> "Cycle":
         return self._replace(phases=self.phases[count:] + self.phases[:count])

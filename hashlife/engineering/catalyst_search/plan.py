@@ -79,7 +79,8 @@ class Setup(NamedTuple):
         """It differs for searches that differ."""
         reaction = self.reaction
         start = str(reaction.rule), reaction.generation % 2, list(reaction.cells())
-        text = json.dumps([start, self.offset, self.cycles, self.sources, self[5:]])
+        limits = self[self._fields.index("fixed") :]
+        text = json.dumps([start, self.offset, self.cycles, self.sources, limits])
         return md5(text.encode(), usedforsecurity=False).hexdigest()
 
     def new_tree(self) -> SearchTree:
@@ -113,7 +114,8 @@ def plan(reaction: Pattern, catalysts: Sequence[Catalyst], limits: Limits) -> Se
     reaction = as_reaction(reaction)
     if not 1 <= (most := index(limits.count_)) <= MOST_CATALYSTS:
         raise InputError(f"count must be from 1 to {MOST_CATALYSTS}")
-    within, recovery, hold = (as_count(getattr(limits, each), each) for each in Limits._fields[1:4])
+    within, hold = as_count(limits.within, "within"), as_count(limits.hold, "hold")
+    recovery = as_count(limits.recovery, "recovery")
     if max(within, recovery, hold) > LONGEST_TIME or not hold:
         raise InputError(
             f"within, recovery and hold are at most {LONGEST_TIME:,}, and hold at least 1"

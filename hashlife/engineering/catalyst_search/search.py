@@ -103,9 +103,8 @@ class Catalyses(Sequence[Catalysis]):
         return list, (list(self),)
 
     def __repr__(self) -> str:
-        return (
-            f"<Catalyses: {self._search.position.found:,}{' so far' * (not self._search.is_done)}>"
-        )
+        so_far = "" if self._search.is_done else " so far"
+        return f"<Catalyses: {self._search.position.found:,}{so_far}>"
 
 
 def catalysts(
@@ -144,8 +143,20 @@ def catalysts(
     A search for several uses `jobs` processes, by default one a core, or an executor. Given a
     `checkpoint` file, it saves itself there as it goes, and resumes from there.
     """
-    steering = region, first_hit, symmetry, transparent, makes, by, cleanly, in_place
-    limits = Limits(count, within, recovery, hold, *steering)
+    limits = Limits(
+        count_=count,
+        within=within,
+        recovery=recovery,
+        hold=hold,
+        region=region,
+        first_hit=first_hit,
+        symmetry=symmetry,
+        transparent=transparent,
+        makes=makes,
+        by=by,
+        cleanly=cleanly,
+        in_place=in_place,
+    )
     setup = plan(reaction, as_catalysts(candidates, reaction), limits)
     return Catalyses(Search(setup, Workers.of(jobs, executor), checkpoint, progress=progress))
 
