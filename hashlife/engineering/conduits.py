@@ -25,6 +25,7 @@ from hashlife.engineering.signals import (
     LATEST_SIGHT,
     Signal,
     ancestor_of,
+    in_standard_phase,
     input_of,
     sightings,
     signal_of,
@@ -105,6 +106,7 @@ def conduit(pattern: Pattern, limit: int = LIMIT, *, progress: Callback = None) 
         raise LimitError(
             f"a conduit is at most {LARGEST_SIDE} across, and its limit {LONGEST_LIMIT:,}"
         )
+    pattern = in_standard_phase(pattern)
     signal = input_of(pattern)
     catalysts = pattern - signal.pattern
     period = period_in_place(catalysts)
@@ -116,10 +118,14 @@ def conduit(pattern: Pattern, limit: int = LIMIT, *, progress: Callback = None) 
             f"that is no conduit: in {limit:,} generations it makes no known shape that leaves "
             "the catalysts as they were, with nothing else but spaceships"
         )
+    if passage.removals and period_in_place(pattern.advance(passage.removals[0].time)):
+        raise InputError("that is an oscillator, and no conduit: its signal never leaves")
+    if first_interaction(signal.pattern, catalysts, passage.end) is None:
+        raise InputError("that is no conduit: its input hits no catalyst")
     history = _history(pattern, passage)
     outputs = [each.signal for each in passage.removals] + _ship_outputs(history, passage)
     start, lead = _earliest(signal, catalysts, period)
-    spacings = range(period, passage.end + lead + span(pattern) * 4 + period, period)
+    spacings = range(period, passage.end + lead + _crossing_time(pattern) + period, period)
     reporter, working = Reporter(progress, 0, spacings[-1]), []
     for spacing in spacings:
         if _works(catalysts, start, lead, passage, spacing) and _is_clear(
@@ -152,11 +158,20 @@ def _passages(
     lasting = [each for each in removals if each.time - each.signal.time >= LATEST_SIGHT]
     pairs = combinations(lasting[:_MOST_SIGHTINGS][::-1], 2)
     for chosen in chain(combinations(removals[::-1], 1), pairs):
-        kept, nothing = sorted(chosen, key=lambda each: each.time), pattern - pattern
-        taken = [each._replace(cells=each.cells | each.thrown, thrown=nothing) for each in kept]
-        crosses = any(envelope(each.thrown, 4 * span(pattern)) & entry for each in kept)
-        for choice in dict.fromkeys(map(tuple, (kept, taken) if crosses else (taken, kept))):
+        # The ships that an output throws off may stay, or go with it. Try the likelier first.
+        ships_stay = tuple(sorted(chosen, key=lambda each: each.time))
+        ships_go = tuple(
+            each._replace(cells=each.cells | each.thrown, thrown=pattern - pattern)
+            for each in ships_stay
+        )
+        crosses = any(envelope(each.thrown, _crossing_time(pattern)) & entry for each in chosen)
+        for choice in dict.fromkeys((ships_stay, ships_go) if crosses else (ships_go, ships_stay)):
             yield _passage(pattern, catalysts, choice, limit)
+
+
+def _crossing_time(pattern: Pattern) -> int:
+    """Return how long a glider takes to cross a pattern."""
+    return 4 * span(pattern)
 
 
 def _removal(pattern: Pattern, output: Signal) -> _Removal | None:
@@ -268,15 +283,19 @@ def _is_clear(signal: Signal, passage: _Passage, outputs: list[Signal], spacing:
             first_interaction(signal.pattern, signal.pattern.advance(spacing), LONGEST_SHIP_PERIOD)
             is None
         )
-    ancestor, last = ancestor_of(signal), passage.end + HERSCHEL_LEAD + 4 * span(signal.pattern)
+    if not (ancestor := ancestor_of(signal)):
+        return True
+    last = passage.end + HERSCHEL_LEAD + _crossing_time(signal.pattern)
     first_glider = signal.pattern.advance(_LIFETIME)  # That one is the last conduit's concern.
-    for ship in passage.flights if ancestor else ():
+    for ship in passage.flights:
         if ship.advance(_LIFETIME) <= first_glider:
             continue
-        own = (each.time for each in outputs if each.pattern == ship.advance(each.time))
-        born = next(own, max((each.time for each in passage.removals), default=0))
-        for time in range(spacing - HERSCHEL_LEAD, last + 4 * span(ship | signal.pattern), spacing):
-            if time >= born and ancestor:
+        # A ship exists from its time as an output, or else from when the active outputs go.
+        as_output = (each.time for each in outputs if each.pattern == ship.advance(each.time))
+        born = next(as_output, max((each.time for each in passage.removals), default=0))
+        gone = last + _crossing_time(ship | signal.pattern)
+        for time in range(spacing - HERSCHEL_LEAD, gone, spacing):  # as each next signal forms
+            if time >= born:
                 both = (ship.advance(time) | ancestor).advance(HERSCHEL_LEAD)
                 if both != ship.advance(time + HERSCHEL_LEAD) | signal.pattern:
                     return False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from math import lcm
+from operator import index
 
 from hashlife.analysis.fate import fate
 from hashlife.analysis.history import envelope
@@ -11,7 +12,7 @@ from hashlife.engineering.ships import glider
 from hashlife.errors import InputError
 from hashlife.pattern import Pattern, period_of
 from hashlife.pickles import public
-from hashlife.questions import as_count
+from hashlife.questions import as_count, check_patterns
 from hashlife.results import Result, in_full
 from hashlife.rules.transitions import SYMMETRIES, turned
 
@@ -36,6 +37,14 @@ class Recipe(Result):
     gliders: tuple[tuple[int, int], ...]
     product: Pattern | None = field(default=None, repr=False)
     census: dict[str, int] | None = field(default=None, hash=False)
+
+    def __post_init__(self) -> None:
+        check_patterns(self.target)
+        try:
+            pairs = tuple((index(lane), index(timing)) for lane, timing in self.gliders)
+        except (TypeError, ValueError):
+            raise TypeError("give each glider as its lane and timing, as in [(-5, 0)]") from None
+        object.__setattr__(self, "gliders", pairs)
 
     def __str__(self) -> str:
         text = " ".join(f"{in_full(lane)}:{timing}" for lane, timing in self.gliders)
@@ -78,34 +87,53 @@ class _Builder:
     """Adds gliders one at a time, and knows what they would make if they were far apart."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.direction, self.whole = recipe.direction, recipe.target.with_generation(0)
-        self.timing: int | None = None  # of the last glider
-        self.ash = self.whole  # as if it had been there from generation 0
-        self.settled = 0  # when it is
-        self.ships = 0  # how many have escaped by then
+        self.direction = recipe.direction
+        self.whole = recipe.target.with_generation(0)  # the target, with the gliders so far
+        self.last: int | None = None  # the timing of the last of them
+        self.ash = self.whole  # what they leave, as if it had been there from generation 0
+        self.ships = 0  # how many they send away
+        self.settled = 0  # a generation by which all that is over
+        self.touched = self.whole  # the cells that their reactions pass over
 
     def add(self, lane: int, timing: int, spacing: int | None) -> None:
         if not self.ash or not (period := period_in_place(self.ash)):
             raise InputError("a glider of the recipe has no target that stays put")
+        # First try the glider alone on the ash, from just short of it.
         _, clear = aim(envelope(self.ash, period), self.direction)
-        first = clear + (timing - clear) % period
-        end = fate(self.ash | self.glider(lane, first))
+        trial = clear + (timing - clear) % period
+        start = self.ash | self.glider(lane, trial)
+        end = fate(start)
         if end.lifespan == 0:
             raise InputError(f"the glider on lane {in_full(lane)} misses its target")
-        if end.ash is None or not (after := period_in_place(end.ash)):
+        if end.ash is None or not (next_period := period_in_place(end.ash)):
             raise InputError(f"the glider on lane {in_full(lane)} leaves nothing that stays put")
-        beat, last = lcm(period, after), self.timing
-        safe = first if last is None else max(first + self.settled, last + _APART)
-        chosen = safe if last is None or spacing is None else last + spacing
+
+        beat = lcm(period, next_period)  # Delaying it by this changes nothing.
+        safe = trial if self.last is None else max(self._clear_timing(trial), self.last + _APART)
+        chosen = safe if self.last is None or spacing is None else self.last + spacing
         chosen += (timing - chosen) % beat
-        self.ash = end.ash.advance((first - timing - end.ash.generation) % after).with_generation(0)
+
+        lag = (trial - timing - end.ash.generation) % next_period
+        self.ash = end.ash.advance(lag).with_generation(0)
         self.ships += len(end.ships)
-        self.settled = max(self.settled, end.ash.generation + max(chosen, safe) + beat - first)
-        while last is not None and spacing is None and chosen - beat > last:
-            if not self.works(self.whole | self.glider(lane, chosen - beat), self.whole):
+        self.settled = max(self.settled, end.ash.generation + max(chosen, safe) + beat - trial)
+        self.touched |= envelope(start, end.ash.generation + next_period)
+        if spacing is None:
+            chosen = self._brought_forward(lane, chosen, beat)
+        self.whole, self.last = self.whole | self.glider(lane, chosen), chosen
+
+    def _clear_timing(self, trial: int) -> int:
+        """Return a timing at which a glider reaches no earlier reaction until that is over."""
+        _, clear = aim(self.touched, self.direction)
+        return max(trial, clear) + self.settled
+
+    def _brought_forward(self, lane: int, timing: int, beat: int) -> int:
+        """Return a glider's timing, made earlier a beat at a time for as long as that works."""
+        while self.last is not None and timing - beat > self.last:
+            if not self.works(self.whole | self.glider(lane, timing - beat), self.whole):
                 break
-            chosen -= beat
-        self.whole, self.timing = self.whole | self.glider(lane, chosen), chosen
+            timing -= beat
+        return timing
 
     def glider(self, lane: int, timing: int) -> Pattern:
         return glider(self.direction, lane, timing, rule=self.whole.rule)
@@ -116,7 +144,7 @@ class _Builder:
             whole.population < before.population + 5 or (whole - before).dilate(2) & before
         ):
             return False
-        end = fate(whole)
+        end = fate(whole.advance(self.settled))
         if end.ash is None or len(end.ships) != self.ships:
             return False
         return end.ash == self.ash.advance(end.ash.generation)

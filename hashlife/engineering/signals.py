@@ -66,6 +66,24 @@ def signal_of(
     return Signal(name, time, (x, y), turn, ship, with_name(at_generation(cells, time), name))
 
 
+def in_standard_phase(pattern: Pattern) -> Pattern:
+    """Return the pattern a few generations earlier, if its input was a known shape then."""
+    if input_of(pattern).name:
+        return pattern
+    known = tuple((name, Pattern(text, pattern.rule)) for name, text in _ACTIVE.items())
+    variants = _variants(known, pattern.rule)
+    entries = list(variants.values())
+    seen = Lookout(list(variants)).watch(tree_of(pattern), circuit_of(pattern.rule, 0), 0, 0)
+    for _, number, x, y in seen:
+        _, _, age, first = entries[number]
+        catalysts = pattern - first.shift(x, y).advance(age)
+        if period := period_in_place(catalysts):
+            earlier = catalysts.advance(-age % period) | first.shift(x, y)
+            if earlier.advance(age) == pattern:
+                return at_generation(earlier, 0)
+    return pattern
+
+
 def input_of(pattern: Pattern) -> Signal:
     """Return the part of a pattern that is not its catalysts."""
     for name, text in _ACTIVE.items():

@@ -212,6 +212,7 @@ class _Strikebook:
                 )
 
     def strikes(self, shapes: list[Cells]) -> Generator[Strikes, None, None]:
+        """Yield the strikes on each shape. New shapes are worked on in batches, ahead of need."""
         new = [shape for shape in dict.fromkeys(shapes) if shape not in self.known]
         jobs = (new[at : at + _SHAPES_IN_A_JOB] for at in range(0, len(new), _SHAPES_IN_A_JOB))
         work = self.workers.map(partial(_strike_all, self.search), jobs, len(new) > 16)
@@ -220,7 +221,7 @@ class _Strikebook:
         with closing(work), closing(saved):
             for shape in shapes:
                 while shape not in self.known:
-                    next(saved)
+                    next(saved)  # This adds a batch to `known`, and saves it if that is due.
                 yield self.known[shape]
 
     def _add(self, count: int, batch: dict[Cells, Strikes]) -> int:

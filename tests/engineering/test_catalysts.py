@@ -274,3 +274,10 @@ def test_groups_and_their_sheet():
 def test_limits_that_make_no_sense(limits):
     with pytest.raises(hl.InputError):
         hl.catalysts(HERSCHEL, **({"candidates": BLOCK} | limits))
+
+
+def test_the_standard_catalysts_may_be_given_as_they_come():
+    glider = hl.named("glider")
+    found = hl.catalysts(glider, hl.standard_catalysts(), within=4)
+    assert found and found == hl.catalysts(glider, within=4)
+    assert found[0].product.name is None

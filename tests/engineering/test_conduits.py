@@ -93,3 +93,15 @@ def test_an_eater_has_no_output():
 def test_what_is_no_conduit(pattern):
     with pytest.raises(hl.InputError, match="conduit"):
         hl.conduit(pattern, 200)
+
+
+def test_an_input_that_has_moved_on_is_taken_back():
+    assert hl.conduit(R64.advance(5), 100) == hl.conduit(R64, 100)
+
+
+def test_an_oscillator_or_a_miss_is_no_conduit():
+    block = hl.named("block")
+    with pytest.raises(hl.InputError, match="oscillator"):
+        hl.conduit(hl.named("queen-bee") | block.shift(12, 2) | block.shift(-8, 2), 100)
+    with pytest.raises(hl.InputError, match="hits no catalyst"):
+        hl.conduit(hl.named("glider") | block.shift(40, 0))

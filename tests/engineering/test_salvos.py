@@ -108,3 +108,18 @@ def test_any_ship_has_the_lane_and_timing_that_it_is_given(name, ways):
         assert name != "glider" or placed == hl.glider(way, lane, timing)
     with pytest.raises(hl.InputError, match="not 'up'"):
         hl.ship(hl.named(name), "up")
+
+
+@pytest.mark.parametrize(
+    ("name", "gliders"), [("block", [(-4, 0), (-13, 0), (-14, 0)]), ("blinker", [(0, 1), (-3, 0)])]
+)
+def test_a_glider_waits_for_a_reaction_that_lies_in_its_way(name, gliders):
+    recipe = hl.Recipe(hl.named(name), "SE", gliders)
+    close, far = (hl.salvo(recipe, each).advance(10**8) for each in (None, 10**7))
+    assert hl.fate(close).ash == hl.fate(far).ash
+
+
+def test_a_recipe_checks_its_parts():
+    for target, gliders in ("block", [(0, 0)]), (BLOCK, [-5, 5]), (BLOCK, "-5:0"):
+        with pytest.raises(TypeError, match=r"expected a Pattern|lane and timing"):
+            hl.Recipe(target, "SE", gliders)

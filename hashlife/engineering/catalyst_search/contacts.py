@@ -195,7 +195,7 @@ class Contacts:
                     edge &= widened(changed_above | changed | changed_below)
                 if not edge:
                     continue
-                for i in range(2, 5):
+                for i in range(2, 5):  # the rows above, at and below y
                     swept[i] = self.swept_at(left, top + y - 3 + i)
                 if are_still:
                     edge &= widened(~(swept[2] & swept[3] & swept[4]))
@@ -212,9 +212,9 @@ class Contacts:
                         continue
                     if kind == WITH_IMAGES and not self.is_near_an_image(left + x, top + y):
                         continue
-                    taken: uint64_t = 0
+                    taken: uint64_t = 0  # the swept cells of the 8x8 around it, a byte a row
                     for i in range(8):
-                        taken |= (swept[i] >> x - 3 & 255) << 8 * i
+                        taken |= ((swept[i] >> (x - 3)) & 0xFF) << (8 * i)
                     before = self.found.count
                     self.find_at(left + x, top + y, slot, taken, time)
                     if kind != WHOLE:

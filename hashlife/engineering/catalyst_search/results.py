@@ -120,7 +120,7 @@ class Builder:
     def catalysis(self, solution: Solution) -> Catalysis:
         placements, (_, back, made) = self.placements(solution), solution
         together = reduce(or_, (each.pattern for each in placements), self.fixed)
-        whole = self.reaction | together
+        whole = with_name(self.reaction | together, None)
         product = whole.advance(back) - together.advance(back % self.period(solution))
         return Catalysis(tuple(placements), placements[0].hit, back, whole, product, made)
 

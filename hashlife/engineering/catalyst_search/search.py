@@ -1,6 +1,6 @@
 """The search for catalysts as users call it."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from itertools import count as count_up
 from operator import index
@@ -166,6 +166,8 @@ def as_catalysts(
 ) -> list[Catalyst]:
     if candidates is None:
         return standard_for(as_reaction(reaction).rule)
+    if isinstance(candidates, Mapping):  # as `standard_catalysts` returns
+        candidates = candidates.values()
     given = [candidates] if isinstance(candidates, Candidate) else list(candidates)
     patterns = (named(each) if isinstance(each, str) else each for each in given)
     return [each if isinstance(each, Catalyst) else Catalyst(each) for each in patterns]

@@ -218,6 +218,7 @@ class SearchTree:
         while now.time < end:
             if self.forms.are_still and now.time and node.origin is now:
                 self.contacts.sweep(now.board, False)
+            # Only a catalyst in the light cone of the coming failure can prevent that failure.
             target = self.contacts.area
             margin: cython.int = 0
             if depth and now.time + judge.hold >= failure.since:
@@ -227,6 +228,7 @@ class SearchTree:
                 if is_parent and failure.time - now.time > LAST_MOMENTS:
                     margin = self.forms.side - 1
                 elif node.origin is now and not covers(target, now.board):
+                    # Placements are passed over from now on, so children must start from here.
                     node.origin = node.kept
                     node.kept.copy(now, not is_parent)
             if not self.visit_contacts(depth, target, margin):
@@ -275,8 +277,10 @@ class SearchTree:
             contact: uint64_t = contacts.found.items[number]
             place = place_of(contacts, contact)
             find_orbit(self.forms, place, cython.address(orbit))
-            if not ((kind == IN_PAIRS or contacts.close(cython.address(orbit))) and contact & 1):
-                continue
+            if kind != IN_PAIRS and not contacts.close(cython.address(orbit)):
+                continue  # It was closed already.
+            if not contact & 1:
+                continue  # The touch is fatal to it; see `contact_of`.
             if orbit.count > 1:
                 self.forms.drop_repeats(cython.address(orbit))
             elif margin and gap(frame_of(self.forms, place), target) > 0:
