@@ -44,6 +44,7 @@ from .errors import (
     LimitError as LimitError,
     MemoryLimitError as MemoryLimitError,
     RuleError as RuleError,
+    TimeLimitError as TimeLimitError,
 )
 from .explorer.notebook import explore as explore
 from .geometry import Box as Box
@@ -55,6 +56,12 @@ from .runtime.memory import set_memory_limit as set_memory_limit
 from .runtime.progress import Progress as Progress, SearchProgress as SearchProgress
 from .runtime.statistics import Stats as Stats, stats as stats
 from .runtime.threads import set_threads as set_threads
+from .solver.completions import completions as completions, smallest_stator as smallest_stator
+from .solver.encoding import Solution as Solution
+from .solver.parents import is_orphan as is_orphan, parents as parents
+from .solver.periodic import find_periodic as find_periodic
+from .solver.problem import Problem as Problem
+from .solver.search import SolverProgress as SolverProgress
 from .soups.hashsoup import hashsoup as hashsoup
 from .soups.result import Census as Census
 from .soups.search import census as census

@@ -1,6 +1,11 @@
 """What hashlife raises and warns."""
 
+from typing import TYPE_CHECKING
+
 from hashlife.pickles import public
+
+if TYPE_CHECKING:
+    from hashlife import Pattern
 
 
 @public
@@ -48,6 +53,15 @@ class LimitError(InputError):
 @public
 class MemoryLimitError(HashlifeError, MemoryError):
     """The work does not fit in the memory allowed. Every existing pattern is still valid."""
+
+
+@public
+class TimeLimitError(HashlifeError, TimeoutError):
+    """A search's `timeout` ran out. If it sought the smallest, `best` is the smallest so far."""
+
+    def __init__(self, cause: str, best: "Pattern | None" = None) -> None:
+        super().__init__(cause)
+        self.best = best
 
 
 @public

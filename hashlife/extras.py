@@ -8,6 +8,7 @@ _PACKAGES = {
     "cluster": '"dask[distributed]"',
     "explore": "aiohttp anywidget",
     "plot": '"matplotlib"',
+    "solve": "python-sat",
     "view": '"textual"',
 }
 

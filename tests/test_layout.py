@@ -35,7 +35,17 @@ TIERS = [
         "pattern",
         "catalogue questions long_runs",
     ),
-    *("clusters", "analysis", "soups", "engineering", "pictures", "explorer", "__init__", "cli"),
+    *(
+        "clusters",
+        "analysis",
+        "soups",
+        "engineering",
+        "solver",
+        "pictures",
+        "explorer",
+        "__init__",
+        "cli",
+    ),
     "__main__",
 ]
 HEIGHTS = {name: height for height, names in enumerate(TIERS) for name in names.split()}

@@ -15,14 +15,14 @@ from hashlife.rules import (
     Rule,
     beat_of,
     grid_of,
-    hensel,
     is_hexagonal,
     is_plain,
+    isotropic,
     orientations_of,
     transitions_of,
     turns_of,
 )
-from hashlife.rules.transitions import CENTRE, EVERY_CELL, MOORE, SYMMETRIES, background
+from hashlife.rules.transitions import EVERY_CELL, SYMMETRIES, background
 from hashlife.runtime.memory import EMPTY
 from hashlife.runtime.progress import Callback, Reporter
 from hashlife.steppers.periods import Period, prime_factors
@@ -176,11 +176,5 @@ def _symmetry(shape: Pattern) -> str:
 
 def _rule(transitions: int, used: set[int], unused: bool) -> str:
     """Return the isotropic rule that keeps the used transitions, and gives `unused` elsewhere."""
-    conditions: dict[int, set[int]] = {0: set(), CENTRE: set()}
-    for count in range(9):
-        for alike in hensel.classes(count).values() or [frozenset({MOORE if count else 0})]:
-            for centre, chosen in conditions.items():
-                is_used = any(cells | centre in used for cells in alike)
-                if transitions >> (min(alike) | centre) & 1 if is_used else unused:
-                    chosen |= alike
-    return "B{}/S{}".format(*(hensel.spell(chosen, MOORE, True) for chosen in conditions.values()))
+    free = sum(1 << cells for alike in isotropic.classes() if not alike & used for cells in alike)
+    return isotropic.spell(transitions | free if unused else transitions & ~free)

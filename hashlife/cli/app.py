@@ -22,6 +22,7 @@ _COMMANDS = {
     "analysis": "identify fate growth objects series envelope when rule-range",
     "engineering": "ships gun synthesis conduit glider ship rewind interact metafy",
     "searches": "collisions catalysts salvos salvo",
+    "solver": "parents is-orphan completions smallest-stator find-periodic solve",
     "soups": "census",
     "explorer": "explore view",
     "pictures": "show render animate plot",

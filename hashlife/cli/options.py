@@ -120,7 +120,7 @@ def _format(text: str) -> str:
     return text
 
 
-def _seconds(text: str) -> float:
+def parse_seconds(text: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not float(text):
         raise InputError(f"{text!r} is not a positive number of seconds")
     return float(text)
@@ -268,7 +268,7 @@ CHECKPOINT = group(
         "--checkpoint-every",
         "SECONDS",
         "Time between checkpoints. Default: 300, or 10 in a search.",
-        _seconds,
+        parse_seconds,
     ),
 )
 PROCESSES = number("--jobs -j", "Use N processes, which share --memory.", 1, 1024)

@@ -1,6 +1,8 @@
 """Rules of birth and survival, by counts of neighbours and perhaps by their arrangement."""
 
 import re
+from functools import cache
+from itertools import chain
 
 from hashlife.rules import hensel
 from hashlife.rules.model import Model
@@ -36,3 +38,22 @@ def _model(birth: str, survival: str, suffix: str) -> Model:
         tabulate(lambda cells: cells & neighbours in (survives if cells & CENTRE else born)),
         neighbours,
     )
+
+
+@cache
+def classes() -> list[frozenset[int]]:
+    """Return the 102 sets of neighbourhoods that differ only by a turn or a reflection."""
+    rings = (hensel.classes(n).values() or [frozenset({MOORE if n else 0})] for n in range(9))
+    return [
+        frozenset(cells | centre for cells in alike)
+        for alike in chain(*rings)
+        for centre in (0, CENTRE)
+    ]
+
+
+def spell(transitions: int) -> str:
+    """Return the text of the isotropic rule that has these transitions."""
+    lives = [cells for cells in range(512) if transitions >> cells & 1]
+    birth = {cells for cells in lives if not cells & CENTRE}
+    survival = {cells & MOORE for cells in lives if cells & CENTRE}
+    return f"B{hensel.spell(birth, MOORE, True)}/S{hensel.spell(survival, MOORE, True)}"

@@ -18,7 +18,7 @@ _AXES, _DIAGONALS = ["flip_x", "flip_y"], ["swap_xy", "swap_xy_flip"]
 _CELL, _EDGE, _CORNER = (0, 0), (-1, 0), (-1, -1)  # each is twice the centre
 
 # The orientations besides the identity, and twice the centre.
-_GROUPS = {
+GROUPS = {
     "C1": ([], _CELL),
     "C2_1": (_HALF_TURN, _CELL),
     "C2_2": (_HALF_TURN, _EDGE),
@@ -36,7 +36,7 @@ _GROUPS = {
     "D8_1": (_QUARTER_TURNS + _AXES + _DIAGONALS, _CELL),
     "D8_4": (_QUARTER_TURNS + _AXES + _DIAGONALS, _CORNER),
 }
-_QUARTER_TURNED = {"flip_x": "flip_y", "swap_xy": "swap_xy_flip"}  # for a lone mirror
+QUARTER_TURNED = {"flip_x": "flip_y", "swap_xy": "swap_xy_flip"}  # for a lone mirror
 
 
 class Symmetry(NamedTuple):
@@ -59,18 +59,24 @@ class Symmetry(NamedTuple):
         return self._replace(centre=(self.centre[0] + 2 * dx, self.centre[1] + 2 * dy))
 
 
+def names_for(name: str | None) -> list[str]:
+    """List the symmetries whose names start with a text, such as C2. None stands for C1."""
+    if not isinstance(name := name or "C1", str):
+        raise TypeError("a symmetry is a name, such as C2_1")
+    names = [each for each in GROUPS if len(name) > 1 and each.lower().startswith(name.lower())]
+    if not names:
+        raise InputError(f"no symmetry is called {name!r}; there are {', '.join(GROUPS)}")
+    return names
+
+
 def symmetry_for(reaction: Pattern, name: str | None) -> Symmetry:
     """Return the named symmetry: the reaction's own if it has one, and otherwise about (0, 0).
 
     The start of a name, such as C2, stands for any that the reaction has, or else for the first.
     """
-    if not isinstance(name := name or "C1", str):
-        raise TypeError("a symmetry is a name, such as C2_1")
-    names = [each for each in _GROUPS if len(name) > 1 and each.lower().startswith(name.lower())]
-    if not names:
-        raise InputError(f"no symmetry is called {name!r}; there are {', '.join(_GROUPS)}")
-    orientations, centre = _GROUPS[names[0]]
-    owns = (own for each in names for own in _about_the_middle(reaction, *_GROUPS[each]))
+    names = names_for(name)
+    orientations, centre = GROUPS[names[0]]
+    owns = (own for each in names for own in _about_the_middle(reaction, *GROUPS[each]))
     usual = Symmetry(("identity", *orientations), centre)
     chosen = next((own for own in owns if set(own.images(reaction)) == {reaction}), usual)
     kept = orientations_of(reaction.rule).values()
@@ -90,7 +96,7 @@ def _about_the_middle(reaction: Pattern, orientations: list[str], kind: Cell) ->
         fits = [odd_x == odd_y] * 2
     else:
         fits = [odd_x + odd_y == -sum(kind), False]
-    other_way = [_QUARTER_TURNED.get(each, each) for each in orientations]
+    other_way = [QUARTER_TURNED.get(each, each) for each in orientations]
     for turns, does_fit in zip((orientations, other_way), fits, strict=True):
         if does_fit:
             yield Symmetry(("identity", *turns), centre)

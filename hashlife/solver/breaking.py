@@ -1,0 +1,99 @@
+"""Sparing the solver the copies of each periodic pattern, which is called breaking symmetry.
+
+Any solution can be moved, turned or advanced to give another. These clauses keep at least one of
+each such family, and few more. A proof that there are none is then several times as short.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+from hashlife.geometry import Box, Cell
+from hashlife.rules import beat_of, orientations_of
+from hashlife.rules.transitions import SYMMETRIES, turned
+from hashlife.solver.encoding import Encoding
+from hashlife.solver.formula import FALSE, TRUE, Formula
+from hashlife.solver.grids import keeps_laps
+from hashlife.solver.statement import Move, cells_in
+
+_COMPARED = 30  # Cells. A pattern and its image seldom agree in more.
+_MOST_DELAYS = 8
+
+
+def break_symmetries(encoding: Encoding, displacement: Cell, is_any_phase: bool) -> None:
+    """Add the clauses. If `is_any_phase`, each phase of a solution is a solution too."""
+    period = encoding.times[-1]
+    cells = [{at: on for at, on in now.items() if on != FALSE} for now in encoding.variables.cells]
+    if not (possible := {cell for now in cells[:period] for cell in now}):
+        return
+    xs, ys = zip(*possible, strict=True)
+    box = Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
+    for axis, unit in enumerate([(1, 0), (0, 1)]):
+        moves = encoding.statement.symmetries
+        if not encoding.variables.grid and all(turned(m.matrix, unit) == unit for m in moves):
+            lines: list[list[int]] = [[] for _ in range(box[2 + axis])]
+            for now in cells[:period]:
+                for cell, literal in now.items():
+                    lines[cell[axis] - box[axis]].append(literal)
+            _fix_position(encoding.formula, lines, displacement[axis])
+
+    def from_middle(cell: Cell) -> int:
+        x, y = 2 * (cell[0] - box.x) + 1 - box.width, 2 * (cell[1] - box.y) + 1 - box.height
+        return x * x + y * y
+
+    order, at = sorted(cells[0], key=from_middle), encoding.variables.at
+    for move in _candidates(encoding, box, displacement, is_any_phase):
+        if _keeps_ties(encoding, box, move):
+            pairs = ((at(cell, 0), at(move.image(cell), move.period)) for cell in order)
+            encoding.formula.in_order(
+                [(a, b) for a, b in dict.fromkeys(pairs) if a != b][:_COMPARED]
+            )
+
+
+def _fix_position(formula: Formula, lines: list[list[int]], speed: int) -> None:
+    """Put a ship against the edge that it is heading for, and anything else in the middle.
+
+    `lines` are the rows or the columns, each with the literals of all its phases.
+    """
+    if speed:
+        formula.add(*lines[-1 if speed > 0 else 0])
+        return
+    near, far = [FALSE], [FALSE]  # whether there is a live cell within so many lines of an edge
+    for first, last in zip(lines[: len(lines) // 2 + 1], reversed(lines), strict=False):
+        near.append(formula.any_of([near[-1], *first]))
+        far.append(formula.any_of([far[-1], *last]))
+    for n in range(1, len(near) - 1):
+        formula.add(-near[n], far[n + 1])
+        formula.add(-far[n], near[n + 1])
+
+
+def _candidates(
+    encoding: Encoding, box: Box, displacement: Cell, is_any_phase: bool
+) -> Iterator[Move]:
+    """Yield moves that keep the rule, the grid and the displacement."""
+    rule, grid, identity = encoding.statement.rule, encoding.variables.grid, SYMMETRIES["identity"]
+    delays = range(0, encoding.times[-1] if is_any_phase else 1, beat_of(rule))[:_MOST_DELAYS]
+    matrices = [
+        each
+        for each in SYMMETRIES.values()
+        if each in orientations_of(rule).values()
+        and turned(each, displacement) == displacement
+        and keeps_laps(each, grid)
+        and (each == identity or not grid or grid.kind == "T")
+    ]
+    yield from (
+        Move.of_box(box, matrix, period=delay) for matrix, delay in product(matrices, delays)
+    )
+    if grid and grid.kind == "T":
+        yield from (Move(identity, (x, 0), 0) for x in range(1, min(box.width, _COMPARED)))
+        yield from (Move(identity, (0, y), 0) for y in range(1, min(box.height, _COMPARED)))
+
+
+def _keeps_ties(encoding: Encoding, box: Box, move: Move) -> bool:
+    """Return whether a move takes the cells onto themselves, and tied cells to tied cells."""
+    at, period = encoding.variables.at, encoding.times[-1]
+    images = {TRUE: TRUE, FALSE: FALSE}
+    for time, cell in product(range(period), cells_in(box)):
+        image = at(move.image(cell), (time + move.period) % period)
+        if images.setdefault(at(cell, time), image) != image:
+            return False
+    return len(set(images.values())) == len(images)
