@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import product
 
 from hashlife.geometry import Box, Cell
-from hashlife.rules import beat_of, orientations_of
+from hashlife.rules import beat_of
 from hashlife.rules.transitions import SYMMETRIES, turned
 from hashlife.solver.encoding import Encoding
 from hashlife.solver.formula import FALSE, TRUE, Formula
-from hashlife.solver.grids import keeps_laps
+from hashlife.solver.rules import matrices_of
 from hashlife.solver.statement import Move, cells_in
 
 _COMPARED = 30  # Cells. A pattern and its image seldom agree in more.
@@ -74,10 +74,9 @@ def _candidates(
     delays = range(0, encoding.times[-1] if is_any_phase else 1, beat_of(rule))[:_MOST_DELAYS]
     matrices = [
         each
-        for each in SYMMETRIES.values()
-        if each in orientations_of(rule).values()
+        for each in matrices_of(rule)
+        if each in SYMMETRIES.values()
         and turned(each, displacement) == displacement
-        and keeps_laps(each, grid)
         and (each == identity or not grid or grid.kind == "T")
     ]
     yield from (

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from hashlife.extras import require
 from hashlife.solver.formula import Model
 
-_LITERALS_AT_A_TIME = 1_000_000
+_LITERALS_AT_A_TIME, _LARGE_LITERALS = 1_000_000, 2_500_000
 # A conflict takes longer in a larger formula. This many suit one of that size or less.
 _CONFLICTS, _USUAL_LITERALS = 3000, 300_000
 
@@ -34,15 +34,22 @@ class Solver:
     """An incremental solver for one formula, which may gain clauses between calls."""
 
     def __init__(self) -> None:
+        self._start(is_large=False)
+
+    def _start(self, is_large: bool) -> None:
         require_solver()
         from pysat.solvers import Cadical195
 
-        self._cadical = Cadical195()
-        self._cadical.configure({"phase": 0})  # Try cells dead first, which gives sparser patterns.
+        self._cadical, self._is_large = Cadical195(), is_large
         self._loaded = self._conflicts = 0
+        self._cadical.configure({"phase": 0})  # Try cells dead first, which gives sparser patterns.
+        if is_large:  # These passes over the whole formula heed no budget, and would take seconds.
+            self._cadical.configure({"inprocessing": 0, "lucky": 0, "walk": 0})
 
     def run(self, literals: "array[int]", assumptions: Sequence[int]) -> Answer:
         """Work for a moment on a formula's `literals`, supposing that the `assumptions` hold."""
+        if len(literals) > _LARGE_LITERALS and not self._is_large:
+            self._start(is_large=True)
         if not self._load(literals):
             return Answer(False, None, 0)
         scale = max(len(literals), _USUAL_LITERALS)

@@ -67,6 +67,7 @@ class Encoding:
             writer.add(step)
         self._add_limits()
         self.deciding = self._deciding_variables()
+        self.splits = self.deciding  # the variables on which workers split it, in order
 
     # The rule
 

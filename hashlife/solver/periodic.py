@@ -10,13 +10,14 @@ from hashlife.errors import InputError
 from hashlife.geometry import Cell
 from hashlife.pattern import Pattern
 from hashlife.questions import as_count
-from hashlife.rules import Rule, beat_of, grid_of, orientations_of
+from hashlife.rules import Rule, beat_of, grid_of
 from hashlife.rules.transitions import Matrix, turned
 from hashlife.solver.breaking import break_symmetries
-from hashlife.solver.encoding import Solution
-from hashlife.solver.grids import box_for, keeps_laps, laps, wrapped
+from hashlife.solver.encoding import Encoding, Solution
+from hashlife.solver.formula import TRUE
+from hashlife.solver.grids import box_for, laps, wrapped
 from hashlife.solver.problem import Problem
-from hashlife.solver.rules import Rules, range_of
+from hashlife.solver.rules import Rules, matrices_of, range_of
 from hashlife.solver.search import Callback, Running, Search, patterns_of
 from hashlife.solver.statement import FREE
 from hashlife.solver.symmetries import cases_of
@@ -61,10 +62,9 @@ def find_periodic(
         encodings.append(problem.encoding())
         is_any_phase = not (dx or dy or smallest or max_population is not None)
         break_symmetries(encodings[-1], (dx, dy), is_any_phase)
-    matrices = [
-        each for each in orientations_of(least).values() if keeps_laps(each, grid_of(least))
-    ]
-    search = Search(encodings, running, key=partial(_canonical, matrices))
+        if dx or dy:
+            encodings[-1].splits = _front_first(encodings[-1], (dx, dy))
+    search = Search(encodings, running, key=partial(_canonical, matrices_of(least)))
     return patterns_of(search.solutions(smallest))
 
 
@@ -89,6 +89,17 @@ def require_period(problem: Problem, rule: Rule, period: int, displacement: Cell
         for x, y in sorted(shifts):
             if not (x % prime or y % prime):
                 problem.forbid_symmetry("identity", period // prime, (x // prime, y // prime), 0)
+
+
+def _front_first(encoding: Encoding, displacement: Cell) -> list[int]:
+    """List a ship's variables from its front, which is where most attempts at one fail."""
+    (dx, dy), box = displacement, encoding.statement.box
+    ranked = []
+    for time, cells in enumerate(encoding.variables.cells[:-1]):
+        for (x, y), literal in cells.items():
+            across, down = 2 * (x - box.x) + 1 - box.width, 2 * (y - box.y) + 1 - box.height
+            ranked.append((-x * dx - y * dy, -time, abs(across * dy - down * dx), abs(literal)))
+    return list(dict.fromkeys(variable for *_, variable in sorted(ranked) if variable != TRUE))
 
 
 def _prime_factors(number: int) -> list[int]:

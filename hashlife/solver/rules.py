@@ -13,11 +13,13 @@ from hashlife.rules import (
     hensel,
     is_plain,
     isotropic,
+    model_of,
     orientations_of,
     transitions_of,
 )
-from hashlife.rules.transitions import CENTRE, MOORE, SYMMETRIES
+from hashlife.rules.transitions import CENTRE, MOORE, SYMMETRIES, Matrix
 from hashlife.solver import lls
+from hashlife.solver.grids import keeps_laps
 from hashlife.solver.statement import FREE, Value
 from hashlife.steppers.grids import check_inside
 
@@ -66,8 +68,18 @@ def range_of(rules: Rules, may_have_b0: bool = False) -> tuple[Rule, Rule]:
     return least, greatest
 
 
+def is_isotropic(rule: Rule) -> bool:
+    return all(map(model_of(rule).keeps, SYMMETRIES.values()))
+
+
+def matrices_of(rule: Rule) -> list[Matrix]:
+    """List the turns and reflections that leave a rule as it is, and its torus if it has one."""
+    turns = SYMMETRIES if is_isotropic(rule) else orientations_of(rule)
+    return [each for each in turns.values() if keeps_laps(each, grid_of(rule))]
+
+
 def check_isotropic(rule: Rule) -> None:
-    if not SYMMETRIES.keys() <= orientations_of(rule).keys():
+    if not is_isotropic(rule):
         raise InputError(f"a rule with unknown transitions must be isotropic, and {rule} is not")
 
 

@@ -171,7 +171,7 @@ class Search:
                     yield cube, answer
 
     def _halves(self, cube: Cube) -> list[Cube]:
-        return cube.halves(self.encodings[cube.formula].deciding)
+        return cube.halves(self.encodings[cube.formula].splits)
 
     def _job(self, cube: Cube) -> Job:
         encoding, assumptions = self.encodings[cube.formula], cube.literals

@@ -43,7 +43,7 @@ class Move(NamedTuple):
     @staticmethod
     def of_box(box: Box, matrix: Matrix, displacement: Cell = (0, 0), period: int = 0) -> "Move":
         """Return the move that turns a box, puts its top-left corner back, and displaces it."""
-        corners = (box.x, box.y), (box.x + box.width - 1, box.y + box.height - 1)
+        corners = (box.x, box.y), (box.x + max(box.width - 1, 0), box.y + max(box.height - 1, 0))
         left, top = map(min, *(turned(matrix, each) for each in corners))
         return Move(matrix, (box.x - left + displacement[0], box.y - top + displacement[1]), period)
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from hashlife.engineering.catalyst_search.symmetries import GROUPS, QUARTER_TURNED, names_for
 from hashlife.errors import InputError
 from hashlife.geometry import Box, Cell
-from hashlife.rules import Rule, beat_of, grid_of, orientations_of
+from hashlife.rules import Rule, beat_of
 from hashlife.rules.transitions import SYMMETRIES, turned
-from hashlife.solver.grids import keeps_laps
+from hashlife.solver.rules import matrices_of
 from hashlife.solver.statement import Move, Symmetry
 
 GLIDE = "glide"
@@ -39,11 +39,7 @@ def cases_of(name: str | None, box: Box, period: int, displacement: Cell, rule: 
 
 def _suits(orientation: str, displacement: Cell, rule: Rule) -> bool:
     matrix = SYMMETRIES[orientation]
-    return (
-        matrix in orientations_of(rule).values()
-        and turned(matrix, displacement) == displacement
-        and keeps_laps(matrix, grid_of(rule))
-    )
+    return matrix in matrices_of(rule) and turned(matrix, displacement) == displacement
 
 
 def _placements(name: str, box: Box) -> Iterator[Case]:

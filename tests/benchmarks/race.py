@@ -7,9 +7,11 @@ import argparse
 import platform
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
 
+import backward
 import censuses
 import exploring
 import hunts
@@ -306,7 +308,7 @@ def threads(options):
         row(f"**{group}**", "", *means)
 
 
-# The last four load hashlife here, which would raise the peak memory of every later child.
+# The last two lines load hashlife here, which would raise the peak memory of every later child.
 TABLES = {
     table.__name__: table
     for table in (
@@ -314,6 +316,7 @@ TABLES = {
         *(heavy, tables, censuses.soups, chaos, grids, commands, capped, loops, loading, threads),
         *(releases.startup, releases.build, releases.targets),
         *(exploring.explorer, states, questions, engineering, searches, releases.others),
+        *(backward.backward, backward.cubes),
     )
 }
 
@@ -340,6 +343,7 @@ def main():
         "--apgsearch", metavar="PROGRAM", type=Path, help="an `apgluxe` that was built for Life, C1"
     )
     parser.add_argument("--catforce", metavar="PROGRAM", type=Path, help="a build of CatForce")
+    parser.add_argument("--lls", metavar="FOLDER", type=Path, help="a copy of Logic Life Search")
     parser.add_argument(
         "--limit", metavar="SECONDS", type=float, default=40, help="for a peer on a landmark"
     )
@@ -357,7 +361,8 @@ def main():
 
     print(measure([sys.executable, "-m", "hashlife", "--version"])[2].strip())
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
-    library("lifelib", "steps")()  # It compiles itself on first use.
+    if find_spec("lifelib"):
+        library("lifelib", "steps")()  # It compiles itself on first use.
     with tempfile.TemporaryDirectory() as folder:
         options.folder = Path(folder)
         for name in (name for name in TABLES if name in (options.tables or TABLES)):
