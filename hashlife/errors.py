@@ -1,11 +1,8 @@
 """What hashlife raises and warns."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from hashlife.pickles import public
-
-if TYPE_CHECKING:
-    from hashlife import Pattern
 
 
 @public
@@ -57,9 +54,9 @@ class MemoryLimitError(HashlifeError, MemoryError):
 
 @public
 class TimeLimitError(HashlifeError, TimeoutError):
-    """A search's `timeout` ran out. If it sought the smallest, `best` is the smallest so far."""
+    """A search's `timeout` ran out. `best` is the smallest pattern so far, or None."""
 
-    def __init__(self, cause: str, best: "Pattern | None" = None) -> None:
+    def __init__(self, cause: str, best: Any = None) -> None:
         super().__init__(cause)
         self.best = best
 

@@ -4,14 +4,16 @@ Any solution can be moved, turned or advanced to give another. These clauses kee
 each such family, and few more. A proof that there are none is then several times as short.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
 from hashlife.geometry import Box, Cell
+from hashlife.pattern import Pattern
 from hashlife.rules import beat_of
 from hashlife.rules.transitions import SYMMETRIES, turned
 from hashlife.solver.encoding import Encoding
-from hashlife.solver.formula import FALSE, TRUE, Formula
+from hashlife.solver.formula import FALSE, TRUE
 from hashlife.solver.rules import matrices_of
 from hashlife.solver.statement import Move, cells_in
 
@@ -21,26 +23,16 @@ _MOST_DELAYS = 8
 
 def break_symmetries(encoding: Encoding, displacement: Cell, is_any_phase: bool) -> None:
     """Add the clauses. If `is_any_phase`, each phase of a solution is a solution too."""
-    period = encoding.times[-1]
-    cells = [{at: on for at, on in now.items() if on != FALSE} for now in encoding.variables.cells]
-    if not (possible := {cell for now in cells[:period] for cell in now}):
-        return
-    xs, ys = zip(*possible, strict=True)
-    box = Box(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
-    for axis, unit in enumerate([(1, 0), (0, 1)]):
-        moves = encoding.statement.symmetries
-        if not encoding.variables.grid and all(turned(m.matrix, unit) == unit for m in moves):
-            lines: list[list[int]] = [[] for _ in range(box[2 + axis])]
-            for now in cells[:period]:
-                for cell, literal in now.items():
-                    lines[cell[axis] - box[axis]].append(literal)
-            _fix_position(encoding.formula, lines, displacement[axis])
+    for speed, lines in _lines(encoding, displacement):
+        if speed:  # Put a ship against the edge that it is heading for.
+            encoding.formula.add(*lines[-1 if speed > 0 else 0])
+    box = _room(encoding)
 
     def from_middle(cell: Cell) -> int:
         x, y = 2 * (cell[0] - box.x) + 1 - box.width, 2 * (cell[1] - box.y) + 1 - box.height
         return x * x + y * y
 
-    order, at = sorted(cells[0], key=from_middle), encoding.variables.at
+    order, at = sorted(cells_in(box), key=from_middle), encoding.variables.at
     for move in _candidates(encoding, box, displacement, is_any_phase):
         if _keeps_ties(encoding, box, move):
             pairs = ((at(cell, 0), at(move.image(cell), move.period)) for cell in order)
@@ -49,21 +41,41 @@ def break_symmetries(encoding: Encoding, displacement: Cell, is_any_phase: bool)
             )
 
 
-def _fix_position(formula: Formula, lines: list[list[int]], speed: int) -> None:
-    """Put a ship against the edge that it is heading for, and anything else in the middle.
+def centre(encoding: Encoding, displacement: Cell) -> None:
+    """Keep the pattern in the middle of its box, along any axis on which it does not move.
 
-    `lines` are the rows or the columns, each with the literals of all its phases.
+    This saves finding a small pattern in every position, but makes the first find slower.
     """
-    if speed:
-        formula.add(*lines[-1 if speed > 0 else 0])
-        return
-    near, far = [FALSE], [FALSE]  # whether there is a live cell within so many lines of an edge
-    for first, last in zip(lines[: len(lines) // 2 + 1], reversed(lines), strict=False):
-        near.append(formula.any_of([near[-1], *first]))
-        far.append(formula.any_of([far[-1], *last]))
-    for n in range(1, len(near) - 1):
-        formula.add(-near[n], far[n + 1])
-        formula.add(-far[n], near[n + 1])
+    formula = encoding.formula
+    for lines in (lines for speed, lines in _lines(encoding, displacement) if not speed):
+        near, far = [FALSE], [FALSE]  # whether a cell lives within so many lines of each edge
+        for first, last in zip(lines[: len(lines) // 2 + 1], reversed(lines), strict=False):
+            near.append(formula.any_of([near[-1], *first]))
+            far.append(formula.any_of([far[-1], *last]))
+        for n in range(1, len(near) - 1):
+            formula.add(-near[n], far[n + 1])
+            formula.add(-far[n], near[n + 1])
+
+
+def _room(encoding: Encoding) -> Box:
+    """Return the box around the cells that may be alive. A symmetry may leave out an edge."""
+    phases = encoding.variables.cells[:-1]
+    cells = [at for phase in phases for at, literal in phase.items() if literal != FALSE]
+    return Pattern.from_cells(cells).bounding_box or encoding.statement.box
+
+
+def _lines(encoding: Encoding, displacement: Cell) -> Iterator[tuple[int, list[list[int]]]]:
+    """For each axis along which a solution can be shifted, yield its speed and the lines across it.
+
+    A line is a column or a row, with the literals of all its phases.
+    """
+    box, moves = _room(encoding), encoding.statement.symmetries
+    for axis, unit in enumerate([(1, 0), (0, 1)]):
+        if not encoding.variables.grid and all(turned(m.matrix, unit) == unit for m in moves):
+            lines: dict[int, list[int]] = defaultdict(list)
+            for time, cell in product(encoding.times[:-1], cells_in(box)):
+                lines[cell[axis]].append(encoding.variables.at(cell, time))
+            yield displacement[axis], list(lines.values())
 
 
 def _candidates(

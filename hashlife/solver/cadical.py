@@ -31,9 +31,13 @@ def require_solver() -> None:
 
 
 class Solver:
-    """An incremental solver for one formula, which may gain clauses between calls."""
+    """An incremental solver for one formula, which may gain clauses between calls.
 
-    def __init__(self) -> None:
+    Where it has to guess a variable, its first guess is `guess`.
+    """
+
+    def __init__(self, guess: bool) -> None:
+        self._guess = guess
         self._start(is_large=False)
 
     def _start(self, is_large: bool) -> None:
@@ -42,7 +46,7 @@ class Solver:
 
         self._cadical, self._is_large = Cadical195(), is_large
         self._loaded = self._conflicts = 0
-        self._cadical.configure({"phase": 0})  # Try cells dead first, which gives sparser patterns.
+        self._cadical.configure({"phase": int(self._guess)})
         if is_large:  # These passes over the whole formula heed no budget, and would take seconds.
             self._cadical.configure({"inprocessing": 0, "lucky": 0, "walk": 0})
 

@@ -37,6 +37,7 @@ class Job(NamedTuple):
     cube: Cube
     literals: "array[int]"  # of the formula
     assumptions: tuple[int, ...]
+    guess: bool
 
 
 def shared(
@@ -78,7 +79,7 @@ def _work(job: Job | None) -> tuple[Cube, Answer] | None:
     if _kept.search != job.search:
         _kept.search, _kept.solvers = job.search, {}
     if job.cube.formula not in _kept.solvers:
-        _kept.solvers[job.cube.formula] = Solver()
+        _kept.solvers[job.cube.formula] = Solver(job.guess)
     end, conflicts = time.monotonic() + JOB_SECONDS, 0
     while True:
         answer = _kept.solvers[job.cube.formula].run(job.literals, job.assumptions)

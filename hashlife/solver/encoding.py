@@ -68,6 +68,7 @@ class Encoding:
         self._add_limits()
         self.deciding = self._deciding_variables()
         self.splits = self.deciding  # the variables on which workers split it, in order
+        self.guess = False  # Trying each cell dead at first gives sparser solutions.
 
     # The rule
 

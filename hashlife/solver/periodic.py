@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from concurrent.futures import Executor
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from operator import index
 
 from hashlife.errors import InputError
@@ -12,7 +12,7 @@ from hashlife.pattern import Pattern
 from hashlife.questions import as_count
 from hashlife.rules import Rule, beat_of, grid_of
 from hashlife.rules.transitions import Matrix, turned
-from hashlife.solver.breaking import break_symmetries
+from hashlife.solver.breaking import break_symmetries, centre
 from hashlife.solver.encoding import Encoding, Solution
 from hashlife.solver.formula import TRUE
 from hashlife.solver.grids import box_for, laps, wrapped
@@ -59,13 +59,23 @@ def find_periodic(
             problem.require_symmetry(*each)
         if max_population is not None:
             problem.limit_population(most=max_population)
-        encodings.append(problem.encoding())
+        encodings.append(encoding := problem.encoding())
         is_any_phase = not (dx or dy or smallest or max_population is not None)
-        break_symmetries(encodings[-1], (dx, dy), is_any_phase)
+        break_symmetries(encoding, (dx, dy), is_any_phase)
+        encoding.guess = not smallest  # Live cells lead to a first find about twice as soon.
         if dx or dy:
-            encodings[-1].splits = _front_first(encodings[-1], (dx, dy))
+            encoding.splits = _front_first(encoding, (dx, dy))
     search = Search(encodings, running, key=partial(_canonical, matrices_of(least)))
-    return patterns_of(search.solutions(smallest))
+    return _centred_after_one(patterns_of(search.solutions(smallest)), encodings, (dx, dy))
+
+
+def _centred_after_one(
+    patterns: Iterator[Pattern], encodings: list[Encoding], displacement: Cell
+) -> Iterator[Pattern]:
+    yield from islice(patterns, 1)
+    for each in encodings:
+        centre(each, displacement)
+    yield from patterns
 
 
 def require_period(problem: Problem, rule: Rule, period: int, displacement: Cell = (0, 0)) -> None:

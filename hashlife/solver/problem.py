@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from operator import index
+from typing import NoReturn
 
 from hashlife import files
 from hashlife.errors import FormatError, InputError, LimitError
@@ -252,6 +253,17 @@ class Problem:
         if not (encoding := self.encoding()).formula.is_satisfied_by(model):
             raise InputError("those values do not solve this problem: are they another's?")
         return encoding.solution(model)
+
+    def copy(self) -> "Problem":
+        """Return a problem that says the same, and can be changed on its own."""
+        other = object.__new__(Problem)
+        other._statement = self._statement.copy()
+        return other
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Problem cannot be pickled: use its `copy`, or keep the code that states it"
+        )
 
     def __repr__(self) -> str:
         box, last = self._statement.box, len(self._statement.cells) - 1

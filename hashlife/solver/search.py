@@ -76,7 +76,7 @@ class Search:
         best: Pattern | None = None,
     ) -> None:
         self.encodings, self.running, self.key, self.best = encodings, running, key, best
-        self._solvers = [Solver() for _ in encodings]
+        self._solvers = [Solver(each.guess) for each in encodings]
         self._name = uuid.uuid4().hex
         self._seen: set[Hashable] = set()
         self._most: int | None = None  # the population that is allowed
@@ -177,7 +177,7 @@ class Search:
         encoding, assumptions = self.encodings[cube.formula], cube.literals
         if self._most is not None:
             assumptions = (-encoding.population_exceeds(self._most), *assumptions)
-        return Job(self._name, cube, encoding.formula.literals, assumptions)
+        return Job(self._name, cube, encoding.formula.literals, assumptions, encoding.guess)
 
     def _count_time(self) -> None:
         before, self._clock = self._clock, time.monotonic()

@@ -94,9 +94,10 @@ class Statement:
     changes: list[ChangeLimit] = field(default_factory=list)
 
     def copy(self) -> "Statement":
-        """Return a statement whose cells stay as they are when this one's change."""
-        cells, ignored = [*map(dict, self.cells)], [*map(set, self.ignored)]
-        return replace(self, cells=cells, ignored=ignored)
+        """Return a statement that stays as it is when this one changes."""
+        lists = {name: [*value] for name, value in vars(self).items() if isinstance(value, list)}
+        lists |= {"cells": [*map(dict, self.cells)], "ignored": [*map(set, self.ignored)]}
+        return replace(self, **lists)  # type: ignore[arg-type]
 
 
 def around(cell: Cell) -> list[Cell]:

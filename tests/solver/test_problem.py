@@ -169,7 +169,9 @@ def test_another_solver():
     assert (
         hl.identify(found.pattern).name == "blinker" and pickle.loads(pickle.dumps(found)) == found
     )
+    problem, unchanged = problem.copy(), problem
     problem.require_symmetry(period=1)
+    assert unchanged.solution_from_dimacs(text) == found
     assert problem.solution_from_dimacs(answer(problem)) is None
     with pytest.raises(hl.InputError, match="do not solve"):
         problem.solution_from_dimacs(text)

@@ -265,3 +265,11 @@ def test_searches_of_format_1_open_and_resume(tmp_path):
     assert search(checkpoint=shutil.copy(folder / "catalysts.json", tmp_path)) == search()
     search = partial(hl.slow_salvos, block, 2, makes="beehive")
     assert [*search(checkpoint=shutil.copy(folder / "salvos.json", tmp_path))] == [*search()]
+
+
+def test_results_of_the_solver_open():
+    path = Path(__file__).with_name("solver-1") / "results.pickle"
+    solution, progress, error = pickle.loads(path.read_bytes())
+    assert solution == next(hl.Problem.from_lls("1 1\n1 0\n\n* *\n* *", background="0").solutions())
+    assert progress == hl.SolverProgress(12, 1, hl.named("block"))
+    assert (str(error), error.best) == ("out of time", hl.named("block"))
