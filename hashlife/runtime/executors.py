@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from hashlife import system
 from hashlife.errors import HashlifeError, InputError
 from hashlife.extras import require
-from hashlife.runtime import threads
+from hashlife.runtime import cores
 from hashlife.runtime.dask_watch import ClusterWatch
 from hashlife.runtime.memory import SMALLEST_LIMIT, STORE, set_memory_limit, temporary_limit
 
@@ -43,6 +43,7 @@ class Workers(NamedTuple):
     executor: Executor | None = None
     scheduler: str | None = None  # the cluster's address
     memory: int | None = None  # for each of the cluster's workers
+    on_wait: Callable[[], None] = lambda: None  # It is called now and then, and may raise to stop.
 
     @staticmethod
     def of(jobs: int | None, executor: Executor | None) -> "Workers":
@@ -66,16 +67,17 @@ class Workers(NamedTuple):
         if self.scheduler:
             yield from _on_cluster(work, jobs, self.scheduler, self.memory, depth)
         elif self.executor:
-            yield from _on_executor(self.executor, work, jobs, count * depth)
+            yield from _on_executor(self.executor, work, jobs, count * depth, self.on_wait)
         elif count > 1:
-            yield from _in_processes(work, jobs, min(count, system.MOST_PROCESSES), depth)
+            count = min(count, system.MOST_PROCESSES)
+            yield from _in_processes(work, jobs, count, depth, self.on_wait)
         else:
             yield from map(work, jobs)
 
 
 def usable_cores() -> int:
     """Return how many processes are worth starting, each with memory to work in."""
-    return max(1, min(threads.usable_cores(), STORE.limit() // _USEFUL_BYTES))
+    return max(1, min(cores.usable_cores(), STORE.limit() // _USEFUL_BYTES))
 
 
 _nodes_kept = 0
@@ -90,16 +92,26 @@ def sweep_up() -> None:
 
 
 def _on_executor(
-    executor: Executor, work: Callable[[J], R], jobs: Iterable[J], depth: int
+    executor: Executor,
+    work: Callable[[J], R],
+    jobs: Iterable[J],
+    depth: int,
+    on_wait: Callable[[], None] = lambda: None,
 ) -> Generator[R, None, None]:
     """Yield the results from the caller's executor. If that is Dask's, its cluster is watched."""
     is_dask = type(executor).__module__.startswith("distributed.")
-    check = ClusterWatch(cast(Any, executor)._client).check if is_dask else lambda _: None  # noqa: SLF001
+    watch = ClusterWatch(cast(Any, executor)._client) if is_dask else None  # noqa: SLF001
+
+    def check(waited_seconds: float) -> None:
+        on_wait()
+        if watch:
+            watch.check(waited_seconds)
+
     return _in_order(lambda job: executor.submit(work, job), jobs, depth, check)
 
 
 def _in_processes(
-    work: Callable[[J], R], jobs: Iterable[J], count: int, depth: int
+    work: Callable[[J], R], jobs: Iterable[J], count: int, depth: int, on_wait: Callable[[], None]
 ) -> Generator[R, None, None]:
     share = STORE.limit() // count
     if share < SMALLEST_LIMIT:
@@ -124,7 +136,7 @@ def _in_processes(
 
     with stop_reader, stop_writer:
         try:
-            yield from _in_order(submit, jobs, count * depth, cancels=False)
+            yield from _in_order(submit, jobs, count * depth, lambda _: on_wait(), cancels=False)
         except BrokenExecutor:
             raise HashlifeError(
                 "a process was killed: lower --jobs or --memory. In a script, start the work only "
@@ -186,7 +198,7 @@ def _in_order(
     submit: Callable[[J], Future[R]],
     jobs: Iterable[J],
     depth: int,
-    check: Callable[[float], None] = lambda _: None,
+    check: Callable[[float], None],
     cancels: bool = True,
 ) -> Generator[R, None, None]:
     """Yield results as `executor.map` does, but take the jobs lazily. `check` hears of long waits.

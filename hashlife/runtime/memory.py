@@ -9,6 +9,7 @@ from operator import index
 from hashlife import lazy, system
 from hashlife.core.store.store import Store, Tree
 from hashlife.errors import InputError, MemoryLimitError
+from hashlife.runtime.cores import is_pool_worker, machine_cores
 from hashlife.runtime.dask_workers import watch_dask_workers
 
 SMALLEST_LIMIT = 1 << 20
@@ -33,8 +34,6 @@ def parse_size(size: int | str) -> int:
 
 def _default_limit() -> int:
     """Return half of the machine's memory. The workers of a pool share that among the cores."""
-    from hashlife.runtime.threads import is_pool_worker, machine_cores
-
     return system.usable_memory() // 2 // (machine_cores() if is_pool_worker() else 1)
 
 

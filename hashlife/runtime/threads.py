@@ -1,13 +1,12 @@
 """How many threads one step may use."""
 
 import sys
-from functools import cache
-from math import ceil
 from operator import index
 
 from hashlife import system
 from hashlife.core.store.store import Store
 from hashlife.errors import InputError
+from hashlife.runtime.cores import is_worker, usable_cores
 from hashlife.runtime.memory import STORE
 
 MOST_THREADS = 256
@@ -29,41 +28,10 @@ def set_threads(count: int | None) -> None:
     STORE.count_threads = lambda: chosen
 
 
-def usable_cores() -> int:
-    """Return the cores that this process may use. A worker has one, since others have the rest."""
-    return 1 if _is_worker() else machine_cores()
-
-
-def machine_cores() -> int:
-    """Return the cores of the machine, or the share of them that a container or a batch job has."""
-    return min(system.allowed_cores(), _quota() or MOST_THREADS)
-
-
-def is_pool_worker() -> bool:
-    """Return whether `multiprocessing` started this process, other than for Dask."""
-    processes = sys.modules.get("multiprocessing")
-    if not processes or processes.current_process().name.startswith("Dask Worker"):
-        return False
-    # While a new process imports the program's script, it does not know its parent yet.
-    return bool(processes.parent_process()) or hasattr(processes.current_process(), "_inheriting")
-
-
 def _default() -> int:
     if STORE.step_seconds < _SHORT_RUN_SECONDS and "proclimits" not in sys.modules:
-        return 1 if _is_worker() else min(system.allowed_cores(), _GUESS)
+        return 1 if is_worker() else min(system.allowed_cores(), _GUESS)
     return min(usable_cores(), MOST_THREADS)
-
-
-def _is_worker() -> bool:
-    processes, dask = sys.modules.get("multiprocessing"), sys.modules.get("distributed.worker")
-    if processes and processes.parent_process():
-        return True
-    return bool(dask and hasattr(dask.thread_state, "execution_state"))
-
-
-@cache
-def _quota() -> int:
-    return ceil(system.processor_quota() or 0)
 
 
 def _index_in_parallel(store: Store, kind: int, threads: int) -> None:

@@ -17,7 +17,7 @@ from hashlife.solver.rules import live_cells
 from hashlife.solver.search import Callback, Running, Search, patterns_of
 from hashlife.solver.statement import FREE
 
-_UNKNOWN, _MARKED_ON, _MARKED_OFF = 2, 3, 4  # states of History and Super
+_UNKNOWN, _MARKED_ON, MARKED_OFF = 2, 3, 4  # states of History and Super
 
 
 def completions(
@@ -84,7 +84,7 @@ def smallest_stator(
     rotor = envelope(live, generations) - stator(live, generations)
     free = live.dilate(as_count(margin, "a margin")) - rotor
     if has_marks(pattern.rule):
-        free -= pattern.select(_MARKED_ON, _MARKED_OFF)
+        free -= pattern.select(_MARKED_ON, MARKED_OFF)
     problem.set(free, FREE)  # This refuses too many, before they are taken one by one.
     for number, cell in enumerate(free.cells()):
         problem.set([cell], f"s{number}")

@@ -53,13 +53,15 @@ def shared(
                 under_way += 1
                 job = job_for(cubes.popleft())
                 yield job._replace(literals=job.literals[:])  # The formula may grow meanwhile.
-            else:  # Jobs with no work fill the workers' queue, which then waits for an answer.
+            else:
+                # An answer may bring more cubes, but `map` waits for one only when it has all the
+                # jobs that it can queue. So it gets some that have no work.
                 yield None
 
     with closing(workers.map(_work, jobs(), True, _QUEUED_EACH)) as results:
         for result in filter(None, results):
             yield result
-            under_way -= 1
+            under_way -= 1  # By now the caller has put back whatever is left of that cube.
 
 
 class _Kept(threading.local):

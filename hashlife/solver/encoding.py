@@ -210,6 +210,7 @@ class Encoding:
     def _phase(self, model: Model, rule: Rule, time: int, cells: Iterable[Cell]) -> Pattern:
         """Return those of some cells that differ from the rule's own background."""
         generation = self.statement.start + time
+        # The first factor gives the live cells, and the second turns those into a pattern's.
         sign = self._sign(time) * (-1 if background_of(rule, generation) else 1)
         shown = [cell for cell in cells if is_true(sign * self.variables.at(cell, time), model)]
         return at_generation(Pattern.from_cells(shown, rule), generation)
@@ -222,7 +223,7 @@ class Encoding:
             for *cells, _ in self._steps:
                 number = sum(is_true(each, model) << 8 - n for n, each in enumerate(cells))
                 needed.add(abs(table[number]))
-            model &= needed
+            model &= needed  # This makes every other variable false.
         transitions = tabulate(lambda cells: is_true(table[cells], model))
         if transitions == transitions_of(rule):
             return rule

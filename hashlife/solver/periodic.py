@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 from itertools import islice, product
-from operator import index
 
 from hashlife.errors import InputError
 from hashlife.geometry import Cell
@@ -16,7 +15,7 @@ from hashlife.solver.breaking import break_symmetries, centre
 from hashlife.solver.encoding import Encoding, Solution
 from hashlife.solver.formula import TRUE
 from hashlife.solver.grids import box_for, laps, wrapped
-from hashlife.solver.problem import Problem
+from hashlife.solver.problem import Problem, as_displacement
 from hashlife.solver.rules import Rules, matrices_of, range_of
 from hashlife.solver.search import Callback, Running, Search, patterns_of
 from hashlife.solver.statement import FREE
@@ -46,7 +45,7 @@ def find_periodic(
     """
     running, least = Running.of(timeout, jobs, executor, progress), range_of(rule)[0]
     box = box_for(as_count(width, "a width"), as_count(height, "a height"), least)
-    period, (dx, dy) = as_count(period, "a period"), map(index, displacement)
+    period, (dx, dy) = as_count(period, "a period"), as_displacement(displacement)
     if not (box.width and box.height):
         raise InputError("the box has no cells")
     encodings = []

@@ -176,7 +176,7 @@ class Problem:
         displacement: Cell = (0, 0),
         generation: int | None = None,
     ) -> None:
-        """Require that such a symmetry fails: from one generation, or by default from any."""
+        """Require that such a symmetry fails from a generation, or by default from any one."""
         move = self._move(orientation, period, displacement)
         if generation is None:
             times = range(len(self._statement.cells) - period)
@@ -195,14 +195,15 @@ class Problem:
         if not keeps_laps(SYMMETRIES[orientation], grid := grid_of(self._statement.rule)):
             raise InputError(f"the torus {grid} does not have the symmetry {orientation}")
         self._times(as_count(period, "a period"))
-        dx, dy = map(index, displacement)
-        return Move.of_box(self._statement.box, SYMMETRIES[orientation], (dx, dy), period)
+        box = self._statement.box
+        return Move.of_box(box, SYMMETRIES[orientation], as_displacement(displacement), period)
 
     def limit_population(
-        self, least: int = 0, most: int | None = None, generations: Iterable[int] = (0,)
+        self, least: int = 0, most: int | None = None, generations: int | Iterable[int] = 0
     ) -> None:
-        """Bound the population of generation 0, or the sum of those of some generations."""
-        times = tuple(self._times(index(each))[0] for each in generations)
+        """Bound the population of one generation, or the sum of those of several."""
+        listed = generations if isinstance(generations, Iterable) else [generations]
+        times = tuple(self._times(index(each))[0] for each in listed)
         most = None if most is None else as_count(most, "a population")
         limit = PopulationLimit(times, as_count(least, "a population"), most)
         self._statement.populations.append(limit)
@@ -275,15 +276,24 @@ def cells_of_region(region: Region, generations: int = 1) -> list[Cell]:
     if isinstance(region, Pattern):
         _check_size(region.population * generations)
         return list(region.cells())
-    if isinstance(region, Box):
-        _check_size(region.width * region.height * generations)
-        return list(cells_in(as_box(region)))
+    if isinstance(region, tuple) and len(region) == 4 and not isinstance(region[0], Iterable):
+        box = as_box(region)
+        _check_size(box.width * box.height * generations)
+        return list(cells_in(box))
     try:
         cells = [(index(x), index(y)) for x, y in region]
     except (TypeError, ValueError):
         raise TypeError("give cells as a Box, a Pattern, or a list of (x, y)") from None
     _check_size(len(cells) * generations)
     return cells
+
+
+def as_displacement(displacement: Cell) -> Cell:
+    try:
+        dx, dy = map(index, displacement)
+    except (TypeError, ValueError):
+        raise TypeError("a displacement is two whole numbers, as in (2, 0)") from None
+    return dx, dy
 
 
 def _as_value(value: Value) -> Value:

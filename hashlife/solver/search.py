@@ -36,6 +36,7 @@ class SolverProgress(Result):
     best: Pattern | None = None
 
 
+_Answers = Generator[tuple[Cube, Answer], None, None]
 Callback = Callable[[SolverProgress], object] | None
 
 
@@ -51,7 +52,7 @@ class Running(NamedTuple):
         timeout: float | None, jobs: int | None, executor: Executor | None, progress: Callback
     ) -> "Running":
         """Check a caller's arguments."""
-        if timeout is not None and not timeout > 0:
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise InputError("a timeout is a positive number of seconds")
         require_solver()
         return Running(timeout, Workers.of(jobs, executor), progress)
@@ -133,42 +134,52 @@ class Search:
         return found
 
     def _models(self) -> Generator[_Found, None, None]:
-        """Yield models until none is left. The caller rules each out, or lowers the population."""
-        queue = deque(Cube(number) for number in range(len(self.encodings)))
-        with closing(self._answers(queue)) as answers:
-            for cube, answer in answers:
-                self._conflicts += answer.conflicts
-                if answer.model is not None:
-                    queue.append(cube)
-                    encoding = self.encodings[cube.formula]
-                    # A worker may have started before the population was lowered.
-                    if self._most is None or encoding.population(answer.model) <= self._most:
-                        yield _Found(encoding, answer.model)
-                if queue or not answer.is_decided:
-                    self._check_in()
+        """Yield models until it is proved that none is left.
 
-    def _answers(self, queue: deque[Cube]) -> Generator[tuple[Cube, Answer], None, None]:
-        """Work on the cubes here, and share them out once a while has passed with no solution."""
+        Before it asks for the next, the caller rules the last one out, or lowers `_most`. Both only
+        take solutions away, so a cube that has been refuted never needs another look.
+        """
+        open_cubes = deque(Cube(number) for number in range(len(self.encodings)))
+        for source in self._answers_here, self._answers_of_workers:
+            with closing(source(open_cubes)) as answers:
+                for cube, answer in answers:
+                    self._conflicts += answer.conflicts
+                    if answer.model is not None:
+                        open_cubes.append(cube)  # It may have more.
+                        encoding = self.encodings[cube.formula]
+                        # A worker may have started before `_most` was lowered.
+                        if self._most is None or encoding.population(answer.model) <= self._most:
+                            yield _Found(encoding, answer.model)
+                    if open_cubes:
+                        self._check_in()
+
+    def _answers_here(self, open_cubes: deque[Cube]) -> _Answers:
+        """Work on each cube in turn. If there are workers, stop after a while with no solution."""
         workers = self.running.workers
         is_alone = not workers.executor and workers.count(False) == 1
         patience = self._seconds + cubes.JOB_SECONDS
-        while queue and (is_alone or self._seconds < patience):
-            job = self._job(cube := queue.popleft())
+        while open_cubes and (is_alone or self._seconds < patience):
+            job = self._job(cube := open_cubes.popleft())
             answer = self._solvers[cube.formula].run(job.literals, job.assumptions)
             if not answer.is_decided:
-                queue.append(cube)
+                open_cubes.append(cube)
             elif answer.model is not None:
                 patience = self._seconds + cubes.JOB_SECONDS
             yield cube, answer
-        if queue:
-            for _ in range(workers.count(True).bit_length()):
-                for _ in range(len(queue)):
-                    queue.extend(self._halves(queue.popleft()))
-            with closing(cubes.shared(queue, self._job, workers)) as answers:
-                for cube, answer in answers:
-                    if not answer.is_decided:
-                        queue.extend(self._halves(cube))
-                    yield cube, answer
+
+    def _answers_of_workers(self, open_cubes: deque[Cube]) -> _Answers:
+        """Split the cubes until each worker has some, and split again any that is too hard."""
+        if not open_cubes:
+            return
+        workers = self.running.workers._replace(on_wait=self._check_in)
+        for _ in range(workers.count(True).bit_length()):
+            for _ in range(len(open_cubes)):
+                open_cubes.extend(self._halves(open_cubes.popleft()))
+        with closing(cubes.shared(open_cubes, self._job, workers)) as answers:
+            for cube, answer in answers:
+                if not answer.is_decided:
+                    open_cubes.extend(self._halves(cube))
+                yield cube, answer
 
     def _halves(self, cube: Cube) -> list[Cube]:
         return cube.halves(self.encodings[cube.formula].splits)

@@ -21,7 +21,11 @@ Case = tuple[Symmetry, ...]
 
 def cases_of(name: str | None, box: Box, period: int, displacement: Cell, rule: Rule) -> list[Case]:
     """List the cases of a symmetry that suit a displacement and a grid."""
-    if isinstance(name, str) and name.lower() == GLIDE:
+    is_glide = isinstance(name, str) and name.lower() == GLIDE
+    is_mirrored = is_glide or names_for(name)[0].startswith("D")
+    if is_mirrored and not set(matrices_of(rule)) <= set(SYMMETRIES.values()):
+        raise InputError(f"in a hexagonal rule such as {rule}, a symmetry can have no mirror")
+    if is_glide:
         if period % (2 * beat_of(rule)):
             raise InputError(f"a glide needs a period that is a multiple of {2 * beat_of(rule)}")
         cases = _glides(box, period // 2, displacement)
@@ -43,7 +47,11 @@ def _suits(orientation: str, displacement: Cell, rule: Rule) -> bool:
 
 
 def _placements(name: str, box: Box) -> Iterator[Case]:
-    """Yield the ways to put a group about the middle of the largest part of a box that suits it."""
+    """Yield the ways to put a group about the middle of the largest part of a box that suits it.
+
+    A centre on a cell needs an odd side, and one on an edge an even side. If x and y change places,
+    the part must also be square. Any smaller pattern can be moved to that middle.
+    """
     orientations, centre = GROUPS[name]
     other_way = [QUARTER_TURNED.get(each, each) for each in orientations]
     if not orientations:
@@ -53,15 +61,16 @@ def _placements(name: str, box: Box) -> Iterator[Case]:
         if len(orientations) == 1:
             yield from (_about(turns, box, side, side) for turns in (orientations, other_way))
         else:
-            side -= (side - centre[0] + 1) % 2
+            side = _longest(side, centre[0])
             yield _about(orientations, box, side, side)
     else:
         for turns, (x, y) in (orientations, centre), (other_way, centre[::-1]):
-            width, height = (
-                box.width - (box.width - x + 1) % 2,
-                box.height - (box.height - y + 1) % 2,
-            )
-            yield _about(sorted(turns), box, width, height)
+            yield _about(sorted(turns), box, _longest(box.width, x), _longest(box.height, y))
+
+
+def _longest(side: int, centre: int) -> int:
+    """Return the longest side that fits. It is odd for a `centre` of 0, and even for -1."""
+    return side if side % 2 != centre % 2 else side - 1
 
 
 def _about(orientations: list[str], box: Box, width: int, height: int) -> Case:
@@ -76,7 +85,9 @@ def _about(orientations: list[str], box: Box, width: int, height: int) -> Case:
 def _glides(box: Box, half: int, displacement: Cell) -> Iterator[Case]:
     """Yield the reflections that, done twice with their shifts, give a displacement.
 
-    A diagonal pattern can be pushed into a corner of the box, which leaves few places for its axis.
+    An upright or level axis runs through the middle of the box, or half a cell short of it. A
+    diagonal pattern can be pushed into a corner of the box. Its two shifts, one after each
+    reflection, are then (a, d - a) and (d - a, a) for some a from 0 to d, apart from their signs.
     """
     dx, dy = displacement
     for odd in 0, 1:

@@ -15,7 +15,7 @@ from helpers import command
 
 import hashlife as hl
 from hashlife.runtime import dask_watch as watch
-from hashlife.runtime.threads import machine_cores
+from hashlife.runtime.cores import machine_cores
 
 METHODS = multiprocessing.get_all_start_methods()
 
@@ -54,6 +54,10 @@ def test_the_engine_fits_a_small_dask_worker():
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": "250MB"}
     with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        with Client(cluster) as client:  # The worker first meets hashlife in the middle of a job.
+            assert (
+                client.submit(eval, "__import__('hashlife').named('boat').population").result() == 5
+            )
         done = command("fate", "acorn", "--scheduler", cluster.scheduler_address)
         assert "lifespan 5206" in done.stdout
         with Client(cluster) as client:

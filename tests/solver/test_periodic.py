@@ -10,6 +10,7 @@ from helpers import FAMILIES, random_rule
 from hypothesis import given, settings, strategies as st
 
 import hashlife as hl
+from hashlife.rules import is_hexagonal
 
 HALF_TURN, QUARTER_TURN = (-1, 0, 0, -1), (0, -1, 1, 0)
 AXES, DIAGONALS = {(-1, 0, 0, 1), (1, 0, 0, -1)}, {(0, 1, 1, 0), (0, -1, -1, 0)}
@@ -95,8 +96,7 @@ def test_every_pattern_comes_once(seed):
     box = (-(width // 2), -(height // 2), width, height) if grid else (0, 0, width, height)
     kind = chance.choice(["totalistic", "hensel", "hensel", "von neumann", "b0", *FAMILIES[4:6]])
     rule, period, moves, expected = lively(chance, kind, box, grid)
-    is_hexagonal = len(hl.Pattern("3o$o$o$o!", rule.partition(":")[0]).orientations()) > 8
-    if len(expected) < 150 and not is_hexagonal:
+    if len(expected) < 150 and not is_hexagonal(hl.Rule(rule)):  # The oracle knows only squares.
         most, smallest = chance.choice([None, None, 4]), chance.random() < 0.3
         expected = [each for each in expected if len(each[0]) <= (most or 99)]
         found = hl.find_periodic(
@@ -206,6 +206,7 @@ def test_a_range_from_rule_range():
         ((9, 9, 1), {"rule": "B3/S23:T8,8"}, "does not fit"),
         ((3, 3, 3), {"symmetry": "glide"}, "multiple of 2"),
         ((3, 3, 2, (1, 0)), {"symmetry": "C2"}, "can move"),
+        ((3, 3, 1), {"symmetry": "D2", "rule": "B3/S12H"}, "no mirror"),
         ((3, 3, 1), {"symmetry": "round"}, "no symmetry"),
         ((3, 3, 1), {"rule": ("B36/S23", "B3/S23")}, "lacks"),
         ((3, 3, 1), {"rule": ("B2/S3H", "B23/S3H")}, "isotropic"),

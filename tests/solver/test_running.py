@@ -5,7 +5,7 @@ import pickle
 import signal
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -120,3 +120,32 @@ def test_the_options_of_a_problem():
     for bad in ("-s", "p2 p3"), ("-p", "many"), ("-c", "1"), ("--dimacs", "-", "--all"), ("x.csv",):
         assert command("solve", "--box", "4,4,2", *bad).returncode == 2
     assert "generations 0 to 2" in command("solve", "--box", "4,4,2", "-s", "p3").stderr
+
+
+def test_red_cells_stay_dead_in_a_margin():
+    found = run_json(
+        "completions", "-", "--margin", 3, stdin="x = 4, y = 2, rule = LifeHistory\nD2.D$4C!"
+    )
+    assert not {(0, 0), (3, 0)} & set(hl.Pattern(found["rle"]).cells())
+
+
+def test_the_time_runs_out_while_the_workers_are_silent(monkeypatch):
+    class Silent(Executor):
+        def submit(self, *_):
+            return Future()
+
+    monkeypatch.setattr(cubes, "JOB_SECONDS", 0)
+    with pytest.raises(hl.TimeLimitError):
+        next(hl.find_periodic(4, 4, 2, executor=Silent(), timeout=0.05))
+
+
+def test_a_list_is_saved_as_it_grows(tmp_path, monkeypatch):
+    path, texts = tmp_path / "found.rle", []
+    monkeypatch.setattr("hashlife.cli.solutions._SAVE_SECONDS", 0)
+    monkeypatch.setattr("hashlife.solver.search._REPORT_SECONDS", 0)
+    monkeypatch.setattr("hashlife.files.write_bytes", lambda _, data: texts.append(data.decode()))
+    command("find-periodic", 3, 3, 1, "--all", "-o", path)
+    assert [(each.count("!"), "not ended" in each) for each in texts] == [
+        *[(count, True) for count in (1, 2, 3, 4)],
+        (4, False),
+    ]

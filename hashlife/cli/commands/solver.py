@@ -1,9 +1,9 @@
 """The commands that search backward, with a SAT solver."""
 
 import re
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import click
@@ -12,113 +12,24 @@ import hashlife as hl
 from hashlife import files
 from hashlife.cli import options as opt
 from hashlife.cli.options import command
-from hashlife.cli.output import Destination, print_json, say, summary
+from hashlife.cli.output import print_json, say
 from hashlife.cli.progress import Bar
 from hashlife.cli.records import cells_text
-from hashlife.cli.sources import Reader, is_same_file, refuse_to_replace
-from hashlife.formats import registry
+from hashlife.cli.solutions import Found, Solving
+from hashlife.cli.sources import Reader, is_same_file
 from hashlife.geometry import grown
 from hashlife.lazy import Record
 from hashlife.numbers import parse_number
 from hashlife.pattern import without_marks
+from hashlife.rules import has_marks
 from hashlife.solver import lls
+from hashlife.solver.completions import MARKED_OFF
 from hashlife.solver.grids import box_for
 from hashlife.solver.parents import MARGIN, NOWHERE, ancestor_of_box
 from hashlife.solver.rules import Rules, range_of
 from hashlife.solver.statement import Symmetry
 
 _ORPHAN_MARGIN = 4  # of dead cells around a pattern, when it is asked whether it has any parent
-_UNPROVED = "The smallest found so far, and not proved to be the smallest."
-
-Found = hl.Pattern | hl.Solution
-
-
-class Solving(Record):
-    """How a search is run, and how its results are shown and saved."""
-
-    count: int | None = None
-    every: bool = False
-    smallest: bool = False
-    timeout: float | None = None
-    jobs: int | None = None
-    path: str | None = None
-    format: str | None = None
-    as_json: bool = False
-
-    def __post_init__(self) -> None:
-        if self.every and self.count:
-            raise click.UsageError("give --count or --all, not both")
-        self.most = None if self.every else self.count or 1
-        self.output = Destination(self.path, self.format, as_json=self.as_json)
-        if self.most != 1 and self.output.chosen_format() not in (None, registry.by_name("rle")):
-            raise click.UsageError("only RLE can hold several patterns")
-        self.is_to_a_file = self.path not in (None, "-")
-        self.is_rewritable = self.is_to_a_file and not files.is_stream(self.path or "")
-        self.kept: list[hl.Pattern] = []
-        self.best: hl.Pattern | None = None
-
-    def protect(self, *sources: str | None) -> None:
-        for each in filter(None, sources):
-            refuse_to_replace(each, self.output, "a solution")
-
-    def settings(self, bar: Bar) -> dict[str, Any]:
-        """Return the arguments that every search takes."""
-
-        def progress(at: hl.SolverProgress) -> None:
-            bar.words, bar.detail = f"{at.conflicts:,} conflicts", f"{at.found:,} found"
-            if at.best is not None and not self.kept:
-                bar.detail = f"the smallest so far has {at.best.population:,} cells"
-                if at.best is not self.best and self.is_rewritable:
-                    self.output.save(at.best.with_comments(_UNPROVED))
-                self.best = at.best
-
-        return {"timeout": self.timeout, "jobs": self.jobs, "progress": progress}
-
-    def show(self, search: Callable[..., Iterable[Found]], what: str) -> bool:
-        """Run a search, and return whether it found anything. However it ends, keep what it has."""
-        count = 0
-        try:
-            with Bar() as bar:
-                for found in islice(search(**self.settings(bar)), self.most):
-                    self.best, count = None, count + 1
-                    with bar.counting():
-                        self._print(found, is_smallest=self.smallest)
-        finally:
-            if self.best is not None and not count:
-                self._print(self.best.with_comments(_UNPROVED), is_smallest=False)
-            self._save()
-        if count and count != self.most:
-            say(f"there are no more {what}: {count:,} in all")
-        return bool(count)
-
-    def _print(self, found: Found, is_smallest: bool) -> None:
-        pattern = found.pattern if isinstance(found, hl.Solution) else found
-        if self.is_to_a_file or not self.kept:
-            self.kept.append(pattern)
-        if self.as_json:
-            record = summary(pattern) | {"rle": cells_text(pattern)}
-            if self.smallest:
-                record["proved"] = is_smallest
-            print_json(record | (found.as_dict() if isinstance(found, hl.Solution) else {}))
-        elif self.is_to_a_file:
-            print(f"{pattern.population:,} cells in {pattern.rule}")
-        else:
-            print(pattern.to_text(self.format or "rle"), end="")
-        print(end="", flush=True)
-
-    def _save(self) -> None:
-        if self.is_to_a_file and len(self.kept) == 1:
-            self.output.save(self.kept[0])
-        elif self.is_to_a_file and self.kept:
-            files.write_bytes(
-                self.path or "", "".join(each.to_rle() for each in self.kept).encode()
-            )
-
-    def say_none(self, message: str, **fields: object) -> None:
-        if self.as_json:
-            print_json({"rle": None} | fields)
-        say(f"{message}, so {self.path} is not written" if self.is_to_a_file else message)
-
 
 _RUN = (
     opt.option("--timeout", "SECONDS", "Give up after so long.", opt.parse_seconds),
@@ -164,8 +75,12 @@ def parents(source: str, generations: int, margin: int, solving: Solving, reader
             pattern, generations, margin=margin, smallest=solving.smallest, **settings
         )
 
+    started = time.monotonic()
     if solving.show(search, "within the margin"):
         return
+    if solving.timeout:
+        left = solving.timeout - (time.monotonic() - started)
+        solving = solving.replace(timeout=round(max(left, 0.1), 1))
     box = grown(without_marks(pattern).bounding_box or NOWHERE, max(margin, _ORPHAN_MARGIN))
     orphan = None
     try:
@@ -213,7 +128,9 @@ def is_orphan(
     opt.option(
         "--unknown", "PATTERN", "Its cells are free. Default: those in LifeHistory's state 2."
     ),
-    opt.number("--margin", "The dead cells within N of the live ones are free."),
+    opt.number(
+        "--margin", "The dead cells within N of the live ones are free, unless they are red."
+    ),
     opt.number("--period", "The whole must have this period.", 1, default=1),
     _MANY,
     opt.READER,
@@ -239,6 +156,8 @@ def completions(
     free = None if unknown is None else reader.load(unknown)
     if margin is not None:
         free = pattern.live.dilate(margin) - pattern.live
+        if has_marks(pattern.rule):
+            free -= pattern.select(MARKED_OFF)
 
     def search(**settings: Any) -> Iterable[Found]:
         return hl.completions(pattern, free, period=period, smallest=solving.smallest, **settings)
@@ -265,8 +184,7 @@ def smallest_stator(
     """
     solving.protect(source)
     pattern = reader.load(source)
-    solving.smallest = True
-    solving.show(
+    solving.replace(smallest=True).show(
         lambda **settings: [hl.smallest_stator(pattern, generations, margin=margin, **settings)], ""
     )
 
@@ -281,7 +199,9 @@ def _numbers(count: int) -> Callable[[str], tuple[int, ...]]:
 
 
 def _rules(reader: Reader, greatest: str | None) -> Rules:
-    if reader.rule and lls.is_partial(reader.rule) and greatest is None:
+    if reader.rule and lls.is_partial(reader.rule):
+        if greatest is not None:
+            raise click.UsageError("a partial rule has its own greatest, so give no --max-rule")
         return reader.rule
     return reader.lone_rule() if greatest is None else (reader.lone_rule(), greatest)
 
