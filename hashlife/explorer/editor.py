@@ -2,7 +2,8 @@
 
 Actions run in turn, each on the state that the last one left, so two pages cannot corrupt it.
 A request does not wait behind a slow job, since by then the state would not be the one that the
-user saw: a question runs on a second queue, opening a pattern cancels the job, and an edit fails.
+user saw. A question runs on a second queue, and an edit fails. A pattern is opened on a third
+queue, and cancels the job if it opens. A typed generation takes the place of a run.
 """
 
 import threading
@@ -12,15 +13,18 @@ from functools import partial
 
 from hashlife.errors import InputError, LimitError, MemoryLimitError
 from hashlife.explorer import transfer
-from hashlife.explorer.actions import ACTIONS, Kind, Outcome, Request
+from hashlife.explorer.actions import ACTIONS, Kind
+from hashlife.explorer.actions.request import Outcome, Request
+from hashlife.explorer.actions.running import typed_generation
 from hashlife.explorer.jobs import BackgroundJob, JobQueue
 from hashlife.explorer.reports import Snapshot
 from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Message
+from hashlife.messages import collected_warnings
 from hashlife.pattern import Pattern
 from hashlife.rules.path import RulePath
 
-MOST_UNDONE, MOST_JOBS = 200, 64
+MOST_UNDONE, MOST_JOBS = 10_000, 64
 SLOW_SECONDS = 0.5
 
 
@@ -29,9 +33,10 @@ class Editor:
         self.snapshot, self.rule_path = Snapshot.of(state), rule_path
         self.past: deque[EditorState] = deque(maxlen=MOST_UNDONE)
         self.future: deque[EditorState] = deque()
-        self._was_running = False
+        self._series: str | None = None  # of the last outcome
         self._saved: Pattern | None = None  # The last edit that was saved in a file.
-        self._main, self._side, self._lock = JobQueue(), JobQueue(), threading.RLock()
+        self._queues = self._opening, self._side, self._main = JobQueue(), JobQueue(), JobQueue()
+        self._lock = threading.RLock()
 
     @property
     def state(self) -> EditorState:
@@ -39,26 +44,30 @@ class Editor:
 
     @property
     def has_unsaved_edits(self) -> bool:
-        return self.state.is_edited and self.state.origins[-1] is not self._saved
+        state = self.state
+        return bool(state.later) or (state.is_edited and state.origins[-1] is not self._saved)
 
     def unfinished(self) -> list[BackgroundJob[Outcome]]:
-        return self._side.unfinished() + self._main.unfinished()
+        return [job for queue in self._queues for job in queue.unfinished()]
 
     def replace_state(self, state: EditorState, is_opened: bool = False) -> None:
         """Switch to another state, and cancel whatever is being done to the present one."""
         snapshot = Snapshot.of(state)
         with self._lock:
-            self._main.cancel()
-            self._push_undo(self.state, is_run=False)
+            self.close(0)
+            self._push_undo(self.state, None)
             self.snapshot = snapshot.after(self.snapshot, is_opened, is_set=not is_opened)
 
     def cancel(self) -> None:
-        """Cancel the questions that run beside a slow job, or if there are none, the job."""
+        """Cancel what the page shows as running, and all but the edits that wait behind it."""
         with self._lock:
-            (self._side if self._side.unfinished() else self._main).cancel()
+            jobs = next(filter(None, (queue.unfinished() for queue in self._queues)), [])
+            for job in jobs:
+                if job is jobs[0] or job.title != Kind.EDIT.value:
+                    job.cancel()
 
     def close(self, wait_seconds: float) -> None:
-        for queue in self._side, self._main:
+        for queue in self._queues:
             queue.cancel(wait_seconds)
 
     def start(self, action: str, message: Message) -> BackgroundJob[Outcome]:
@@ -72,13 +81,18 @@ class Editor:
             if len(self.unfinished()) >= MOST_JOBS:
                 raise LimitError("too much is waiting to be done: wait, or cancel it")
             jobs = self._main.unfinished()
-            if jobs and time.monotonic() >= jobs[0].created + SLOW_SECONDS:
-                if kind is Kind.READ:
-                    return self._side.add(kind.value, work)
-                if kind is Kind.EDIT:
-                    raise InputError(f"it is still {jobs[0].title.lower()}: wait, or cancel that")
-                if kind is Kind.OPEN:
-                    self._main.cancel()
+            is_slow = jobs and time.monotonic() >= jobs[0].created + SLOW_SECONDS
+            runs = [job for job in jobs if job.title == Kind.RUN.value]
+            if kind is Kind.OPEN and jobs and (is_slow or runs == jobs):
+                return self._opening.add(kind.value, work)
+            if is_slow and kind is Kind.READ:
+                return self._side.add(kind.value, work)
+            if is_slow and kind in (Kind.EDIT, Kind.SOLVE):
+                raise InputError(f"it is still {jobs[0].title.lower()}: wait, or cancel that")
+            if is_slow and action == "go":
+                typed_generation(self.state, message)  # A mistake must not cost the run.
+                for job in runs:
+                    job.cancel()
             return self._main.add(kind.value, work)
 
     def _run_with_retry(self, name: str, message: Message, job: BackgroundJob[Outcome]) -> Outcome:
@@ -97,27 +111,47 @@ class Editor:
         return outcome._replace(warnings=[*outcome.warnings, warning])
 
     def _run(self, name: str, message: Message, job: BackgroundJob[Outcome]) -> Outcome:
-        old, (action, kind) = self.snapshot, ACTIONS[name]
+        old, (action, _) = self.snapshot, ACTIONS[name]
         job.first_generation = old.state.pattern.generation
-        outcome = action(Request(old.state, message, self.rule_path, job.progress))
+        with collected_warnings() as warnings:
+            outcome = action(Request(old.state, message, self.rule_path, job.progress))
         if outcome.saved is not None:
             self._saved = outcome.saved
         if outcome.rule:
             self.rule_path = transfer.path_with(self.rule_path, outcome.rule)
-        if outcome.state:
-            new = Snapshot.of(outcome.state, old).after(old, outcome.is_opened)
-            is_edit = new.origins_revision > old.origins_revision
-            with self._lock:
-                job.check()
-                if is_edit or new.state.pattern is not old.state.pattern:
-                    self._push_undo(old.state, is_run=kind is Kind.RUN)
-                self.snapshot = new
-        return outcome._replace(state=None, saved=None)  # A finished job must hold no patterns.
+        if state := outcome.state:
+            self._commit(Snapshot.of(state, old), outcome, job)
+            if len(state.later) > len(old.state.later):
+                warnings.append("your later edits are kept, and will be made again on top of this")
+        return outcome._replace(
+            fields={"originsRevision": old.origins_revision} | (outcome.fields or {}),
+            warnings=[*warnings, *outcome.warnings],
+            state=None,  # A finished job must hold no patterns.
+            saved=None,
+        )
 
-    def _push_undo(self, state: EditorState, is_run: bool) -> None:
-        if not (is_run and self._was_running):
-            self.past.append(state._replace(waypoints=()))
-        self._was_running = is_run
+    def _commit(self, new: Snapshot, outcome: Outcome, job: BackgroundJob[Outcome]) -> None:
+        with self._lock:
+            job.check()
+            if job in self._opening.unfinished():
+                self._main.cancel()
+            if outcome.is_opened:
+                self._side.cancel()
+            old, new = self.snapshot, new.after(self.snapshot, outcome.is_opened)
+            if (
+                new.origins_revision > old.origins_revision
+                or new.state.pattern is not old.state.pattern
+                or new.state.unknown != old.state.unknown
+            ):
+                self._push_undo(old.state, outcome.series)
+            else:
+                self._series = None
+            self.snapshot = new
+
+    def _push_undo(self, state: EditorState, series: str | None) -> None:
+        if not series or series != self._series:
+            self.past.append(state._replace(waypoints=(), held=None))
+        self._series = series
         self.future.clear()
 
     def _undo(self, is_redo: bool, job: BackgroundJob[Outcome]) -> Outcome:
@@ -127,6 +161,6 @@ class Editor:
             if source:
                 snapshot = Snapshot.of(source[-1])
                 source.pop()
-                other.append(self.state._replace(waypoints=()))
-                self.snapshot, self._was_running = snapshot.after(self.snapshot), False
+                other.append(self.state._replace(waypoints=(), held=None))
+                self.snapshot, self._series = snapshot.after(self.snapshot), None
         return Outcome()

@@ -10,7 +10,9 @@ from math import inf
 from typing import Any, Generic, TypeVar
 
 from hashlife.errors import HashlifeError, HashlifeWarning
+from hashlife.explorer.wire import Fields
 from hashlife.messages import describe
+from hashlife.numbers import format_digits
 from hashlife.runtime.progress import Progress
 
 T = TypeVar("T")
@@ -26,9 +28,10 @@ class BackgroundJob(Generic[T]):
         self.done = threading.Event()
         self.result: T | None = None
         self.error: str | None = None
-        self.fraction: float | None = None  # of the work, that is done
         self.created, self.deadline = time.monotonic(), inf
         self.first_generation = 0
+        self.so_far: Progress | None = None
+        self.started: float | None = None
 
     def cancel(self) -> None:
         self.deadline = -inf
@@ -40,10 +43,21 @@ class BackgroundJob(Generic[T]):
 
     def progress(self, so_far: Progress) -> None:
         self.check()
-        if (whole := so_far.target - self.first_generation) > 0:
-            self.fraction = (so_far.generation - self.first_generation) / whole
+        if so_far.target > self.first_generation:
+            self.so_far = so_far
+
+    def fields(self) -> Fields:
+        """Return what a page shows of the job while it runs."""
+        seconds = time.monotonic() - self.started if self.started else 0
+        fields = {"title": self.title, "seconds": int(seconds), "fraction": 0}
+        if at := self.so_far:
+            first = self.first_generation
+            fields["fraction"] = (at.generation - first) / (at.target - first)
+            fields["generations"] = format_digits(at.generation), format_digits(at.target)
+        return fields
 
     def run(self) -> None:
+        self.started = time.monotonic()
         try:
             self.check()
             self.result = self._work(self)

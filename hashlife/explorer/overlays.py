@@ -1,7 +1,7 @@
 """The envelope, the ships' labels and the chart, computed in the background while they are on."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,18 +9,18 @@ from hashlife.analysis.history import envelope
 from hashlife.core.walks import algebra
 from hashlife.engineering.ships import ships
 from hashlife.errors import LimitError
+from hashlife.explorer.charts import Chart
 from hashlife.explorer.jobs import BackgroundJob, JobQueue
 from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Fields, encode_box
 from hashlife.geometry import Box, grown
-from hashlife.numbers import LIMIT, LIMIT_LOG2, format_digits
+from hashlife.numbers import format_digits
 from hashlife.pattern import Pattern, as_mask, period_of, tree_of
 from hashlife.rules import without_grid
 
 T = TypeVar("T")
 
 MOST_CELLS_FOR_SHIPS, MOST_SHIPS = 100_000, 1000
-CHART_POWER = 8  # A chart has 2^this intervals.
 
 _WAIT_SECONDS = 0.008  # for a result, before the last one is shown again
 _GRACE_SECONDS = 0.25  # for an outdated job, so that a pattern that is playing gets some results
@@ -76,13 +76,13 @@ class Envelope(NamedTuple):
 
 
 class Overlays:
-    """The overlays of one page. Each `request_` method returns whether its result is pending."""
+    """The overlays of one page. A `request_` method says whether its result is pending."""
 
     def __init__(self) -> None:
         self.envelope: LatestResult[Envelope] = LatestResult()
         self.ships: LatestResult[list[Fields]] = LatestResult()
         self.chart: LatestResult[bool] = LatestResult()
-        self.points: list[tuple[str, str]] = []
+        self._drawn: Chart | None = None
         self.origin: Pattern | None = None
 
     def request_envelope(self, state: EditorState) -> bool:
@@ -97,19 +97,20 @@ class Overlays:
         key = pattern, pattern.generation, view
         return self.ships.request(key, partial(_ships, pattern, view))
 
-    def request_chart(self, state: EditorState, origins_revision: int, power: int) -> bool:
-        """Request a chart of the first 2^power generations. Its `points` arrive one by one."""
-        if not CHART_POWER <= power <= LIMIT_LOG2:
-            raise LimitError(f"a chart spans 2^{CHART_POWER} to 2^{LIMIT_LOG2} generations")
-        if self.chart.key != (key := (origins_revision, power)):
+    def request_chart(
+        self, state: EditorState, origins_revision: int, start: int, power: int
+    ) -> Fields:
+        """Request a chart of 2^power generations, and return what there is of it so far."""
+        if self.chart.key != (key := (origins_revision, start, power)) or not self._drawn:
             self.chart.clear()
-            self.points = []
-        return self.chart.request(key, partial(_chart, state.origins, power, self.points))
+            self._drawn = Chart(state, start, power)
+        pending = self.chart.request(key, self._drawn.draw)
+        return self._drawn.fields() | {"pending": pending, "chartError": self.chart.error}
 
     def clear(self, wait_seconds: float = 0) -> None:
         for overlay in self.envelope, self.ships, self.chart:
             overlay.clear(wait_seconds)
-        self.origin = None
+        self.origin = self._drawn = None
 
 
 def _envelope(
@@ -143,16 +144,3 @@ def _ships(pattern: Pattern, view: Box, job: BackgroundJob[list[Fields]]) -> lis
         }
         for ship in found
     ]
-
-
-def _chart(
-    origins: Sequence[Pattern], power: int, points: list[tuple[str, str]], job: BackgroundJob[bool]
-) -> bool:
-    first, now = origins[0].generation, origins[0]
-    points.clear()  # A cancelled job may have left some.
-    for generation in range(first, min(first + 2**power + 1, LIMIT), 2 ** (power - CHART_POWER)):
-        edits = [each for each in origins if now.generation < each.generation <= generation]
-        now = edits[-1] if edits else now
-        now = now.advance(generation - now.generation, progress=job.progress)
-        points.append((format_digits(generation), format_digits(now.population)))
-    return True

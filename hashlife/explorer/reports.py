@@ -4,17 +4,35 @@ import re
 from typing import NamedTuple
 
 from hashlife import catalogue
+from hashlife.cells.placing import parity
 from hashlife.explorer import transfer
 from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Fields, encode_box
 from hashlife.geometry import Box
 from hashlife.numbers import format_digits
+from hashlife.pattern import Pattern
 from hashlife.pictures.paints import colour_of, darkened
-from hashlife.rules import Rule, grid_of, has_marks
+from hashlife.rules import (
+    Rule,
+    background_colour_of,
+    background_of,
+    beat_of,
+    colours_of,
+    grid_of,
+    has_marks,
+    tiling_of,
+)
 from hashlife.rules.colours import RGB
 from hashlife.rules.marks import WALL
 
 _MOST_COMMENTS = 2000
+_GRIDS = {
+    "P": "Bounded plane",
+    "T": "Torus",
+    "K": "Klein bottle",
+    "C": "Cross-surface",
+    "S": "Sphere",
+}
 
 
 class Snapshot(NamedTuple):
@@ -53,6 +71,7 @@ class Snapshot(NamedTuple):
         """Return the fields that go with every frame."""
         return {
             "generation": format_digits(self.state.pattern.generation),
+            "background": _background(self.state.pattern),
             "first": format_digits(self.state.first_generation),
             "population": self.population,
             "live": self.live,
@@ -68,8 +87,8 @@ class Snapshot(NamedTuple):
     def about(self) -> Fields:
         """Return the fields that seldom change."""
         pattern, rule = self.state.pattern, self.state.pattern.rule
-        states = range(1, rule.states) if rule.states > 2 else ()
-        grid = grid_of(rule)
+        paper, grid = background_colour_of(rule), grid_of(rule)
+        states = range(1, rule.states) if rule.states > 2 or paper else ()
         return {
             "aboutRevision": self.about_revision,
             "name": pattern.name or re.sub(r"^.*/|(\.\w+)?(\.gz)?$", "", self.state.file or ""),
@@ -81,6 +100,10 @@ class Snapshot(NamedTuple):
                 "dark": [colour_of(rule, state) for state in states],
                 "light": [_colour_on_white(rule, state) for state in states],
             },
+            "paper": paper,
+            "tiling": tiling_of(rule),
+            "parity": parity(rule, 0, 0),
+            "space": _space(rule),
             "grid": grid and encode_box(Box(grid.left, grid.top, grid.width, grid.height)),
             "bundled": catalogue.names(),
             "formats": transfer.FORMATS,
@@ -88,9 +111,32 @@ class Snapshot(NamedTuple):
         }
 
 
+def _space(rule: Rule) -> str:
+    """Return some words for a rule's grid, or none for the unbounded plane."""
+    if not (grid := grid_of(rule)):
+        return ""
+    size = " by ".join(f"{side:,}" if side else "infinite" for side in (grid.width, grid.height))
+    return f"{_GRIDS[grid.kind]}, {size}{f', shifted by {grid.shift}' if grid.shift else ''}"
+
+
+def _background(pattern: Pattern) -> str:
+    """Return some words for the background, or none if it is always dead."""
+    if background_of(pattern.rule, pattern.generation):
+        return "B0: the background is alive, and the dead cells are drawn"
+    return "B0: the background is dead in this generation" if beat_of(pattern.rule) > 1 else ""
+
+
 def _about_key(state: EditorState) -> tuple[object, ...]:
     pattern, rule = state.pattern, state.pattern.rule
-    return state.file, rule, str(rule), pattern.name, pattern.author, pattern.comments
+    return (
+        state.file,
+        rule,
+        str(rule),
+        colours_of(rule),
+        pattern.name,
+        pattern.author,
+        pattern.comments,
+    )
 
 
 def _colour_on_white(rule: Rule, state: int) -> RGB:

@@ -11,15 +11,18 @@ from pathlib import Path
 
 from hashlife.errors import LimitError
 from hashlife.explorer import frames, recovery
-from hashlife.explorer.actions import Outcome
+from hashlife.explorer.actions.request import Outcome
 from hashlife.explorer.editor import MOST_JOBS, Editor
 from hashlife.explorer.jobs import EXPECTED_ERRORS, BackgroundJob
 from hashlife.explorer.overlays import Overlays
+from hashlife.explorer.reports import Snapshot
 from hashlife.explorer.state import EditorState
 from hashlife.explorer.transfer import MOST_FILE_BYTES
-from hashlife.explorer.wire import Fields, Message
+from hashlife.explorer.wire import Fields, Message, encode_box
+from hashlife.geometry import Box
 from hashlife.messages import describe
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_mask, tree_of, without_marks
+from hashlife.rules import LIFE
 from hashlife.rules.path import RulePath
 
 _MOST_PAGES = 16
@@ -37,7 +40,10 @@ class Page:
 class Session:
     def __init__(self, pattern: Pattern, rule_path: RulePath, file: str | None = None) -> None:
         self.name = secrets.token_hex(8)
-        self.editor = Editor(EditorState.of(pattern, file), rule_path)
+        state = EditorState.of(pattern, file)._replace(
+            is_rule_chosen=not pattern and pattern.rule != LIFE
+        )
+        self.editor = Editor(state, rule_path)
         self._tickets, self._jobs = count(1), dict[int, BackgroundJob[Outcome]]()
         self._pages: dict[str, Page] = {}  # from the least recently used
         self._lock = threading.Lock()
@@ -97,10 +103,8 @@ class Session:
             case "recover":
                 self._recover(message.has("restores"))
             case "chart":
-                now, overlays, power = self.editor.snapshot, page.overlays, message.number("power")
-                pending = overlays.request_chart(now.state, now.origins_revision, power)
-                points, error = list(overlays.points), overlays.chart.error
-                return Message({"points": points, "pending": pending, "chartError": error})
+                now, span = self.editor.snapshot, map(message.number, ("start", "power"))
+                return Message(page.overlays.request_chart(now.state, now.origins_revision, *span))
             case "upload":
                 del page.upload[message.number("offset") :]
                 if len(page.upload) + len(message.data) > MOST_FILE_BYTES:
@@ -124,7 +128,7 @@ class Session:
         editor = self.editor
         busy, snapshot = editor.unfinished(), editor.snapshot  # In this order, no change is missed.
         viewport, pattern = frames.Viewport.of(message), snapshot.state.pattern
-        patterns, pending = [(pattern, snapshot.box)], False
+        pending = False
         if message.has("envelope"):
             pending |= overlays.request_envelope(snapshot.state)
         else:
@@ -133,15 +137,15 @@ class Session:
             pending |= overlays.request_ships(pattern, viewport.box)
         else:
             overlays.ships.clear()
-        if envelope := overlays.envelope.value:
-            patterns.append((envelope.cells, envelope.box))
-        frame, data = frames.frame(viewport, patterns)
+        layers = _layers(snapshot, overlays, message)
+        frame, data = frames.frame(viewport, list(layers.values()))
         fields: Fields = {
-            "frame": frame,
+            "frame": frame | {"layers": list(layers)},
+            "held": encode_box(layers["held"][1]) if "held" in layers else None,
             "pending": pending,
             "ships": overlays.ships.value or [],
             "errors": [each.error for each in (overlays.envelope, overlays.ships) if each.error],
-            "busy": {"title": busy[0].title, "fraction": busy[0].fraction} if busy else None,
+            "busy": busy[0].fields() | {"waiting": len(busy) - 1} if busy else None,
             "canUndo": bool(editor.past),
             "canRedo": bool(editor.future),
         }
@@ -156,3 +160,19 @@ class Session:
             fields = {"warnings": outcome.warnings, "opened": outcome.is_opened}
             return Message(fields | (outcome.fields or {}), outcome.data)
         return Message({"error": job.error} if job and job.error else {"cancelled": True})
+
+
+def _layers(
+    snapshot: Snapshot, overlays: Overlays, message: Message
+) -> dict[str, tuple[Pattern, Box | None]]:
+    """Return what a frame shows, from the bottom up, each with its bounding box."""
+    state, layers = snapshot.state, dict[str, tuple[Pattern, Box | None]]()
+    if envelope := overlays.envelope.value:
+        layers["envelope"] = envelope.cells, envelope.box
+    layers["cells"] = state.pattern, snapshot.box
+    if state.unknown and (unknown := state.unknown_cells):
+        layers["unknown"] = unknown, unknown.bounding_box
+    if state.held:
+        held = state.landing(message.number("pointerX"), message.number("pointerY"))
+        layers["held"] = as_mask(held, tree_of(without_marks(held))), held.bounding_box
+    return layers

@@ -15,8 +15,7 @@ from textual.widgets import Footer, Input, Static
 from textual.worker import get_current_worker
 
 from hashlife.errors import HashlifeError, InputError
-from hashlife.explorer.transfer import caught_warnings
-from hashlife.messages import describe, printable
+from hashlife.messages import collected_warnings, describe, printable
 from hashlife.numbers import LIMIT_LOG2, format_brief, parse_number
 from hashlife.pattern import Pattern, population_text
 from hashlife.pictures import blocks, images
@@ -245,7 +244,7 @@ class Explorer(App[None]):
                     images.render(pattern, path, window=box)
                 else:
                     self.check_saving(path)
-                    with caught_warnings() as caught:
+                    with collected_warnings() as caught:
                         pattern.write(path)
                     note = "; warning: ".join([note, *caught])
             except (HashlifeError, OSError, MemoryError) as error:

@@ -2,15 +2,14 @@
 
 import gzip
 import os
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from hashlife import files
 from hashlife.cells import placing
-from hashlife.errors import FormatError, HashlifeWarning, InputError, LimitError, RuleError
+from hashlife.errors import FormatError, InputError, LimitError, RuleError
 from hashlife.formats import Text, archives, dispatch, registry, rle
 from hashlife.geometry import Box
+from hashlife.messages import warn
 from hashlife.pattern import Pattern, cells_of, from_text, with_tree
 from hashlife.rules import (
     LIFE,
@@ -41,16 +40,6 @@ FORMATS = [
     ("png", "PNG picture", "png"),
     ("svg", "SVG picture", "svg"),
 ]
-
-
-@contextmanager
-def caught_warnings() -> Iterator[list[str]]:
-    """Catch warnings. The list that this yields has their messages once the block has ended."""
-    messages: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", HashlifeWarning)
-        yield messages
-    messages += dict.fromkeys(str(each.message) for each in caught)
 
 
 def choices(data: bytes) -> list[str]:
@@ -101,8 +90,8 @@ def _appended(rule_path: RulePath, more: tuple[RuleText, ...]) -> RulePath:
     return rule_path._replace(embedded=tuple(dict.fromkeys(rule_path.embedded + more)))
 
 
-def pasted(data: bytes, onto: Pattern, is_new: bool, rule_path: RulePath) -> Pattern:
-    """Parse pasted text. Unless it `is_new`, it takes the rule of `onto`, with its own marks.
+def pasted(data: bytes, onto: Pattern, brings_rule: bool, rule_path: RulePath) -> Pattern:
+    """Parse pasted text. Unless it `brings_rule`, it takes that of `onto`, with its own marks.
 
     Cells that come with no rule, or with another, also take the background of `onto`.
     """
@@ -116,20 +105,29 @@ def pasted(data: bytes, onto: Pattern, is_new: bool, rule_path: RulePath) -> Pat
             raise
         return from_text(text, present)
     if not has_header and own.rule == LIFE:
-        return own.with_rule(present).with_generation(own.generation if is_new else onto.generation)
-    if is_new:
+        generation = own.generation if brings_rule else onto.generation
+        return own.with_rule(present).with_generation(generation)
+    if brings_rule:
         return own
     rule = _with_marks_of(own.rule, present)
+    if has_marks(rule) and has_marks(own.rule) and max(own.populations, default=0) >= rule.states:
+        rule = with_marks(rule, "super")
     if rule != present:
-        _warn(f"the rule is now {rule}, for the marks that were pasted")
-    if without_grid(own.rule) not in map(without_grid, (rule, base_of(rule))):
-        _warn(f"that was in {own.rule}, and is now in {rule}")
+        warn(f"the rule becomes {rule}, for the marks that were pasted")
+    if _law_of(own.rule) not in (_law_of(rule), without_grid(base_of(rule))):
+        warn(f"that was in {own.rule}, and is now in {rule}")
         own = own.with_generation(onto.generation)
     return own.with_rule(rule)
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, HashlifeWarning, stacklevel=1)
+def _law_of(rule: Rule) -> Rule:
+    """Return a rule without its grid or its marks, which do not change what cells do."""
+    return without_grid(base_of(rule) if has_marks(rule) else rule)
+
+
+def fitted(pattern: Pattern) -> Pattern:
+    """Return a pattern moved onto its grid, if it lies partly outside."""
+    return with_tree(pattern, placing.fitted_on_grid(cells_of(pattern), pattern.rule))
 
 
 def bare(pattern: Pattern) -> Pattern:

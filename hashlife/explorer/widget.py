@@ -23,13 +23,26 @@ def _script() -> str:
     return f"{modules.pop('loader.js')}\nexport default widget({json.dumps(modules)});\n"
 
 
+class _PatternTrait(traitlets.Any):
+    """A pattern, whose observers also hear of a change to its generation alone."""
+
+    allow_none = False
+
+    def set(self, widget: Any, new: Any) -> None:
+        old = self.get(widget) if widget.trait_has_value(self.name) else None
+        super().set(widget, new)
+        if old == new and old is not None and old.generation != new.generation:
+            change = {"name": self.name, "old": old, "new": new, "owner": widget, "type": "change"}
+            widget.notify_change(traitlets.Bunch(change))
+
+
 class ExplorerWidget(anywidget.AnyWidget):
     """The explorer in a notebook. Its `pattern` trait follows the page, and can be set."""
 
     _esm = _script()
     _css = (_PAGE / "style.css").read_text("utf-8")
     _height = traitlets.Int().tag(sync=True)
-    pattern = traitlets.Any()
+    pattern = _PatternTrait()
 
     def __init__(self, pattern: Pattern, height: int) -> None:
         self._session = Session(pattern, RulePath())
@@ -52,11 +65,8 @@ class ExplorerWidget(anywidget.AnyWidget):
         reply = self._session.answer(Message(fields, b"".join(buffers)))
         self.send(reply.fields, [reply.data] if reply.data else None)
         self._notify(fields.get("page"))
-        old, self._followed = self.pattern, self._session.editor.state.pattern
-        self.pattern = new = self._followed
-        if new == old and new.generation != old.generation:
-            change = {"name": "pattern", "old": old, "new": new, "owner": self, "type": "change"}
-            self.notify_change(traitlets.Bunch(change))
+        self._followed = self._session.editor.state.pattern
+        self.pattern = self._followed
 
     def _notify(self, asker: object) -> None:
         if self._version != (version := self._session.version):

@@ -1,15 +1,15 @@
 """Writing in any format. What is written reads back with the same future, or else is refused."""
 
-import warnings
 from contextlib import suppress
 
 from hashlife import files
 from hashlife.cells import planes
-from hashlife.errors import HashlifeWarning, InputError, LimitError
+from hashlife.errors import InputError, LimitError
 from hashlife.files import StrPath
 from hashlife.formats import dispatch, embedded, golly, registry
 from hashlife.formats.document import Document, Notes, Text
 from hashlife.formats.registry import Format
+from hashlife.messages import warn
 from hashlife.rules import LIFE, Rule, beat_of, has_marks, position_matters
 from hashlife.rules.path import RuleText
 from hashlife.rules.rule import rule_in
@@ -94,7 +94,7 @@ def format_text(document: Document, format: Format, path: StrPath = "") -> str:
         raise LimitError(f"the text would be past the limit of {files.MAX_TEXT_BYTES >> 20} MB")
     if lost := [field for field in losses(document, format) if field != "comments"]:
         message = f"{format.title} cannot hold the pattern's {' or '.join(lost)}; RLE can"
-        warnings.warn(message, HashlifeWarning, stacklevel=4)
+        warn(message, stacklevel=4)
     if warning := golly.warning(document, format, path):
-        warnings.warn(warning, HashlifeWarning, stacklevel=4)
+        warn(warning, stacklevel=4)
     return text

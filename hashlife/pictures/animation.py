@@ -17,6 +17,7 @@ from hashlife.numbers import check_generation, format_brief
 from hashlife.pattern import Pattern, period_of, with_only_walls
 from hashlife.pictures.drawing import densities, draw
 from hashlife.pictures.paints import ColouredPatterns, Style
+from hashlife.pictures.tilings import Point, Tiling
 from hashlife.pictures.view import Size, extent, fixed_box, lay_out
 from hashlife.questions import check_patterns, not_found
 from hashlife.rules import has_marks
@@ -70,11 +71,14 @@ def animate(
         times, (length, dx, dy) = _times(index(frames), index(step or 1)), (1, 0, 0)
     check_generation(pattern.generation + times[-1])
     drifts = [(Fraction(dx * t, length), Fraction(dy * t, length)) for t in times]
+    if tiling := Tiling.of(pattern.rule):
+        drifts = [tiling.on_page(*each) for each in drifts]
     phases = list(series(pattern, times))
     if window:
         phases, style = [phase.crop(window) for phase in phases], style.crop(window)
     shown = list(map(style.all_cells, phases))
-    layout = lay_out(shown[-1], window or _around(shown, drifts), bool(window), size, _USUAL_SIDE)
+    box = window or _around(shown, drifts, tiling)
+    layout = lay_out(shown[-1], box, bool(window), size, _USUAL_SIDE, tiling)
     if len(times) * layout.width * layout.height > _MOST_PIXELS:
         advice = "use fewer, or a smaller size"
         raise LimitError(f"the frames have more than 2^30 pixels in all: {advice}")
@@ -123,13 +127,13 @@ def _loop(pattern: Pattern, step: int | None) -> tuple[list[int], Period]:
     return [frame * length // frames for frame in range(frames)], period
 
 
-def _around(phases: list[Pattern], drifts: list[tuple[Fraction, Fraction]]) -> Box:
+def _around(phases: list[Pattern], drifts: list[Point], tiling: Tiling | None) -> Box:
     """Return the box that holds every frame, as the moving view sees it."""
     xs: list[int] = []
     ys: list[int] = []
     for phase, (dx, dy) in zip(phases, drifts, strict=True):
         if phase or not xs:
-            x, y, width, height = extent(phase)
+            x, y, width, height = extent(phase, tiling)
             xs += [floor(x - dx), ceil(x + width - dx)]
             ys += [floor(y - dy), ceil(y + height - dy)]
     return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))

@@ -15,6 +15,7 @@ from hashlife.pattern import Pattern
 from hashlife.pictures.drawing import densities, topmost
 from hashlife.pictures.paints import GOLLYS_BACKGROUND, state_fills
 from hashlife.pictures.view import View
+from hashlife.rules import background_colour_of
 
 _HALVES = np.array(list(" ▀▄█"))
 _SHADES = np.array(list("░▒▓█"))
@@ -44,7 +45,7 @@ def lines(pattern: Pattern, view: View) -> list[str]:
 def coloured(pattern: Pattern, view: View) -> Text:
     """Draw states in Golly's colours on Golly's background, which suits any terminal."""
     colours, is_painted = topmost(state_fills(pattern), view._replace(height=view.height + 1))
-    colours[~is_painted] = GOLLYS_BACKGROUND
+    colours[~is_painted] = background_colour_of(pattern.rule) or GOLLYS_BACKGROUND
     rows = []
     for upper, lower in zip(colours[:-1:2].tolist(), colours[1::2].tolist(), strict=True):
         rows.append(row := Text())

@@ -1,6 +1,7 @@
 """The pixels of a view: crisp cells close up, and shading by density from afar."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor, log10
 from typing import Any
 
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
 from hashlife.core.walks.queries import ORIGIN
+from hashlife.geometry import Box
 from hashlife.pattern import Pattern, tree_of
 from hashlife.pictures import raster
 from hashlife.pictures.paints import INK, Fill, Style, union
+from hashlife.pictures.tilings import Indexes, Tiling
 from hashlife.pictures.view import PageLayout, View
+from hashlife.rules.colours import RGB
 
 PAPER, GRID = "#ffffff", "#dde2ea"
 SMALLEST_RULED_CELL = 5  # pixels
@@ -32,6 +36,8 @@ _FAINTEST_INK = 0.2
 
 def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
     """Return the live fraction of each pixel, smoothed a little against moiré unless `sharp`."""
+    if view.tiling:
+        return _tiled(pattern, view, view.tiling, sharp)
     if view.is_close:
         x, y, across, down = view.box
         rows, columns = (pixels // int(view.scale) for pixels in _pixels(view))
@@ -49,6 +55,57 @@ def densities(pattern: Pattern, view: View, sharp: bool = False) -> Densities:
     part = float(left - column), float(top - row), float(right - column), float(bottom - row)
     weights = Image.Resampling.BOX if sharp else Image.Resampling.BILINEAR
     return np.asarray(Image.fromarray(squares).resize((view.width, view.height), weights, part))
+
+
+def _tiled(pattern: Pattern, view: View, tiling: Tiling, sharp: bool) -> Densities:
+    """Return the densities of hexagons or triangles, from those of the same cells as squares."""
+    x, y, across, down = tiling.cell_box(view.box)
+    if view.is_close:
+        return _squares(pattern, 0, x - ORIGIN[0], y - ORIGIN[1], across, down)[_cells_under(view)]
+    scale = view.scale
+    plain = View(Fraction(x), Fraction(y), scale, ceil(across * scale), ceil(down * scale))
+    top = view.y / tiling.row_height
+    left, lean = view.x + top * tiling.shear, tiling.shear / tiling.row_height
+    source = [Fraction(1), lean, (left - x) * scale]  # from a pixel to its x among the squares,
+    source += [Fraction(0), 1 / tiling.row_height, (top - y) * scale]  # and to its y
+    squares = Image.fromarray(densities(pattern, plain, sharp))
+    size, weights = (view.width, view.height), Image.Resampling.BILINEAR
+    return np.asarray(
+        squares.transform(size, Image.Transform.AFFINE, [*map(float, source)], weights)
+    )
+
+
+@lru_cache(maxsize=1)
+def _cells_under(view: View) -> tuple[Indexes, Indexes]:
+    """Return the row and column of each pixel's cell, counted from the corner of the `cell_box`."""
+    assert view.tiling
+    x, y, _, _ = view.tiling.cell_box(view.box)
+    u, v = view.tiling.on_page(x, y)
+    us, vs = (
+        float(start) + (np.arange(count, dtype=np.float32) + 0.5) / int(view.scale)
+        for start, count in ((view.x - u, view.width), (view.y - v, view.height))
+    )
+    return view.tiling.cells_at((x, y), us, vs)
+
+
+def _borders(view: View, tiling: Tiling) -> NDArray[np.bool_]:
+    """Return the pixels that lie between hexagons or triangles. A window has none outside it."""
+    (rows, columns), (x, y, across, down) = _cells_under(view), tiling.cell_box(view.box)
+    numbers = rows * across + columns
+    if window := view.window:
+        left, top = window.x - x, window.y - y
+        is_inside = (top <= rows) & (rows < top + window.height)
+        numbers[~(is_inside & (left <= columns) & (columns < left + window.width))] = across * down
+    before = np.pad(numbers, ((1, 0), (1, 0)), "edge")
+    return np.asarray((numbers != before[:-1, 1:]) | (numbers != before[1:, :-1]))
+
+
+def outline_of(view: View, tiling: Tiling, window: Box) -> list[tuple[float, float]]:
+    """Return the corners of a window on hexagons or triangles, in pixels."""
+    x, y, width, height = window
+    corners = (x, y), (x + width, y), (x + width, y + height), (x, y + height)
+    points = (tiling.on_page(*each) for each in corners)
+    return [(float((u - view.x) * view.scale), float((v - view.y) * view.scale)) for u, v in points]
 
 
 def aligned(view: View) -> View:
@@ -83,11 +140,20 @@ def draw(
     else:
         ink = _cells(np.zeros((view.height, view.width), bool), view)
     if layout.is_outlined and view.scale < SMALLEST_RULED_CELL:
-        for edge in ink[0], ink[-1], ink[:, 0], ink[:, -1]:
-            np.maximum(edge, _OUTLINE_INK, out=edge)
+        lines = Image.new("L", (view.width, view.height))
+        if view.tiling and view.window:
+            ImageDraw.Draw(lines).polygon(
+                outline_of(view, view.tiling, view.window), None, _OUTLINE_INK
+            )
+        else:
+            ImageDraw.Draw(lines).rectangle(
+                (0, 0, view.width - 1, view.height - 1), None, _OUTLINE_INK
+            )
+        ink = np.maximum(ink, np.asarray(lines))
     page = Image.new("L", (layout.width, layout.height))
     page.paste(Image.fromarray(ink), layout.corner)
-    page.putpalette(_PALETTE)
+    paper = style.paper(pattern)
+    page.putpalette(b"".join(bytes(inked(paper, n)) for n in range(256)) if paper else _PALETTE)
     if is_plain:
         return page
     page = page.convert("RGB")
@@ -99,6 +165,12 @@ def draw(
     for cells, colour in _merged(style.fills(pattern)):
         page.paste(colour, layout.corner, Image.fromarray(_shaded(densities(cells, view), peak)))
     return page
+
+
+def inked(paper: RGB, ink: int = _GRID_INK) -> RGB:
+    """Return a background with some ink on it, which is white if the background is dark."""
+    full = 255 if sum(paper) < 3 * 128 else 0
+    return tuple(channel + (full - channel) * ink // 255 for channel in paper)
 
 
 def topmost(fills: list[Fill], view: View) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
@@ -141,7 +213,9 @@ def draw_scale_bar(layout: PageLayout) -> Image.Image:
 
 def _cells(is_alive: NDArray[np.bool_], view: View) -> NDArray[np.uint8]:
     ink = is_alive * np.uint8(255)
-    if view.is_close and view.scale >= SMALLEST_RULED_CELL:
+    if view.is_close and view.scale >= SMALLEST_RULED_CELL and view.tiling:
+        ink[_borders(view, view.tiling)] = _GRID_INK
+    elif view.is_close and view.scale >= SMALLEST_RULED_CELL:
         rows, columns = (pixels % int(view.scale) == 0 for pixels in _pixels(view))
         rows[[0, -1]] = columns[[0, -1]] = True
         ink[rows], ink[:, columns] = _GRID_INK, _GRID_INK

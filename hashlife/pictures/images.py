@@ -10,13 +10,14 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from PIL import Image
 
 from hashlife import files
-from hashlife.core.codecs import scan
 from hashlife.files import StrPath
 from hashlife.geometry import Box
 from hashlife.numbers import format_brief
-from hashlife.pattern import Pattern, population_text, tree_of
-from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, draw_scale_bar
+from hashlife.pattern import Pattern, population_text
+from hashlife.pictures import paths
+from hashlife.pictures.drawing import GRID, PAPER, SMALLEST_RULED_CELL, draw, draw_scale_bar, inked
 from hashlife.pictures.paints import ColouredPatterns, Style
+from hashlife.pictures.tilings import Tiling
 from hashlife.pictures.view import PageLayout, Size, extent, fixed_box, lay_out
 from hashlife.questions import check_patterns
 
@@ -93,8 +94,8 @@ def _framed(
 ) -> _Picture:
     if box := fixed_box(style.all_cells(pattern), window):
         pattern, style = pattern.crop(box), style.crop(box)
-    shown = style.all_cells(pattern)
-    layout = lay_out(shown, box or extent(shown), bool(box), size, usual_side)
+    shown, tiling = style.all_cells(pattern), Tiling.of(pattern.rule)
+    layout = lay_out(shown, box or extent(shown, tiling), bool(box), size, usual_side, tiling)
     return _Picture(pattern, layout, style)
 
 
@@ -130,26 +131,27 @@ def _svg(picture: _Picture, bar: Image.Image | None) -> bytes:
     for tag, text in ("title", _caption(pattern)), ("desc", "\n".join(pattern.comments)):
         if text:
             SubElement(svg, tag).text = _NOT_XML.sub("\ufffd", text)
-    if not view.is_close or style.all_cells(pattern).population > _MOST_VECTOR_CELLS:
+    shapes = style.all_cells(pattern).population
+    if view.tiling and view.scale >= SMALLEST_RULED_CELL:  # Each cell has its own outline.
+        shapes = view.box.width * view.box.height
+    if not view.is_close or shapes > _MOST_VECTOR_CELLS:
         SubElement(svg, "image", page, href=_data_uri(_png(_image(picture, bar))))
         return bytes(tostring(svg, "utf-8"))
 
-    SubElement(svg, "rect", page, fill=PAPER)
+    paper = style.paper(pattern)
+    SubElement(svg, "rect", page, fill=f"#{bytes(paper).hex()}" if paper else PAPER)
     if bar:
         place = {"y": str(layout.height), "width": str(width), "height": str(bar.height)}
         SubElement(svg, "image", place, href=_data_uri(_png(bar)))
-    left, top, across, down = view.box
     moved = "translate({} {}) scale({})".format(*layout.corner, view.scale)
-    group = SubElement(svg, "g", {"shape-rendering": "crispEdges"}, transform=moved)
+    edges = "auto" if view.tiling else "crispEdges"
+    group = SubElement(svg, "g", {"shape-rendering": edges}, transform=moved)
     for cells, colour in style.fills(pattern):
-        runs = scan.runs(tree_of(cells))
-        outline = "".join(f"M{x - left} {y - top}h{end - x}v1h{x - end}z" for x, y, end in runs)
-        SubElement(group, "path", d=outline, fill=f"#{bytes(colour).hex()}")
+        SubElement(group, "path", d=paths.of_cells(cells, view), fill=f"#{bytes(colour).hex()}")
     if (is_ruled := view.scale >= SMALLEST_RULED_CELL) or layout.is_outlined:
-        lines = [f"M{x} 0v{down}" for x in range(0, across + 1, 1 if is_ruled else across)]
-        lines += [f"M0 {y}h{across}" for y in range(0, down + 1, 1 if is_ruled else down)]
-        pen = {"stroke": GRID, "stroke-width": f"{float(1 / view.scale):.4g}", "fill": "none"}
-        SubElement(group, "path", pen, d="".join(lines))
+        stroke = f"#{bytes(inked(paper)).hex()}" if paper else GRID
+        pen = {"stroke": stroke, "stroke-width": f"{float(1 / view.scale):.4g}", "fill": "none"}
+        SubElement(group, "path", pen, d=paths.of_lines(view, is_ruled))
     return bytes(tostring(svg, "utf-8"))
 
 

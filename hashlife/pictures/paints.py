@@ -12,7 +12,7 @@ from hashlife.errors import InputError
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, without_marks
 from hashlife.questions import check_patterns
-from hashlife.rules import Rule, colours_of, has_marks, is_ranged, states_of
+from hashlife.rules import Rule, background_colour_of, colours_of, has_marks, is_ranged, states_of
 from hashlife.rules.colours import RGB
 
 ColouredPatterns = Iterable[tuple[Pattern, str]]
@@ -60,12 +60,18 @@ class Style(NamedTuple):
         return union(pattern, self.under + self.over)
 
     def is_plain(self, pattern: Pattern) -> bool:
-        return pattern.rule.states == 2 and not any(self)
+        return pattern.rule.states == 2 and not any(self) and not self.paper(pattern)
+
+    def paper(self, pattern: Pattern) -> RGB | None:
+        """Return the background that goes with a rule file's colours, if those are used."""
+        return None if self.colour else background_colour_of(pattern.rule)
 
     def fills(self, pattern: Pattern) -> list[Fill]:
-        """Return what to draw on a white background, from the bottom up."""
+        """Return what to draw, from the bottom up."""
         own = [Fill(without_marks(pattern), self.colour or _rgb(INK))]
-        if pattern.rule.states > 2 and not self.colour:
+        if self.paper(pattern):
+            own = state_fills(pattern)
+        elif pattern.rule.states > 2 and not self.colour:
             own = [Fill(cells, darkened(colour)) for cells, colour in state_fills(pattern)]
         return [*self.under, *own, *self.over]
 

@@ -9,6 +9,7 @@ from hashlife.errors import InputError, LimitError
 from hashlife.geometry import Box, as_box
 from hashlife.numbers import check_coordinates, format_brief
 from hashlife.pattern import Pattern
+from hashlife.pictures.tilings import Tiling
 from hashlife.rules import grid_of
 
 _LONGEST_SIDE = 8192
@@ -16,22 +17,28 @@ _LONGEST_SIDE = 8192
 Size = int | tuple[int, int]
 
 _LARGEST_CELL = 24  # in pixels, unless a size is asked for
+_SMALLEST_SHAPE = 3  # pixels, for a hexagon or a triangle
 _THINNEST = 16  # A long, thin pattern gets at least this fraction of its length across it.
 
 
 class View(NamedTuple):
-    """A rectangle of pixels whose top-left corner is at (x, y). `scale` is pixels per cell."""
+    """A rectangle of pixels whose top-left corner is at (x, y). `scale` is pixels per cell.
+
+    With a `tiling`, those are in the units of its page, and a `window` has the cells that exist.
+    """
 
     x: Fraction
     y: Fraction
     scale: Fraction
     width: int
     height: int
+    tiling: Tiling | None = None
+    window: Box | None = None
 
     @property
     def is_close(self) -> bool:
-        """Whether each cell is a square of whole pixels."""
-        return self.scale.denominator == 1
+        """Whether each cell is drawn as a shape of its own, and a square one of whole pixels."""
+        return self.scale.denominator == 1 and (not self.tiling or self.scale >= _SMALLEST_SHAPE)
 
     @property
     def box(self) -> Box:
@@ -60,8 +67,8 @@ class PageLayout(NamedTuple):
         return (self.width - self.view.width) // 2, (self.height - self.view.height) // 2
 
 
-def extent(pattern: Pattern) -> Box:
-    return pattern.bounding_box or Box(0, 0, 1, 1)
+def extent(pattern: Pattern, tiling: Tiling | None = None) -> Box:
+    return tiling.extent(pattern) if tiling else pattern.bounding_box or Box(0, 0, 1, 1)
 
 
 def fixed_box(pattern: Pattern, window: Box | None = None) -> Box | None:
@@ -93,14 +100,23 @@ def as_size(size: Size) -> tuple[int, ...]:
 
 
 def lay_out(
-    pattern: Pattern, box: Box, is_fixed: bool, size: Size | None, usual_side: int
+    pattern: Pattern,
+    box: Box,
+    is_fixed: bool,
+    size: Size | None,
+    usual_side: int,
+    tiling: Tiling | None,
 ) -> PageLayout:
     """Choose the scale and the page for a picture of a box.
 
     A fixed box is shown exactly. Any other gets a margin, and fills the shape of the page. A `size`
-    of one number is the page's longer side. With none, the page is just the view.
+    of one number is the page's longer side. With none, the page is just the view. With a `tiling`,
+    a fixed box has cells, and any other the units of the page.
     """
     sides = as_size(usual_side if size is None else size)
+    window = box if is_fixed else None
+    if tiling and window:
+        box = tiling.page_box(window)
     if not is_fixed:
         longer = max(box.width, box.height)
         margin = 2 * max(1 + (longer > 8), longer // 50)
@@ -117,9 +133,9 @@ def lay_out(
     page = list(sides)
     if len(sides) == 1:
         page = [pixels * sides[0] // max(inner) for pixels in inner] if size else inner
-    view = View(Fraction(box.x), Fraction(box.y), scale, *inner)
+    view = View(Fraction(box.x), Fraction(box.y), scale, inner[0], inner[1], tiling, window)
     return PageLayout(
-        view, page[0], page[1], is_fixed and (page != inner or box == fixed_box(pattern))
+        view, page[0], page[1], is_fixed and (page != inner or window == fixed_box(pattern))
     )
 
 

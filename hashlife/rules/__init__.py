@@ -8,6 +8,7 @@ only a name, and its file is looked for on a `RulePath`.
 from hashlife.rules.rule import (
     LIFE as LIFE,
     Rule as Rule,
+    background_colour_of as background_colour_of,
     background_of as background_of,
     base_of as base_of,
     beat_of as beat_of,
@@ -28,6 +29,7 @@ from hashlife.rules.rule import (
     position_matters as position_matters,
     renamed as renamed,
     states_of as states_of,
+    tiling_of as tiling_of,
     transitions_of as transitions_of,
     turns_of as turns_of,
     with_definition as with_definition,

@@ -1,12 +1,13 @@
 """A rule without its grid. Each family of rules has a class, which answers questions about it."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from hashlife.lazy import Record
 from hashlife.rules import grid
 from hashlife.rules.colours import Recolouring
 from hashlife.rules.neighbourhood import Neighbourhood
-from hashlife.rules.transitions import MOORE, Matrix, keeps
+from hashlife.rules.transitions import HEXAGONAL, MOORE, Matrix, keeps
 
 if TYPE_CHECKING:
     from hashlife.rules.tables.rule_file import Table
@@ -53,6 +54,11 @@ class Model(Record):
     def is_triangular(self) -> bool:
         return False
 
+    @property
+    def has_hexagons(self) -> bool:
+        """Whether its neighbourhood is meant for hexagonal cells."""
+        return self.neighbours == HEXAGONAL
+
     def keeps(self, matrix: Matrix) -> bool:
         """Return whether the rule looks the same when turned or reflected."""
         return keeps(self.transitions, 0, matrix)
@@ -90,6 +96,10 @@ class TableModel(Model, kw_only=True):
     def is_plain(self) -> bool:
         return bool(self.spelling)
 
+    @property
+    def has_hexagons(self) -> bool:
+        return bool(re.search(r"(?im)^\s*neighbou?rhood\s*:\s*hexagonal", self.table.text))
+
     def keeps(self, matrix: Matrix) -> bool:
         return super().keeps(matrix) if self.is_plain else self.table.lookup.keeps(matrix)
 
@@ -124,6 +134,10 @@ class RangedModel(Model, kw_only=True):
     @property
     def is_triangular(self) -> bool:
         return self.neighbourhood.is_triangular
+
+    @property
+    def has_hexagons(self) -> bool:
+        return self.neighbourhood.code in ("A", "3") or self.neighbourhood.code.endswith("H")
 
     def keeps(self, matrix: Matrix) -> bool:
         return self.neighbourhood.keeps(matrix)

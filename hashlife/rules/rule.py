@@ -278,6 +278,12 @@ def is_triangular(rule: Rule) -> bool:
     return rule._model.is_triangular
 
 
+def tiling_of(rule: Rule) -> str:
+    """Return the shape in which a rule's cells are drawn: square, hexagonal or triangular."""
+    model = rule._model
+    return "triangular" if model.is_triangular else "hexagonal" if model.has_hexagons else "square"
+
+
 def position_matters(rule: Rule) -> bool:
     """Return whether moving a pattern can change its future, as on a grid or among triangles."""
     return bool(rule._grid) or rule._model.is_triangular
@@ -330,6 +336,11 @@ def colours_of(rule: Rule) -> dict[int, RGB]:
 
 
 _colours = lru_cache(maxsize=16)(colours.read)
+
+
+def background_colour_of(rule: Rule) -> RGB | None:
+    """Return the colour that a user's rule file gives to state 0."""
+    return colours_of(rule).get(0) if rule._model.recolouring or is_from_a_file(rule) else None
 
 
 def transitions_of(rule: Rule) -> int:

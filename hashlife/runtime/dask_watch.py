@@ -2,10 +2,10 @@
 
 import inspect
 import time
-import warnings
 from typing import Any
 
-from hashlife.errors import HashlifeError, HashlifeWarning
+from hashlife.errors import HashlifeError
+from hashlife.messages import warn
 
 SECONDS_TO_TELL, SECONDS_TO_GIVE_UP = 3.0, 30.0
 SILENT_SECONDS = 20.0  # A worker reports twice a second, unless it is frozen.
@@ -35,7 +35,7 @@ class ClusterWatch:
             raise HashlifeError(f"the cluster has stalled, since {trouble}: {advice}")
         if self.trouble_seconds >= SECONDS_TO_TELL and not self.has_told:
             self.has_told = True
-            warnings.warn(f"waiting for the cluster, since {trouble}", HashlifeWarning, 2)
+            warn(f"waiting for the cluster, since {trouble}", stacklevel=2)
 
     def trouble(self) -> tuple[str, str]:
         """Return why no work is being done, and what to do about it. Both are empty if some is."""

@@ -16,6 +16,7 @@ from hashlife.solver.search import Callback, Running, Search, patterns_of
 from hashlife.solver.statement import FREE
 
 MARGIN = 2
+ORPHAN_MARGIN = 4  # of dead cells around a pattern, when it is asked whether it has any parent
 NOWHERE = Box(0, 0, 0, 0)
 
 

@@ -1,7 +1,6 @@
 """Taking a census: one batch of soups, and many batches on many cores."""
 
 import time
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
@@ -16,8 +15,9 @@ from hashlife.clusters import replicators
 from hashlife.clusters.compiled.settling import settle_soups
 from hashlife.clusters.names import ranked
 from hashlife.clusters.settling import known_shapes
-from hashlife.errors import HashlifeWarning, InputError, LimitError
+from hashlife.errors import InputError, LimitError
 from hashlife.files import StrPath
+from hashlife.messages import warn
 from hashlife.pattern import Pattern
 from hashlife.rules import Rule, base_of, grid_of, states_of
 from hashlife.runtime import executors
@@ -153,7 +153,7 @@ def _check_trial(found: Census, seconds_left: float) -> None:
         )
     if found.soups == _TRIAL_SOUPS and seconds_left > 60:
         cost = f"at that rate the rest take {seconds_left / 3600:,.2f} hours of one core"
-        warnings.warn(f"{found.rule} is slow: {summary}; {cost}", HashlifeWarning, stacklevel=4)
+        warn(f"{found.rule} is slow: {summary}; {cost}", stacklevel=4)
 
 
 def _shortest(found: Census) -> int:

@@ -1,5 +1,6 @@
-"""Driving the explorer's page in Chromium, for the tests and the benchmark."""
+"""Driving the explorer's page in a browser, for the tests and the benchmark."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from processes import CTRL_C, launch
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = os.environ.get("HASHLIFE_FIREFOX")  # its path, if the page's tests are to use it
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -26,6 +28,27 @@ def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         yield browser
+        browser.close()
+
+
+@contextmanager
+def browser_context(viewport, downloads=None):
+    """A window of Chromium or Firefox, whose pages may use the clipboard."""
+    from playwright.sync_api import sync_playwright
+
+    if not FIREFOX:
+        with chromium() as browser:
+            permissions = ["clipboard-read", "clipboard-write"]
+            yield browser.new_context(viewport=viewport, permissions=permissions)
+        return
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=FIREFOX,
+            downloads_path=downloads,
+            firefox_user_prefs={"dom.events.testing.asyncClipboard": True},
+        )
+        yield browser.new_context(viewport=viewport)
         browser.close()
 
 

@@ -1,119 +1,16 @@
-"""The real page, in Chromium. What is checked is what a user sees, copies or saves."""
+"""The real page, in a browser. What is checked is what a user sees, copies or saves."""
 
-import io
-
-import numpy as np
-import pytest
-from explorer.driving import CHROMIUM, chromium, enter, serving, settle
+from explorer.driving import enter, serving, settle
+from explorer.tabs import IN_A_BROWSER
 from PIL import Image
 
 import hashlife as hl
 from hashlife.explorer import recovery
 from hashlife.explorer.state import EditorState
 
-pytestmark = [pytest.mark.unsanitized, pytest.mark.skipif(not CHROMIUM, reason="needs chromium")]
+pytestmark = IN_A_BROWSER
 
 GLIDER, GUN = hl.named("glider"), hl.named("gosper-gun")
-SIZE = 16  # pixels for each cell, after the key 6
-
-
-@pytest.fixture(scope="module")
-def browser_and_address():
-    with serving() as server, chromium() as browser:
-        permissions = ["clipboard-read", "clipboard-write"]
-        viewport = {"width": 900, "height": 600}
-        yield browser.new_context(viewport=viewport, permissions=permissions), server.address
-    assert all("not saved" in line for line in server.errors.splitlines())
-
-
-@pytest.fixture
-def visit(browser_and_address):
-    (context, address), tabs, errors = browser_and_address, [], []
-
-    def visit(pattern=None):
-        tabs.append(tab := Tab(context.new_page()))
-        tab.page.set_default_timeout(20_000)
-        tab.page.on("pageerror", lambda error: errors.append(error))
-        tab.page.on("console", lambda line: errors.append(line))
-        tab.page.on("request", lambda sent: sent.url[:20] == address[:20] or errors.append(sent))
-        tab.page.goto(address)
-        settle(tab.page)
-        if pattern is not None:
-            tab.drop("given.mc", pattern.to_macrocell())
-        return tab
-
-    yield visit
-    for tab in tabs:
-        tab.page.close()
-    assert errors == []
-
-
-class Tab:
-    def __init__(self, page):
-        self.page, self.canvas = page, page.get_by_label("The pattern", exact=True)
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            settle(self.page)
-
-    def click(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
-        settle(self.page)
-
-    def enter(self, label, text):
-        enter(self.page, label, text)
-        settle(self.page)
-
-    def read(self, label):
-        return self.page.get_by_label(label, exact=True).evaluate("field => field.value")
-
-    def drop(self, name, text):
-        script = """(canvas, [name, text]) => {
-          const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File([text], name));
-          canvas.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-        }"""
-        self.canvas.evaluate(script, [name, text])
-        settle(self.page)
-
-    def look_at(self, x, y):
-        """Put a cell in the middle. The gestures count cells from there."""
-        self.press("6")
-        self.enter("Cell", f"{x}, {y}")
-
-    def point(self, dx, dy):
-        box = self.canvas.bounding_box()
-        return box["x"] + box["width"] / 2 + dx * SIZE, box["y"] + box["height"] / 2 + dy * SIZE
-
-    def drag(self, first, *others):
-        self.page.mouse.move(*self.point(*first))
-        self.page.mouse.down()
-        for cell in others:
-            self.page.mouse.move(*self.point(*cell))
-        self.page.mouse.up()
-        settle(self.page)
-
-    def pixels(self):
-        return np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB"))
-
-    def seen(self, radius=4):
-        """The colour of each cell around the middle that is not white."""
-        pixels, span = self.pixels(), range(-radius, radius + 1)
-        places = {(dx, dy): tuple(map(int, self.point(dx, dy)))[::-1] for dx in span for dy in span}
-        return {c: tuple(pixels[at]) for c, at in places.items() if pixels[at].min() < 255}
-
-    def copied(self):
-        self.press("Control+c")
-        self.page.get_by_text("Copied the").wait_for()
-        return self.page.evaluate("navigator.clipboard.readText()")
-
-    def pattern(self):
-        self.press("k")
-        return hl.Pattern(self.copied(), marks=True)
-
-    def message(self):
-        return self.page.get_by_role("alert").inner_text()
 
 
 def test_far_from_the_origin_every_cell_is_exact(visit):
@@ -143,7 +40,7 @@ def test_running(visit):
     assert tab.read("Generation") == f"{2**60 + 5:,}"
     assert tab.read("Population") == f"{GUN.advance(2**60 + 5).population:,}"
     tab.press("f", "r")
-    assert tab.read("Scale") == "1:16"
+    assert tab.read("Scale") == "1:24"
     tab.enter("Step size", "1")
     tab.page.keyboard.press("Enter")
     tab.page.wait_for_function("() => document.querySelector('.hl-generation').value > 9")
@@ -186,8 +83,7 @@ def test_editing(visit):
 
 def test_states_have_their_colours_and_cross_the_clipboard(visit):
     tab, post = visit(hl.Pattern()), "x = 3, y = 1, rule = LifeHistory\nABD!\n"
-    tab.page.evaluate("text => navigator.clipboard.writeText(text)", post)
-    tab.press("Control+v")
+    tab.paste(post)
     tab.look_at(0, 0)
     tab.page.get_by_label("State to draw").select_option("5")
     tab.drag((3, 0))
@@ -198,7 +94,7 @@ def test_states_have_their_colours_and_cross_the_clipboard(visit):
     assert [seen[x, 0] for x in (0, 3)] == [(0, 255, 0), (255, 255, 0)] and max(seen[0, 1]) < 40
 
 
-def test_files_and_rules(visit, tmp_path):
+def test_files_and_rules(visit, downloads):
     tab = visit()
     tab.click("Open")
     tab.click("gosper-gun")
@@ -207,14 +103,12 @@ def test_files_and_rules(visit, tmp_path):
     tab.enter("Rule", "B9")
     assert "B9" in tab.message() and tab.read("Rule") == "B3/S23" and tab.pattern() == GUN
     tab.enter("Rule", "highlife")
-    for name in "Gzipped (.mc.gz)", "PNG picture (.png)":
+    path, image = (downloads / f"Gosper-glider-gun.{ending}" for ending in ("mc.gz", "png"))
+    for button, file in ("Gzipped (.mc.gz)", path), ("PNG picture (.png)", image):
         tab.click("Save")
-        with tab.page.expect_download() as download:
-            tab.click(name)
-        download.value.save_as(tmp_path / download.value.suggested_filename)
-    path = tmp_path / "Gosper-glider-gun.mc.gz"
+        tab.download(button, file)
     assert hl.read(path) == GUN.with_rule("B36/S23")
-    with Image.open(tmp_path / "Gosper-glider-gun.png") as picture:
+    with Image.open(image) as picture:
         assert picture.convert("L").getextrema()[0] < 50
     tab.click("Open")
     tab.click("Start empty")

@@ -4,10 +4,10 @@ import io
 import math
 import random
 import threading
-import time
 import zipfile
 
 import pytest
+from explorer.asking import Tab
 from helpers import (
     FAMILIES,
     STATE_FAMILIES,
@@ -20,44 +20,11 @@ from helpers import (
 import hashlife as hl
 from hashlife.explorer import editor, session as sessions
 from hashlife.explorer.actions import ACTIONS
-from hashlife.explorer.wire import Message
-from hashlife.rules.path import RulePath
 
 GLIDER, GUN = hl.named("glider"), hl.named("gosper-gun")
 VIEW = {"x": "-50", "y": "-50", "level": 0, "columns": 200, "rows": 200}
 MARKED = "#C A post.\nx = 3, y = 3, rule = LifeHistory\n.C$2.A$DBF!"
 FLIP = "@RULE Flip\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
-
-
-class Tab:
-    def __init__(self, pattern=None, session=None):
-        self.session = session or sessions.Session(pattern, RulePath())
-
-    @property
-    def pattern(self):
-        return self.session.editor.state.pattern
-
-    def ask(self, ask, data=b"", **fields):
-        reply = self.session.answer(Message({"ask": ask, "page": str(id(self))} | fields, data))
-        return reply.fields | {"data": reply.data}
-
-    def tries(self, ask, file=None, **fields):
-        if file is not None:
-            self.ask("upload", file if isinstance(file, bytes) else file.encode(), offset=0)
-        reply = self.ask(ask, uploaded=file is not None, **fields)
-        while "ticket" in reply:
-            reply = self.ask("collect", ticket=reply["ticket"])
-        return reply
-
-    def do(self, ask, file=None, **fields):
-        reply = self.tries(ask, file, **fields)
-        assert "error" not in reply, reply["error"]
-        return reply
-
-    def settled(self, ask, **fields):
-        while (reply := self.ask(ask, **fields))["pending"]:
-            time.sleep(0.005)
-        return reply
 
 
 @pytest.mark.parametrize("grid", ["", ":T12,9"])
@@ -115,14 +82,14 @@ def test_cutting_everything_and_pasting_it_keeps_the_run():
     tab.do("select_all")
     text = tab.do("cut")["data"]
     assert not tab.pattern
-    tab.do("paste", text, x=0, y=0)
+    tab.paste(text, 0, 0)
     assert tab.pattern.normalized() == GUN.advance(100).normalized()
     assert (tab.pattern.name, tab.pattern.generation) == (GUN.name, 100)
 
 
 def test_no_cell_is_put_off_a_grid():
     tab = Tab(hl.Pattern("2o$2o!", "Life:T20,20"))
-    tab.do("paste", MARKED, x=99, y=-99)
+    tab.paste(MARKED, 99, -99)
     assert (str(tab.pattern.rule), tab.pattern.population) == ("LifeHistory:T20,20", 9)
     assert "off the grid" in tab.tries("move", dx=1, dy=0)["error"]
 
@@ -132,27 +99,27 @@ def test_a_selection_turns_in_place_and_harms_nothing_that_it_passes(box):
     tab = Tab(scene := GLIDER | hl.named("pond").shift(20, 0))
     tab.do("select", box=list(box))
     for _ in range(4):
-        tab.do("turn", orientation="rcw")
+        tab.do("turn", way="right")
         assert tab.pattern.crop(tab.session.editor.state.selection).population == 5
     tab.do("move", dx=20, dy=0)
-    tab.do("turn", orientation="flip_x")
-    tab.do("turn", orientation="flip_x")
+    tab.do("turn", way="across")
+    tab.do("turn", way="across")
     tab.do("move", dx="-20", dy=0)
     assert tab.pattern == scene and tab.session.editor.state.selection == box
 
 
 def test_a_post_goes_in_and_out_with_its_marks():
     tab, post = Tab(GLIDER.shift(50, 50)), hl.Pattern(MARKED, marks=True)
-    tab.do("paste", f"[code]{MARKED}[/code]".replace("\n", "\r\n"), x="1", y="1")
+    tab.paste(f"[code]{MARKED}[/code]".replace("\n", "\r\n"), "1", "1")
     assert tab.pattern == post | GLIDER.shift(50, 50)
     assert tab.do("copy")["data"].decode().endswith(MARKED.partition("\n")[2] + "\n")
 
 
 def test_a_paste_takes_the_rule_that_it_must():
     tab = Tab(hl.Pattern(None, "345/2/4"))
-    tab.do("paste", "ABC!", x=0, y=0)
+    tab.paste("ABC!", 0, 0)
     assert tab.pattern == hl.Pattern("ABC!", "345/2/4")
-    warnings = tab.do("paste", "x = 1, y = 1, rule = B36/S23\no!", x=0, y=9)["warnings"]
+    warnings = tab.paste("x = 1, y = 1, rule = B36/S23\no!", 0, 9)["warnings"]
     assert tab.pattern.state_at(0, 9) == 1 and "was in B36/S23" in warnings[0]
 
 
@@ -204,7 +171,9 @@ def test_what_is_clicked_on():
     assert "give x and y" in tab.tries("locate", cell="1,000")["error"]
     assert tab.do("locate", cell="(1,000, -2^70)")["box"][:2] == ["1000", str(-(2**70))]
     assert "title" not in tab.do("identify", x=0, y=40, tolerance=3)
-    assert Tab(hl.named("acorn")).do("identify", x=0, y=0, tolerance=2)["title"] == "Not periodic"
+    assert (
+        Tab(hl.named("acorn")).do("identify", x=0, y=0, tolerance=2)["title"] == "No period found"
+    )
     assert (
         Tab(GLIDER.with_rule("Life:T9,9")).do("identify", x=0, y=0, tolerance=2)["title"]
         == "Glider"
@@ -218,7 +187,7 @@ def test_overlays_follow_the_run():
         look = tab.settled("look", envelope=True, ships=True, **VIEW)
         box = hl.envelope(GUN, generation).bounding_box
         flags = math.ceil(look["frame"]["columns"] * box.height / 64)
-        cells = look["data"][look["frame"]["sizes"][0] + flags :]
+        cells = look["data"][flags : look["frame"]["sizes"][0]]
         assert len(cells) - cells.count(0) == hl.envelope(GUN, generation).population
         assert [(each["lane"], each["displacement"]) for each in look["ships"]] == [
             ("14", (1, 1))
@@ -226,7 +195,7 @@ def test_overlays_follow_the_run():
     tab.do("select_all")
     tab.do("clear")
     counts = [(str(t), str(GUN.advance(t).population * (t < 50))) for t in range(0, 513, 2)]
-    assert tab.settled("chart", power=9)["points"] == counts
+    assert tab.settled("chart", start=0, power=9)["points"] == counts
 
 
 def test_a_long_step_is_seen_and_cancelled():
@@ -283,36 +252,41 @@ def test_limits(monkeypatch):
 
 def test_a_request_that_makes_no_sense_gets_an_answer():
     chance, tab = random.Random(0), Tab(GLIDER)
-    keys = (
-        "x y dx dy cells state box power orientation rule name format window tolerance cell level"
-    )
-    keys += " columns rows ticket offset choice"
-    values = [None, 0, 1, -1, "1", "-", "rle", "rcw", "9" * 5000, [1, 2, 3, 4], [[]], 0.5, "\ud800"]
+    keys = "x y dx dy cells state box power way rule name format window tolerance cell level"
+    keys += " columns rows ticket offset choice start period pointerX pointerY"
+    values = [
+        None,
+        0,
+        1,
+        -1,
+        "1",
+        "-",
+        "rle",
+        "left",
+        "9" * 5000,
+        [1, 2, 3, 4],
+        [[]],
+        0.5,
+        "\ud800",
+    ]
     for _ in range(600):
         ask = chance.choice([*ACTIONS, "look", "chart", "upload", "collect", "undo", "what"])
         fields = {key: chance.choice(values) for key in keys.split()}
         assert "bug" not in tab.tries(ask, **fields).get("error", ""), (ask, fields)
 
 
-@pytest.mark.parametrize("orientation", ["rcw", "rccw", "flip_x", "flip_y"])
+@pytest.mark.parametrize("way", ["right", "left", "across", "down"])
 @pytest.mark.parametrize("grid", ["T20,20", "P21,20", "T0,14"])
-def test_a_selection_or_a_paste_turns_on_a_grid_as_on_the_plane(grid, orientation):
+def test_a_selection_or_a_paste_turns_on_a_grid_as_on_the_plane(grid, way):
     def turned(rule):
         tab = Tab(hl.Pattern.from_cells([(-4, -4), (-3, -4), (-4, -3)], rule))
         tab.do("select_all")
-        tab.do("turn", orientation=orientation)
-        tab.do("paste", "9o$o!", x=2, y=1)
-        tab.do("turn", orientation=orientation)
+        tab.do("turn", way=way)
+        tab.paste("9o$o!", 2, 1)
+        tab.do("turn", way=way)
         return set(tab.pattern.cells())
 
     assert turned(f"Life:{grid}") == turned("Life")
-
-
-@pytest.mark.parametrize("orientation", ["rcw60", "sideways"])
-def test_a_selection_turns_only_as_a_square_does(orientation):
-    tab = Tab(GLIDER)
-    tab.do("select_all")
-    assert "a selection turns by" in tab.tries("turn", orientation=orientation)["error"]
 
 
 @pytest.mark.parametrize("family", ["History", "Super"])
@@ -337,10 +311,11 @@ def test_a_rule_that_cannot_have_marks_loses_none(rule):
 def test_a_two_state_table_loses_no_marks():
     tab = Tab(hl.Pattern(MARKED))
     table = FLIP.replace("n_states:3", "n_states:2").replace("0,2\n", "0,0\n")
-    assert "pattern's marks" in tab.tries("open_file", table, name="Flip.rule")["error"]
+    assert "pattern's marks" in tab.do("open_file", table, name="Flip.rule")["warnings"][0]
+    assert tab.pattern == hl.Pattern(MARKED)
 
 
 def test_a_paste_from_another_rule_keeps_its_marks():
     tab = Tab(scene := GLIDER.with_rule("B36/S23").shift(50, 50))
-    tab.do("paste", MARKED, x=1, y=1)
+    tab.paste(MARKED, 1, 1)
     assert tab.pattern == hl.Pattern(MARKED, "B36/S23") | scene

@@ -273,3 +273,9 @@ def test_results_of_the_solver_open():
     assert solution == next(hl.Problem.from_lls("1 1\n1 0\n\n* *\n* *", background="0").solutions())
     assert progress == hl.SolverProgress(12, 1, hl.named("block"))
     assert (str(error), error.best) == ("out of time", hl.named("block"))
+
+
+def test_unsaved_later_edits_open():
+    state = recovery.restore(Path(__file__).with_name("unsaved-2"))
+    blocks = hl.named("block").shift(9, 0) | hl.named("block").shift(-9, 0)
+    assert state.at(8, None).pattern == hl.named("glider").advance(8) | blocks

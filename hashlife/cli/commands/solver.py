@@ -25,11 +25,9 @@ from hashlife.rules import has_marks
 from hashlife.solver import lls
 from hashlife.solver.completions import MARKED_OFF
 from hashlife.solver.grids import box_for
-from hashlife.solver.parents import MARGIN, NOWHERE, ancestor_of_box
+from hashlife.solver.parents import MARGIN, NOWHERE, ORPHAN_MARGIN, ancestor_of_box
 from hashlife.solver.rules import Rules, range_of
 from hashlife.solver.statement import Symmetry
-
-_ORPHAN_MARGIN = 4  # of dead cells around a pattern, when it is asked whether it has any parent
 
 _RUN = (
     opt.option("--timeout", "SECONDS", "Give up after so long.", opt.parse_seconds),
@@ -81,7 +79,7 @@ def parents(source: str, generations: int, margin: int, solving: Solving, reader
     if solving.timeout:
         left = solving.timeout - (time.monotonic() - started)
         solving = solving.replace(timeout=round(max(left, 0.1), 1))
-    box = grown(without_marks(pattern).bounding_box or NOWHERE, max(margin, _ORPHAN_MARGIN))
+    box = grown(without_marks(pattern).bounding_box or NOWHERE, max(margin, ORPHAN_MARGIN))
     orphan = None
     try:
         with Bar() as bar, suppress(hl.LimitError):

@@ -2,12 +2,14 @@
 
 import { Bars } from "./bars.js";
 import { Chart } from "./chart.js";
-import { commandFor, identify, makeCommands } from "./commands.js";
+import { makeCommands } from "./commands.js";
 import { group } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Files } from "./files.js";
+import { forgetSelectedText, Keyboard } from "./keyboard.js";
 import { Panels } from "./panels.js";
 import { Pointer } from "./pointer.js";
+import { Questions } from "./questions.js";
 import { Stage } from "./stage.js";
 
 /** @import { Link } from "./link.js" */
@@ -17,7 +19,7 @@ import { Stage } from "./stage.js";
  * @param {HTMLElement} host @param {Link} link @param {boolean} isAlone in its tab
  */
 export function mount(host, link, isAlone) {
-  const root = Object.assign(group("explorer"), { ariaBusy: "true" });
+  const root = Object.assign(group("explorer"), { ariaBusy: "true", tabIndex: -1 });
   const mounted = new AbortController();
   root.dataset.lmSuppressShortcuts = "true"; // Else JupyterLab takes the keys.
   root.append(
@@ -46,11 +48,14 @@ function start(root, explorer, isAlone, signal) {
     focus();
   });
   const files = new Files(explorer, panels);
-  const commands = makeCommands(explorer, panels, files);
+  const questions = new Questions(explorer, panels);
+  const commands = makeCommands(explorer, panels, files, questions);
+  const keyboard = new Keyboard(explorer, commands, panels);
   const pointer = new Pointer(explorer, stage, isActive);
   const bars = new Bars(explorer, commands, focus);
   const chart = new Chart(explorer);
-  const middle = group("middle", stage.canvas, bars.selection, bars.busy, panels.root);
+  const floats = [bars.notes, bars.selection, bars.held, bars.busy, panels.root];
+  const middle = group("middle", stage.canvas, ...floats);
   root.replaceChildren(bars.top, middle, chart.root, bars.bottom);
   files.offerUnsaved();
 
@@ -63,7 +68,8 @@ function start(root, explorer, isAlone, signal) {
     explorer.tick(now);
     if (isDirty) stage.paint();
     isDirty = false;
-    bars.update(pointer.cell, now);
+    bars.update(now);
+    panels.update();
     chart.update();
     stage.canvas.style.cursor = pointer.cursor;
     Object.assign(root.dataset, { theme: explorer.theme, pictures: explorer.pictures });
@@ -82,26 +88,21 @@ function start(root, explorer, isAlone, signal) {
   };
   explorer.onMessage = (words, isError) => panels.say(words, isError);
   explorer.link.onClose = (cause) => explorer.fail(cause);
-  pointer.onPick = (cell) => identify(explorer, panels, cell);
+  pointer.onPick = (cell) => questions.identify(cell);
 
-  root.onkeydown = (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const isForControl = target.matches("button") && ["Enter", " ", "Tab"].includes(event.key);
-    const isTyping =
-      target.matches("input, select") || (target.matches("textarea") && event.key !== "Escape");
-    const isCopying =
-      event.key === "c" && (event.ctrlKey || event.metaKey) && !getSelection()?.isCollapsed;
-    const run =
-      isForControl || isTyping || isCopying ? null : commandFor(event, explorer, commands);
-    event.stopPropagation();
-    if (!run) return;
-    event.preventDefault();
-    panels.dismiss();
-    run();
+  // In a tab of its own it has every key, even when nothing has the focus.
+  const keys = /** @type {HTMLElement} */ (isAlone ? document.documentElement : root);
+  keys.addEventListener("keydown", (event) => keyboard.press(event), { signal });
+  stage.canvas.addEventListener("pointermove", () => keyboard.usePointer());
+  /** @param {PointerEvent} event */
+  const press = ({ target }) => {
+    const isIn = (/** @type {string} */ kinds) =>
+      target instanceof Element && target.closest(kinds);
+    keyboard.usePointer();
+    if (!isIn(".hl-message")) panels.dismiss();
+    if (!isIn(".hl-message, .hl-panel, input")) forgetSelectedText();
   };
-  root.onpointerdown = (event) => {
-    if (!(event.target instanceof Element && event.target.closest(".hl-message"))) panels.dismiss();
-  };
+  root.addEventListener("pointerdown", press, { capture: true });
   root.onclick = (event) => {
     const isOnButton = event.target instanceof Element && event.target.closest("button");
     if (event.detail && isOnButton && !root.querySelector("textarea:focus")) focus(); // Keys go on working.
@@ -116,7 +117,7 @@ function start(root, explorer, isAlone, signal) {
     if (!isActive() || root.querySelector("input:focus, textarea:focus")) return;
     event.preventDefault();
     event.stopPropagation();
-    files.paste(event.clipboardData?.getData("text/plain") ?? "", pointer.cell);
+    files.paste(event.clipboardData?.getData("text/plain") ?? "");
   };
   document.addEventListener("paste", paste, { signal, capture: true });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => explorer.refresh(), {

@@ -9,6 +9,7 @@ import { brief, briefWithEnd, decodeBox, grouped } from "./numbers.js";
 /** @import { Explorer } from "./explorer.js" */
 
 const BUSY_MILLISECONDS = 250; // before a job's progress is shown
+const LEAST_PROGRESS = 0.01; // With less, a bar would look empty, so it only shows activity.
 const SILENCE_MILLISECONDS = 1500; // before Python is said not to answer
 
 /** @type {(ariaLabel: string, more?: { className: string, title: string }) => HTMLOutputElement} */
@@ -33,6 +34,7 @@ export class Bars {
   #cell;
   #cancel;
   #busySince = Infinity;
+  #cellLength = 0; // It only grows, or the bar would jump about under the pointer.
   /** @type {About | null} */
   #about = null;
   #wasPlaying = false;
@@ -98,21 +100,32 @@ export class Bars {
         this.#states,
       ),
       row({ undo: "undo", redo: "redo" }),
-      row({ envelope: "Envelope", ships: "Ships", chart: "Chart", fate: "Fate" }),
+      row({ envelope: "Envelope", ships: "Ships", chart: "Chart", fate: "Fate", solve: "Solve" }),
       row({ theme: "theme", help: "help" }),
     );
     this.bottom = group(
       "bar",
-      row({ reset: "reset", back: "back", play: "play", step: "step" }),
+      row({ restart: "flag", reset: "reset", back: "back", play: "play", step: "step" }),
       row({}, labelled("Step", this.#pace), row({ slower: "minus", faster: "plus" })),
+      row({ zoomOut: "zoomOut", zoomIn: "zoomIn", fit: "fit" }, this.#scale),
       labelled("Generation", this.#generation),
       labelled("Population", this.#population),
       labelled("Cell", this.#cell),
-      row({}, this.#scale, row({ zoomOut: "minus", zoomIn: "plus", fit: "fit" })),
     );
+    this.bottom.classList.add("hl-bottom");
     const turns = { turnLeft: "turnLeft", turnRight: "turnRight", flipX: "flipX", flipY: "flipY" };
-    const edits = row({ copy: "copy", cut: "cut", clear: "delete", ...turns, none: "close" });
-    this.selection = group("float", this.#size, edits);
+    const timing = { advance: "advance", advanceOutside: "advanceOutside" };
+    const edits = row({ copy: "copy", cut: "cut", clear: "delete", fill: "random" });
+    this.selection = group(
+      "float",
+      this.#size,
+      edits,
+      row(turns),
+      row({ ...timing, none: "close" }),
+    );
+    const drop = textButton("Do not paste", () => explorer.run("drop_held"));
+    this.held = group("float", element("output", {}, "Click to paste"), row(turns), drop);
+    this.notes = group("notes");
     this.busy = group("float", this.#task, this.#progress, this.#cancel);
     this.busy.classList.add("hl-busy");
   }
@@ -146,9 +159,9 @@ export class Bars {
       );
   }
 
-  /** @param {Cell} cell @param {number} now */
-  update(cell, now) {
-    const { settings, look, about, camera, selection, isPlaying } = this.#explorer;
+  /** @param {number} now */
+  update(now) {
+    const { settings, look, about, camera, selection, isPlaying, cell } = this.#explorer;
     const step =
       settings.pace > 13 ? `2^${settings.pace}` : grouped(1n << BigInt(this.#explorer.power));
     const state =
@@ -162,12 +175,12 @@ export class Bars {
     const rate = `${Math.round(60 * 2 ** settings.pace)} a second`;
     show(this.#pace, settings.pace < 0 ? rate : step, step);
     show(this.#generation, brief(look?.generation ?? 0n), look?.generation ?? "0");
-    show(
-      this.#cell,
-      `${briefWithEnd(cell.x)}, ${briefWithEnd(cell.y)}${state}`,
-      `${cell.x}, ${cell.y}`,
-    );
-    this.selection.hidden = !selection;
+    const place = `${briefWithEnd(cell.x)}, ${briefWithEnd(cell.y)}${state}`;
+    this.#cellLength = Math.max(this.#about === about ? this.#cellLength : 0, place.length);
+    show(this.#cell, place, `${cell.x}, ${cell.y}`, this.#cellLength);
+    setText(this.notes, [about.space, look?.background].filter(Boolean).join(". "));
+    this.held.hidden = !look?.held;
+    this.selection.hidden = !selection || !this.held.hidden;
     if (selection)
       setText(this.#size, `${brief(selection.width, 9)} × ${brief(selection.height, 9)}`);
 
@@ -210,17 +223,29 @@ export class Bars {
       !isSilent && now < this.#busySince + BUSY_MILLISECONDS * (look?.busy ? 1 : 4);
     if (this.busy.hidden) return;
     const otherwise = isSilent ? "Waiting for Python" : "Working out the overlay";
-    setText(this.#task, look?.busy?.title ?? otherwise);
+    setText(this.#task, look?.busy ? jobWords(look.busy) : otherwise);
     this.#cancel.hidden = !look?.busy;
-    if (look?.busy?.fraction) this.#progress.value = look.busy.fraction;
+    if (look?.busy && look.busy.fraction > LEAST_PROGRESS)
+      this.#progress.value = look.busy.fraction;
     else this.#progress.removeAttribute("value");
   }
 }
 
-/** Set a field's text, unless the user is typing in it. @param {HTMLInputElement} input @param {string} text @param {string} exact */
-function show(input, text, exact) {
+/** @param {Job} job */
+function jobWords({ title, generations, seconds, waiting }) {
+  const [now, target] = generations?.map((each) => brief(each, 12)) ?? [];
+  const more = [
+    now && `generation ${now} of ${target}`,
+    `${seconds} s`,
+    waiting && `${waiting} waiting`,
+  ];
+  return `${title}: ${more.filter(Boolean).join(", ")}`;
+}
+
+/** Set a field's text and width, unless the user is typing in it. @param {HTMLInputElement} input @param {string} text @param {string} exact */
+function show(input, text, exact, length = text.length) {
   if (input.dataset.exact !== exact) input.dataset.exact = exact;
-  if (input.value === text || input.matches(":focus")) return;
-  input.value = text;
-  input.style.setProperty("--hl-length", `${text.length}`);
+  if (input.matches(":focus")) return;
+  if (input.value !== text) input.value = text;
+  input.style.setProperty("--hl-length", `${length}`);
 }

@@ -1,6 +1,7 @@
 // What part of the plane is on the screen. It is exact at any distance.
 
 import { bitLength, clamped, floorDivide } from "./numbers.js";
+import { TILINGS } from "./tilings.js";
 
 /** Pixels for each cell, at each zoom from 0. At zoom -n, a pixel is 2^n cells. */
 const SIZES = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
@@ -10,6 +11,7 @@ const LIMIT_LOG2 = 16384;
 const FARTHEST = (PARTS << BigInt(LIMIT_LOG2)) - PARTS;
 const LEAST_ZOOM = 8 - LIMIT_LOG2;
 const OFF_SCREEN = 10n ** 9n;
+const SMALLEST_SHAPE = 6; // pixels, for a hexagon or a triangle
 const CLOSEST_FIT = SIZES.indexOf(24);
 const LOOSEST = 5; // times the size of a pattern that a view may be, and still count as fitted
 const MARGIN = 48; // pixels that are fetched beyond each edge, for a pan to move into
@@ -23,6 +25,30 @@ export class Camera {
   zoom = SIZES.indexOf(16);
   width = 0;
   height = 0;
+  tiling = TILINGS.square;
+  #parity = 0n;
+  #shear = 0n; // in parts, as is the next
+  #row = PARTS;
+
+  /** Take a rule's shape of cells, and keep the same cell in the middle. @param {About} about */
+  setTiling({ tiling, parity }) {
+    const [middle, isSame] = [this.cellAt(this.middle), this.tiling === TILINGS[tiling]];
+    this.tiling = TILINGS[tiling];
+    this.#parity = BigInt(parity);
+    this.#shear = BigInt(this.tiling.shear * Number(PARTS));
+    this.#row = BigInt(this.tiling.rowHeight * Number(PARTS));
+    if (!isSame) this.centre({ ...ORIGIN, ...middle });
+  }
+
+  /** Whether cells are hexagons or triangles, and are large enough to be drawn so. */
+  get showsShapes() {
+    return this.tiling !== TILINGS.square && this.size >= SMALLEST_SHAPE;
+  }
+
+  /** @param {Cell} cell */
+  isOdd({ x, y }) {
+    return Boolean((x + y + this.#parity) & 1n);
+  }
 
   get level() {
     return Math.max(0, -this.zoom);
@@ -38,20 +64,42 @@ export class Camera {
     return (PARTS / BigInt(this.size)) << BigInt(this.level);
   }
 
-  /** The top-left corner of a cell. @param {Cell} cell @returns {Point} */
-  toScreen(cell) {
+  /** Where the top-left corner of a cell is, in parts. @param {Cell} cell */
+  #toParts({ x, y }) {
+    return { x: x * PARTS - y * this.#shear, y: y * this.#row };
+  }
+
+  /** The rectangle that holds a box, in parts. @param {Box} box @returns {Box} */
+  #extent({ x, y, width, height }) {
+    const corner = { x: this.#toParts({ x, y: y + height }).x, y: y * this.#row };
+    return { ...corner, width: width * PARTS + height * this.#shear, height: height * this.#row };
+  }
+
+  /** @param {Cell} place in parts @returns {Point} */
+  #toPixels(place) {
     const pixel = this.#pixel;
     /** @type {(at: bigint, middle: bigint, side: number) => number} */
     const along = (at, middle, side) =>
-      Number(clamped(floorDivide(at * PARTS, pixel) - floorDivide(middle, pixel), OFF_SCREEN)) +
+      Number(clamped(floorDivide(at, pixel) - floorDivide(middle, pixel), OFF_SCREEN)) +
       (side >> 1);
-    return { x: along(cell.x, this.x, this.width), y: along(cell.y, this.y, this.height) };
+    return { x: along(place.x, this.x, this.width), y: along(place.y, this.y, this.height) };
   }
 
-  /** Where a box is on the screen. It is at least a pixel each way. @param {Box} box */
+  /** The top-left corner of a cell. @param {Cell} cell */
+  toScreen(cell) {
+    return this.#toPixels(this.#toParts(cell));
+  }
+
+  /** Which way a displacement goes on the screen. @param {number} dx @param {number} dy @returns {Point} */
+  direction(dx, dy) {
+    return { x: dx - dy * this.tiling.shear, y: dy * this.tiling.rowHeight };
+  }
+
+  /** The rectangle that holds a box on the screen. It is at least a pixel each way. @param {Box} box */
   toRectangle(box) {
-    const { x, y } = this.toScreen(box);
-    const far = this.toScreen({ x: box.x + box.width, y: box.y + box.height });
+    const extent = this.#extent(box);
+    const { x, y } = this.#toPixels(extent);
+    const far = this.#toPixels({ x: extent.x + extent.width, y: extent.y + extent.height });
     return { x, y, width: Math.max(1, far.x - x), height: Math.max(1, far.y - y) };
   }
 
@@ -60,11 +108,17 @@ export class Camera {
     const pixel = this.#pixel;
     /** @type {(at: number, middle: bigint, side: number) => bigint} */
     const along = (at, middle, side) =>
-      floorDivide(
-        (floorDivide(middle, pixel) + BigInt(Math.floor(at) - (side >> 1))) * pixel,
-        PARTS,
-      );
-    return { x: along(point.x, this.x, this.width), y: along(point.y, this.y, this.height) };
+      (floorDivide(middle, pixel) + BigInt(Math.floor(at) - (side >> 1))) * pixel;
+    const place = { x: along(point.x, this.x, this.width), y: along(point.y, this.y, this.height) };
+    const y = floorDivide(place.y, this.#row);
+    const x = floorDivide(place.x + y * this.#shear, PARTS);
+    const corner = this.#toParts({ x, y });
+    const [dx, dy] = this.tiling.cellAt(
+      Number(place.x - corner.x) / Number(PARTS),
+      Number(place.y - corner.y) / Number(this.#row),
+      this.isOdd({ x, y }),
+    );
+    return { x: x + BigInt(dx), y: y + BigInt(dy) };
   }
 
   /** @returns {Point} */
@@ -72,21 +126,19 @@ export class Camera {
     return { x: this.width >> 1, y: this.height >> 1 };
   }
 
-  /** The cells on the screen. @returns {Box} */
-  get box() {
-    const first = this.cellAt({ x: 0, y: 0 });
-    const last = this.cellAt({ x: this.width - 1, y: this.height - 1 });
+  /** A box of the cells on the screen, and within a margin of pixels around it. @returns {Box} */
+  box(margin = 0) {
+    const first = this.cellAt({ x: -margin, y: -margin });
+    const last = this.cellAt({ x: this.width - 1 + margin, y: this.height - 1 + margin });
     return { ...first, width: last.x - first.x + 1n, height: last.y - first.y + 1n };
   }
 
   /** The squares to ask Python for. */
   get window() {
-    return {
-      ...this.cellAt({ x: -MARGIN, y: -MARGIN }),
-      level: this.level,
-      columns: Math.min(Math.ceil((this.width + 2 * MARGIN) / this.size) + 1, MOST_COLUMNS),
-      rows: Math.min(Math.ceil((this.height + 2 * MARGIN) / this.size) + 1, MOST_ROWS),
-    };
+    const { x, y, width, height } = this.box(this.showsShapes ? MARGIN + 2 * this.size : MARGIN);
+    const [columns, rows] = [width, height].map((side) => Number(side >> BigInt(this.level)) + 2);
+    const most = { columns: Math.min(columns, MOST_COLUMNS), rows: Math.min(rows, MOST_ROWS) };
+    return { x, y, level: this.level, ...most };
   }
 
   /** Move by some pixels. @param {number} dx @param {number} dy */
@@ -110,8 +162,9 @@ export class Camera {
 
   /** @param {Box} box */
   centre(box) {
-    this.x = box.x * PARTS + (box.width * PARTS) / 2n;
-    this.y = box.y * PARTS + (box.height * PARTS) / 2n;
+    const { x, y, width, height } = this.#extent(box);
+    this.x = x + width / 2n;
+    this.y = y + height / 2n;
   }
 
   /** @param {Box} box */
@@ -119,11 +172,11 @@ export class Camera {
     const [across, down] = [this.width, this.height].map((side) =>
       BigInt(Math.max(8, Math.floor(side * 0.94))),
     );
-    const cells = [box.width / across, box.height / down].map(bitLength);
+    const { width, height } = this.#extent(box);
+    const cells = [width / PARTS / across, height / PARTS / down].map(bitLength);
     this.centre(box);
     this.zoom = Math.max(...cells) > 1 ? 1 - Math.max(...cells) : CLOSEST_FIT;
-    while (box.width * PARTS > across * this.#pixel || box.height * PARTS > down * this.#pixel)
-      this.zoom--;
+    while (width > across * this.#pixel || height > down * this.#pixel) this.zoom--;
     this.zoom = Math.max(this.zoom, LEAST_ZOOM);
   }
 

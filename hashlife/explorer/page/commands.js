@@ -1,25 +1,24 @@
 // Everything that a key or a button does. The keys are Golly's, wherever it has the same command.
 
 import { ORIGIN } from "./camera.js";
-import { capitalised, element, group, paragraph } from "./dom.js";
-import { brief, decodeBox } from "./numbers.js";
+import { element, group } from "./dom.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Panels } from "./panels.js" */
+/** @import { Questions } from "./questions.js" */
 /** @typedef {{ title: string, keys: string[], run: () => unknown }} Command */
 /** @typedef {ReturnType<typeof makeCommands>} Commands */
 
 const PAN_SHARE = 8;
-const PICK_PIXELS = 6;
 /** @type {Tool[]} */
 export const TOOLS = ["hand", "draw", "erase", "select"];
 
 /** @type {(title: string, keys: string, run: () => unknown) => Command} */
 const command = (title, keys, run) => ({ title, keys: keys.split(" ").filter(Boolean), run });
 
-/** @param {Explorer} explorer @param {Panels} panels @param {Files} files */
-export function makeCommands(explorer, panels, files) {
+/** @param {Explorer} explorer @param {Panels} panels @param {Files} files @param {Questions} questions */
+export function makeCommands(explorer, panels, files, questions) {
   const { settings, camera } = explorer;
   /** @type {(name: "envelope" | "ships" | "chart" | "lines") => () => void} */
   const toggle = (name) => () => explorer.set({ [name]: !settings[name] });
@@ -32,12 +31,17 @@ export function makeCommands(explorer, panels, files) {
     command(title, keys, () => (panels.title === title ? panels.close() : show()));
 
   const play = () => {
-    explorer.isPlaying = !explorer.isPlaying;
+    if (explorer.look?.held) explorer.place(explorer.cell);
+    else explorer.isPlaying = !explorer.isPlaying;
     explorer.onChange();
   };
+  // Escape does only the most harmless of these, so that it never costs a step by accident.
   const stop = () => {
-    if (explorer.isPlaying || explorer.look?.busy || !panels.title) explorer.cancel();
-    else panels.close();
+    if (panels.title || panels.hasMessage) {
+      panels.dismiss();
+      panels.close();
+    } else if (explorer.look?.held && !explorer.look.busy) explorer.run("drop_held");
+    else explorer.cancel();
   };
   const follow = () => {
     explorer.set({ follows: !settings.follows });
@@ -45,16 +49,6 @@ export function makeCommands(explorer, panels, files) {
     else panels.say("no longer following");
   };
   const nextTool = () => use(TOOLS[(TOOLS.indexOf(settings.tool) + 1) % TOOLS.length])();
-  const showAbout = () => {
-    const { about, look } = explorer;
-    const box = decodeBox(look?.box);
-    const size = box
-      ? `${brief(box.width)} × ${brief(box.height)} at (${brief(box.x)}, ${brief(box.y)})`
-      : "No cells";
-    const author = about.author === null ? "" : paragraph(about.author);
-    const comments = element("pre", {}, about.comments.join("\n"));
-    panels.show(about.name || "This pattern", author, paragraph(size), comments);
-  };
 
   const commands = {
     play: command("Play or pause", "Enter", play),
@@ -64,9 +58,10 @@ export function makeCommands(explorer, panels, files) {
     ),
     back: command("Step back", "b", () => explorer.pauseAndRun("back", { power: explorer.power })),
     reset: command("Reset", "r", () => explorer.jump("reset")),
+    restart: command("Make this generation the start", "R", act("restart")),
     faster: command("Faster", "+ =", () => explorer.set({ pace: settings.pace + 1 })),
     slower: command("Slower", "- _", () => explorer.set({ pace: settings.pace - 1 })),
-    stop: command("Stop, cancel or close", "Escape", stop),
+    stop: command("Close, or else stop", "Escape", stop),
 
     zoomIn: command("Zoom in", "] *", () => explorer.move(() => camera.zoomBy(1))),
     zoomOut: command("Zoom out", "[ /", () => explorer.move(() => camera.zoomBy(-1))),
@@ -88,49 +83,40 @@ export function makeCommands(explorer, panels, files) {
     draw: command("Draw", "F2 w", use("draw")),
     erase: command("Erase", "q", use("erase")),
     select: command("Select or move", "F4", use("select")),
+    unknown: command("Paint cells as unknown", "n", use("unknown")),
     nextTool: command("Next tool", "c", nextTool),
     all: command("Select all", "a Ctrl+a", act("select_all")),
     none: command("Select nothing", "k Ctrl+k", () => explorer.run("select")),
     clear: command("Clear the selection", "Delete Backspace", act("clear")),
     clearOutside: command("Clear outside it", "Shift+Delete", act("clear", { outside: true })),
-    turnRight: command("Turn clockwise", ">", act("turn", { orientation: "rcw" })),
-    turnLeft: command("Turn anticlockwise", "<", act("turn", { orientation: "rccw" })),
-    flipX: command("Flip left to right", "x", act("turn", { orientation: "flip_x" })),
-    flipY: command("Flip top to bottom", "y", act("turn", { orientation: "flip_y" })),
+    turnRight: command("Turn clockwise", ">", act("turn", { way: "right" })),
+    turnLeft: command("Turn anticlockwise", "<", act("turn", { way: "left" })),
+    flipX: command("Flip left to right", "x", act("turn", { way: "across" })),
+    flipY: command("Flip top to bottom", "y", act("turn", { way: "down" })),
+    advance: command("Advance only the selection", "Ctrl+Space", act("advance_part")),
+    advanceOutside: command(
+      "Advance all but it",
+      "Shift+Space",
+      act("advance_part", { outside: true }),
+    ),
+    fill: command("Fill it at random", "5", () =>
+      explorer.pauseAndRun("fill", { state: settings.state }),
+    ),
     undo: command("Undo", "Ctrl+z z", () => explorer.jump("undo")),
     redo: command("Redo", "Ctrl+Z Z Ctrl+y", () => explorer.jump("redo")),
     copy: command("Copy", "Ctrl+c", () => files.copy()),
     cut: command("Cut", "Ctrl+x", () => files.copy(true)),
+    copyCell: command("Copy the cell's coordinates", "C", () => files.copyCell()),
     paste: command("Paste, from a box of text", "v", () => files.showPaste()),
 
-    fate: command("Fate of the selection, or of all", "u", async () =>
-      showAnswer(explorer, panels, await explorer.pauseAndRun("fate")),
-    ),
-    about: command("Name and comments", "i", showAbout),
+    fate: command("Fate of the selection, or of all", "u", () => questions.fate()),
+    solve: panel("Solve", "N", () => questions.showSolver()),
+    about: command("Name and comments", "i", () => questions.showAbout()),
     open: panel("Open", "Ctrl+o", () => files.showOpen()),
     save: panel("Save", "Ctrl+s", () => files.showSave()),
     help: panel("Keys", "?", () => panels.show("Keys", keyList(Object.values(commands)))),
   };
   return commands;
-}
-
-/** @param {Explorer} explorer @param {Panels} panels @param {Cell} cell */
-export async function identify(explorer, panels, cell) {
-  const { size, level } = explorer.camera;
-  const tolerance = BigInt(Math.ceil(PICK_PIXELS / size)) << BigInt(level);
-  const outcome = await explorer.run("identify", { ...cell, tolerance });
-  if (outcome?.title) explorer.isPlaying = false;
-  showAnswer(explorer, panels, outcome);
-}
-
-/** @param {Explorer} explorer @param {Panels} panels @param {Outcome | null} outcome */
-async function showAnswer(explorer, panels, outcome) {
-  await explorer.nextPicture();
-  const words = element("p", { className: "hl-answer" }, capitalised(outcome?.text ?? ""));
-  if (outcome?.title) panels.show(outcome.title, words);
-  else if (outcome) panels.close();
-  explorer.highlight = decodeBox(outcome?.box);
-  explorer.onChange();
 }
 
 /** @param {Command[]} commands */
@@ -141,7 +127,8 @@ function keyList(commands) {
     ["Pixels for each cell", "1 2 4 8 6"],
     ["Zoom eight times as fast", "Alt+Wheel"],
     ["Select, with any tool", "Shift+Drag"],
-    ["Paste", "Ctrl+v"],
+    ["Paste, and then click", "Ctrl+v"],
+    ["Go to the controls", "Shift+Tab"],
   ].map(([title, keys]) => command(title, keys, () => {}));
   const rows = [...commands, ...others].map(({ title, keys }) => {
     const labels = keys.map((key) => element("kbd", {}, keyLabel(key)));
@@ -164,7 +151,7 @@ export function commandFor(event, explorer, commands) {
   ];
   if (arrow && !hasControl) {
     const [dx, dy] = arrow;
-    if (altKey) return () => explorer.pauseAndRun("move", { dx, dy });
+    if (altKey) return () => explorer.pauseAndRun("move", { dx, dy, isNudge: true });
     return () =>
       explorer.move((camera) =>
         camera.pan((dx * camera.width) / PAN_SHARE, (dy * camera.height) / PAN_SHARE),
@@ -173,6 +160,7 @@ export function commandFor(event, explorer, commands) {
   const size = { 1: 1, 2: 2, 4: 4, 8: 8, 6: 16 }[key];
   if (size && !hasControl && !altKey) return () => explorer.move((camera) => camera.setSize(size));
   const cased = /^[a-z]$/i.test(key) ? (shiftKey ? key.toUpperCase() : key.toLowerCase()) : key;
-  const name = `${hasControl ? "Ctrl+" : ""}${shiftKey && key.length > 1 ? "Shift+" : ""}${key === " " ? "Space" : cased}`;
+  const word = key === " " ? "Space" : cased;
+  const name = `${hasControl ? "Ctrl+" : ""}${shiftKey && word.length > 1 ? "Shift+" : ""}${word}`;
   return Object.values(commands).find(({ keys }) => keys.includes(name))?.run;
 }

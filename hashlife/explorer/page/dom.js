@@ -53,6 +53,8 @@ export function icon(name) {
 
 /** @type {Record<string, string>} */
 const ICONS = {
+  advance: "M3 3h14v14H3zM8.5 7l3 3-3 3",
+  advanceOutside: "M3 7h6v6H3zM13 5l4 5-4 5",
   back: "M13 5 7 10l6 5",
   close: "M5 5l10 10M15 5 5 15",
   copy: "M7 7h9v10H7zM4 13V3h9",
@@ -61,6 +63,7 @@ const ICONS = {
   draw: "M3 17l1-4L14 3l3 3L7 16zM12 5l3 3",
   erase: "M8 17 3 12l9-9 5 5-9 9h9M7 8l5 5",
   fit: "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4",
+  flag: "M5 17V3h10l-2.5 3.5L15 10H5",
   flipX: "M10 2v16M7 5v10H2zM13 5v10h5z",
   flipY: "M2 10h16M5 7h10V2zM5 13h10v5z",
   hand: "M5 3v13l3.5-3.5 2.5 5 2-1-2.5-5H15z",
@@ -70,6 +73,7 @@ const ICONS = {
   pause: "M7 4v12M13 4v12",
   play: "M6 4l10 6-10 6z",
   plus: "M5 10h10M10 5v10",
+  random: "M3 3h14v14H3zM7 7v.1M13 7v.1M10 10v.1M7 13v.1M13 13v.1",
   redo: "M13 4l4 4-4 4M17 8H8a4 4 0 0 0 0 8h2",
   reset: "M5 4v12M15 4l-7 6 7 6z",
   save: "M10 3v10M6 9l4 4 4-4M3 14v3h14v-3",
@@ -79,4 +83,6 @@ const ICONS = {
   turnLeft: "M4 3v4h4M4 7a6.5 6.5 0 1 1-.5 4",
   turnRight: "M16 3v4h-4M16 7a6.5 6.5 0 1 0 .5 4",
   undo: "M7 4 3 8l4 4M3 8h9a4 4 0 0 1 0 8h-2",
+  zoomIn: "M14 8.5a5.5 5.5 0 1 0-11 0 5.5 5.5 0 0 0 11 0M12.5 12.5 17 17M6 8.5h5M8.5 6v5",
+  zoomOut: "M14 8.5a5.5 5.5 0 1 0-11 0 5.5 5.5 0 0 0 11 0M12.5 12.5 17 17M6 8.5h5",
 };

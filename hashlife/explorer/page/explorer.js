@@ -31,6 +31,8 @@ export class Explorer {
   isPlaying = false;
   /** @type {Box | null} */
   highlight = null;
+  /** The pointer's position, while it is over the canvas. @type {Point | null} */
+  pointer = null;
   /** Whether the camera is where a reload left it. */
   isRestored = false;
   /** How many frames have arrived. */
@@ -56,6 +58,7 @@ export class Explorer {
   constructor(link, about) {
     this.link = link;
     this.about = about;
+    this.camera.setTiling(about);
     link.onRemoteChange = () => this.refresh();
   }
 
@@ -65,6 +68,11 @@ export class Explorer {
 
   get selection() {
     return decodeBox(this.look?.selection);
+  }
+
+  /** The cell under the pointer, or else in the middle. */
+  get cell() {
+    return this.camera.cellAt(this.pointer ?? this.camera.middle);
   }
 
   get isSettled() {
@@ -129,11 +137,16 @@ export class Explorer {
 
   async #fetchFrame() {
     const { envelope, ships } = this.settings;
+    const { x: pointerX, y: pointerY } = this.cell;
+    const asked = { ...this.camera.window, envelope, ships, pointerX, pointerY };
     this.waitingSince = performance.now();
     /** @type {Look} */
-    const look = await this.link.ask("look", { ...this.camera.window, envelope, ships });
+    const look = await this.link.ask("look", asked);
     if (look.aboutRevision !== this.about.aboutRevision) {
+      const { tiling } = this.about;
       this.about = await this.link.ask("about");
+      this.camera.setTiling(this.about);
+      this.#isStale ||= tiling !== this.about.tiling;
       if (this.settings.state >= this.about.states.length) this.settings.state = 1;
     }
     const before = this.look;
@@ -172,12 +185,17 @@ export class Explorer {
     this.refresh();
   }
 
-  /** As `pauseAndRun`, for a jump that may leave nothing in view. @param {string} ask */
-  async jump(ask) {
-    const wasSeen = this.#isInView;
-    await this.pauseAndRun(ask);
+  /** As `pauseAndRun`, for a jump after which the pattern must still be in view. @param {string} ask @param {Fields} [fields] */
+  async jump(ask, fields) {
+    const [wasSeen, wasWhole] = [this.#isInView, this.#isAllInView];
+    await this.pauseAndRun(ask, fields);
     await this.nextPicture();
-    if (wasSeen && !this.#isInView) this.fit();
+    if ((wasSeen && !this.#isInView) || (wasWhole && !this.#isAllInView)) this.fit();
+  }
+
+  get #isAllInView() {
+    const box = this.#whole;
+    return !box || this.camera.showsAll(box);
   }
 
   get #isInView() {
@@ -236,6 +254,11 @@ export class Explorer {
   pauseAndRun(ask, fields, file) {
     this.isPlaying = false;
     return this.run(ask, fields, file);
+  }
+
+  /** Put down the paste that is held, and select it. @param {Cell} cell */
+  async place(cell) {
+    if (await this.pauseAndRun("place", cell)) this.set({ tool: "select" });
   }
 
   /** Stop playing, and give up whatever is being worked out. */

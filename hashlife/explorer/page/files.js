@@ -53,7 +53,10 @@ export class Files {
     const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);
     const [rules, patterns] = [several.filter(isRule), several.filter((file) => !isRule(file))];
     for (const rule of rules) {
-      const fields = { name: rule.name, forLater: patterns.length > 0 };
+      const fields = {
+        name: rule.name,
+        forLater: patterns.length > 0 || this.#explorer.look?.busy,
+      };
       if (!(await this.#load("open_file", fields, rule))) return;
     }
     if (patterns.length === 1) await this.open(patterns[0]);
@@ -83,35 +86,40 @@ export class Files {
     return outcome;
   }
 
-  /** @param {string} text @param {Cell} cell */
-  async paste(text, cell) {
-    const outcome = await this.#load("paste", cell, new Blob([text]));
-    if (outcome && !outcome.opened) this.#explorer.set({ tool: "select" });
+  /** Open a text, or hold it under the pointer until it is placed. @param {string} text */
+  async paste(text) {
+    await this.#load("paste", {}, new Blob([text]));
   }
 
   showPaste() {
-    const { camera } = this.#explorer;
     const area = element("textarea", {
       ariaLabel: "The pattern's text",
       spellcheck: false,
       placeholder: "RLE, or any other format",
     });
-    const button = textButton("Paste", () => this.paste(area.value, camera.cellAt(camera.middle)));
+    const button = textButton("Paste", () => this.paste(area.value));
     this.#panels.show("Paste text", area, group("row", button));
     area.focus();
   }
 
-  /** Copy to the clipboard, or where that is not allowed, show the text. */
   async copy(cuts = false) {
     const outcome = await (cuts ? this.#explorer.pauseAndRun("cut") : this.#explorer.run("copy"));
-    if (!outcome) return;
-    const text = new TextDecoder().decode(outcome.data);
+    const words = [outcome?.text, ...(outcome?.warnings ?? [])].join("\n");
+    if (outcome) await this.#toClipboard(new TextDecoder().decode(outcome.data), words);
+  }
+
+  copyCell() {
+    const { x, y } = this.#explorer.cell;
+    return this.#toClipboard(`${x}, ${y}`, "copied the cell's coordinates");
+  }
+
+  /** Copy a text, or where that is not allowed, show it. @param {string} text @param {string} words */
+  async #toClipboard(text, words) {
     try {
       await navigator.clipboard.writeText(text);
-      const words = `copied the ${this.#explorer.selection ? "selection" : "pattern"} as RLE`;
-      this.#panels.say([words, ...(outcome.warnings ?? [])].join("\n"));
+      this.#panels.say(words);
     } catch {
-      const area = element("textarea", { ariaLabel: "RLE to copy", readOnly: true, value: text });
+      const area = element("textarea", { ariaLabel: "Text to copy", readOnly: true, value: text });
       this.#panels.show("Copy this", area);
       area.select();
     }
@@ -121,7 +129,7 @@ export class Files {
     const buttons = this.#explorer.about.formats.map(([format, title, ending]) =>
       textButton(`${title.replace(/^an /, "")} (.${ending})`, () => this.#save(format, ending)),
     );
-    const hint = paragraph("A picture showsAll the selection, or else the view.");
+    const hint = paragraph("A picture shows the selection, or else the view.");
     buttons.push(textButton("RLE, to the clipboard", () => this.copy()));
     this.#panels.show("Save", group("list", ...buttons), hint);
   }
@@ -129,7 +137,7 @@ export class Files {
   /** @param {string} format @param {string} ending */
   async #save(format, ending) {
     const { selection, camera } = this.#explorer;
-    const window = encodeBox(selection ?? camera.box);
+    const window = encodeBox(selection ?? camera.box());
     const outcome = await this.#explorer.run("save", { format, window });
     if (!outcome) return;
     const file = new Blob([outcome.data], { type: "application/octet-stream" });

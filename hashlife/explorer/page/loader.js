@@ -36,7 +36,7 @@ export function widget(sources) {
       };
       model.on("msg:custom", onMessage);
       el.style.display = "block";
-      el.style.height = `${model.get("_height")}px`;
+      el.style.setProperty("--hl-height", `${model.get("_height")}px`);
       const unmount = mount(el, link, false);
       return () => {
         model.off("msg:custom", onMessage);

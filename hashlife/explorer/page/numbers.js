@@ -57,6 +57,15 @@ export function spanning(a, b) {
   return { x, y, width: right - x + 1n, height: bottom - y + 1n };
 }
 
+/** @param {Box} a @param {Box} b @returns {Box | null} */
+export function intersection(a, b) {
+  const [x, y] = [a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y];
+  const least = (/** @type {bigint[]} */ ...[p, q]) => (p < q ? p : q);
+  const width = least(a.x + a.width, b.x + b.width) - x;
+  const height = least(a.y + a.height, b.y + b.height) - y;
+  return width > 0n && height > 0n ? { x, y, width, height } : null;
+}
+
 /** @param {Box | null} box @param {Cell} cell */
 export function holds(box, { x, y }) {
   return Boolean(

@@ -9,6 +9,7 @@ export class Panels {
   #panel = element("section", { className: "hl-panel", hidden: true, role: "dialog" });
   #message = element("div", { className: "hl-message", hidden: true, role: "alert" });
   #timer = 0;
+  #isTrue = () => true;
   #onClose;
 
   /** @param {() => void} onClose */
@@ -28,6 +29,22 @@ export class Panels {
     const head = group("head", element("h2", {}, title), close);
     this.#panel.replaceChildren(head, group("content", ...content));
     Object.assign(this.#panel, { hidden: false, ariaLabel: title });
+    this.#isTrue = () => true;
+  }
+
+  /** Keep the open panel only so long as what it says is true. @param {() => boolean} isTrue */
+  keepWhile(isTrue) {
+    this.#isTrue = isTrue;
+  }
+
+  update() {
+    if (this.#panel.hidden || this.#isTrue()) return;
+    if (this.#panel.matches(":focus-within")) this.close();
+    this.#panel.hidden = true;
+  }
+
+  get hasMessage() {
+    return !this.#message.hidden;
   }
 
   close() {

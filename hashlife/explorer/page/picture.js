@@ -1,45 +1,76 @@
 // One frame from Python. It is drawn wherever the camera has got to, until the next one comes.
 
 import { floorDivide } from "./numbers.js";
+import { traceCell } from "./tilings.js";
 
 /** @import { Camera } from "./camera.js" */
 
 const FEW_BYTES = 4000; // of a frame whose specks would be lost, if they were not drawn bolder
 const FARTHEST_RESCALING = 12; // levels
+const MOST_SHAPES = 1_000_000;
 
 export class Picture {
   #canvas = document.createElement("canvas");
   /** @type {ImageData | null} */
   #image = null;
-  #bytes = new Uint8Array(0);
+  #bytes = new Uint8Array(0); // of the cells
+  #spare = new Uint8Array(0); // for any other layer
   #frame = { x: 0n, y: 0n, level: 0, columns: 0, rows: 0, isEmpty: true };
 
-  /** Decode a frame: the pattern, over any envelope. @param {Frame} frame @param {Bytes} data @param {Uint32Array[]} palettes */
+  /** Decode a frame, each layer over the last. @param {Frame} frame @param {Bytes} data @param {Record<Layer, Uint32Array>} palettes */
   load(frame, data, palettes) {
-    const { columns, rows, sizes } = frame;
+    const { columns, rows, layers, sizes } = frame;
     this.#frame = { ...frame, x: BigInt(frame.x), y: BigInt(frame.y), isEmpty: !sizes.length };
     if (!sizes.length) return;
     if (this.#image?.width !== columns || this.#image.height !== rows) {
       this.#image = new ImageData(columns, rows);
       this.#bytes = new Uint8Array(columns * rows);
+      this.#spare = new Uint8Array(columns * rows);
       Object.assign(this.#canvas, { width: columns, height: rows });
     }
     const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
-    if (sizes.length > 1) unpack(data.subarray(sizes[0]), palettes[1], pixels, this.#bytes);
-    unpack(data, palettes[0], pixels, this.#bytes.fill(0));
-    if (frame.level && sizes[0] - pixels.length / 64 < FEW_BYTES)
-      thicken(pixels, this.#bytes, columns);
+    let rest = data;
+    for (const [n, layer] of layers.entries()) {
+      const bytes = (layer === "cells" ? this.#bytes : this.#spare).fill(0);
+      unpack(rest, palettes[layer], pixels, bytes);
+      const isFew = sizes[n] - pixels.length / 64 < FEW_BYTES;
+      if (frame.level && isFew && layer !== "envelope") thicken(pixels, bytes, columns);
+      rest = rest.subarray(sizes[n]);
+    }
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Camera} camera */
   draw(pen, camera) {
-    const { level, columns, rows, isEmpty } = this.#frame;
+    const { level, isEmpty } = this.#frame;
     if (isEmpty || Math.abs(level - camera.level) > FARTHEST_RESCALING) return;
     const { x, y } = camera.toScreen(this.#frame);
-    const size = camera.size * 2 ** (level - camera.level);
-    pen.imageSmoothingEnabled = size < 1;
-    pen.drawImage(this.#canvas, x, y, columns * size, rows * size);
+    const [size, down] = [camera.size * 2 ** (level - camera.level), camera.direction(0, 1)];
+    pen.save();
+    pen.transform(size, 0, size * down.x, size * down.y, x, y);
+    pen.imageSmoothingEnabled = size * down.y < 1;
+    if (camera.showsShapes && !level) this.#drawShapes(pen, camera);
+    else pen.drawImage(this.#canvas, 0, 0);
+    pen.restore();
+  }
+
+  /** Draw hexagons or triangles, with a pen that counts in cells. @param {CanvasRenderingContext2D} pen @param {Camera} camera */
+  #drawShapes(pen, camera) {
+    const { columns, rows } = this.#frame;
+    if (!this.#image || columns * rows > MOST_SHAPES) return; // A closer frame is on its way.
+    const pixels = new Uint32Array(this.#image.data.buffer);
+    const isFirstOdd = Number(camera.isOdd(this.#frame));
+    let last = 0;
+    for (let at = 0; at < pixels.length; at++) {
+      if (!pixels[at]) continue;
+      if (pixels[at] !== last)
+        pen.fillStyle = `rgb(${this.#image.data.subarray(4 * at, 4 * at + 3)})`;
+      last = pixels[at];
+      const [column, row] = [at % columns, Math.floor(at / columns)];
+      pen.beginPath();
+      traceCell(pen, camera.tiling, column, row, (column + row + isFirstOdd) % 2 === 1);
+      pen.fill();
+    }
   }
 
   /** The byte of the square that has a cell. @param {Cell} cell */

@@ -1,5 +1,6 @@
 // What a mouse, a pen or fingers do on the canvas.
 
+import { ORIGIN } from "./camera.js";
 import { encodeBox, holds, spanning } from "./numbers.js";
 
 /** @import { Explorer } from "./explorer.js" */
@@ -9,11 +10,10 @@ import { encodeBox, holds, spanning } from "./numbers.js";
 const CLICK_PIXELS = 4;
 const WHEEL_PIXELS = 50; // for each step of zoom
 const PINCH_RATIO = 1.4;
+const DRAWING_SIZE = 8; // pixels for each cell
 const MOST_DRAWN_CELLS = 200_000;
 
 export class Pointer {
-  /** The pointer's position, while it is over the canvas. @type {Point | null} */
-  point = null;
   /** @type {(cell: Cell) => void} */
   onPick = () => {};
 
@@ -36,7 +36,8 @@ export class Pointer {
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = (event) => this.#release(event);
     canvas.onpointerleave = () => {
-      this.point = null;
+      explorer.pointer = null;
+      if (explorer.look?.held) explorer.refresh();
       explorer.onChange();
     };
     canvas.addEventListener("wheel", (event) => hasWheel() && this.#zoom(event), {
@@ -44,14 +45,10 @@ export class Pointer {
     });
   }
 
-  /** The cell under the pointer, or else in the middle. */
-  get cell() {
-    return this.#explorer.camera.cellAt(this.point ?? this.#explorer.camera.middle);
-  }
-
   get cursor() {
-    const { settings, selection } = this.#explorer;
-    if (settings.tool === "select" && this.point && holds(selection, this.cell)) return "move";
+    const { settings, selection, look, cell } = this.#explorer;
+    if (look?.held) return "copy";
+    if (settings.tool === "select" && holds(selection, cell)) return "move";
     return settings.tool !== "hand" ? "crosshair" : this.#gesture ? "grabbing" : "default";
   }
 
@@ -64,33 +61,52 @@ export class Pointer {
   /** @param {PointerEvent} event */
   #press(event) {
     if (event.button === 2) return;
-    this.point = this.#pointOf(event);
+    this.#explorer.pointer = this.#pointOf(event);
     this.#stage.canvas.setPointerCapture(event.pointerId);
-    this.#down.set(event.pointerId, this.point);
+    this.#down.set(event.pointerId, this.#explorer.pointer);
     this.#travel = this.#span = 0;
     this.#dropDraft();
-    const { settings, selection } = this.#explorer;
-    const tool =
-      event.button || this.#down.size > 1 ? "hand" : event.shiftKey ? "select" : settings.tool;
-    if (tool === "hand")
-      this.#gesture = this.#panning(this.cell, !event.button && this.#down.size === 1);
-    else if (tool !== "select") this.#gesture = this.#drawing(this.cell, tool === "erase");
-    else if (selection && !event.shiftKey && holds(selection, this.cell))
-      this.#gesture = this.#moving(this.cell, selection);
-    else this.#gesture = this.#selecting(this.cell);
+    this.#gesture = this.#gestureFor(event);
     this.#explorer.onChange();
+  }
+
+  /** @param {PointerEvent} event @returns {Gesture} */
+  #gestureFor({ button, shiftKey }) {
+    const explorer = this.#explorer;
+    const { settings, selection, look, cell } = explorer;
+    if (button || this.#down.size > 1) return this.#panning(() => {});
+    if (look?.held) return this.#panning(() => explorer.place(cell));
+    if (shiftKey) return this.#selecting(cell);
+    if (settings.tool === "hand") return this.#panning(() => this.onPick(cell));
+    if (settings.tool === "select")
+      return selection && holds(selection, cell)
+        ? this.#moving(cell, selection)
+        : this.#selecting(cell);
+    return explorer.camera.level
+      ? this.#panning(() => this.#zoomToDraw(cell))
+      : this.#drawing(cell);
+  }
+
+  /** From afar a pixel is many cells, so a click with a pencil goes in close. @param {Cell} cell */
+  #zoomToDraw(cell) {
+    this.#explorer.move((camera) => {
+      camera.setSize(DRAWING_SIZE);
+      camera.centre({ ...ORIGIN, ...cell });
+    });
+    this.#explorer.onMessage("zoomed in, so that you can draw here");
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
     const [from, to] = [this.#down.get(event.pointerId), this.#pointOf(event)];
-    this.point = to;
+    this.#explorer.pointer = to;
     if (from) {
       this.#down.set(event.pointerId, to);
       this.#travel += Math.hypot(to.x - from.x, to.y - from.y);
       if (this.#down.size > 1) this.#pinch(to, from);
       else this.#gesture?.drag(to, from);
     }
+    if (this.#explorer.look?.held) this.#explorer.refresh();
     this.#explorer.onChange();
   }
 
@@ -132,24 +148,21 @@ export class Pointer {
     });
   }
 
-  /** @param {Cell} cell @param {boolean} mayPick @returns {Gesture} */
-  #panning(cell, mayPick) {
+  /** @param {() => unknown} onClick @returns {Gesture} */
+  #panning(onClick) {
     return {
       drag: (to, from) => this.#explorer.move((camera) => camera.pan(from.x - to.x, from.y - to.y)),
-      end: (isClick) => isClick && mayPick && this.onPick(cell),
+      end: (isClick) => isClick && onClick(),
     };
   }
 
-  /** As in Golly, a stroke that starts on its own state erases. @param {Cell} first @param {boolean} erases @returns {Gesture | null} */
-  #drawing(first, erases) {
+  /** As in Golly, a stroke that starts on its own state erases. @param {Cell} first @returns {Gesture} */
+  #drawing(first) {
     const [explorer, { draft }] = [this.#explorer, this.#stage];
-    if (explorer.camera.level) {
-      explorer.onMessage("zoom in to 1:1 to draw");
-      return null;
-    }
+    const { tool, state } = explorer.settings;
+    const erases = tool === "erase" || explorer.stateAt(first) === state;
     explorer.isPlaying = false;
-    draft.state =
-      erases || explorer.stateAt(first) === explorer.settings.state ? 0 : explorer.settings.state;
+    draft.state = tool === "unknown" ? tool : erases ? 0 : state;
     draft.cells.push(first);
     return {
       drag: (to) => {
@@ -163,7 +176,8 @@ export class Pointer {
       },
       end: () => {
         const cells = draft.cells.flatMap(({ x, y }) => [Number(x - first.x), Number(y - first.y)]);
-        return explorer.pauseAndRun("draw", { ...first, cells, state: draft.state });
+        const ask = tool === "unknown" ? "draw_unknown" : "draw";
+        return explorer.pauseAndRun(ask, { ...first, cells, state: draft.state });
       },
     };
   }

@@ -1,22 +1,24 @@
 // The canvas: cells, and what is drawn over them.
 
-import { stateColours, THEMES } from "./colours.js";
+import { canvasColours, stateColours } from "./colours.js";
 import { element } from "./dom.js";
-import { brief, decodeBox, floorDivide } from "./numbers.js";
+import { decodeBox, floorDivide, intersection } from "./numbers.js";
+import { drawShips } from "./ships.js";
+import { traceCell } from "./tilings.js";
 
+/** @import { Colours } from "./colours.js" */
 /** @import { Explorer } from "./explorer.js" */
-/** @typedef {(typeof THEMES)["light"]} Colours */
 
 const SMALLEST_RULED_CELL = 6; // pixels
-const MOST_LABELS = 40;
-const EDGE = 8; // A rectangle is cut to this many pixels beyond the screen.
+const SMALLEST_RULED_SHAPE = 12;
+const EDGE = 200; // A box is cut to this many pixels beyond the screen.
 
 export class Stage {
   canvas = element("canvas", { className: "hl-stage", tabIndex: 0, ariaLabel: "The pattern" });
   /** What a gesture has done so far, which has yet to be sent to Python. */
   draft = {
     /** @type {Cell[]} */ cells: [],
-    state: 0,
+    /** @type {number | "unknown"} */ state: 0,
     /** @type {Box | null} */ box: null,
     isMoved: false,
   };
@@ -29,8 +31,8 @@ export class Stage {
   }
 
   paint() {
-    const { camera, picture, settings, look, highlight, theme } = this.#explorer;
-    const [pen, colours] = [this.#pen, THEMES[theme]];
+    const { camera, picture, settings, look, highlight, about, theme } = this.#explorer;
+    const [pen, colours] = [this.#pen, canvasColours(about, theme)];
     const [width, height] = [camera.width, camera.height].map((side) =>
       Math.round(side * devicePixelRatio),
     );
@@ -40,57 +42,82 @@ export class Stage {
     this.#paper(colours);
     picture.draw(pen, camera);
     this.#draft(colours);
-    if (settings.lines && camera.size >= SMALLEST_RULED_CELL) this.#lines(colours);
-    if (settings.ships && look) this.#ships(look.ships, colours);
+    if (settings.lines && camera.showsShapes) this.#borders(colours);
+    else if (settings.lines && camera.size >= SMALLEST_RULED_CELL) this.#lines(colours);
+    if (settings.ships && look) drawShips(pen, camera, look.ships, colours);
+    const held = decodeBox(look?.held);
+    if (held) this.#outline(held, 2, colours.accent, null);
     const selection = this.draft.box ?? this.#explorer.selection;
     if (selection) this.#outline(selection, 0, colours.accent, colours.wash);
     if (highlight) this.#outline(highlight, 4, colours.lane, null);
   }
 
-  /** @param {Box} box @param {number} margin @returns {[number, number, number, number]} */
-  #rectangle(box, margin = 0) {
+  /** The outline of a box, which leans among hexagons. @param {Box} box @param {number} margin in pixels */
+  #path(box, margin = 0) {
     const { camera } = this.#explorer;
-    const { x, y, width, height } = camera.toRectangle(box);
-    /** @type {(at: number, side: number) => number} */
-    const cut = (at, side) => Math.min(Math.max(at, -EDGE), side + EDGE);
-    const [left, top] = [cut(x - margin, camera.width), cut(y - margin, camera.height)];
-    const right = cut(x + width + margin, camera.width);
-    const bottom = cut(y + height + margin, camera.height);
-    return [left, top, right - left, bottom - top];
+    const [path, part] = [new Path2D(), intersection(box, camera.box(EDGE))];
+    if (!part) return path;
+    const { x, y, width, height } = camera.toRectangle(part);
+    const lean = (height * camera.tiling.shear) / camera.tiling.rowHeight;
+    path.moveTo(x + lean - margin, y - margin);
+    path.lineTo(x + width + margin, y - margin);
+    path.lineTo(x + width - lean + margin, y + height + margin);
+    path.lineTo(x - margin, y + height + margin);
+    path.closePath();
+    return path;
+  }
+
+  /** The cells of a bounded grid that are near the screen. @returns {Box | null} */
+  get #grid() {
+    const { camera, about } = this.#explorer;
+    const [grid, near] = [decodeBox(about.grid), camera.box(EDGE)];
+    if (!grid) return null;
+    const [across, down] = [grid.width ? grid : near, grid.height ? grid : near];
+    return { x: across.x, width: across.width, y: down.y, height: down.height };
   }
 
   /** Fill the background, and shade what is off a bounded grid. @param {Colours} colours */
   #paper(colours) {
-    const { camera, about } = this.#explorer;
-    const grid = decodeBox(about.grid);
+    const [{ camera }, grid] = [this.#explorer, this.#grid];
     this.#pen.fillStyle = grid ? colours.beyond : colours.paper;
     this.#pen.fillRect(0, 0, camera.width, camera.height);
-    if (!grid) return;
-    const [x, y, width, height] = this.#rectangle(grid);
-    const [left, across] = grid.width ? [x, width] : [0, camera.width];
-    const [top, down] = grid.height ? [y, height] : [0, camera.height];
     this.#pen.fillStyle = colours.paper;
-    this.#pen.fillRect(left, top, across, down);
+    if (grid) this.#pen.fill(this.#path(grid));
+  }
+
+  /** Return a path on the screen, from one that counts in columns and rows from a cell. @param {Path2D} path @param {Cell} cell */
+  #placed(path, cell) {
+    const { camera } = this.#explorer;
+    const [{ x, y }, { size }, down] = [camera.toScreen(cell), camera, camera.direction(0, 1)];
+    const placed = new Path2D();
+    placed.addPath(path, { a: size, c: size * down.x, d: size * down.y, e: x, f: y });
+    return placed;
   }
 
   /** @param {Colours} colours */
   #draft(colours) {
     const { camera, picture, about, theme, selection } = this.#explorer;
     const [pen, { cells, state, box, isMoved }] = [this.#pen, this.draft];
-    if (cells.length)
-      pen.fillStyle = state ? `rgb(${stateColours(about, theme)[state - 1]})` : colours.paper;
-    for (const cell of cells) {
-      const { x, y } = camera.toScreen(cell);
-      pen.fillRect(x, y, camera.size, camera.size);
+    if (cells.length) {
+      const [stroke, [{ x, y }]] = [new Path2D(), cells];
+      for (const cell of cells)
+        traceCell(
+          stroke,
+          camera.tiling,
+          Number(cell.x - x),
+          Number(cell.y - y),
+          camera.isOdd(cell),
+        );
+      const colour = state === "unknown" ? colours.unknown : stateColours(about, theme)[state - 1];
+      pen.fillStyle = colour ? `rgb(${colour})` : colours.paper;
+      pen.fill(this.#placed(stroke, { x, y }));
     }
     if (!(isMoved && box && selection)) return;
     const [from, to] = [camera.toScreen(selection), camera.toScreen(box)];
     pen.fillStyle = colours.paper;
-    pen.fillRect(...this.#rectangle(selection));
+    pen.fill(this.#path(selection));
     pen.save();
-    pen.beginPath();
-    pen.rect(...this.#rectangle(box));
-    pen.clip();
+    pen.clip(this.#path(box));
     pen.translate(to.x - from.x, to.y - from.y);
     picture.draw(pen, camera);
     pen.restore();
@@ -115,46 +142,30 @@ export class Stage {
     }
   }
 
-  /** Outline the ships, and draw each lane once, from its last ship onward. @param {Ship[]} ships @param {Colours} colours */
-  #ships(ships, colours) {
-    const [pen, { camera }] = [this.#pen, this.#explorer];
-    /** @type {Map<string, Point & { dx: number, dy: number, name: string, top: number, right: number }>} */
-    const lanes = new Map();
-    for (const ship of ships) {
-      const box = /** @type {Box} */ (decodeBox(ship.box));
-      const [left, top, width, height] = this.#rectangle(box, 2);
-      const [x, y] = [left + width / 2, top + height / 2];
-      const name = ship.lane === null ? ship.kind : `${ship.kind}, lane ${brief(ship.lane, 9)}`;
-      const key = `${ship.kind} ${ship.lane ?? ship.box}`;
-      const other = lanes.get(key);
-      const isOnScreen =
-        left > 0 && top > 0 && left + width < camera.width && top + height < camera.height;
-      const [dx, dy] = ship.displacement;
-      if (isOnScreen && (!other || (x - other.x) * dx + (y - other.y) * dy < 0))
-        lanes.set(key, { x, y, dx, dy, top, right: left + width, name });
-      this.#outline(box, 2, colours.lane, null);
-    }
-    pen.font = "12px system-ui, sans-serif";
-    pen.fillStyle = colours.lane;
-    pen.strokeStyle = colours.faintLane;
-    for (const { x, y, dx, dy, top, right, name } of lanes.values()) {
-      const length = (camera.width + camera.height) / (Math.hypot(dx, dy) || 1);
-      pen.beginPath();
-      pen.moveTo(x, y);
-      pen.lineTo(x + dx * length, y + dy * length);
-      pen.stroke();
-      if (lanes.size <= MOST_LABELS) pen.fillText(name, right + 6, top + 9);
+  /** Draw the lines between hexagons or triangles. @param {Colours} colours */
+  #borders(colours) {
+    const { camera } = this.#explorer;
+    const near = camera.box(2 * camera.size);
+    const box = intersection(near, this.#grid ?? near);
+    if (!box || camera.size < SMALLEST_RULED_SHAPE) return;
+    this.#pen.strokeStyle = colours.tenth;
+    for (let y = box.y; y < box.y + box.height; y++) {
+      const [row, isFirstOdd] = [new Path2D(), Number(camera.isOdd({ x: box.x, y }))];
+      for (let column = 0; column < box.width; column++)
+        traceCell(row, camera.tiling, column, 0, (column + isFirstOdd) % 2 === 1);
+      this.#pen.stroke(this.#placed(row, { x: box.x, y }));
     }
   }
 
   /** @param {Box} box @param {number} margin @param {string} stroke @param {string | null} fill */
   #outline(box, margin, stroke, fill) {
-    const [x, y, width, height] = this.#rectangle(box, margin);
-    if (fill) {
-      this.#pen.fillStyle = fill;
-      this.#pen.fillRect(x, y, width, height);
-    }
-    this.#pen.strokeStyle = stroke;
-    this.#pen.strokeRect(x + 0.5, y + 0.5, width, height);
+    const [pen, path] = [this.#pen, this.#path(box, margin)];
+    pen.save();
+    pen.fillStyle = fill ?? "transparent";
+    if (fill) pen.fill(path);
+    pen.strokeStyle = stroke;
+    pen.translate(0.5, 0.5);
+    pen.stroke(path);
+    pen.restore();
   }
 }

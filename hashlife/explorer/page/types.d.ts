@@ -6,7 +6,9 @@ type Box = { x: bigint; y: bigint; width: bigint; height: bigint };
 type Cell = { x: bigint; y: bigint };
 type Point = { x: number; y: number };
 type Theme = "light" | "dark";
-type Tool = "hand" | "draw" | "erase" | "select";
+type Tool = "hand" | "draw" | "erase" | "select" | "unknown";
+type Rgb = [number, number, number];
+type Layer = "envelope" | "cells" | "unknown" | "held";
 type Bytes = Uint8Array<ArrayBuffer>;
 
 type Fields = Record<string, unknown>;
@@ -16,6 +18,7 @@ type Outcome = {
   data: Bytes;
   cancelled?: true;
   opened?: boolean;
+  originsRevision?: number;
   warnings?: string[];
   choices?: string[];
   title?: string;
@@ -29,9 +32,18 @@ type Frame = {
   level: number;
   columns: number;
   rows: number;
+  layers: Layer[];
   sizes: number[];
 };
 type Ship = { box: EncodedBox; displacement: [number, number]; kind: string; lane: Digits | null };
+
+type Job = {
+  title: string;
+  seconds: number;
+  fraction: number;
+  generations?: [now: Digits, target: Digits];
+  waiting: number;
+};
 
 type Look = {
   data: Bytes;
@@ -43,7 +55,9 @@ type Look = {
   box: EncodedBox | null;
   selection: EncodedBox | null;
   ships: Ship[];
-  busy: { title: string; fraction: number | null } | null;
+  held: EncodedBox | null;
+  background: string;
+  busy: Job | null;
   pending: boolean;
   errors: string[];
   canUndo: boolean;
@@ -63,7 +77,11 @@ type About = {
   comments: string[];
   rule: string;
   states: string[];
-  colours: Record<Theme, [number, number, number][]>;
+  colours: Record<Theme, Rgb[]>;
+  paper: Rgb | null;
+  tiling: "square" | "hexagonal" | "triangular";
+  parity: number;
+  space: string;
   grid: EncodedBox | null;
   bundled: string[];
   formats: [name: string, title: string, ending: string][];
@@ -73,6 +91,7 @@ type About = {
 
 type Series = {
   points: [generation: Digits, population: Digits][];
+  peak: [generation: Digits, population: Digits] | null;
   pending: boolean;
   chartError: string | null;
 };
