@@ -1,7 +1,7 @@
 import warnings
 
 import pytest
-from explorer.driving import browser_context, serving, settle
+from explorer.driving import FIREFOX, browser_context, serving, settle
 from explorer.tabs import Tab
 
 
@@ -37,4 +37,5 @@ def visit(browser_and_address):
     yield visit
     for tab in tabs:
         tab.page.close()
-    assert errors == []
+    # For a screenshot of Firefox, Playwright adds a style, which the page's policy refuses.
+    assert [each for each in errors if not (FIREFOX and "inline style" in str(each))] == []
