@@ -54,3 +54,16 @@ def test_links_lead_somewhere():
         for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
     ]
     assert links and [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_links_name_headings_that_exist():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    links = [
+        (page.parent / (file or page.name), anchor)
+        for page in PAGES
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text("utf-8"))
+    ]
+    assert links and [link for link in links if link[1] not in anchors(link[0])] == []

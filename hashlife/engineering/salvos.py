@@ -10,10 +10,11 @@ from hashlife.analysis.ships import TURNS
 from hashlife.clusters.names import listed
 from hashlife.engineering.ships import glider
 from hashlife.errors import InputError
-from hashlife.pattern import Pattern, period_of
+from hashlife.pattern import Pattern, at_generation, period_of
 from hashlife.pickles import public
-from hashlife.questions import as_count, check_patterns
+from hashlife.questions import as_count, check_patterns, on_the_plane
 from hashlife.results import Result, in_full
+from hashlife.rules import is_plain, transitions_of
 from hashlife.rules.transitions import SYMMETRIES, turned
 
 LONGEST_PERIOD = 120
@@ -60,6 +61,15 @@ def period_in_place(pattern: Pattern) -> int | None:
     return period.generations if period and not period.moves else None
 
 
+def as_target(target: Pattern, direction: str) -> Pattern:
+    """Return a target at generation 0, if gliders can come at it from a direction in its rule."""
+    target = at_generation(on_the_plane(target, "a slow salvo"), 0)
+    if not is_plain(target.rule) or transitions_of(target.rule) & 1:
+        raise InputError("slow salvos need a rule with two states, range 1 and no B0")
+    glider(direction, rule=target.rule)
+    return target
+
+
 def aim(cells: Pattern, direction: str) -> tuple[range, int]:
     """Return the lanes that pass near some cells, and a timing at which gliders are yet to."""
     a, b, c, d = SYMMETRIES[TURNS[direction.upper()]]
@@ -88,7 +98,9 @@ class _Builder:
 
     def __init__(self, recipe: Recipe) -> None:
         self.direction = recipe.direction
-        self.whole = recipe.target.with_generation(0)  # the target, with the gliders so far
+        self.whole = as_target(
+            recipe.target, recipe.direction
+        )  # the target, with the gliders so far
         self.last: int | None = None  # the timing of the last of them
         self.ash = self.whole  # what they leave, as if it had been there from generation 0
         self.ships = 0  # how many they send away

@@ -20,14 +20,13 @@ from hashlife.analysis.fate import fate
 from hashlife.analysis.history import envelope, series
 from hashlife.analysis.ships import TURNS
 from hashlife.engineering.outcomes import Outcome, outcome_of
-from hashlife.engineering.salvos import LONGEST_PERIOD, Recipe, aim, period_in_place
+from hashlife.engineering.salvos import LONGEST_PERIOD, Recipe, aim, as_target, period_in_place
 from hashlife.engineering.ships import glider
 from hashlife.errors import InputError, LimitError
 from hashlife.files import StrPath
 from hashlife.geometry import Cell
-from hashlife.pattern import Pattern, at_generation, with_cells
-from hashlife.questions import as_count, on_the_plane, span
-from hashlife.rules import is_plain, transitions_of
+from hashlife.pattern import Pattern, with_cells
+from hashlife.questions import as_count, span
 from hashlife.rules.transitions import SYMMETRIES, turned
 from hashlife.runtime import checkpoints, executors
 from hashlife.runtime.executors import Workers
@@ -103,10 +102,7 @@ def plan(
     cleanly: bool,
     max_population: int | None,
 ) -> SalvoSearch:
-    target = at_generation(on_the_plane(target, "a slow salvo"), 0)
-    if not is_plain(target.rule) or transitions_of(target.rule) & 1:
-        raise InputError("slow salvos need a rule with two states, range 1 and no B0")
-    glider(direction, rule=target.rule)
+    target = as_target(target, direction)
     if not 1 <= (gliders := index(gliders)) <= MOST_GLIDERS:
         raise InputError(f"a search takes 1 to {MOST_GLIDERS} gliders")
     if span(target) > LARGEST_SIDE:

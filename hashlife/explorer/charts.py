@@ -4,6 +4,7 @@ from hashlife.errors import LimitError
 from hashlife.explorer.jobs import BackgroundJob
 from hashlife.explorer.state import EditorState
 from hashlife.explorer.wire import Fields
+from hashlife.messages import collected_warnings
 from hashlife.numbers import LIMIT, LIMIT_LOG2, format_digits
 from hashlife.pattern import without_marks
 
@@ -41,7 +42,8 @@ class Chart:
     def _count(self, times: range, points: list[tuple[int, int]], job: BackgroundJob[bool]) -> None:
         state = self._state
         for generation in times:
-            state = state.at(generation, job.progress)._replace(waypoints=())
+            with collected_warnings():  # They will be given when the pattern itself gets there.
+                state = state.at(generation, job.progress)._replace(waypoints=())
             points.append((generation, without_marks(state.pattern).population))
 
     def fields(self) -> Fields:

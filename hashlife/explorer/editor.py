@@ -63,7 +63,7 @@ class Editor:
         with self._lock:
             jobs = next(filter(None, (queue.unfinished() for queue in self._queues)), [])
             for job in jobs:
-                if job is jobs[0] or job.title != Kind.EDIT.value:
+                if job is jobs[0] or job.title not in (Kind.EDIT.value, Kind.SELECT.value):
                     job.cancel()
 
     def close(self, wait_seconds: float) -> None:
@@ -87,7 +87,10 @@ class Editor:
                 return self._opening.add(kind.value, work)
             if is_slow and kind is Kind.READ:
                 return self._side.add(kind.value, work)
-            if is_slow and kind in (Kind.EDIT, Kind.SOLVE):
+            if is_slow and kind is Kind.SELECT and runs == jobs:
+                (job := BackgroundJob(kind.value, work)).run()
+                return job
+            if is_slow and kind in (Kind.EDIT, Kind.SELECT, Kind.SOLVE):
                 raise InputError(f"it is still {jobs[0].title.lower()}: wait, or cancel that")
             if is_slow and action == "go":
                 typed_generation(self.state, message)  # A mistake must not cost the run.
@@ -137,6 +140,9 @@ class Editor:
                 self._main.cancel()
             if outcome.is_opened:
                 self._side.cancel()
+            if outcome.series == "run":  # These may have changed while it ran.
+                state = new.state._replace(selection=self.state.selection, held=self.state.held)
+                new = new._replace(state=state)
             old, new = self.snapshot, new.after(self.snapshot, outcome.is_opened)
             if (
                 new.origins_revision > old.origins_revision
@@ -158,7 +164,9 @@ class Editor:
         with self._lock:
             job.check()
             source, other = (self.future, self.past) if is_redo else (self.past, self.future)
-            if source:
+            if self.state.held and not is_redo:
+                self.snapshot = Snapshot.of(self.state.holding(None)).after(self.snapshot)
+            elif source:
                 snapshot = Snapshot.of(source[-1])
                 source.pop()
                 other.append(self.state._replace(waypoints=(), held=None))

@@ -192,6 +192,8 @@ def _periodic(found: Object, cells: Pattern) -> Description:
         facts.append(f"going {ship.direction}")
         if ship.lane is not None:
             facts.append(f"lane {in_full(ship.lane)}, timing {in_full(ship.timing)}")
+    if speed and (grid := grid_of(cells.rule)) and grid.kind == "P":
+        facts.append("until it meets a wall")
     facts.append(found.apgcode if len(found.apgcode or "") <= _LONGEST_CODE else None)
     facts.append("disturbed in the next generation" if found.disturbed else None)
     return _described(title, cells, facts)

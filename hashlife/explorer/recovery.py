@@ -12,7 +12,8 @@ import time
 from pathlib import Path
 
 from hashlife.explorer.private_files import state_folder, write_private
-from hashlife.explorer.state import EditorState, LaterEdit
+from hashlife.explorer.replaying import LaterEdit
+from hashlife.explorer.state import EditorState
 from hashlife.formats import macrocell
 from hashlife.pattern import Pattern, document_of, read
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hashlife.cells import placing
-from hashlife.cells.planes import differing
 from hashlife.core.store.store import Tree
 from hashlife.errors import InputError
+from hashlife.explorer.replaying import LaterEdit
 from hashlife.geometry import Box, Cell
 from hashlife.numbers import check_coordinates, check_generation, format_brief
 from hashlife.pattern import Pattern, as_mask, cells_of, tree_of, with_tree
@@ -31,28 +31,6 @@ class Selection(NamedTuple):
         right = max(box.x + box.width, other.x + other.width)
         bottom = max(box.y + box.height, other.y + other.height)
         return Selection(Box(x, y, right - x, bottom - y), cells, rest)
-
-
-class LaterEdit(NamedTuple):
-    """An edit whose past has been edited since, and which has yet to be made again."""
-
-    base: Pattern  # the edit before it, as that was then
-    edited: Pattern
-
-    def replayed_on(self, earlier: Pattern, progress: Callback) -> Pattern:
-        """Run a pattern to the edit's generation, and change the same cells, or the rule."""
-        generation = self.edited.generation
-        now, before = (
-            each.advance(generation - each.generation, progress=progress)
-            for each in (earlier, self.base)
-        )
-        rule = now.rule if before.rule == self.edited.rule else self.edited.rule
-        try:
-            now, before, after = (each.with_rule(rule) for each in (now, before, self.edited))
-        except InputError:  # They have no rule in common, so the edit's result stands as it was.
-            return self.edited
-        changed = as_mask(now, differing(cells_of(before), cells_of(after)))
-        return (now - changed) | (after & changed)
 
 
 class EditorState(NamedTuple):
@@ -164,7 +142,7 @@ class EditorState(NamedTuple):
     def holding(self, cells: Pattern | None) -> "EditorState":
         if cells and (box := cells.bounding_box):
             placing.check_fits(self.pattern.rule, box.width, box.height)
-        return self._replace(held=cells)
+        return self.selecting(None)._replace(held=cells)
 
     def landing(self, x: int, y: int) -> Pattern:
         """Return what is held, as near as its grid lets it be to having (x, y) in its middle."""

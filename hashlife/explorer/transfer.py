@@ -117,6 +117,8 @@ def pasted(data: bytes, onto: Pattern, brings_rule: bool, rule_path: RulePath) -
     if _law_of(own.rule) not in (_law_of(rule), without_grid(base_of(rule))):
         warn(f"that was in {own.rule}, and is now in {rule}")
         own = own.with_generation(onto.generation)
+    if rule.states == 2 and own.live.population < own.population:
+        warn(f"{rule} has two states, so only the live cells are pasted")
     return own.with_rule(rule)
 
 

@@ -1,6 +1,7 @@
 """Slow salvos, against a plain search, and ships that are placed by lane and timing."""
 
 import random
+import re
 from functools import partial
 from itertools import islice, product
 
@@ -123,3 +124,11 @@ def test_a_recipe_checks_its_parts():
     for target, gliders in ("block", [(0, 0)]), (BLOCK, [-5, 5]), (BLOCK, "-5:0"):
         with pytest.raises(TypeError, match=r"expected a Pattern|lane and timing"):
             hl.Recipe(target, "SE", gliders)
+
+
+@pytest.mark.parametrize(("rule", "words"), [("B3/S23:T50,50", "plane"), ("B2/S34H", "glider")])
+def test_a_salvo_refuses_the_rules_that_its_search_does(rule, words):
+    with pytest.raises(hl.InputError, match=words) as refused:
+        hl.slow_salvos(BLOCK.with_rule(rule), 1)
+    with pytest.raises(hl.InputError, match=re.escape(str(refused.value))):
+        hl.salvo(hl.Recipe(BLOCK.with_rule(rule), "SE", [(-5, 0)]))

@@ -2,6 +2,7 @@
 
 import random
 import sys
+import threading
 from itertools import product
 
 import pytest
@@ -11,10 +12,12 @@ from processes import STATE_VARIABLE
 
 import hashlife as hl
 from hashlife.explorer import editor, recovery
+from hashlife.explorer.state import EditorState
 
 GLIDER, BLOCK = hl.named("glider"), hl.named("block")
 
 
+@pytest.mark.filterwarnings("ignore:the edit in generation")
 @pytest.mark.parametrize("seed", range(8))
 def test_edits_in_any_order_of_time_are_all_kept(seed, tmp_path, monkeypatch):
     monkeypatch.setenv(STATE_VARIABLE, str(tmp_path))
@@ -181,3 +184,62 @@ def test_a_paste_lands_wholly_on_any_grid():
         tab = Tab(hl.Pattern(None, rule := f"B3/S23:{grid}"))
         tab.paste(f"{text}x = 5, y = 1, rule = {rule}\n5o!", 4, 4)
         assert tab.pattern.population == 5 and tab.pattern.advance(1).population == 9
+
+
+def test_a_later_edit_that_no_longer_suits_says_so_and_costs_no_other():
+    far = BLOCK.shift(30, 0)
+    tab = Tab(BLOCK)
+    tab.do("go", generation="9")
+    tab.do("set_rule", rule="Life:T8,8")
+    tab.do("go", generation="0")
+    tab.paste("2o$2o!", 31, 1)
+    assert "can no longer change the rule" in tab.do("go", generation="9")["warnings"][0]
+    assert tab.pattern == BLOCK | far
+
+    tab = Tab(BLOCK)
+    tab.do("go", generation="9")
+    tab.paste("2o$2o!", 31, 1)
+    tab.do("go", generation="0")
+    tab.do("set_rule", rule="Life:T8,8")
+    assert "no room" in tab.do("go", generation="9")["warnings"][0]
+    assert tab.pattern == BLOCK.with_rule("Life:T8,8")
+
+    tab = Tab(BLOCK)
+    for generation, action in ("9", "move"), ("0", "clear"):
+        tab.do("go", generation=generation)
+        tab.do("select_all")
+        tab.do(action, dx=30, dy=0)
+    assert "has changed" in tab.do("go", generation="9")["warnings"][0] and tab.pattern == far
+
+
+def test_a_held_paste_shields_the_pattern_and_is_undone_first():
+    tab = Tab(GLIDER)
+    tab.do("select_all")
+    tab.do("move", dx=5, dy=0)
+    tab.do("paste", "3o!")
+    assert "select something" in tab.tries("clear")["error"]
+    tab.do("undo")
+    assert tab.pattern == GLIDER.shift(5, 0) and not tab.session.editor.state.held
+
+
+def test_a_selection_can_change_during_a_slow_step(monkeypatch):
+    monkeypatch.setattr(editor, "SLOW_SECONDS", 0)
+    tab, go_on, at = Tab(GLIDER), threading.Event(), EditorState.at
+    monkeypatch.setattr(EditorState, "at", lambda *given: go_on.wait(20) and at(*given))
+    ticket = tab.ask("step", power=2)["ticket"]
+    tab.do("select", box=[1, 2, 3, 4])
+    go_on.set()
+    tab.do("collect", ticket=ticket)
+    assert (tab.pattern, tab.session.editor.state.selection) == (GLIDER.advance(4), (1, 2, 3, 4))
+
+
+def test_the_page_hears_of_what_it_might_not_expect():
+    tab = Tab(BLOCK | BLOCK.shift(0, 3))
+    tab.do("select", box=[0, 0, 2, 2])
+    assert "On its own" in tab.do("parent")["warnings"][0]
+    assert "only the live cells" in tab.do("paste", "x = 2, y = 1, rule = /2/3\nAB!")["warnings"][1]
+    tab = Tab(BLOCK.shift(50, 0))
+    assert "have moved" in tab.do("set_rule", rule="Life:T9,9")["warnings"][0]
+    tab.do("new")
+    tab.do("paste", GLIDER.to_rle())
+    assert str(tab.pattern.rule) == "B3/S23:T9,9"

@@ -145,3 +145,17 @@ def test_a_rule_file_may_come_before_its_pattern_and_has_its_own_background(visi
     tab.drop("a.rle", "x = 1, y = 1, rule = Night\nB!")
     tab.look_at(0, 0)
     assert set(tab.seen(1).values()) == {(0, 0, 90), (255, 255, 200)}
+
+
+def test_a_fate_goes_with_its_selection_and_escape_ends_a_drag(visit):
+    tab = visit(GLIDER)
+    tab.look_at(0, 0)
+    tab.press("a", "u")
+    assert "Fate of the selection" in tab.answer()
+    tab.press("F4")
+    tab.hover(1, 1)
+    tab.page.mouse.down()
+    tab.hover(6, 1)
+    tab.press("Escape")
+    tab.page.mouse.up()
+    assert tab.answer() and tab.pattern() == GLIDER and tab.answer() is None

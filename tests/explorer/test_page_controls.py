@@ -22,7 +22,7 @@ def test_keys_work_after_any_click_and_tab_reaches_every_field(visit):
             if label == last:
                 break
     assert reached >= {"Rule", "Step size", "Generation", "Cell"}
-    for place in (995, 595), (3, 3):
+    for place in (995, 595), (400, 18):
         tab.page.mouse.click(*place)
         tab.press("Space")
     tab.page.get_by_text("Population", exact=True).click()

@@ -12,6 +12,7 @@ class Kind(Enum):
 
     RUN = "Running"
     EDIT = "Editing"
+    SELECT = "Selecting"  # It is instant, and changes no cell.
     SOLVE = "Solving"  # It is an edit too.
     OPEN = "Opening"
     READ = "Working"  # It changes nothing.
@@ -22,11 +23,12 @@ ACTIONS: dict[str, tuple[Callable[[Request], Outcome], Kind]] = {
     for kind, actions in {
         Kind.RUN: [running.step, running.back, running.go],
         Kind.EDIT: [
-            *(editing.draw, editing.select, editing.select_all, editing.move, editing.turn),
+            *(editing.draw, editing.move, editing.turn),
             *(editing.clear, editing.fill, editing.advance_part, editing.set_rule),
-            *(files.cut, files.paste, files.place, files.drop_held, running.restart),
+            *(files.cut, files.paste, files.place, running.restart),
             *(solving.draw_unknown, solving.set_unknown),
         ],
+        Kind.SELECT: [editing.select, editing.select_all, files.drop_held],
         Kind.SOLVE: [solving.complete, solving.parent],
         Kind.OPEN: [files.new, files.open_named, files.open_file, running.reset],
         Kind.READ: [files.copy, files.save, questions.identify, questions.fate, questions.locate],

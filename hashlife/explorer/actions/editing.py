@@ -96,5 +96,10 @@ def advance_part(request: Request) -> Outcome:
 def set_rule(request: Request) -> Outcome:
     state, message, rule_path, _ = request
     rule = transfer.typed_rule(message.text("rule"), state.pattern.rule, rule_path)
-    edited = state.edited(transfer.under_rule(state.pattern, rule))
-    return Outcome(edited._replace(is_rule_chosen=True))
+    state, old = state._replace(is_rule_chosen=True), state.pattern
+    pattern = transfer.under_rule(old, rule)
+    if str(pattern.rule) == str(old.rule) and pattern == old:
+        return Outcome(state)
+    has_moved = pattern.population == old.population and tree_of(pattern) != tree_of(old)
+    warnings = ["the cells have moved, to fit the new grid"] if has_moved else []
+    return Outcome(state.edited(pattern), warnings=warnings)

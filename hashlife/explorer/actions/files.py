@@ -10,7 +10,8 @@ from hashlife.rules import Rule
 
 
 def new(request: Request) -> Outcome:
-    return Outcome(EditorState.of(Pattern(None, request.state.pattern.rule)), is_opened=True)
+    state = EditorState.of(Pattern(None, request.state.pattern.rule))
+    return Outcome(state._replace(is_rule_chosen=request.state.is_rule_chosen), is_opened=True)
 
 
 def open_named(request: Request) -> Outcome:
@@ -32,7 +33,7 @@ def open_file(request: Request) -> Outcome:
 def _open_rule(rule: Rule, request: Request) -> Outcome:
     """Learn a rule's name, and give it to the open pattern if that can take it."""
     if request.message.has("forLater"):
-        return Outcome(rule=rule)
+        return Outcome(rule=rule, warnings=[f"{rule} is ready for its patterns"])
     try:
         pattern = transfer.under_rule(request.state.pattern, rule)
     except InputError as error:
@@ -44,7 +45,7 @@ def _open_rule(rule: Rule, request: Request) -> Outcome:
 def paste(request: Request) -> Outcome:
     """Hold pasted text until it is placed. In an empty editor, open it."""
     state, message, rule_path, _ = request
-    is_empty = not (any(state.origins) or state.later or state.selection)
+    is_empty = not (any(state.origins) or state.later or state.selection or state.unknown)
     brings_rule = is_empty and not state.is_rule_chosen
     if (
         not (cells := transfer.pasted(message.data, state.pattern, brings_rule, rule_path))

@@ -74,7 +74,9 @@ def parent(request: Request) -> Outcome:
             raise InputError("it has no parent at all: it is a Garden of Eden")
         raise InputError(f"it has no parent within {MARGIN} cells of it, but may have a larger one")
     earlier = cells.paint(without_marks(cells), 0).paint(found, 1)
-    note += f", and becomes the selection in {back} generation{'s' if back > 1 else ''}"
+    note += f". On its own it becomes the selection in {back} generation{'s' if back > 1 else ''}"
+    if (rest | earlier).advance(back).live != (rest.advance(back) | earlier.advance(back)).live:
+        note += ", but here its neighbours get in the way"
     selection = Selection.around(box, earlier, rest)
     return Outcome(request.state.with_floating(selection), warnings=[note])
 

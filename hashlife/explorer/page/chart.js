@@ -50,6 +50,7 @@ export class Chart {
     this.#canvas.onpointermove = (event) => this.#hover(this.#indexAt(event));
     this.#canvas.onpointerleave = () => this.#hover(null);
     this.#canvas.onpointerdown = (event) => {
+      if (event.button) return;
       this.#canvas.setPointerCapture(event.pointerId);
       this.#pressed = this.#indexAt(event);
     };
@@ -83,7 +84,8 @@ export class Chart {
 
   /** @param {number} index */
   #release(index) {
-    const [first, last] = [this.#pressed ?? index, index].sort((a, b) => a - b);
+    if (this.#pressed === null) return;
+    const [first, last] = [this.#pressed, index].sort((a, b) => a - b);
     const interval = this.#span / BigInt(INTERVALS);
     const middle = this.#start + (BigInt(first + last) * interval) / 2n;
     this.#pressed = null;

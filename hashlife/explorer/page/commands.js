@@ -40,7 +40,7 @@ export function makeCommands(explorer, panels, files, questions) {
     if (panels.title || panels.hasMessage) {
       panels.dismiss();
       panels.close();
-    } else if (explorer.look?.held && !explorer.look.busy) explorer.run("drop_held");
+    } else if (explorer.look?.held) explorer.run("drop_held");
     else explorer.cancel();
   };
   const follow = () => {

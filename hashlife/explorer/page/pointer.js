@@ -40,6 +40,12 @@ export class Pointer {
       if (explorer.look?.held) explorer.refresh();
       explorer.onChange();
     };
+    canvas.onkeydown = (event) => {
+      if (event.key !== "Escape" || !this.#gesture) return;
+      event.stopPropagation();
+      this.#gesture = null;
+      this.#dropDraft();
+    };
     canvas.addEventListener("wheel", (event) => hasWheel() && this.#zoom(event), {
       passive: false,
     });

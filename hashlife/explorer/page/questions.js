@@ -30,14 +30,19 @@ export class Questions {
   }
 
   async fate() {
-    await this.#answer(await this.#explorer.pauseAndRun("fate"));
+    const explorer = this.#explorer;
+    const asked = explorer.pauseAndRun("fate");
+    await explorer.nextPicture();
+    const selection = `${explorer.look?.selection}`;
+    await this.#answer(await asked, () => `${explorer.look?.selection}` === selection);
   }
 
   /** @param {Outcome | null} outcome */
-  async #answer(outcome) {
+  async #answer(outcome, stillHolds = () => true) {
     const [explorer, panels] = [this.#explorer, this.#panels];
     await explorer.nextPicture();
-    const isTrue = () => explorer.look?.originsRevision === outcome?.originsRevision;
+    const isTrue = () =>
+      explorer.look?.originsRevision === outcome?.originsRevision && stillHolds();
     if (!(outcome && isTrue())) return;
     if (!outcome.title) return panels.close();
     const words = element("p", { className: "hl-answer" }, capitalised(outcome.text ?? ""));
@@ -67,6 +72,10 @@ export class Questions {
     /** @type {(words: string, ask: string, fields?: () => Fields) => HTMLElement} */
     const button = (words, ask, fields) =>
       textButton(words, () => explorer.pauseAndRun(ask, fields?.()));
+    const complete = button("Complete", "complete", () => ({ period: this.#period.value }));
+    this.#period.onkeydown = ({ key }) => {
+      if (key === "Enter") complete.click();
+    };
     this.#panels.show(
       "Solve",
       paragraph("Paint dead cells as unknown, and have them chosen to finish what is drawn."),
@@ -76,11 +85,7 @@ export class Questions {
         button("Selection unknown", "set_unknown"),
         button("None", "set_unknown", () => ({ clears: true })),
       ),
-      group(
-        "row",
-        element("label", {}, element("span", {}, "Period"), this.#period),
-        button("Complete", "complete", () => ({ period: this.#period.value })),
-      ),
+      group("row", element("label", {}, element("span", {}, "Period"), this.#period), complete),
       paragraph("Or replace the selection by something that turns into it."),
       group("row", button("Find a parent", "parent")),
     );
