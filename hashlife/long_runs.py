@@ -112,6 +112,8 @@ class _SliceLength:
         doubling_is_cheap = seconds < 1.5 * self.costs.get(self.generations // 2, 0)
         if seconds < self.seconds / 4:
             doublings = int(log2(self.seconds / max(seconds, self.seconds / 256)))
+            if seconds < self.seconds / 64:  # Far on, a doubling adds only a level to thousands.
+                doublings *= 1 + self.generations.bit_length() // 512
             # Early on, a cheap slice may be the start of chaos, whose cost grows as a cube.
             self.generations <<= min(doublings, max(self.generations.bit_length() // 6, 1))
         elif seconds < self.seconds or doubling_is_cheap:

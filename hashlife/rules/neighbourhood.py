@@ -90,7 +90,10 @@ class Neighbourhood:
             if any(max(abs(x), abs(y)) > radius for x, y in ends):
                 return False
             start = (ends[0][1] + radius) * side + ends[0][0] + radius
-            if square[start :: c * side + a][: last + 1 - first] != row[first : last + 1]:
+            line = memoryview(square)[start :: c * side + a][
+                : last + 1 - first
+            ]  # It copies nothing.
+            if line != row[first : last + 1]:
                 return False
         return True
 

@@ -42,7 +42,7 @@ def test_a_search_loop_stays_flat_and_keeps_what_is_held():
     kept = soup(0, 30)
     cells, digest, before = kept.cells(), hash(kept), hl.stats().collections
     first = next(cells)
-    for step in range(4000):
+    for step in range(8000):
         assert (kept | kept.shift(40 + step, step)).population == 2 * kept.population
     assert hl.stats().collections > before and hl.stats().peak_memory_bytes <= 2**20
     assert hl.Pattern.from_cells([first, *cells]) == kept == soup(0, 30)

@@ -264,7 +264,7 @@ def _text_of(path: str) -> str:
 
 
 class Conditions(Record):
-    """The options that add to a problem, named as in Logic Life Search."""
+    """The options that add to a problem, with the letters of Logic Life Search."""
 
     symmetry: tuple[list[Symmetry], ...]
     asymmetry: tuple[list[Symmetry], ...]
@@ -293,14 +293,14 @@ class Conditions(Record):
         "conditions",
         Conditions,
         opt.option(
-            "--symmetry -s",
+            "--require-symmetry -s symmetry",
             "WORDS",
             "Such as D4+, 'p3 x1' or 'p2 RE| y1'.",
             lls.parse_symmetry,
             multiple=True,
         ),
         opt.option(
-            "--asymmetry -a",
+            "--forbid-symmetry -a asymmetry",
             "WORDS",
             "A symmetry that must fail.",
             lls.parse_symmetry,
