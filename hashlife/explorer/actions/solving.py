@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from hashlife.errors import InputError, TimeLimitError
 from hashlife.explorer.actions.editing import on_the_grid, stroke
@@ -12,10 +13,9 @@ from hashlife.numbers import parse_number
 from hashlife.pattern import Pattern, with_cells, without_marks
 from hashlife.rules import beat_of
 from hashlife.runtime.progress import Progress
-from hashlife.solver.completions import completions
-from hashlife.solver.parents import MARGIN, ORPHAN_MARGIN, is_orphan, parents
-from hashlife.solver.problem import cells_of_region
-from hashlife.solver.search import SolverProgress
+
+if TYPE_CHECKING:
+    from hashlife.solver.search import SolverProgress
 
 _PATIENCE_SECONDS = 3.0  # for a proof of the smallest, once there is any solution
 
@@ -30,6 +30,8 @@ def draw_unknown(request: Request) -> Outcome:
 
 def set_unknown(request: Request) -> Outcome:
     """Make the selection's dead cells unknown too, or make no cell unknown."""
+    from hashlife.solver.problem import cells_of_region
+
     state, unknown = request.state, request.state.unknown_cells
     if request.message.has("clears"):
         return Outcome(state.with_unknown(unknown - unknown))
@@ -39,6 +41,8 @@ def set_unknown(request: Request) -> Outcome:
 
 def complete(request: Request) -> Outcome:
     """Choose the unknown cells so that the selection, or else everything, has a period."""
+    from hashlife.solver.completions import completions
+
     state, period = request.state, parse_number(request.message.text("period"))
     part, unknown = state.pattern, state.unknown_cells
     if state.selection:
@@ -61,6 +65,8 @@ def complete(request: Request) -> Outcome:
 
 def parent(request: Request) -> Outcome:
     """Replace the selection by something that becomes it."""
+    from hashlife.solver.parents import MARGIN, ORPHAN_MARGIN, is_orphan, parents
+
     box, cells, rest, _ = request.state.selected()
     if not (live_box := without_marks(cells).bounding_box):
         raise InputError("the selection has no live cells")
@@ -82,12 +88,12 @@ def parent(request: Request) -> Outcome:
 
 
 def _smallest(
-    search: Callable[[Callable[[SolverProgress], None]], Iterator[Pattern]], request: Request
+    search: Callable[[Callable[["SolverProgress"], None]], Iterator[Pattern]], request: Request
 ) -> tuple[Pattern | None, str]:
     """Return the smallest solution that is found in a few seconds, and some words on it."""
     end = time.monotonic() + _PATIENCE_SECONDS
 
-    def progress(at: SolverProgress) -> None:
+    def progress(at: "SolverProgress") -> None:
         _check_in(request)
         if at.best is not None and time.monotonic() > end:
             raise TimeLimitError("that will do", at.best)

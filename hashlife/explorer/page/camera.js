@@ -11,7 +11,7 @@ const LIMIT_LOG2 = 16384;
 const FARTHEST = (PARTS << BigInt(LIMIT_LOG2)) - PARTS;
 const LEAST_ZOOM = 8 - LIMIT_LOG2;
 const OFF_SCREEN = 10n ** 9n;
-const SMALLEST_SHAPE = 6; // pixels, for a hexagon or a triangle
+const SMALLEST_SHAPE = 10; // pixels in the height of a row of hexagons or triangles
 const CLOSEST_FIT = SIZES.indexOf(24);
 const LOOSEST = 5; // times the size of a pattern that a view may be, and still count as fitted
 const MARGIN = 48; // pixels that are fetched beyond each edge, for a pan to move into
@@ -42,7 +42,7 @@ export class Camera {
 
   /** Whether cells are hexagons or triangles, and are large enough to be drawn so. */
   get showsShapes() {
-    return this.tiling !== TILINGS.square && this.size >= SMALLEST_SHAPE;
+    return this.tiling !== TILINGS.square && this.size * this.tiling.rowHeight >= SMALLEST_SHAPE;
   }
 
   /** @param {Cell} cell */

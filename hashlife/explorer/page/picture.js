@@ -61,12 +61,18 @@ export class Picture {
     const pixels = new Uint32Array(this.#image.data.buffer);
     const isFirstOdd = Number(camera.isOdd(this.#frame));
     let last = 0;
+    const { a: size, c: lean, d: height, e: left, f: top } = pen.getTransform();
+    const { canvas } = pen;
     for (let at = 0; at < pixels.length; at++) {
-      if (!pixels[at]) continue;
+      const column = at % columns;
+      const row = (at - column) / columns;
+      const [x, y] = [left + column * size + row * lean, top + row * height];
+      const isSeen =
+        x > -2 * size && x < canvas.width + size && y > -2 * height && y < canvas.height + height;
+      if (!(pixels[at] && isSeen)) continue;
       if (pixels[at] !== last)
         pen.fillStyle = `rgb(${this.#image.data.subarray(4 * at, 4 * at + 3)})`;
       last = pixels[at];
-      const [column, row] = [at % columns, Math.floor(at / columns)];
       pen.beginPath();
       traceCell(pen, camera.tiling, column, row, (column + row + isFirstOdd) % 2 === 1);
       pen.fill();

@@ -10,7 +10,6 @@ import { traceCell } from "./tilings.js";
 /** @import { Explorer } from "./explorer.js" */
 
 const SMALLEST_RULED_CELL = 6; // pixels
-const SMALLEST_RULED_SHAPE = 12;
 const EDGE = 200; // A box is cut to this many pixels beyond the screen.
 
 export class Stage {
@@ -42,8 +41,9 @@ export class Stage {
     this.#paper(colours);
     picture.draw(pen, camera);
     this.#draft(colours);
+    const isRuled = about.tiling === "square" && camera.size >= SMALLEST_RULED_CELL;
     if (settings.lines && camera.showsShapes) this.#borders(colours);
-    else if (settings.lines && camera.size >= SMALLEST_RULED_CELL) this.#lines(colours);
+    else if (settings.lines && isRuled) this.#lines(colours);
     if (settings.ships && look) drawShips(pen, camera, look.ships, colours);
     const held = decodeBox(look?.held);
     if (held) this.#outline(held, 2, colours.accent, null);
@@ -85,13 +85,18 @@ export class Stage {
     if (grid) this.#pen.fill(this.#path(grid));
   }
 
-  /** Return a path on the screen, from one that counts in columns and rows from a cell. @param {Path2D} path @param {Cell} cell */
-  #placed(path, cell) {
+  /** Return the outlines of some cells, from the corner of the first. @param {Cell[]} cells */
+  #shapes(cells) {
     const { camera } = this.#explorer;
-    const [{ x, y }, { size }, down] = [camera.toScreen(cell), camera, camera.direction(0, 1)];
-    const placed = new Path2D();
-    placed.addPath(path, { a: size, c: size * down.x, d: size * down.y, e: x, f: y });
-    return placed;
+    const [{ size }, down, [{ x, y }]] = [camera, camera.direction(0, 1), cells];
+    const shapes = new Path2D();
+    for (const cell of cells) {
+      const shape = new Path2D();
+      traceCell(shape, camera.tiling, Number(cell.x - x), Number(cell.y - y), camera.isOdd(cell));
+      shape.closePath();
+      shapes.addPath(shape, { a: size, c: size * down.x, d: size * down.y });
+    }
+    return shapes;
   }
 
   /** @param {Colours} colours */
@@ -99,18 +104,13 @@ export class Stage {
     const { camera, picture, about, theme, selection } = this.#explorer;
     const [pen, { cells, state, box, isMoved }] = [this.#pen, this.draft];
     if (cells.length) {
-      const [stroke, [{ x, y }]] = [new Path2D(), cells];
-      for (const cell of cells)
-        traceCell(
-          stroke,
-          camera.tiling,
-          Number(cell.x - x),
-          Number(cell.y - y),
-          camera.isOdd(cell),
-        );
+      const { x, y } = camera.toScreen(cells[0]);
       const colour = state === "unknown" ? colours.unknown : stateColours(about, theme)[state - 1];
+      pen.save();
+      pen.translate(x, y);
       pen.fillStyle = colour ? `rgb(${colour})` : colours.paper;
-      pen.fill(this.#placed(stroke, { x, y }));
+      pen.fill(this.#shapes(cells));
+      pen.restore();
     }
     if (!(isMoved && box && selection)) return;
     const [from, to] = [camera.toScreen(selection), camera.toScreen(box)];
@@ -142,19 +142,24 @@ export class Stage {
     }
   }
 
-  /** Draw the lines between hexagons or triangles. @param {Colours} colours */
+  /** Draw the lines between hexagons or triangles, which repeat every two rows and columns. @param {Colours} colours */
   #borders(colours) {
     const { camera } = this.#explorer;
-    const near = camera.box(2 * camera.size);
-    const box = intersection(near, this.#grid ?? near);
-    if (!box || camera.size < SMALLEST_RULED_SHAPE) return;
-    this.#pen.strokeStyle = colours.tenth;
-    for (let y = box.y; y < box.y + box.height; y++) {
-      const [row, isFirstOdd] = [new Path2D(), Number(camera.isOdd({ x: box.x, y }))];
-      for (let column = 0; column < box.width; column++)
-        traceCell(row, camera.tiling, column, 0, (column + isFirstOdd) % 2 === 1);
-      this.#pen.stroke(this.#placed(row, { x: box.x, y }));
-    }
+    const first = camera.cellAt({ x: 0, y: 0 });
+    const [width, height] = [1, camera.tiling.rowHeight].map((side) => 2 * side * camera.size);
+    const fineness = Math.ceil(devicePixelRatio);
+    const tile = new OffscreenCanvas(fineness * width, fineness * height);
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
+    const steps = [0n, -1n, 1n, 2n, 3n];
+    const cells = steps.flatMap((dx) => steps.map((dy) => ({ x: first.x + dx, y: first.y + dy })));
+    pen.scale(fineness, fineness);
+    pen.strokeStyle = colours.tenth;
+    pen.stroke(this.#shapes(cells));
+    const lines = /** @type {CanvasPattern} */ (this.#pen.createPattern(tile, "repeat"));
+    const { x, y } = camera.toScreen(first);
+    lines.setTransform({ a: 1 / fineness, d: 1 / fineness, e: x, f: y });
+    this.#pen.fillStyle = lines;
+    this.#pen.fill(this.#path(this.#grid ?? camera.box(EDGE)));
   }
 
   /** @param {Box} box @param {number} margin @param {string} stroke @param {string | null} fill */

@@ -40,13 +40,10 @@ export const TILINGS = {
 };
 
 /**
- * Add a cell's outline to a path, whose units are columns and rows.
+ * Draw a cell's outline on a new path, whose units are columns and rows.
  * @param {CanvasPath} path @param {Tiling} tiling @param {number} column @param {number} row @param {boolean} isOdd
  */
 export function traceCell(path, tiling, column, row, isOdd) {
-  const [first, ...others] = tiling.corners(isOdd);
-  const [x, y] = [column + 0.5, row + 0.5];
-  path.moveTo(x + first[0] + first[1] * tiling.shear, y + first[1]);
-  for (const [across, down] of others) path.lineTo(x + across + down * tiling.shear, y + down);
-  path.lineTo(x + first[0] + first[1] * tiling.shear, y + first[1]);
+  for (const [across, down] of tiling.corners(isOdd))
+    path.lineTo(column + 0.5 + across + down * tiling.shear, row + 0.5 + down);
 }
