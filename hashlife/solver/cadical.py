@@ -42,7 +42,7 @@ class Solver:
 
     def _start(self, is_large: bool) -> None:
         require_solver()
-        from pysat.solvers import Cadical195
+        from pysat.solvers import Cadical195  # type: ignore[import-untyped]
 
         self._cadical, self._is_large = Cadical195(), is_large
         self._loaded = self._conflicts = 0
