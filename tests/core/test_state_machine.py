@@ -32,8 +32,17 @@ class AlarmError(Exception):
     pass
 
 
-def raise_alarm(*_):
-    raise AlarmError
+def raise_alarm(_, frame):
+    """Interrupt the engine, or try again soon if other code is running.
+
+    An exception in the middle of an import can leave Python's import lock held for good, and one
+    in a callback of its garbage collector is dropped.
+    """
+    while frame.f_globals["__name__"].startswith("hashlife"):
+        frame = frame.f_back
+    if frame.f_code.co_name == "interrupt":
+        raise AlarmError
+    signal.setitimer(signal.ITIMER_REAL, 0.001)
 
 
 class Engine(RuleBasedStateMachine):
