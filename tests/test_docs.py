@@ -19,6 +19,7 @@ def pages_with(marker):
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
+@pytest.mark.slow
 @pages_with(">>> ")
 def test_python_examples(page, tmp_path, monkeypatch, restore_limit):
     monkeypatch.chdir(tmp_path)
@@ -28,6 +29,7 @@ def test_python_examples(page, tmp_path, monkeypatch, restore_limit):
     assert results.attempted and not results.failed
 
 
+@pytest.mark.slow
 @pages_with("```console")
 @pytest.mark.posix("the examples are for a POSIX shell")
 def test_shell_examples(page, tmp_path):

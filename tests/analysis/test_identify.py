@@ -197,6 +197,7 @@ def test_a_search_that_ends_claims_nothing():
     assert str(found).startswith("not proved to settle")
 
 
+@pytest.mark.slow
 def test_many_fates_fit_in_little_memory(restore_limit):
     hl.set_memory_limit("1M")
     fates = (hl.fate(hl.soup(seed, 5, rule="B/S012345678"), 0) for seed in range(4500))
@@ -235,6 +236,7 @@ def test_encounters_against_every_pair_at_every_time():
         assert Counter(t for span in found for t in span) == expected
 
 
+@pytest.mark.slow
 def test_results_print_at_any_size():
     far, digits = 10**4400, "1" + "0" * 4400
     fate = hl.fate(GLIDER.shift(far, 0))

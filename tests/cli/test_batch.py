@@ -54,6 +54,7 @@ def test_a_bad_line_does_not_stop_the_others(options):
     check_list(command("fate", "--json", *options, stdin=LIST))
 
 
+@pytest.mark.slow
 @pytest.mark.unsanitized
 @pytest.mark.filterwarnings("ignore")
 def test_a_dask_cluster():

@@ -65,6 +65,7 @@ def test_refusals(words):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_stopped_collisions_resume(tmp_path):
     path = tmp_path / "collisions.json"
     search = "collisions", "2", "--target", "block", "--within", "1", "--makes", "pond"
@@ -109,6 +110,7 @@ def test_a_catalyst_with_limits_of_its_own(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_killed_catalysts_resume_with_none_lost_or_repeated(tmp_path):
     path = tmp_path / "catalysts.json"
     search = "catalysts", "herschel", "block", "--count", "3", "--within", "40"

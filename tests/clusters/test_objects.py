@@ -185,6 +185,7 @@ def test_a_gun_is_measured_beside_a_bystander(name, x, y):
     assert str(hl.gun(GUN | hl.named(name).shift(x, y))) == str(hl.gun(GUN))
 
 
+@pytest.mark.slow
 def test_a_puffer_has_its_speed_and_its_true_period():
     found = hl.gun(hl.named("puffer-train"))
     assert (found.period, found.speed, found.displacement) == (140, "c/2 orthogonal", (70, 0))

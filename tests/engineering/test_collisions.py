@@ -40,6 +40,7 @@ def swept(target, ways, timings=range(80, 92)):
     return keys
 
 
+@pytest.mark.slow
 def test_two_gliders_collide_in_71_ways():
     keys = keys_of(hl.collisions(2))
     assert len(keys) == 71 and keys == swept(hl.glider("SE", 0, 86), ["SW", "NW"], range(56, 116))

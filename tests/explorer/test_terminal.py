@@ -3,6 +3,8 @@
 import asyncio
 import functools
 
+import pytest
+
 import hashlife as hl
 from hashlife.explorer.terminal import Explorer
 
@@ -96,6 +98,7 @@ async def test_saving(app, pilot, folder):
     assert "folder does not exist" in status(app)
 
 
+@pytest.mark.slow
 @exploring(hl.soup(1, rule="Seeds"))
 async def test_keys_work_during_an_endless_step(app, pilot, folder):
     await pilot.press("g", *"1e9", "enter")

@@ -12,6 +12,7 @@ import hashlife as hl
 ENDLESS = soup(1, 30, "B34/S34").to_rle()  # It grows chaotically for ever.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [*STOPS[:2], KILL])
 def test_a_stopped_run_resumes_from_its_checkpoint(tmp_path, stop):
     path = tmp_path / "run.mc"

@@ -126,6 +126,7 @@ def cluster(monkeypatch):
         yield client
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 @pytest.mark.parametrize("fault", ["have gone", "stopped answering", "paused for lack of memory"])
 @pytest.mark.posix("Windows cannot suspend a process by a signal")

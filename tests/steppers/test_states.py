@@ -99,6 +99,7 @@ def test_other_algorithms_are_refused(rule, algorithm):
         hl.Pattern("A!", rule).advance(5, algorithm=algorithm)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Golly misplaces")
 def test_everything_works_at_the_limit():
     ship, count = hl.Pattern("BA$BA!", "/2/3"), 2**16383

@@ -114,6 +114,7 @@ def test_an_index_that_many_have_built_is_whole():
     assert hl.Pattern(expected.to_macrocell()) == expected and hl.stats().nodes == before
 
 
+@pytest.mark.slow
 def test_an_index_that_was_prepared_ahead_is_whole(monkeypatch):
     """No helper is allowed, so the second thread prepares. A second run must find every square."""
     monkeypatch.setattr(parallel, "WORTH_HELP", 10**9)

@@ -84,6 +84,7 @@ def test_files(folder, name, then):
     assert as_then(record.plain(hl.read(folder / "files" / name)), then) == then
 
 
+@pytest.mark.slow
 @stored("facts", "checkpoints")
 def test_checkpoints_resume(folder, name, then, tmp_path):
     path = shutil.copy(folder / "checkpoints" / name, tmp_path)
