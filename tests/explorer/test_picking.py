@@ -26,6 +26,7 @@ def test_a_gun_is_itself_whatever_lies_near(name, x):
     [
         ("Life/Spaceships/Cordership-boat-burner.rle", 576),
         ("Life-Like/HighLife-replicator-spaceship.rle", 144),
+        pytest.param("Larger-than-Life/SlowShip.rle", 1846, marks=pytest.mark.slow),
     ],
 )
 def test_a_wide_or_slow_ship(name, period):
